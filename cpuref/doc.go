@@ -1,0 +1,8 @@
+// Package cpuref trains networks on the CPU.
+//
+// plain.go and arithmetic.go are the definition of every result: they read
+// like the textbook, and all other trainers must equal them bit for bit. The
+// vector version does so with AVX2 and FMA where the processor has them.
+//
+// Programs use this package through package host.
+package cpuref

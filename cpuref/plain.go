@@ -1,0 +1,164 @@
+package cpuref
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// plain is backpropagation as the textbook has it, one pattern and one weight at a time.
+type plain struct {
+	mlp.Run
+	layers  []mlp.Layer
+	weights []float32
+	// values[k] feeds layer k: the inputs, then each layer's activations.
+	values [][]float32
+	sums   []float32 // the outputs before activation
+	deltas [][]float32
+	// Gradients point downhill, so a step adds them.
+	blockGradient, gradient []float32
+}
+
+func newPlain(run mlp.Run, weights []float32) learner {
+	net := run.Network()
+	p := &plain{
+		Run:           run,
+		layers:        net.Layers(),
+		weights:       slices.Clone(weights),
+		values:        [][]float32{make([]float32, net[0])},
+		sums:          make([]float32, net[len(net)-1]),
+		blockGradient: make([]float32, len(weights)),
+		gradient:      make([]float32, len(weights)),
+	}
+	for _, l := range p.layers {
+		p.values = append(p.values, make([]float32, l.Out))
+		p.deltas = append(p.deltas, make([]float32, l.Out))
+	}
+	return p
+}
+
+func (p *plain) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
+	for batch := range slices.Chunk(order, p.Batch) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if p.Online() {
+			p.present(batch[0], counts)
+			p.stepOnline(counts)
+			continue
+		}
+		if err := p.sumGradient(ctx, batch, counts); err != nil {
+			return err
+		}
+		p.step(counts)
+	}
+	return nil
+}
+
+// present takes one pattern forward and its error back, and leaves every unit's delta.
+func (p *plain) present(position int32, counts *mlp.Counts) {
+	class := p.Trial.Pattern(int(position), p.values[0])
+	counts.Presentations++
+	counts.Cross(p.forward())
+
+	top := len(p.layers) - 1
+	for unit, output := range p.values[top+1] {
+		var target float32
+		if unit == class {
+			target = 1
+		}
+		p.deltas[top][unit] = (target - output) * slope(output)
+	}
+	for k := top; k > 0; k-- {
+		for input, activation := range p.values[k] {
+			var blame float32
+			for unit, delta := range p.deltas[k] {
+				blame = fma(delta, p.weights[p.layers[k].Weight(unit, input)], blame)
+				counts.MultiplyAdds++
+			}
+			p.deltas[k-1][input] = blame * slope(activation)
+		}
+	}
+}
+
+// forward fills values and sums from the inputs, and returns the connections crossed.
+func (p *plain) forward() (crossed int) {
+	for k, l := range p.layers {
+		for unit := range l.Out {
+			sum := p.weights[l.Bias(unit)]
+			for input, value := range p.values[k] {
+				sum = fma(value, p.weights[l.Weight(unit, input)], sum)
+			}
+			crossed += l.In + 1
+			p.values[k+1][unit] = sigmoid(sum)
+			if k == len(p.layers)-1 {
+				p.sums[unit] = sum
+			}
+		}
+	}
+	return crossed
+}
+
+// addOuter adds scale times the presented pattern's gradient to a set of weights.
+func (p *plain) addOuter(to []float32, scale float32, counts *mlp.Counts) {
+	for k, l := range p.layers {
+		for unit, delta := range p.deltas[k] {
+			for input, value := range p.values[k] {
+				to[l.Weight(unit, input)] = fma(value, scale*delta, to[l.Weight(unit, input)])
+			}
+			to[l.Bias(unit)] = fma(scale, delta, to[l.Bias(unit)])
+			counts.Cross(l.In + 1)
+		}
+	}
+}
+
+func (p *plain) stepOnline(counts *mlp.Counts) {
+	p.addOuter(p.weights, float32(p.Rate), counts)
+	counts.Updates++
+}
+
+// sumGradient sums a batch's gradient block by block, so that a GPU can take the blocks side by side.
+func (p *plain) sumGradient(ctx context.Context, batch []int32, counts *mlp.Counts) error {
+	first := true
+	for block := range slices.Chunk(batch, mlp.Block) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		clear(p.blockGradient)
+		for _, position := range block {
+			p.present(position, counts)
+			p.addOuter(p.blockGradient, 1, counts)
+		}
+		if first {
+			copy(p.gradient, p.blockGradient)
+			first = false
+			continue
+		}
+		for i, g := range p.blockGradient {
+			p.gradient[i] += g
+		}
+	}
+	return nil
+}
+
+func (p *plain) step(counts *mlp.Counts) {
+	for i, g := range p.gradient {
+		p.weights[i] = fma(float32(p.Rate), g, p.weights[i])
+		counts.MultiplyAdds++
+	}
+	counts.Updates++
+}
+
+func (p *plain) score(rows mlp.Span, counts *mlp.Counts) (right int32) {
+	for position := rows.From; position < rows.To; position++ {
+		class := p.Trial.Pattern(position, p.values[0])
+		counts.ScoringCrossings += int64(p.forward())
+		if largest(p.sums) == class {
+			right++
+		}
+	}
+	return right
+}
+
+func (p *plain) export(weights []float32) { copy(weights, p.weights) }

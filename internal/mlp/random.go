@@ -1,0 +1,89 @@
+package mlp
+
+import "math/bits"
+
+// Purpose keeps the streams of one trial apart.
+type Purpose uint64
+
+// The values are part of the arithmetic: add to them, never renumber.
+const (
+	ForSplit Purpose = iota + 1
+	ForWeights
+	ForOrder
+)
+
+// Stream is a random sequence that is read by index, so it has no state to save or share.
+type Stream uint64
+
+// NewStream returns the stream that a trial uses for one purpose.
+func NewStream(seed uint64, trial int, purpose Purpose) Stream {
+	return Stream(Stream(Stream(Stream(0).At(seed)).At(uint64(trial))).At(uint64(purpose)))
+}
+
+// At returns 64 random bits: SplitMix64's output number index, seeded with the stream.
+func (s Stream) At(index uint64) uint64 {
+	z := uint64(s) + (index+1)*0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// Below returns a random number from 0 to n-1.
+func (s Stream) Below(index uint64, n int) int {
+	high, _ := bits.Mul64(s.At(index), uint64(n))
+	return int(high)
+}
+
+// Signed returns a random number between -1 and 1, which float32 holds exactly.
+func (s Stream) Signed(index uint64) float32 {
+	odd := int32(s.At(index)>>40)<<1 + 1 - 1<<24
+	return float32(odd) * 0x1p-24
+}
+
+const orderRounds = 4
+
+// Order is one epoch's permutation of the training rows. Any element can be
+// computed without the others, which lets a GPU shuffle in parallel:
+// kernels/epoch.cl mirrors it.
+//
+// It is a Feistel network on a square of at least n cells, applied again
+// until it lands below n.
+type Order struct {
+	n, side uint32
+	keys    [orderRounds]uint32
+}
+
+// OrderSide is the side of the square that orders n rows. Tiny squares would mix poorly.
+func OrderSide(n int) int {
+	side := 16
+	for side*side < n {
+		side++
+	}
+	return side
+}
+
+// NewOrder returns the order of n rows in an epoch, counted from 1.
+func NewOrder(stream Stream, epoch, n int) Order {
+	o := Order{n: uint32(n), side: uint32(OrderSide(n))}
+	for round := range o.keys {
+		o.keys[round] = uint32(stream.At(uint64(epoch*orderRounds + round)))
+	}
+	return o
+}
+
+// At returns the position of the pattern that is presented i-th.
+func (o *Order) At(i int) int {
+	cell := uint32(i)
+	for {
+		left, right := cell/o.side, cell%o.side
+		for _, key := range &o.keys {
+			hash := (right + key) * 0x9e3779b1
+			hash = (hash ^ hash>>15) * 0x85ebca6b
+			sum := left + uint32(uint64(hash)*uint64(o.side)>>32)
+			left, right = right, min(sum, sum-o.side) // modulo side: the difference wraps unless it is needed
+		}
+		if cell = left*o.side + right; cell < o.n {
+			return int(cell)
+		}
+	}
+}

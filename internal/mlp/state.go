@@ -1,0 +1,45 @@
+package mlp
+
+import "slices"
+
+// State is a run at the end of an epoch. Any trainer can take it over.
+// The zero State is a run that has not begun.
+type State struct {
+	Weights []float32
+	// BestEpoch is the first epoch, from 1, with the highest hold-out score; with
+	// no hold-out rows, the last. It is never the epoch at which the run
+	// diverged, so it is 0 for a run that diverged at once.
+	BestEpoch   int
+	BestWeights []float32
+	// Holdout and Test count the right answers after each epoch, from the untrained network on.
+	Holdout, Test []int32
+	Ledger        Ledger
+	// Diverged says that the last epoch left a weight that is not finite.
+	Diverged bool
+	// Inexact says that some epoch ran on a device whose bits differ from the CPU's.
+	Inexact bool
+}
+
+// Epoch is the last epoch recorded: 0 once the untrained network is scored, and -1 before.
+func (s *State) Epoch() int { return len(s.Holdout) - 1 }
+
+// Record appends an epoch's scores and counts.
+func (s *State) Record(holdout, test int32, counts Counts) {
+	s.Holdout = append(s.Holdout, holdout)
+	s.Test = append(s.Test, test)
+	s.Ledger.Append(counts)
+}
+
+// Counts is all the work so far.
+func (s *State) Counts() Counts { return s.Ledger.Through(s.Epoch()) }
+
+// CountsToBest is the work up to the best epoch.
+func (s *State) CountsToBest() Counts { return s.Ledger.Through(s.BestEpoch) }
+
+// Clone returns a copy that shares no memory with s.
+func (s *State) Clone() State {
+	c := *s
+	c.Weights, c.BestWeights = slices.Clone(s.Weights), slices.Clone(s.BestWeights)
+	c.Holdout, c.Test, c.Ledger = slices.Clone(s.Holdout), slices.Clone(s.Test), slices.Clone(s.Ledger)
+	return c
+}

@@ -1,0 +1,31 @@
+package mlp
+
+import "math"
+
+// SyntheticTrial makes a small learnable problem from a seed, for self-tests
+// and tests. Its rows are out of order, need scaling, and have a few gaps.
+func SyntheticTrial(inputs, classes int, parts Parts, seed uint64) *Trial {
+	rows := parts.Rows()
+	data := &Data{Inputs: inputs, Classes: classes, Raw: make([]float32, rows*inputs), Labels: make([]int32, rows)}
+	t := &Trial{Data: data, Seed: seed, Parts: parts, Rows: make([]int32, rows)}
+	root := Stream(seed)
+	labels, centres, noise, gaps := Stream(root.At(0)), Stream(root.At(1)), Stream(root.At(2)), Stream(root.At(3))
+	for row := range rows {
+		class := labels.Below(uint64(row), classes)
+		data.Labels[row] = int32(class)
+		t.Rows[rows-1-row] = int32(row)
+		for i := range inputs {
+			cell := row*inputs + i
+			data.Raw[cell] = centres.Signed(uint64(class*inputs+i)) + float32(noise.Signed(uint64(cell))*0.5)
+			if gaps.Below(uint64(cell), 50) == 0 {
+				data.Raw[cell] = float32(math.NaN())
+			}
+		}
+	}
+	for i := range inputs {
+		t.Offset = append(t.Offset, float32(i%3)*0.1)
+		t.Factor = append(t.Factor, 1.5-float32(float32(i%4)*0.2))
+		t.Fill = append(t.Fill, float32(i%5)*0.05)
+	}
+	return t
+}

@@ -1,0 +1,50 @@
+package mlp
+
+import (
+	"context"
+	"time"
+)
+
+// Job is a run on its way to an epoch.
+type Job struct {
+	Run
+	State
+	Until int
+	// Took is the wall time of training and scoring. Runs that share their launches each get the whole.
+	Took time.Duration
+}
+
+// Finished reports whether no training is left.
+func (j *Job) Finished() bool { return j.Diverged || j.Epoch() >= j.Until }
+
+// Begin gives a job that has no weights yet its initial ones.
+func (j *Job) Begin() {
+	if j.Weights == nil {
+		j.Weights = j.InitialWeights()
+	}
+}
+
+// Observer hears how jobs get on. Calls for different jobs may come at the same time.
+type Observer interface {
+	// Advanced says that a job has trained for some more epochs. Its state may not be read.
+	Advanced(job *Job, epochs int)
+	// Finished hands a finished job back. An error stops the training.
+	Finished(job *Job) error
+}
+
+// Unobserved is the Observer that does nothing.
+type Unobserved struct{}
+
+// Advanced does nothing.
+func (Unobserved) Advanced(*Job, int) {}
+
+// Finished does nothing.
+func (Unobserved) Finished(*Job) error { return nil }
+
+// Trainer advances runs. All trainers give the same bits and the same counts.
+type Trainer interface {
+	// Advance trains each job until it is finished, starting them in the order
+	// given. Whatever it returns, every job's state is that of the end of an
+	// epoch, or of a run not begun.
+	Advance(ctx context.Context, jobs []*Job, observer Observer) error
+}

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"time"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Protocol is what all the runs in a folder share.
+type Protocol struct {
+	Seed  uint64     `json:"seed"`
+	Split [3]float64 `json:"split"` // per cent for training, hold-out and test
+	Scale string     `json:"scale"`
+}
+
+// Dataset is all that a report needs to know of a data set, and enough to find it again.
+type Dataset struct {
+	Name    string    `json:"name"`   // the user's text, unique in the folder
+	Source  string    `json:"source"` // a bundled name or an absolute path
+	Hash    string    `json:"hash"`   // of the encoded data
+	Inputs  int       `json:"inputs"`
+	Classes int       `json:"classes"`
+	Parts   mlp.Parts `json:"parts"`
+	// CommonestInTest counts the test rows of the commonest class. Splits are
+	// stratified, so it is the same in every trial.
+	CommonestInTest int `json:"commonest_in_test"`
+}
+
+// Sweep records one command that added runs to the folder.
+type Sweep struct {
+	Command string    `json:"command"` // empty for a library call
+	Version string    `json:"version"`
+	Began   time.Time `json:"began"`
+	Devices []string  `json:"devices"`
+	// TrainSeconds is the wall time of training and scoring.
+	TrainSeconds float64 `json:"train_seconds"`
+}
+
+// Run is a run's result.
+type Run struct {
+	mlp.Setting
+	Trial int `json:"trial"`
+	// Planned is the number of epochs asked for. A diverged or interrupted run has fewer.
+	Planned int    `json:"planned"`
+	Device  string `json:"device"` // "cpu", "plain" or an OpenCL device's name
+	// Seconds is the wall time of training and scoring. If Packed, other runs shared that time.
+	Seconds float64 `json:"seconds"`
+	Packed  bool    `json:"packed"`
+	Digest  string  `json:"digest"`
+	// State has no weights where only curves and counts were asked for.
+	State mlp.State `json:"-"`
+}
+
+// The ways in which a run ends.
+const (
+	Done        = "done"
+	Diverged    = "diverged"
+	Interrupted = "interrupted"
+)
+
+// Status says how the run ended.
+func (r *Run) Status() string {
+	switch {
+	case r.State.Diverged:
+		return Diverged
+	case r.State.Epoch() < r.Planned:
+		return Interrupted
+	}
+	return Done
+}

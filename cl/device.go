@@ -1,0 +1,155 @@
+package cl
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+)
+
+const (
+	platformName = 0x0902
+
+	deviceType             = 0x1000
+	deviceMaxComputeUnits  = 0x1002
+	deviceMaxWorkGroupSize = 0x1004
+	deviceMaxWorkItemSizes = 0x1005
+	deviceMaxClock         = 0x100C
+	deviceMaxMemAllocSize  = 0x1010
+	deviceSingleFPConfig   = 0x101B
+	deviceGlobalMemSize    = 0x101F
+	deviceLocalMemSize     = 0x1023
+	deviceAvailable        = 0x1027
+	deviceName             = 0x102B
+	deviceVendor           = 0x102C
+	driverVersion          = 0x102D
+	deviceVersion          = 0x102F
+
+	typeCPU = 1 << 1
+	typeGPU = 1 << 2
+	typeAll = 0xFFFFFFFF
+
+	fpDenorm = 1 << 0
+	fpFMA    = 1 << 5
+)
+
+// DeviceType is the kind of processor that a device is.
+type DeviceType int
+
+// A device that claims several types is a GPU if that is one of them.
+const (
+	Other DeviceType = iota
+	CPU
+	GPU
+)
+
+// String gives "CPU", "GPU" or "other".
+func (t DeviceType) String() string {
+	switch t {
+	case CPU:
+		return "CPU"
+	case GPU:
+		return "GPU"
+	}
+	return "other"
+}
+
+// Device describes an OpenCL device. Only those from [Devices] can be used.
+type Device struct {
+	Name, Vendor, Platform string
+	// Version is that of OpenCL, and Driver the driver's own.
+	Version, Driver        string
+	Type                   DeviceType
+	ComputeUnits, ClockMHz int
+	// MaxGroupSize is the most work-items in a one-dimensional work-group.
+	MaxGroupSize int
+	// LocalMemory is what a work-group may use, and MaxAllocation the largest buffer. All are in bytes.
+	LocalMemory, GlobalMemory, MaxAllocation int64
+	// Subnormals and FMA say what the device claims for float32.
+	Subnormals, FMA bool
+
+	handle, platform uintptr
+}
+
+// Some drivers set themselves up when first listed, and do not guard that against other threads.
+var listing sync.Mutex
+
+// Devices lists the available devices of all platforms, in platform order.
+// The list is empty if no platform has one. A platform or device that fails
+// is left out, and is an error only if nothing else is left.
+func Devices() ([]Device, error) {
+	if err := loadLibrary(); err != nil {
+		return nil, err
+	}
+	listing.Lock()
+	defer listing.Unlock()
+	platforms, err := handles(clGetPlatformIDs)
+	if err != nil && !hasStatus(err, statusPlatformNotFound) {
+		return nil, fmt.Errorf("%w (%w): %s", ErrNoPlatform, err, thisSystem().getPlatform)
+	}
+	if len(platforms) == 0 {
+		return nil, fmt.Errorf("%w (the OpenCL library found no driver): %s", ErrNoPlatform, thisSystem().getPlatform)
+	}
+	var devices []Device
+	var failures error
+	for _, platform := range platforms {
+		found, err := platformDevices(platform)
+		devices, failures = append(devices, found...), errors.Join(failures, err)
+	}
+	if len(devices) == 0 && failures != nil {
+		return nil, fmt.Errorf("the OpenCL driver cannot list its devices, so reinstall or update it: %w", failures)
+	}
+	return devices, nil
+}
+
+// platformDevices returns the devices that answer, beside the errors of those that do not.
+func platformDevices(platform uintptr) (devices []Device, failures error) {
+	about := ask(clGetPlatformInfo, platform)
+	name := text(about, platformName)
+	if about.err != nil {
+		return nil, about.err
+	}
+	found, err := handles(clGetDeviceIDs, platform, typeAll)
+	if err != nil && !hasStatus(err, statusDeviceNotFound) {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, handle := range found {
+		q := ask(clGetDeviceInfo, handle)
+		available := number[uint32](q, deviceAvailable) != 0
+		d := describe(q)
+		d.Platform, d.handle, d.platform = name, handle, platform
+		if q.err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", name, q.err))
+		} else if available {
+			devices = append(devices, d)
+		}
+	}
+	return devices, failures
+}
+
+func describe(q *query) Device {
+	floats := number[uint64](q, deviceSingleFPConfig)
+	d := Device{
+		Name:          text(q, deviceName),
+		Vendor:        text(q, deviceVendor),
+		Version:       text(q, deviceVersion),
+		Driver:        text(q, driverVersion),
+		ComputeUnits:  int(number[uint32](q, deviceMaxComputeUnits)),
+		ClockMHz:      int(number[uint32](q, deviceMaxClock)),
+		MaxGroupSize:  int(number[uintptr](q, deviceMaxWorkGroupSize)),
+		LocalMemory:   int64(number[uint64](q, deviceLocalMemSize)),
+		GlobalMemory:  int64(number[uint64](q, deviceGlobalMemSize)),
+		MaxAllocation: int64(number[uint64](q, deviceMaxMemAllocSize)),
+		Subnormals:    floats&fpDenorm != 0,
+		FMA:           floats&fpFMA != 0,
+	}
+	if sizes := list[uintptr](q, deviceMaxWorkItemSizes); len(sizes) > 0 {
+		d.MaxGroupSize = min(d.MaxGroupSize, int(sizes[0]))
+	}
+	switch types := number[uint64](q, deviceType); {
+	case types&typeGPU != 0:
+		d.Type = GPU
+	case types&typeCPU != 0:
+		d.Type = CPU
+	}
+	return d
+}

@@ -1,0 +1,182 @@
+package cl
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+const (
+	kernelNumArgs       = 0x1191
+	kernelWorkGroupSize = 0x11B0
+	kernelLocalMemSize  = 0x11B2
+)
+
+// Kernel is one kernel function of a program.
+type Kernel struct {
+	// MaxGroupSize is the largest work-group that the kernel, as built, can have on its device.
+	MaxGroupSize int
+	// LocalMemory is the bytes of local memory that a work-group takes.
+	LocalMemory int64
+
+	object
+	name string
+
+	// The driver keeps arguments in the kernel, so one launch at a time may set them.
+	launching sync.Mutex
+	arguments []argument // as the driver has them
+	// The driver reads these during a launch. They are here so that a launch need not allocate them.
+	scalar        uint32
+	memory        uintptr
+	global, local [2]uintptr
+}
+
+// argument is a buffer or a 32-bit scalar. It names the Buffer and not its handle, which a later buffer may get too.
+type argument struct {
+	set    bool
+	scalar uint32
+	buffer *Buffer
+}
+
+// NewKernel returns the program's kernel of that name.
+func (p *Program) NewKernel(name string) (*Kernel, error) {
+	if p == nil || p.hold() != nil {
+		return nil, errReleased
+	}
+	defer p.drop()
+	handle, err := clCreateKernel.create(p.handle, uintptr(unsafe.Pointer(cString(name))))
+	if err != nil {
+		return nil, fmt.Errorf("kernel %s: %w", name, err)
+	}
+	device := &p.context.device
+	about, built := ask(clGetKernelInfo, handle), ask(clGetKernelWorkGroupInfo, handle, device.handle)
+	k := &Kernel{
+		MaxGroupSize: min(int(number[uintptr](built, kernelWorkGroupSize)), device.MaxGroupSize),
+		LocalMemory:  int64(number[uint64](built, kernelLocalMemSize)),
+		name:         name,
+		arguments:    make([]argument, number[uint32](about, kernelNumArgs)),
+	}
+	if err := errors.Join(about.err, built.err); err != nil {
+		return nil, fmt.Errorf("kernel %s: %w", name, errors.Join(err, clReleaseKernel.call(handle)))
+	}
+	if err := p.adopt(k, &k.object, handle, clReleaseKernel); err != nil {
+		return nil, err
+	}
+	return k, nil
+}
+
+// Release frees the kernel, once its launches are over.
+func (k *Kernel) Release() error {
+	if k == nil {
+		return nil
+	}
+	return k.release()
+}
+
+// Launch queues the kernel on groups[0] by groups[1] work-groups, each of
+// groupSize by 1 work-items, and does not wait. An argument is a *Buffer, an
+// int32, a uint32, a float32, or an int that fits an int32.
+func (q *Queue) Launch(k *Kernel, groups [2]int, groupSize int, args ...any) error {
+	if k == nil || k.hold() != nil {
+		return errReleased
+	}
+	defer k.drop()
+	if err := q.launch(k, groups, groupSize, args); err != nil {
+		return fmt.Errorf("kernel %s: %w", k.name, err)
+	}
+	return nil
+}
+
+func (q *Queue) launch(k *Kernel, groups [2]int, groupSize int, args []any) error {
+	if q == nil || q.hold() != nil {
+		return errReleased
+	}
+	defer q.drop()
+	switch {
+	case k.context != q.context:
+		return errOtherContext
+	case len(args) != len(k.arguments):
+		return fmt.Errorf("it takes %d arguments and was given %d", len(k.arguments), len(args))
+	case min(groups[0], groups[1], groupSize) < 1 || groups[0] > math.MaxInt/groupSize:
+		return fmt.Errorf("cannot launch %d by %d groups of %d work-items", groups[0], groups[1], groupSize)
+	}
+	k.launching.Lock()
+	defer k.launching.Unlock()
+	held := 0
+	defer func() {
+		for _, a := range k.arguments[:held] {
+			if a.buffer != nil {
+				a.buffer.drop()
+			}
+		}
+	}()
+	for i, value := range args {
+		if err := k.holdArgument(i, value); err != nil {
+			return fmt.Errorf("argument %d: %w", i, err)
+		}
+		held++
+	}
+	k.global = [2]uintptr{uintptr(groups[0] * groupSize), uintptr(groups[1])}
+	k.local = [2]uintptr{uintptr(groupSize), 1}
+	defer q.queued.Add(1)
+	return clEnqueueNDRangeKernel.call(q.handle, k.handle, 2, 0,
+		uintptr(unsafe.Pointer(&k.global)), uintptr(unsafe.Pointer(&k.local)), 0, 0, 0)
+}
+
+// holdArgument sets an argument unless the driver has it already. On success, a buffer is left held.
+func (k *Kernel) holdArgument(index int, value any) error {
+	next, err := newArgument(value)
+	if err != nil {
+		return err
+	}
+	if next.buffer != nil {
+		if err := next.buffer.holdFor(k.context); err != nil {
+			return err
+		}
+	}
+	if next == k.arguments[index] {
+		return nil
+	}
+	if next.buffer != nil {
+		k.memory = next.buffer.handle
+		err = clSetKernelArg.call(k.handle, uintptr(index), unsafe.Sizeof(k.memory), uintptr(unsafe.Pointer(&k.memory)))
+	} else {
+		k.scalar = next.scalar
+		err = clSetKernelArg.call(k.handle, uintptr(index), unsafe.Sizeof(k.scalar), uintptr(unsafe.Pointer(&k.scalar)))
+	}
+	if err != nil {
+		if next.buffer != nil {
+			next.buffer.drop()
+		}
+		next = argument{}
+	}
+	k.arguments[index] = next
+	return err
+}
+
+func newArgument(value any) (argument, error) {
+	a := argument{set: true}
+	switch v := value.(type) {
+	case *Buffer:
+		if a.buffer = v; v == nil {
+			return a, errReleased
+		}
+	case int32:
+		a.scalar = uint32(v)
+	case uint32:
+		a.scalar = v
+	case float32:
+		a.scalar = math.Float32bits(v)
+	case int:
+		if a.scalar = uint32(v); v != int(int32(v)) {
+			return a, fmt.Errorf("%d does not fit a 32-bit int", v)
+		}
+	default:
+		// Only the type is printed: formatting the value would move every launch's scalars to the heap.
+		return a, fmt.Errorf("its type is %v, not *cl.Buffer, int, int32, uint32 or float32", reflect.TypeOf(value))
+	}
+	return a, nil
+}

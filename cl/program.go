@@ -1,0 +1,45 @@
+package cl
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+const programBuildLog = 0x1183
+
+// Program is OpenCL C, built for a context's device.
+type Program struct{ object }
+
+// Build compiles the source. If the compiler refuses, the error is a [*BuildError].
+func (c *Context) Build(source, options string) (*Program, error) {
+	if c == nil || c.hold() != nil {
+		return nil, errReleased
+	}
+	defer c.drop()
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	sources := [...]uintptr{pin(&pinner, cString(source))}
+	handle, err := clCreateProgramWithSource.create(c.handle, 1, uintptr(unsafe.Pointer(&sources)), 0)
+	if err != nil {
+		return nil, err
+	}
+	if err := clBuildProgram.call(handle, 0, 0, uintptr(unsafe.Pointer(cString(options))), 0, 0); err != nil {
+		defer clReleaseProgram.call(handle)
+		return nil, &BuildError{Log: text(ask(clGetProgramBuildInfo, handle, c.device.handle), programBuildLog), Err: err}
+	}
+	p := new(Program)
+	if err := c.adopt(p, &p.object, handle, clReleaseProgram); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Release frees the program. Its kernels stay usable.
+func (p *Program) Release() error {
+	if p == nil {
+		return nil
+	}
+	return p.release()
+}
+
+func cString(s string) *byte { return &append([]byte(s), 0)[0] }

@@ -19,13 +19,23 @@ type learner interface {
 	export(weights []float32)
 }
 
+type learnerMaker func(run mlp.Run, weights []float32) learner
+
 type trainer struct {
 	threads    int
-	newLearner func(run mlp.Run, weights []float32) learner
+	newLearner learnerMaker
 }
 
 // New returns the fastest trainer that this processor can run, which trains up to threads runs at a time.
-func New(threads int) mlp.Trainer { return trainer{threads, newPlain} }
+func New(threads int) mlp.Trainer {
+	if !Vectorised() {
+		return NewPlain(threads)
+	}
+	return trainer{threads, vectorLearner()}
+}
+
+// Vectorised reports whether New uses vector code on this processor, and so differs from NewPlain.
+func Vectorised() bool { return vectorLearner() != nil }
 
 // NewPlain is like New, but never uses vector code.
 func NewPlain(threads int) mlp.Trainer { return trainer{threads, newPlain} }

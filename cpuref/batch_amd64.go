@@ -1,0 +1,100 @@
+package cpuref
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// vectorBatch trains on batches, as products of matrices.
+type vectorBatch struct {
+	*vector
+	deltas                  []strip
+	gradient, blockGradient perWeight
+}
+
+func newVectorBatch(v *vector) *vectorBatch {
+	b := &vectorBatch{vector: v, gradient: newPerWeight(v.layers)}
+	if v.Batch > mlp.Block {
+		b.blockGradient = newPerWeight(v.layers)
+	}
+	for _, l := range v.layers {
+		b.deltas = append(b.deltas, newStrip(stripRows, l.Out))
+	}
+	return b
+}
+
+func (b *vectorBatch) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
+	for batch := range slices.Chunk(order, b.Batch) {
+		for from := 0; from < len(batch); from += mlp.Block {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			block := batch[from:min(from+mlp.Block, len(batch))]
+			if from == 0 {
+				b.sumBlock(&b.gradient, block, counts)
+				continue
+			}
+			b.sumBlock(&b.blockGradient, block, counts)
+			add(b.gradient.all, b.blockGradient.all)
+		}
+		b.step(counts)
+	}
+	return nil
+}
+
+// sumBlock sets gradient to a block's. Each strip carries on the chains of the one before.
+func (b *vectorBatch) sumBlock(gradient *perWeight, block []int32, counts *mlp.Counts) {
+	for from := 0; from < len(block); from += stripRows {
+		patterns := min(stripRows, len(block)-from)
+		b.fetchPositions(block[from:][:patterns])
+		b.present(patterns, counts)
+		for k, l := range b.layers {
+			gradient.layers[k].sumOuter(b.values[k], b.deltas[k], patterns, from > 0)
+			counts.Cross(patterns * l.Size())
+		}
+	}
+}
+
+// present takes the fetched patterns forward and their errors back, and leaves every unit's delta.
+func (b *vectorBatch) present(patterns int, counts *mlp.Counts) {
+	counts.Presentations += int64(patterns)
+	counts.Cross(b.forward(patterns))
+
+	top := len(b.layers) - 1
+	outputs := b.values[top+1]
+	sigmoids(outputs.first(patterns))
+	outputDeltas(b.deltas[top].cells, outputs.cells, outputs.stride, b.classes[:patterns])
+	for k := top; k > 0; k-- {
+		b.transposed[k].multiply(b.deltas[k-1], b.deltas[k], nil, patterns)
+		counts.MultiplyAdds += int64(patterns * b.layers[k].In * b.layers[k].Out)
+		timesSlopes(b.deltas[k-1].first(patterns), b.values[k].cells)
+	}
+}
+
+// biasInput is the value that a bias weighs.
+var biasInput = [...]float32{1}
+
+// sumOuter sums the outer products of some patterns' inputs and deltas, from zero or carrying on.
+func (g *perLayerWeight) sumOuter(inputs, deltas strip, patterns int, carryOn bool) {
+	for _, p := range g.panels {
+		bias, columns := g.bias[p.column:], deltas.cells[p.column:]
+		start, biasStart, startStride := zeros[:], zeros[:], 0
+		if carryOn {
+			start, biasStart, startStride = p.cells, bias, p.width
+		}
+		product(p.cells, p.width, start, startStride, inputs.cells, 1, inputs.stride,
+			columns, deltas.stride, g.rows, patterns, p.width)
+		product(bias, 0, biasStart, 0, biasInput[:], 0, 0, columns, deltas.stride, 1, patterns, p.width)
+	}
+}
+
+func (b *vectorBatch) step(counts *mlp.Counts) {
+	addScaled(b.weights.all, b.gradient.all, float32(b.Rate))
+	for _, l := range b.layers {
+		counts.MultiplyAdds += int64(l.Size())
+	}
+	counts.Updates++
+	b.transposeWeights()
+}

@@ -1,0 +1,22 @@
+// Gen writes cpuref's AVX2 routines. Run it with go generate in cpuref.
+//
+// Operands are in Go's order, destination last: VFMADD231PS(a, b, c) is
+// c = a*b + c, and VFMADD213PS(a, b, c) is c = b*c + a.
+package main
+
+import . "github.com/mmcloughlin/avo/build"
+
+func main() {
+	gather()
+	product()
+	stepAndSum()
+	transpose()
+	sigmoids()
+	outputDeltas()
+	timesSlopes()
+	add()
+	addScaled()
+	scale()
+	largestInColumns()
+	Generate()
+}

@@ -1,0 +1,120 @@
+package cpuref
+
+//go:generate go run ./internal/gen -pkg cpuref -out avx2_amd64.s -stubs avx2_amd64.go
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// vectorLearner is nil where the processor cannot run it.
+func vectorLearner() learnerMaker {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return nil
+	}
+	return func(run mlp.Run, weights []float32) learner {
+		if run.Online() {
+			return newVectorOnline(newVector(run, weights))
+		}
+		return newVectorBatch(newVector(run, weights))
+	}
+}
+
+// stripRows is how many patterns go through the layers together: few enough to
+// stay in the cache, and a whole number of every tile's rows.
+const stripRows = 48
+
+// vector is what the on-line and the batch learner share: the weights, and the forward pass.
+//
+// A lane is a unit, so each sum keeps plain's order. Padding lanes compute
+// rubbish, which stays there because no sum runs over a padding row.
+type vector struct {
+	mlp.Run
+	layers  []mlp.Layer
+	weights perWeight
+	// transposed[k] is layer k's weights as units by inputs, to carry errors back. Layer 0 has none.
+	transposed []matrix
+	// values[k] feeds layer k: the inputs, then each layer's activations.
+	values []strip
+	// rows and classes describe the patterns in values.
+	rows, classes [stripRows]int32
+	sumsByClass   []float32
+}
+
+func newVector(run mlp.Run, weights []float32) *vector {
+	net := run.Network()
+	v := &vector{Run: run, layers: net.Layers()}
+	v.weights = newPerWeight(v.layers)
+	v.weights.load(v.layers, weights)
+	v.transposed = make([]matrix, len(v.layers))
+	for k, l := range v.layers[1:] {
+		v.transposed[k+1] = newMatrix(aligned(matrixSize(l.Out, l.In)), l.Out, l.In)
+	}
+	v.transposeWeights()
+	for _, width := range net {
+		v.values = append(v.values, newStrip(stripRows, width))
+	}
+	v.sumsByClass = aligned(padded(run.Trial.Data.Classes) * stripRows)
+	return v
+}
+
+func (v *vector) transposeWeights() {
+	for k := 1; k < len(v.layers); k++ {
+		v.weights.layers[k].transposeInto(&v.transposed[k])
+	}
+}
+
+// fetchPositions is fetch for a piece of an epoch's order.
+func (v *vector) fetchPositions(positions []int32) {
+	rows, rowAt := v.rows[:len(positions)], v.Trial.Rows
+	for i, position := range positions {
+		rows[i] = rowAt[position]
+	}
+	v.fetch(rows)
+}
+
+// fetch fills the first strip of values, and classes, from rows of the data.
+func (v *vector) fetch(rows []int32) {
+	t, inputs := v.Trial, v.Trial.Data.Inputs
+	// These slicings and look-ups check the bounds, which gather does not.
+	classes, labels := v.classes[:len(rows)], t.Data.Labels
+	for i, row := range rows {
+		classes[i] = labels[row]
+	}
+	gather(v.values[0].cells, v.values[0].stride, t.Data.Raw[:len(labels)*inputs], rows,
+		t.Offset[:inputs], t.Factor[:inputs], t.Fill[:inputs])
+}
+
+// forward takes the fetched patterns as far as the outputs before activation, and returns the connections crossed.
+func (v *vector) forward(patterns int) (crossed int) {
+	for k, l := range v.layers {
+		if k > 0 {
+			sigmoids(v.values[k].first(patterns))
+		}
+		w := &v.weights.layers[k]
+		w.multiply(v.values[k+1], v.values[k], w.bias, patterns)
+		crossed += patterns * l.Size()
+	}
+	return crossed
+}
+
+func (v *vector) score(span mlp.Span, counts *mlp.Counts) (right int32) {
+	sums, classes := v.values[len(v.layers)], v.Trial.Data.Classes
+	var predicted [stripRows]int32
+	for from := span.From; from < span.To; from += stripRows {
+		patterns := min(stripRows, span.To-from)
+		v.fetch(v.Trial.Rows[from:][:patterns])
+		counts.ScoringCrossings += int64(v.forward(patterns))
+		transpose(v.sumsByClass, stripRows, sums.cells, sums.stride, padded(patterns), padded(classes))
+		largestInColumns(predicted[:padded(patterns)], v.sumsByClass, stripRows, classes)
+		for i, class := range v.classes[:patterns] {
+			if predicted[i] == class {
+				right++
+			}
+		}
+	}
+	return right
+}
+
+func (v *vector) export(weights []float32) { v.weights.store(v.layers, weights) }

@@ -1,0 +1,111 @@
+package cpuref
+
+import (
+	"flag"
+	"math"
+	"os"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+// TestMain seeds the property tests. -rapid.seed=0 draws other cases each time.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func needVectorCode(t *testing.T) {
+	t.Helper()
+	if !Vectorised() {
+		t.Skip("this processor has no AVX2 and FMA")
+	}
+}
+
+func checkVectorEqualsPlain(t mlptest.T, job *mlp.Job) *mlp.Job {
+	t.Helper()
+	got := mlptest.Trained(t, New(1), job)
+	mlptest.Same(t, mlptest.Trained(t, NewPlain(1), job), got)
+	return got[0]
+}
+
+func oneOf[T any](t *rapid.T, label string, choices ...T) T {
+	return rapid.SampledFrom(choices).Draw(t, label)
+}
+
+func TestVectorEqualsPlain(t *testing.T) {
+	needVectorCode(t)
+	rapid.Check(t, func(t *rapid.T) {
+		parts := mlp.Parts{
+			Train:   oneOf(t, "training rows", 23, 1, 2, 49, 100, 300),
+			Holdout: oneOf(t, "hold-out rows", 9, 0, 1, 50),
+			Test:    oneOf(t, "test rows", 7, 0, 48),
+		}
+		trial := mlp.SyntheticTrial(oneOf(t, "inputs", 1, 3, 8, 9, 17), oneOf(t, "classes", 2, 27, 8, 11, 33),
+			parts, rapid.Uint64().Draw(t, "seed"))
+		hidden := oneOf(t, "hidden", []int{33}, nil, []int{1}, []int{20}, []int{9, 5}, []int{3, 40, 16})
+		job := mlptest.Job(trial, hidden, oneOf(t, "batch", 1, 2, 7, 0, 48, 255, 256, 257),
+			oneOf(t, "rate", 0.1, 0.003, 30, 3e38, 1e-40), rapid.IntRange(0, 3).Draw(t, "epochs"))
+		job.InitRange = oneOf(t, "initial range", 0, 8, 1e-39, 3e38)
+		checkVectorEqualsPlain(t, job)
+	})
+}
+
+func TestVectorEqualsPlainAtEveryEdgeOfABlock(t *testing.T) {
+	needVectorCode(t)
+	trial := mlp.SyntheticTrial(3, 2, mlp.Parts{Train: 2*mlp.Block + 5, Holdout: mlp.Block + 1, Test: 3}, 1)
+	for _, batch := range []int{1, 2, 7, 255, 256, 257, 513, 0} {
+		checkVectorEqualsPlain(t, mlptest.Job(trial, []int{9}, batch, 0.01, 2))
+	}
+}
+
+func TestVectorEqualsPlainOnWideLayers(t *testing.T) {
+	needVectorCode(t)
+	for _, net := range []mlp.Network{{1, 200, 27}, {130, 200, 2}, {257, 3}, {128, 9, 128}, {2, 128, 130, 2}} {
+		trial := mlp.SyntheticTrial(net[0], net[len(net)-1], mlp.Parts{Train: 53, Holdout: 5, Test: 4}, 2)
+		for _, batch := range []int{1, 50} {
+			checkVectorEqualsPlain(t, mlptest.Job(trial, net[1:len(net)-1], batch, 0.05, 2))
+		}
+	}
+}
+
+// Inputs of zero make every first-layer step a zero, whose sign then shows in weights of -0.
+func TestVectorKeepsTheSignOfZero(t *testing.T) {
+	needVectorCode(t)
+	trial := mlp.SyntheticTrial(9, 3, mlp.Parts{Train: 2, Holdout: 1}, 3)
+	clear(trial.Factor)
+	for _, batch := range []int{1, 2} {
+		job := mlptest.Job(trial, []int{9}, batch, 1e-45, 1)
+		job.Weights = make([]float32, job.Network().Weights())
+		for i := range job.Weights {
+			job.Weights[i] = math.Float32frombits(1 << 31)
+		}
+		signs := map[uint32]bool{}
+		for _, w := range checkVectorEqualsPlain(t, job).Weights {
+			signs[mlp.Bits(w)] = true
+		}
+		if !signs[0] || !signs[1<<31] {
+			t.Errorf("batch %d should leave both zeros, but left %v", batch, signs)
+		}
+	}
+}
+
+func TestVectorDivergesAsPlainDoes(t *testing.T) {
+	needVectorCode(t)
+	trial := mlp.SyntheticTrial(5, 3, mlp.Parts{Train: 60, Holdout: 20, Test: 20}, 4)
+	for i := range trial.Factor {
+		trial.Factor[i] = 1e30
+	}
+	for _, hidden := range [][]int{nil, {9}, {9, 5}} {
+		for _, batch := range []int{1, 7, 0} {
+			if job := checkVectorEqualsPlain(t, mlptest.Job(trial, hidden, batch, 3e38, 3)); !job.Diverged {
+				t.Errorf("%v did not diverge", job.Run)
+			}
+		}
+	}
+}

@@ -1,0 +1,57 @@
+// Package atomicfile replaces a file whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write gives write a buffered file beside path, and renames it to path once it
+// is on disk. After an error, whatever was at path is still there.
+func Write(path string, write func(io.Writer) error) error {
+	// Not os.CreateTemp, whose files ignore the umask and are private.
+	aside := filepath.Join(filepath.Dir(path), ".writing-"+rand.Text())
+	file, err := os.OpenFile(aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return failure(path, aside, err)
+	}
+	err = fill(file, write)
+	if closing := file.Close(); err == nil {
+		err = closing
+	}
+	if err == nil {
+		err = os.Rename(aside, path)
+	}
+	if err != nil {
+		os.Remove(aside)
+		return failure(path, aside, err)
+	}
+	return nil
+}
+
+func fill(file *os.File, write func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(file, 1<<16)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// failure names the file that was asked for, since the one aside means nothing to the user.
+func failure(path, aside string, err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == aside {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok && e.Old == aside {
+		err = e.Err
+	}
+	return fmt.Errorf("writing %s: %w", path, err)
+}

@@ -1,0 +1,74 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+const resamples = 1000
+
+// bootstrap draws trials with replacement, the same ones for every setting, and works
+// out both slow-downs afresh from each draw: peaks, safe rates and all. It
+// returns nothing if the settings share fewer than two trials.
+func bootstrap(online, batch []*Group, seed uint64) (either, own []float64) {
+	groups := slices.Concat(online, batch)
+	trials := sharedTrials(groups)
+	if len(trials) < 2 {
+		return nil, nil
+	}
+	curves := curvesOf(groups)
+	for i := range curves {
+		curves[i].accuracy = slices.Clone(curves[i].accuracy)
+	}
+	small, large := curves[:len(online)], curves[len(online):]
+	times := make([]float64, len(trials))
+	for resample := range resamples {
+		draws := mlp.Stream(mlp.Stream(^seed).At(uint64(resample)))
+		clear(times)
+		for i := range trials {
+			times[draws.Below(uint64(i), len(trials))]++
+		}
+		for i, g := range groups {
+			g.weightedMean(curves[i].accuracy, trials, times)
+		}
+		level, smallLevel, largeLevel := safeLevels(small, large)
+		either = append(either, epochRatio(safeRate(small, level), safeRate(large, level)))
+		own = append(own, epochRatio(safeRate(small, smallLevel), safeRate(large, largeLevel)))
+	}
+	return either, own
+}
+
+func sharedTrials(groups []*Group) []int {
+	var trials []int
+	for _, run := range groups[0].counted {
+		if !slices.ContainsFunc(groups, func(g *Group) bool { return g.trial(run.Trial) == nil }) {
+			trials = append(trials, run.Trial)
+		}
+	}
+	return trials
+}
+
+// weightedMean overwrites accuracy with the mean hold-out curve of the trials, each taken so many times.
+func (g *Group) weightedMean(accuracy []float64, trials []int, times []float64) {
+	clear(accuracy)
+	for i, trial := range trials {
+		if times[i] > 0 {
+			addScores(accuracy, g.trial(trial), Holdout, times[i])
+		}
+	}
+	divide(accuracy, float64(len(trials))*g.FullScore(Holdout))
+}
+
+// percentiles bounds the middle 95% of the ratios that are numbers.
+func percentiles(ratios []float64) (low, high float64) {
+	ratios = slices.DeleteFunc(ratios, math.IsNaN)
+	if len(ratios) == 0 {
+		return math.NaN(), math.NaN()
+	}
+	slices.Sort(ratios)
+	return stat.Quantile(tail, stat.Empirical, ratios, nil), stat.Quantile(1-tail, stat.Empirical, ratios, nil)
+}

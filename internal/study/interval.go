@@ -1,0 +1,75 @@
+package study
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// tail is the probability that a 95% interval leaves on each side.
+const tail = 0.025
+
+// Interval is a mean over trials with its 95% interval, whose ends are NaN for a single trial.
+type Interval struct{ Mean, Low, High float64 }
+
+func mean(values []float64) float64 {
+	var sum float64 // in order: gonum's sum follows the slice's alignment
+	for _, v := range values {
+		sum += v
+	}
+	return sum / float64(len(values))
+}
+
+// deviation is the sample standard deviation, and 0 for a single value.
+func deviation(values []float64) float64 {
+	if len(values) < 2 {
+		return 0
+	}
+	return math.Sqrt(max(0, stat.Variance(values, nil)))
+}
+
+// correctedInterval is Nadeau and Bengio's resampled t interval. Trials draw on the
+// same rows, so the variance of their mean is taken as (1/trials + overlap) times theirs.
+func correctedInterval(values []float64, overlap float64) Interval {
+	centre, n := mean(values), float64(len(values))
+	if n < 2 {
+		return Interval{centre, math.NaN(), math.NaN()}
+	}
+	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1 - tail)
+	half := t * deviation(values) * math.Sqrt(1/n+overlap)
+	return Interval{centre, centre - half, centre + half}
+}
+
+// overlap is the scored rows over the training rows. The training rows
+// themselves, when they are what is scored, need no correction.
+func (p Part) overlap(parts mlp.Parts) float64 {
+	if p == Test {
+		return float64(parts.Test) / float64(parts.Train)
+	}
+	return float64(parts.Holdout) / float64(parts.Train)
+}
+
+func (i Interval) within(low, high float64) Interval {
+	return Interval{i.Mean, max(low, i.Low), min(high, i.High)}
+}
+
+// accuracy is the mean of the runs' accuracies at their best epochs.
+func (g *Group) accuracy(p Part) Interval {
+	return correctedInterval(g.sample(g.atBest(p)), p.overlap(g.parts)).within(0, 1)
+}
+
+// pairedDifference is b's accuracy less a's, over the trials that both have.
+func pairedDifference(p Part, a *Group, ofA measure, b *Group, ofB measure) Interval {
+	var differences []float64
+	for _, run := range a.counted {
+		if other := b.trial(run.Trial); other != nil {
+			if d := ofB(other) - ofA(run); !math.IsNaN(d) {
+				differences = append(differences, d)
+			}
+		}
+	}
+	return correctedInterval(differences, p.overlap(a.parts)).within(-1, 1)
+}

@@ -1,0 +1,95 @@
+package study
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Namer labels settings by what tells them apart. A field is named only for an
+// algorithm whose own settings differ in it, since others may just ignore it.
+type Namer struct {
+	algorithms map[string][]Column // the first setting seen of each
+	varies     map[algorithmField]bool
+}
+
+type algorithmField struct{ algorithm, field string }
+
+// NewNamer returns the Namer for these settings.
+func NewNamer(settings []mlp.Setting) Namer {
+	n := Namer{map[string][]Column{}, map[algorithmField]bool{}}
+	for _, s := range settings {
+		columns := Columns(s)
+		if n.algorithms[s.Algorithm] == nil {
+			n.algorithms[s.Algorithm] = columns
+		}
+		for i, first := range n.algorithms[s.Algorithm] {
+			if first.compare(columns[i]) != 0 {
+				n.varies[algorithmField{s.Algorithm, first.Name}] = true
+			}
+		}
+	}
+	return n
+}
+
+// Family labels a setting's family, as in "adam, hidden 64x32". It is empty if there is only one.
+func (n Namer) Family(s mlp.Setting) string {
+	var words []string
+	if len(n.algorithms) > 1 {
+		words = append(words, s.Algorithm)
+	}
+	for _, c := range Columns(s) {
+		if c.Name != "batch" && c.Name != "rate" && n.varies[algorithmField{s.Algorithm, c.Name}] {
+			words = append(words, strings.ReplaceAll(c.Name, "_", " ")+" "+c.Text())
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func (n Namer) setting(s mlp.Setting, parts mlp.Parts) string {
+	var batch, rate string
+	if n.varies[algorithmField{s.Algorithm, "batch"}] {
+		batch = BatchName(s.Batch, parts)
+	}
+	if n.varies[algorithmField{s.Algorithm, "rate"}] {
+		rate = rateName(s.Rate)
+	}
+	if label := joinWords(n.Family(s), batch, rate); label != "" {
+		return label
+	}
+	return joinWords(BatchName(s.Batch, parts), rateName(s.Rate))
+}
+
+// FullLabel is like Label, but names batch and rate even where they do not vary.
+func (r *Result) FullLabel(parts mlp.Parts) string {
+	return joinWords(r.Family, BatchName(r.Batch, parts), rateName(r.Rate))
+}
+
+// BatchName is "on-line", "full batch", or a size as in "batch 32".
+func BatchName(batch int, parts mlp.Parts) string {
+	switch {
+	case batch == 1:
+		return "on-line"
+	case batch >= parts.Train:
+		return "full batch"
+	}
+	return "batch " + strconv.Itoa(batch)
+}
+
+func rateName(rate float64) string {
+	if rate == 0 {
+		return ""
+	}
+	return "rate " + strconv.FormatFloat(rate, 'g', -1, 64)
+}
+
+func joinWords(words ...string) string {
+	var given []string
+	for _, word := range words {
+		if word != "" {
+			given = append(given, word)
+		}
+	}
+	return strings.Join(given, ", ")
+}

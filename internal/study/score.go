@@ -1,0 +1,71 @@
+package study
+
+import (
+	"math"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/store"
+)
+
+// fullScore is the score of a network that gets all the rows right.
+func fullScore(_ mlp.Setting, rows int) float64 { return float64(rows) }
+
+// balanced reports whether scores weigh the classes equally instead of counting rows.
+func balanced(s mlp.Setting) bool { return fullScore(s, 1) != 1 }
+
+// Part picks one of a run's two curves.
+type Part int
+
+// The hold-out curve scores the training rows if none are held out.
+const (
+	Holdout Part = iota
+	Test
+)
+
+func (p Part) rows(parts mlp.Parts) int {
+	if p == Test {
+		return parts.Test
+	}
+	return parts.HoldoutSpan().Len()
+}
+
+func (p Part) recorded(run *store.Run) []int32 {
+	if p == Test {
+		return run.State.Test
+	}
+	return run.State.Holdout
+}
+
+// Scores returns the scores of a run's usable networks, by epoch, and what the
+// run adds to a mean after them: its last score, or nothing if it diverged.
+func (p Part) Scores(run *store.Run) (scores []int32, after int32) {
+	scores = p.recorded(run)
+	switch last := len(scores) - 1; {
+	case last < 0:
+		return nil, 0
+	case run.State.Diverged:
+		return scores[:last], 0
+	default:
+		return scores, scores[last]
+	}
+}
+
+// atBest is a run's accuracy at its best hold-out epoch.
+func (p Part) atBest(run *store.Run, parts mlp.Parts) float64 {
+	scores, best := p.recorded(run), run.State.BestEpoch
+	if p.rows(parts) == 0 || best < 0 || best >= len(scores) {
+		return math.NaN()
+	}
+	return float64(scores[best]) / fullScore(run.Setting, p.rows(parts))
+}
+
+// guess is the test accuracy of always naming the commonest class.
+func guess(d store.Dataset, s mlp.Setting) float64 {
+	switch {
+	case d.Parts.Test == 0:
+		return math.NaN()
+	case balanced(s):
+		return 1 / float64(d.Classes)
+	}
+	return float64(d.CommonestInTest) / float64(d.Parts.Test)
+}

@@ -1,0 +1,76 @@
+package study
+
+import (
+	"math"
+	"slices"
+)
+
+// Bound says that a ratio is only a limit, because one side never got to the accuracy.
+type Bound string
+
+// A ratio with no Bound is a measurement.
+const (
+	Lower Bound = "lower"
+	Upper Bound = "upper"
+)
+
+// SlowDown sets one batch size against a smaller one, each at its safe rate.
+type SlowDown struct {
+	Small, Large SafeRate
+	// Times is Large's epochs over Small's.
+	Times float64
+	Bound Bound
+	// Estimated is Times if that is a measurement, and otherwise the lag between the two curves.
+	Estimated float64
+}
+
+func slowDown(small, large []curve, smallLevel, largeLevel float64) SlowDown {
+	s := SlowDown{Small: safeRate(small, smallLevel), Large: safeRate(large, largeLevel)}
+	s.Times = epochRatio(s.Small, s.Large)
+	s.Estimated = s.Times
+	switch {
+	case math.IsNaN(s.Times):
+	case !s.Large.Reached:
+		s.Bound, s.Estimated = Lower, max(s.Times, lag(small[s.Small.index], large[s.Large.index]))
+	case !s.Small.Reached:
+		s.Bound, s.Estimated = Upper, min(s.Times, lag(small[s.Small.index], large[s.Large.index]))
+	}
+	return s
+}
+
+func epochRatio(small, large SafeRate) float64 {
+	if small.Epoch == 0 || large.Epoch == 0 || !small.Reached && !large.Reached {
+		return math.NaN()
+	}
+	return float64(large.Epoch) / float64(small.Epoch)
+}
+
+// lagLevels is odd, so that it has a middle.
+const lagLevels = 33
+
+// lag is how many times later behind gets to the same accuracy as ahead: the
+// median over the upper half of the accuracies that both climb through after
+// their first epoch. It is NaN if they share none.
+func lag(ahead, behind curve) float64 {
+	bottom := max(ahead.accuracy[1], behind.accuracy[1])
+	top := min(ahead.peak().Accuracy, behind.peak().Accuracy)
+	if top-bottom < 1e-6 {
+		return math.NaN()
+	}
+	gaps := make([]float64, lagLevels)
+	for i := range gaps {
+		level := top - float64((top-bottom)*float64(i)/(2*(lagLevels-1)))
+		gaps[i] = behind.logEpoch(level) - ahead.logEpoch(level)
+	}
+	slices.Sort(gaps)
+	return math.Exp(gaps[lagLevels/2])
+}
+
+// logEpoch is the logarithm of the epoch at which the curve first crosses a
+// level between its first epoch's accuracy and its peak, interpolated.
+func (c curve) logEpoch(level float64) float64 {
+	epoch := c.reach(level)
+	before, after := c.accuracy[epoch-1], c.accuracy[epoch]
+	from, to := math.Log(float64(epoch-1)), math.Log(float64(epoch))
+	return from + (to-from)*(level-before)/(after-before)
+}

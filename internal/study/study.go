@@ -1,0 +1,101 @@
+package study
+
+import (
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/store"
+)
+
+// Options are the choices that change a study but not its runs.
+type Options struct {
+	// Target is the hold-out accuracy at which costs are compared; 0 means the safe accuracy.
+	Target float64
+}
+
+// Study is all that is concluded from one data set. It holds no runs and no full-length curves.
+type Study struct {
+	Dataset store.Dataset
+	Options Options
+	Runs    []RunRow
+	Summary []SummaryRow
+
+	Results []*Result // a setting each, in the order of Summary
+	// Best is the highest peak of any setting, and Safe the accuracy at which costs are compared.
+	Best, Safe float64
+	// Recommended is nil if every run diverged or none has trained.
+	Recommended *Recommendation
+	Contrasts   []*Contrast   // a family each, if it has on-line and full batch
+	BatchTables []*BatchTable // a family each, if it has several batch sizes
+	Ranking     *Ranking      // nil unless there are several algorithms
+}
+
+// Result is a setting's row of the summary, with what tables and charts need besides.
+type Result struct {
+	SummaryRow
+	Label  string // names what tells the setting from the data set's others
+	Family string // the same less batch and rate; empty if there is one family
+	// Peak is the highest point of the mean hold-out curve, and Test the mean test accuracy.
+	Peak Reach
+	Test Interval
+	// ToSafe is the mean work up to the safe accuracy, or nil if the setting never got there.
+	ToSafe *mlp.Counts
+	// Guess is the test accuracy of always naming the commonest class.
+	Guess float64
+	Curve []Point
+}
+
+// Analyse studies the runs of one data set, which may come in any order.
+func Analyse(p store.Protocol, d store.Dataset, runs []*store.Run, o Options) *Study {
+	s := &Study{Dataset: d, Options: o, Runs: runRows(d, runs), Summary: []SummaryRow{}}
+	families := Families(runs, d.Parts)
+	var groups []*Group
+	for _, f := range families {
+		groups = append(groups, f.Groups...)
+	}
+	s.Best = highestPeak(curvesOf(groups))
+	s.Safe = o.level(s.Best)
+
+	for _, f := range families {
+		for _, g := range f.Groups {
+			g.result = summarise(d, g, s.Safe)
+			g.result.Family = f.Label
+			s.Results = append(s.Results, g.result)
+		}
+		if c := contrast(f, p.Seed); c != nil {
+			s.Contrasts = append(s.Contrasts, c)
+		}
+		if t := batchTable(f, o); t != nil {
+			s.BatchTables = append(s.BatchTables, t)
+		}
+	}
+	s.Recommended = recommend(groups)
+	s.Ranking = rank(s.Results)
+	for _, r := range s.Results {
+		s.Summary = append(s.Summary, r.SummaryRow)
+	}
+	return s
+}
+
+// level is the accuracy at which costs are compared, among curves whose highest peak is best.
+func (o Options) level(best float64) float64 {
+	if o.Target > 0 {
+		return o.Target
+	}
+	return safeBelow(best)
+}
+
+// Partial reports whether training is still owed: a run was interrupted, or there are none.
+func (s *Study) Partial() bool {
+	return len(s.Runs) == 0 || slices.ContainsFunc(s.Runs, func(r RunRow) bool { return r.Status == store.Interrupted })
+}
+
+// Coarse reports whether one hold-out row weighs more than the half point that defines safe.
+func (s *Study) Coarse() bool {
+	return safeMargin*float64(s.Dataset.Parts.HoldoutSpan().Len()) < 1-tolerance
+}
+
+// MixedMetrics reports whether some settings are scored by plain accuracy and others by balanced.
+func (s *Study) MixedMetrics() bool {
+	return slices.ContainsFunc(s.Results, func(r *Result) bool { return balanced(r.Setting) != balanced(s.Results[0].Setting) })
+}

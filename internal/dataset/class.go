@@ -1,0 +1,83 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/dataset/table"
+)
+
+// chooseClass picks the class among the columns that are not left out: one
+// named as a class, or else the last, unless the first is the only one with labels.
+func (s *survey) chooseClass(candidates []*profile) (*profile, error) {
+	if len(candidates) == 0 {
+		return nil, &Error{File: s.file, Cause: "no column can be the class", Remedy: "name one with --class"}
+	}
+	first, last := candidates[0], candidates[len(candidates)-1]
+	named := slices.DeleteFunc(slices.Clone(candidates), func(p *profile) bool { return classRank(p.Name) < 0 })
+	switch {
+	case slices.Contains(named, last):
+		return last, nil
+	case len(named) == 1:
+		return named[0], nil
+	case len(named) > 1:
+		return nil, s.eitherClass(named[0], named[1])
+	case !first.wordy() || first.sampled == 0 || slices.ContainsFunc(candidates[1:], (*profile).wordy):
+		return last, nil
+	case last.flag == "--nominal", first.Kind == table.Undeclared && len(last.values) == 2:
+		return last, nil
+	case first.Kind == table.Nominal || !s.table.Named:
+		return first, nil
+	case last.continuous():
+		return last, nil // checkClass refuses it, and suggests the first
+	}
+	return nil, s.eitherClass(first, last)
+}
+
+func (s *survey) eitherClass(a, b *profile) *Error {
+	return &Error{File: s.file,
+		Cause:  fmt.Sprintf("either %s or %s could be the class", a.label(), b.label()),
+		Remedy: fmt.Sprintf("choose with --class %d or --class %d", a.index+1, b.index+1)}
+}
+
+// continuous reports whether a column's numbers look like measurements rather than labels.
+func (p *profile) continuous() bool {
+	levels := len(p.values)
+	switch {
+	case p.wordy() || p.flag == "--nominal" || levels <= 2:
+		return false
+	case p.overflow:
+		return true
+	case p.whole():
+		return levels > 20 && 10*levels > p.sampled || p.sampled >= fewRows && 3*levels > 2*p.sampled
+	}
+	return levels > 20 || 2*levels > p.sampled
+}
+
+func (s *survey) checkClass(candidates []*profile) error {
+	p := s.class
+	remedy := "name the class column with --class"
+	for _, other := range candidates {
+		if other != p && len(other.values) > 1 && !other.nearlyUnique() && !other.continuous() {
+			remedy += ", perhaps " + other.label()
+			break
+		}
+	}
+	switch names := p.categories(); {
+	case len(names) == 0:
+		return s.fault(p, "the class, "+p.label()+", is missing in every row", remedy)
+	case len(names) == 1:
+		return s.fault(p, fmt.Sprintf("there is only one class, %s, in %s", table.Quote(names[0]), p.label()), "add rows of another class, or "+remedy)
+	case p.continuous():
+		return s.fault(p,
+			fmt.Sprintf("the class, %s, looks continuous (%s), and gradsweep does not do regression", p.label(), quoteList(names, 3)),
+			fmt.Sprintf("%s; if these are labels, add --nominal %d", remedy, p.index+1))
+	case p.overflow:
+		return s.fault(p, fmt.Sprintf("the class, %s, has more than the limit of %d classes", p.label(), maxCategories), remedy)
+	case p.flag == "" && p.Kind == table.Undeclared && p.words == 1 && p.numbers >= fewRows:
+		fault := s.fault(p, table.Quote(p.firstWord)+" is the only word among numbered classes", fmt.Sprintf("correct it, or add --nominal %d if it is a class", p.index+1))
+		fault.Line = p.firstWordLine
+		return fault
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package dataset
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Description says how a data set was read.
+type Description struct {
+	Name       string `json:"name"`
+	Format     string `json:"format"`
+	Rows       int    `json:"rows"`
+	Attributes int    `json:"attributes"` // columns before encoding, without the class and those ignored
+	Inputs     int    `json:"inputs"`
+	Classes    int    `json:"classes"`
+	// ClassColumn and Ignored give a column as the flags take it: by name, or by number if it has none.
+	ClassColumn string              `json:"class_column"`
+	Ignored     []string            `json:"ignored"`
+	Missing     int                 `json:"missing"`    // cells of the attributes
+	Unlabelled  int                 `json:"unlabelled"` // rows left out for having no class
+	TestRows    int                 `json:"test_rows"`  // those of Rows that came from a test file
+	Columns     []ColumnDescription `json:"columns"`
+	ClassCounts []ClassCount        `json:"class_counts"`
+	Notes       []string            `json:"notes"` // whatever else was passed over or assumed
+}
+
+// ColumnDescription says how one column was read.
+type ColumnDescription struct {
+	Number int `json:"number"` // from 1
+	Column
+	Missing int    `json:"missing"`
+	Reason  string `json:"reason,omitempty"` // why it is ignored
+}
+
+// ClassCount is the number of rows in a class.
+type ClassCount struct {
+	Class string `json:"class"`
+	Rows  int    `json:"rows"`
+}
+
+// Describe says how the set was read.
+func (s *Set) Describe() Description {
+	d := Description{
+		Name: s.Name, Format: s.format, Rows: len(s.Data.Labels), Inputs: s.Data.Inputs, Classes: s.Data.Classes,
+		Unlabelled: s.unlabelled, TestRows: s.TestRows, Ignored: []string{}, Notes: append([]string{}, s.notes...),
+	}
+	for i, c := range s.Schema.Columns {
+		d.Columns = append(d.Columns, ColumnDescription{i + 1, c, s.gaps[i], s.reasons[i]})
+		handle := c.Name
+		if handle == "" {
+			handle = strconv.Itoa(i + 1)
+		}
+		switch c.Role {
+		case roleInput:
+			d.Attributes++
+			d.Missing += s.gaps[i]
+		case roleClass:
+			d.ClassColumn = handle
+		case roleIgnored:
+			d.Ignored = append(d.Ignored, handle)
+		}
+	}
+	for i, name := range s.ClassNames {
+		d.ClassCounts = append(d.ClassCounts, ClassCount{name, s.ClassCounts[i]})
+	}
+	return d
+}
+
+// Line says in one line what was taken as the class and what was left out.
+func (d Description) Line() string {
+	const mostListed = 6
+	var class string
+	var leftOut []string
+	for _, c := range d.Columns {
+		if label := columnLabel(c.Number-1, c.Name); c.Role == roleClass {
+			class = label
+		} else if c.Role == roleIgnored {
+			leftOut = append(leftOut, label+" ["+c.Reason+"]")
+		}
+	}
+	if more := len(leftOut) - mostListed; more > 0 {
+		leftOut = append(leftOut[:mostListed], plural(more, "more column"))
+	}
+	if d.Unlabelled > 0 {
+		leftOut = append(leftOut, plural(d.Unlabelled, "row")+" with no class")
+	}
+	omitted := "nothing left out"
+	if len(leftOut) > 0 {
+		omitted = "left out " + strings.Join(leftOut, ", ")
+	}
+	name := d.Name
+	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		name = strconv.Quote(name)
+	}
+	figures := fmt.Sprintf("%s: %s, %s, %d classes", name, plural(d.Rows, "row"), plural(d.Attributes, "attribute"), d.Classes)
+	return strings.Join(append([]string{figures, "the class is " + class, omitted}, d.Notes...), "; ")
+}

@@ -1,0 +1,87 @@
+package dataset
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Expand turns arguments into sources for Load: a folder into its data files,
+// and `bundled` into the embedded sets. A source named twice comes once.
+func Expand(args []string) ([]string, error) {
+	var sources []string
+	seen := map[string]bool{}
+	for _, arg := range args {
+		expanded, err := expandOne(arg)
+		if err != nil {
+			return nil, err
+		}
+		for _, source := range expanded {
+			identity := source
+			if b, ok := findBundle(source); ok {
+				identity = b.Name
+			} else if path, err := filepath.Abs(source); err == nil {
+				identity = path
+			}
+			if !seen[identity] {
+				seen[identity] = true
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources, nil
+}
+
+func expandOne(arg string) ([]string, error) {
+	var sources []string
+	if arg == "bundled" {
+		for _, b := range bundles {
+			if !b.Generated {
+				sources = append(sources, b.Name)
+			}
+		}
+		return sources, nil
+	}
+	_, bundled := findBundle(arg)
+	if info, err := os.Stat(arg); bundled || arg == "-" || err != nil || !info.IsDir() {
+		return []string{arg}, nil
+	}
+	entries, err := os.ReadDir(arg)
+	if err != nil {
+		return nil, unreadable(arg, err)
+	}
+	for _, entry := range entries {
+		path := filepath.Join(arg, entry.Name())
+		// A broken link is kept, for Load to name.
+		if info, err := os.Stat(path); isAside(entry.Name()) || err == nil && !info.Mode().IsRegular() {
+			continue
+		}
+		if _, clash := findBundle(path); clash || path == "-" {
+			path = "." + string(filepath.Separator) + path
+		}
+		sources = append(sources, path)
+	}
+	if len(sources) == 0 {
+		return nil, &Error{File: arg, Cause: "the folder holds no data files", Remedy: "name a folder that does; folders within it are not searched"}
+	}
+	return sources, nil
+}
+
+var (
+	asideStems      = []string{"readme", "license", "licence", "copying", "notice", "credits", "changelog", "citation", "makefile", "md5sums", "sha256sums"}
+	asideNames      = []string{"index", "thumbs.db", "desktop.ini"}
+	asideExtensions = []string{
+		".names", ".info", ".md", ".rst", ".pdf", ".doc", ".docx", ".html", ".htm", ".png", ".jpg", ".svg",
+		".py", ".r", ".sh", ".ipynb", ".bak", ".log", ".md5", ".sha256", ".safetensors",
+	}
+)
+
+// isAside reports whether a file is of a kind that lies beside data without being data.
+func isAside(name string) bool {
+	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
+	stem, _, _ := strings.Cut(name, ".")
+	return stem == "" || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "readme") ||
+		strings.HasPrefix(name, "license-") || slices.Contains(asideStems, stem) || slices.Contains(asideNames, name) ||
+		slices.Contains(asideExtensions, filepath.Ext(name))
+}

@@ -1,0 +1,135 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// line is a line of text without its ending.
+type line struct {
+	number int
+	text   string
+}
+
+// lines yields the lines of a file that are not blank, and can look ahead.
+type lines struct {
+	name    string
+	scanner *bufio.Scanner // nil when all the lines are in ahead
+	ahead   []line
+	number  int
+	size    int64
+}
+
+// notText lists the first bytes of the other files in which people keep tables.
+var notText = []struct{ magic, what, remedy string }{
+	{"PK\x03\x04", "a spreadsheet workbook or a zip archive", "save the sheet as CSV, or unpack the archive"},
+	{"\xd0\xcf\x11\xe0", "a spreadsheet workbook", "save the sheet as CSV"},
+	{"PAR1\x15", "a Parquet file", "export it as CSV"},
+	{"\x93NUMPY", "a NumPy array", "export it as CSV"},
+	{"\x89HDF", "an HDF5 file", "export it as CSV"},
+	{"SQLite format 3\x00", "an SQLite database", "export the table as CSV"},
+	{"\xfd7zXZ", "compressed with xz", "unpack it, or compress it with gzip"},
+	{"\x28\xb5\x2f\xfd", "compressed with zstd", "unpack it, or compress it with gzip"},
+	{"BZh91AY", "compressed with bzip2", "unpack it, or compress it with gzip"},
+}
+
+func openLines(name string, r io.Reader, encodingName string) (*lines, error) {
+	l := &lines{name: name}
+	if encodingName == "" {
+		encodingName = "utf-8"
+	}
+	encoding, err := htmlindex.Get(encodingName)
+	if err != nil {
+		return nil, &Error{Cause: "there is no encoding " + Quote(encodingName), Remedy: "give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis"}
+	}
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	start, _ := buffered.Peek(16) // a failed read fails again below
+	for _, kind := range notText {
+		if bytes.HasPrefix(start, []byte(kind.magic)) {
+			return nil, &Error{File: name, Cause: "the file is " + kind.what, Remedy: kind.remedy}
+		}
+	}
+	r = buffered
+	if bytes.HasPrefix(start, []byte("\x1f\x8b")) {
+		if r, err = gzip.NewReader(buffered); err != nil {
+			return nil, l.readFault(err)
+		}
+	}
+	l.scanner = bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(encoding.NewDecoder())))
+	l.scanner.Buffer(make([]byte, 64<<10), maxLine)
+	l.scanner.Split(scanLine)
+	return l, nil
+}
+
+// scanLine is bufio.ScanLines for lines that may also end in a lone CR.
+func scanLine(data []byte, atEOF bool) (int, []byte, error) {
+	advance, text, err := bufio.ScanLines(data, atEOF)
+	searched := text
+	if advance == 0 && len(data) > 0 {
+		searched = data[:len(data)-1] // a last CR may be half of CRLF
+	}
+	if cr := bytes.IndexByte(searched, '\r'); cr >= 0 {
+		return cr + 1, data[:cr], nil
+	}
+	return advance, text, err
+}
+
+// next returns the next line, or io.EOF.
+func (l *lines) next() (line, error) {
+	if len(l.ahead) == 0 {
+		return l.scan()
+	}
+	first := l.ahead[0]
+	l.ahead = l.ahead[1:]
+	return first, nil
+}
+
+func (l *lines) scan() (line, error) {
+	if l.scanner == nil {
+		return line{}, io.EOF
+	}
+	for l.scanner.Scan() && l.scanner.Err() == nil {
+		text := l.scanner.Text()
+		l.number++
+		if l.size += int64(len(text)) + 1; l.size > maxText {
+			return line{}, l.fault(l.number, fmt.Sprintf("the text is longer than the limit of %d GiB", maxText>>30), "use a sample of the rows")
+		}
+		if strings.Contains(text, "\x00") || strings.Contains(text, "\ufffd") || !utf8.ValidString(text) {
+			return line{}, l.fault(l.number, "some bytes are not valid text", "name the file's encoding with --encoding, such as windows-1252 or utf-16le")
+		}
+		// Joined files keep their byte-order marks, and DOS ends a file with Ctrl-Z.
+		if text = strings.TrimPrefix(text, "\ufeff"); strings.TrimSpace(text) != "" && text != "\x1a" {
+			return line{l.number, text}, nil
+		}
+	}
+	if err := l.scanner.Err(); err != nil {
+		return line{}, l.readFault(err)
+	}
+	return line{}, io.EOF
+}
+
+func (l *lines) readFault(err error) *Error {
+	var system *fs.PathError
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
+		return l.fault(l.number+1, fmt.Sprintf("the line is longer than the limit of %d MiB", maxLine>>20), "give a table with one row on each line")
+	case errors.As(err, &system):
+		return l.fault(0, "the file cannot be read: "+system.Err.Error(), "check the file and try again")
+	}
+	return l.fault(l.number+1, "the gzip stream is truncated or damaged ("+err.Error()+")", "download or compress the file again")
+}
+
+func (l *lines) fault(number int, cause, remedy string) *Error {
+	return &Error{File: l.name, Line: number, Cause: cause, Remedy: remedy}
+}

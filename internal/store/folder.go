@@ -1,0 +1,143 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/gofrs/flock"
+)
+
+// These are all the names that the store uses. None comes from the user.
+const (
+	folderName  = "store"
+	versionName = "version"
+	logName     = "records"
+	lockName    = "lock"
+	asideName   = "aside" // a file being written, before it is renamed
+)
+
+func (s *Store) path(name string) string { return filepath.Join(s.dir, folderName, name) }
+
+func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+
+// checkVersion refuses a later format. The version is not stated if its file is missing or garbled.
+func (s *Store) checkVersion() (stated bool, err error) {
+	text, err := os.ReadFile(s.path(versionName))
+	if err != nil && !absent(err) {
+		return false, err
+	}
+	version, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	if version > Version {
+		return false, refuse(s.dir, "use a newer gradsweep, or another folder",
+			"holds results in format version %d, and this gradsweep knows only version %d", version, Version)
+	}
+	return version > 0, nil
+}
+
+// claim makes the store's folder if need be, and locks it.
+func (s *Store) claim() error {
+	// Look before locking, so that a folder that is not ours to write gains no lock file.
+	stated, err := s.checkVersion()
+	if err != nil {
+		return err
+	}
+	if !stated && s.foreign() {
+		return refuse(s.dir, "move that away, or "+useAnotherFolder, "has a %q that gradsweep did not make", folderName)
+	}
+	if err := os.MkdirAll(s.path(""), 0o777); err != nil {
+		return err
+	}
+	// NFS grants an exclusive lock only on a file that is open for writing.
+	lock := flock.New(s.path(lockName), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return fmt.Errorf("cannot lock it: %w", err)
+	}
+	if !locked {
+		return refuse(s.dir, "wait for that to finish, or "+useAnotherFolder, "is in use by another gradsweep")
+	}
+	s.lock = lock
+	return nil
+}
+
+// foreign reports whether the store's place is taken by something that shows no sign of being a store.
+func (s *Store) foreign() bool {
+	if info, err := os.Stat(s.path("")); err != nil || !info.IsDir() {
+		return err == nil
+	}
+	if _, err := os.Stat(s.path(lockName)); err == nil {
+		return false
+	}
+	if log, err := os.Open(s.path(logName)); err == nil {
+		defer log.Close()
+		_, err := readFrame(log, 0)
+		return err != nil
+	}
+	entries, _ := os.ReadDir(s.path("")) // a folder that cannot be read fails later, with its own error
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
+}
+
+// proveWritable tries the folder that reports go into, and the store's own. It also clears what a killed compaction left.
+func (s *Store) proveWritable() error {
+	probe, err := os.CreateTemp(s.dir, ".gradsweep-*")
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+		return err
+	}
+	if err := s.writeAside(func(*os.File) error { return nil }); err != nil {
+		return err
+	}
+	return os.Remove(s.path(asideName))
+}
+
+func (s *Store) writeVersion() error {
+	err := s.writeAside(func(file *os.File) error {
+		_, err := fmt.Fprintln(file, Version)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return os.Rename(s.path(asideName), s.path(versionName))
+}
+
+// writeAside leaves a whole and synced file ready for renaming, or none.
+func (s *Store) writeAside(fill func(*os.File) error) error {
+	file, err := os.Create(s.path(asideName))
+	if err != nil {
+		return err
+	}
+	if err = fill(file); err == nil {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(file.Name()) // failing that, the next writer removes it
+	}
+	return err
+}
+
+// syncFolder makes a folder's new names last, where the system can.
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if err := folder.Sync(); !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EINVAL) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package store
+
+import "slices"
+
+// result locates one stored state of a run.
+type result struct {
+	at, size        int64
+	epochs, planned int
+	finished        bool
+}
+
+// replaces reports whether r leaves no use for the other result of its key.
+func (r result) replaces(other result) bool {
+	if other.finished {
+		return r.finished && r.epochs == other.epochs && r.at > other.at
+	}
+	further := r.epochs > other.epochs || r.epochs == other.epochs && r.at > other.at
+	return further && r.epochs <= other.planned
+}
+
+// history is the results of one key that are still of use, oldest first.
+type history struct {
+	results []result
+	current bool // as label.current
+}
+
+// add returns the bytes of the results that are now of no use, which may be the new one.
+func (h *history) add(next result) (waste int64) {
+	if slices.ContainsFunc(h.results, func(r result) bool { return r.replaces(next) }) {
+		return next.size
+	}
+	h.results = append(slices.DeleteFunc(h.results, func(r result) bool {
+		if !next.replaces(r) {
+			return false
+		}
+		waste += r.size
+		return true
+	}), next)
+	return waste
+}
+
+// furthest returns the longest result of at most so many epochs, and the later on a tie.
+func (h *history) furthest(limit int) (best result, found bool) {
+	for _, r := range h.results {
+		if r.epochs == limit && r.finished { // just what was asked for, even if a longer run has set out from it
+			return r, true
+		}
+		if r.epochs <= limit && (!found || r.epochs >= best.epochs) {
+			best, found = r, true
+		}
+	}
+	return best, found
+}
+
+// shelf is a data set and its runs, by key.
+type shelf struct {
+	Dataset
+	runs map[string]*history
+}
+
+// index is all that is held in memory of the log.
+type index struct {
+	protocol *Protocol // nil until a record is seen
+	sweeps   []Sweep
+	shelves  map[string]*shelf
+	// waste is the bytes of the log that compacting would free.
+	waste int64
+}
+
+// add takes in the record that lies at a place in the log, unless it belongs to another folder.
+func (x *index) add(l *label, at, size int64) (belongs bool) {
+	if x.protocol == nil {
+		x.protocol, x.shelves = new(l.Protocol), map[string]*shelf{}
+	}
+	if l.Protocol != *x.protocol {
+		return false
+	}
+	if l.Sweep != nil {
+		x.sweeps = append(x.sweeps, *l.Sweep)
+	}
+	if l.Dataset == nil {
+		return true
+	}
+	d := l.Dataset.dataset()
+	s := x.shelves[d.Name]
+	if s == nil {
+		s = &shelf{d, map[string]*history{}}
+		x.shelves[d.Name] = s
+	}
+	if s.Hash != d.Hash {
+		return false
+	}
+	if l.Result == nil {
+		s.Dataset = d
+		return true
+	}
+	h := s.runs[l.Result.Key]
+	if h == nil {
+		h = &history{current: l.current()}
+		s.runs[l.Result.Key] = h
+	}
+	x.waste += h.add(result{at, size, l.Result.Epochs, l.Result.Run.Planned, l.Result.Finished})
+	return true
+}
+
+// histories yields those of every data set, in no order.
+func (x *index) histories(yield func(*history) bool) {
+	for _, s := range x.shelves {
+		for _, h := range s.runs {
+			if !yield(h) {
+				return
+			}
+		}
+	}
+}

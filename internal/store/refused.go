@@ -1,0 +1,18 @@
+package store
+
+import "fmt"
+
+// RefusedError says that a folder cannot be used as asked. Nothing in it was changed.
+type RefusedError struct {
+	Dir    string
+	Reason string // follows the folder's name
+	Remedy string
+}
+
+func (e *RefusedError) Error() string { return fmt.Sprintf("%s %s: %s", e.Dir, e.Reason, e.Remedy) }
+
+func refuse(dir, remedy, reason string, args ...any) error {
+	return &RefusedError{Dir: dir, Reason: fmt.Sprintf(reason, args...), Remedy: remedy}
+}
+
+const useAnotherFolder = "choose another folder with --out"

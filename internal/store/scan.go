@@ -1,0 +1,121 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+)
+
+const searchWindow = 64 << 10
+
+var errOtherFolder = errors.New("it is from a folder with other data or another protocol")
+
+// scan checks every record of a log of so many bytes, indexes the sound ones, and notes the rest.
+func (s *Store) scan(size int64) error {
+	for s.end < size {
+		f, l, flaw := s.check(s.end, size)
+		if flaw == nil && s.index.add(l, f.at, f.end()-f.at) {
+			s.end = f.end()
+			continue
+		}
+		if flaw == nil {
+			flaw = errOtherFolder
+		} else if !isFlaw(flaw) {
+			return flaw
+		}
+		// A length is no guide here, since bytes may have been lost as well as changed.
+		next, err := nextFrame(s.log, s.end+1, size)
+		if err != nil {
+			return err
+		}
+		if next == size && (errors.Is(flaw, io.EOF) || onlyZeros(s.log, s.end, size)) {
+			s.torn = true
+			break
+		}
+		s.noteDamage(next, l, flaw)
+		s.end = next
+	}
+	return nil
+}
+
+// isFlaw tells bad contents from a failure to read them.
+func isFlaw(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, errChecksum) || errors.Is(err, errMalformed)
+}
+
+// check reads a whole record. It returns the label if that much is sound, and io.EOF if the log ends too soon.
+func (s *Store) check(at, size int64) (frame, *label, error) {
+	f, err := readFrame(s.log, at)
+	if err != nil {
+		return f, nil, err
+	}
+	if f.end() > size {
+		return f, nil, io.EOF
+	}
+	l, err := readLabel(s.log, f)
+	for part := curvesPart; part < partCount && err == nil; part++ {
+		_, err = f.read(s.log, part)
+	}
+	return f, l, err
+}
+
+func readLabel(log io.ReaderAt, f frame) (*label, error) {
+	encoded, err := f.read(log, labelPart)
+	if err != nil {
+		return nil, err
+	}
+	var l label
+	if json.Unmarshal(encoded, &l) != nil || l.Result != nil && l.Dataset == nil {
+		return nil, errMalformed
+	}
+	return &l, nil
+}
+
+func (s *Store) noteDamage(until int64, l *label, flaw error) {
+	what := "a record"
+	if l != nil && l.Result != nil {
+		what = "the result of " + l.describeResult()
+	}
+	if errors.Is(flaw, io.EOF) {
+		flaw = errors.New("it is cut short")
+	}
+	s.damage = append(s.damage, fmt.Sprintf("%s: skipped %s (bytes %d to %d) because %v", s.path(logName), what, s.end, until-1, flaw))
+	s.index.waste += until - s.end
+	s.damaged = true
+}
+
+// nextFrame returns the first place from at on that has a sound header, or size if none has.
+func nextFrame(log io.ReaderAt, at, size int64) (int64, error) {
+	window := make([]byte, searchWindow+len(magic)-1)
+	for ; at < size; at += searchWindow {
+		n, err := log.ReadAt(window[:min(int64(len(window)), size-at)], at)
+		if err != nil && err != io.EOF {
+			return 0, err
+		}
+		for from := 0; ; from++ {
+			found := bytes.Index(window[from:n], []byte(magic))
+			if found < 0 {
+				break
+			}
+			from += found
+			if _, err := readFrame(log, at+int64(from)); !isFlaw(err) {
+				return at + int64(from), err
+			}
+		}
+	}
+	return size, nil
+}
+
+// onlyZeros recognises a file that grew just before a power cut, and never got its contents.
+func onlyZeros(log io.ReaderAt, at, size int64) bool {
+	window := make([]byte, searchWindow)
+	for ; at < size; at += searchWindow {
+		part := window[:min(searchWindow, size-at)]
+		if _, err := log.ReadAt(part, at); err != nil || bytes.Count(part, []byte{0}) < len(part) {
+			return false
+		}
+	}
+	return true
+}

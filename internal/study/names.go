@@ -55,15 +55,15 @@ func (n Namer) setting(s mlp.Setting, parts mlp.Parts) string {
 	if n.varies[algorithmField{s.Algorithm, "rate"}] {
 		rate = rateName(s.Rate)
 	}
-	if label := joinWords(n.Family(s), batch, rate); label != "" {
+	if label := joinLabel(n.Family(s), batch, rate); label != "" {
 		return label
 	}
-	return joinWords(BatchName(s.Batch, parts), rateName(s.Rate))
+	return joinLabel("", BatchName(s.Batch, parts), rateName(s.Rate))
 }
 
 // FullLabel is like Label, but names batch and rate even where they do not vary.
 func (r *Result) FullLabel(parts mlp.Parts) string {
-	return joinWords(r.Family, BatchName(r.Batch, parts), rateName(r.Rate))
+	return joinLabel(r.Family, BatchName(r.Batch, parts), rateName(r.Rate))
 }
 
 // BatchName is "on-line", "full batch", or a size as in "batch 32".
@@ -84,12 +84,13 @@ func rateName(rate float64) string {
 	return "rate " + strconv.FormatFloat(rate, 'g', -1, 64)
 }
 
-func joinWords(words ...string) string {
-	var given []string
-	for _, word := range words {
-		if word != "" {
-			given = append(given, word)
-		}
+func joinLabel(family, batch, rate string) string {
+	return join(family, ", ", join(batch, " at ", rate))
+}
+
+func join(a, between, b string) string {
+	if a == "" || b == "" {
+		return a + b
 	}
-	return strings.Join(given, ", ")
+	return a + between + b
 }

@@ -1,0 +1,84 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// algorithmRows is algorithms.csv: a row for each algorithm on each data set that has several.
+func algorithmRows(studies []*study.Study) [][]study.Column {
+	var rows [][]study.Column
+	for _, s := range studies {
+		if s.Ranking == nil {
+			continue
+		}
+		for _, e := range s.Ranking.Entries {
+			row := append([]study.Column{column("dataset", s.Dataset.Name)}, study.Columns(e.Setting)...)
+			row = append(row, accuracyColumn("peak_accuracy", e.Peak.Accuracy), accuracyColumn("safe_accuracy", s.Safe),
+				column("reached", e.ToSafe != nil))
+			for m, name := range study.Measures {
+				rank := column(name+"_rank", nil)
+				if e.Ranks[m] > 0 {
+					rank.Value = e.Ranks[m]
+				}
+				row = append(row, column(name, e.Costs[m]), rank)
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func algorithmTable(s *study.Study) *table {
+	t := &table{
+		Title:   fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", percent(s.Safe)),
+		Columns: []heading{{Name: "setting", Text: true}},
+	}
+	for _, name := range study.Measures {
+		t.Columns = append(t.Columns, heading{Name: name})
+	}
+	for _, e := range s.Ranking.Entries {
+		cells := []string{e.Label}
+		for m, cost := range e.Costs {
+			switch {
+			case e.ToSafe == nil:
+				cells = append(cells, "never")
+			case math.IsNaN(cost):
+				cells = append(cells, "packed")
+			case m == study.Seconds:
+				cells = append(cells, fmt.Sprintf("%s (%d)", seconds(cost), e.Ranks[m]))
+			default:
+				cells = append(cells, fmt.Sprintf("%s (%d)", short(cost), e.Ranks[m]))
+			}
+		}
+		t.add(cells...)
+	}
+	return t
+}
+
+// algorithmFindings says where the measures disagree, and what they could not rank.
+func algorithmFindings(r *study.Ranking) []string {
+	var findings, packed []string
+	for _, d := range r.Disagreements {
+		findings = append(findings, fmt.Sprintf("By %s, %s is ahead of %s, yet it needs %s times the operations.",
+			d.Measure, d.Flattered.Algorithm, d.Overtaken.Algorithm, ratio(d.Times)))
+	}
+	if len(findings) == 0 && r.Entries[1].ToSafe != nil {
+		findings = append(findings, "The measures agree on the order.")
+	}
+	for _, e := range r.Entries {
+		switch {
+		case e.ToSafe == nil && e.Peak.Epoch > 0:
+			findings = append(findings, fmt.Sprintf("At its best, %s got to %s.", e.Algorithm, percent(e.Peak.Accuracy)))
+		case e.ToSafe != nil && e.SecondsToSafe == nil:
+			packed = append(packed, e.Algorithm)
+		}
+	}
+	if len(packed) > 0 {
+		findings = append(findings, "Packed runs have no time of their own, so the ranking by seconds leaves out "+strings.Join(packed, ", ")+".")
+	}
+	return findings
+}

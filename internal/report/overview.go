@@ -1,0 +1,232 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// contrast is one family's comparison of on-line and batch training on one data set.
+type contrast struct {
+	*study.Contrast
+	study *study.Study
+	// family is labelled among all the data sets, so that equal labels can be averaged.
+	family string
+}
+
+func contrasts(studies []*study.Study) []contrast {
+	var all []contrast
+	var settings []mlp.Setting
+	for _, s := range studies {
+		for _, c := range s.Contrasts {
+			all, settings = append(all, contrast{Contrast: c, study: s}), append(settings, c.Setting)
+		}
+	}
+	names := study.NewNamer(settings)
+	for i := range all {
+		all[i].family = names.Family(all[i].Setting)
+	}
+	return all
+}
+
+// byFamily groups the contrasts, in order of first appearance.
+func byFamily(all []contrast) [][]contrast {
+	var groups [][]contrast
+	for _, c := range all {
+		i := slices.IndexFunc(groups, func(g []contrast) bool { return g[0].family == c.family })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], c)
+	}
+	return groups
+}
+
+// The two meanings of safe.
+const (
+	either = "either"
+	own    = "own"
+)
+
+func (c contrast) verdict(safe string) study.Verdict {
+	if safe == own {
+		return c.Own
+	}
+	return c.Either
+}
+
+// meanBound is the bound on a mean of slow-downs: "both" if some are lower bounds and some upper.
+func meanBound(family []contrast, safe string) study.Bound {
+	var bound study.Bound
+	for _, c := range family {
+		if b := c.verdict(safe).Bound; b != "" && bound != "" && b != bound {
+			return "both"
+		} else if b != "" {
+			bound = b
+		}
+	}
+	return bound
+}
+
+func overviewRows(studies []*study.Study) [][]study.Column {
+	all := contrasts(studies)
+	var rates []float64
+	for _, c := range all {
+		for _, r := range slices.Concat(c.Online.Rates, c.Batch.Rates) {
+			rates = append(rates, r.Rate)
+		}
+	}
+	rates = falling(rates)
+	var rows, averages [][]study.Column
+	for _, safe := range []string{either, own} {
+		for _, family := range byFamily(all) {
+			first := len(rows)
+			for _, c := range family {
+				rows = append(rows, c.overviewRow(safe, rates))
+			}
+			averages = append(averages, averageRow(rows[first:], meanBound(family, safe)))
+		}
+	}
+	return append(rows, averages...)
+}
+
+// falling lists each rate once, the largest first.
+func falling(rates []float64) []float64 {
+	slices.SortFunc(rates, func(a, b float64) int { return cmp.Compare(b, a) })
+	return slices.Compact(rates)
+}
+
+func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
+	d, v := c.study.Dataset, c.verdict(safe)
+	row := []study.Column{
+		column("Dataset", d.Name),
+		column("Family", c.family),
+		column("Safe", safe),
+		column("Classes", float64(d.Classes)),
+		column("Instances", float64(d.Parts.Rows())),
+		accuracyColumn("MaxC", c.Online.Peak),
+		accuracyColumn("MaxB", c.Batch.Peak),
+		accuracyColumn("MaxAcc", c.Peak()),
+		accuracyColumn("Diff", c.Difference.Mean),
+		column("CSafeLR", v.Small.Rate),
+		column("BSafeLR", v.Large.Rate),
+		epochColumn("CSafe", v.Small.Epoch),
+		epochColumn("BSafe", v.Large.Epoch),
+		ratioColumn("xSlower", v.Times),
+		column("xSlowerBound", v.Bound),
+		ratioColumn("xSlowerEstimated", v.Estimated),
+		ratioColumn("xSlowerLow", v.Low),
+		ratioColumn("xSlowerHigh", v.High),
+		accuracyColumn("DiffLow", c.Difference.Low),
+		accuracyColumn("DiffHigh", c.Difference.High),
+		accuracyColumn("TestC", c.Online.Test),
+		accuracyColumn("TestB", c.Batch.Test),
+		accuracyColumn("TestDiff", c.TestDifference.Mean),
+		accuracyColumn("TestDiffLow", c.TestDifference.Low),
+		accuracyColumn("TestDiffHigh", c.TestDifference.High),
+		column("Coarse", c.study.Coarse()),
+		column("Averaged", nil),
+	}
+	for _, rate := range rates {
+		row = append(row, peakColumns("_c-"+rateDigits(rate), atRate(c.Online.Rates, rate))...)
+		row = append(row, peakColumns("_b-"+rateDigits(rate), atRate(c.Batch.Rates, rate))...)
+	}
+	return row
+}
+
+func atRate(results []*study.Result, rate float64) *study.Result {
+	for _, r := range results {
+		if r != nil && r.Rate == rate {
+			return r
+		}
+	}
+	return nil
+}
+
+// peakColumns are empty for a setting that was not tried.
+func peakColumns(suffix string, r *study.Result) []study.Column {
+	peak, test := study.Reach{Accuracy: math.NaN()}, math.NaN()
+	if r != nil {
+		peak, test = r.Peak, r.Test.Mean
+	}
+	return []study.Column{
+		accuracyColumn("Peak"+suffix, peak.Accuracy),
+		epochColumn("Epoch"+suffix, peak.Epoch),
+		accuracyColumn("Test"+suffix, test),
+	}
+}
+
+// averageRow takes the mean of each column over the rows that have a value in it.
+func averageRow(rows [][]study.Column, bound study.Bound) []study.Column {
+	average := slices.Clone(rows[0])
+	for i := range average {
+		c := &average[i]
+		switch c.Name {
+		case "Dataset":
+			c.Value = "Average"
+		case "Family", "Safe":
+		case "xSlowerBound":
+			c.Value = bound
+		case "Averaged":
+			c.Value = len(rows)
+		case "xSlowerLow", "xSlowerHigh", "DiffLow", "DiffHigh", "TestDiffLow", "TestDiffHigh", "Coarse":
+			c.Value = nil // a mean of intervals' ends is no interval
+		default:
+			mean := meanOf(rows, func(row []study.Column) float64 { return row[i].Value.(float64) })
+			if c.Value = mean; !c.Accuracy {
+				c.Value = significant(mean, 6)
+			}
+		}
+	}
+	return average
+}
+
+// meanOf passes over NaNs.
+func meanOf[T any](items []T, value func(T) float64) float64 {
+	var sum, n float64
+	for _, item := range items {
+		if v := value(item); !math.IsNaN(v) {
+			sum, n = sum+v, n+1
+		}
+	}
+	return sum / n
+}
+
+// overviewTable is the heart of overview.csv. With intervals it is too wide for a terminal.
+func overviewTable(all []contrast, safe string, intervals bool) *table {
+	t := &table{Title: "On-line against full batch", Columns: slices.Concat(
+		[]heading{{Name: "data set", Text: true}, {Name: "rows"}},
+		columnsUnder("peak %", "on-line", "batch", "diff", interval),
+		columnsUnder("safe rate", "on-line", "batch"),
+		columnsUnder("epochs", "on-line", "batch"),
+		columnsUnder("slow-down", "times", interval, "est."),
+	)}
+	for _, family := range byFamily(all) {
+		if family[0].family != "" {
+			t.Rows = append(t.Rows, row{Section: family[0].family})
+		}
+		for _, c := range family {
+			v, d := c.verdict(safe), c.Difference
+			t.add(c.study.Dataset.Name, short(float64(c.study.Dataset.Parts.Rows())),
+				points(c.Online.Peak), points(c.Batch.Peak), signedPoints(d.Mean), span(d.Low, d.High, signedPoints),
+				rateText(v.Small.Rate), rateText(v.Large.Rate), safeEpochs(v.Small), safeEpochs(v.Large),
+				bounded(v.Times, v.Bound), span(v.Low, v.High, ratio), estimate(v.SlowDown))
+		}
+		if len(family) > 1 {
+			mean := func(value func(contrast) float64) float64 { return meanOf(family, value) }
+			t.add("Average", "",
+				points(mean(func(c contrast) float64 { return c.Online.Peak })),
+				points(mean(func(c contrast) float64 { return c.Batch.Peak })),
+				signedPoints(mean(func(c contrast) float64 { return c.Difference.Mean })), "", "", "", "", "",
+				bounded(mean(func(c contrast) float64 { return c.verdict(safe).Times }), meanBound(family, safe)), "",
+				ratio(mean(func(c contrast) float64 { return c.verdict(safe).Estimated }))).Strong = true
+		}
+	}
+	if !intervals {
+		t.drop(interval)
+	}
+	return t
+}

@@ -1,0 +1,203 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// scoredOn names the rows behind the hold-out curve.
+func scoredOn(s *study.Study) string {
+	if s.Dataset.Parts.Holdout == 0 {
+		return "training"
+	}
+	return "hold-out"
+}
+
+// answer says which setting to use, in a few words and then with its reasons.
+type answer struct{ Advice, Reasons string }
+
+func (a answer) String() string { return a.Advice + " " + a.Reasons }
+
+func answerFor(s *study.Study) answer {
+	name := s.Dataset.Name
+	if s.Recommended == nil {
+		if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged > 0 }) {
+			return answer{"On " + name + ", every run that trained has diverged:", "try smaller rates."}
+		}
+		return answer{"For " + name + ", there is nothing to recommend yet:", "no run has got a row right after training."}
+	}
+	r := s.Recommended.Result
+	reasons := "it " + costClause(s, r)
+	if !math.IsNaN(r.Test.Mean) {
+		reasons += fmt.Sprintf(", and at its best epoch scores %s on the test rows, where always guessing the commonest class scores %s",
+			percent(r.Test.Mean), percent(r.Guess))
+	}
+	return answer{fmt.Sprintf("For %s, use %s:", name, r.FullLabel(s.Dataset.Parts)), reasons + "." + tiedSentence(s)}
+}
+
+func costClause(s *study.Study, r *study.Result) string {
+	if r.ToSafe == nil {
+		return fmt.Sprintf("gets nearest to the target of %s, which no setting reached, with a mean %s accuracy of %s after %s",
+			percent(s.Safe), scoredOn(s), percent(r.Peak.Accuracy), plural(r.Peak.Epoch, "epoch"))
+	}
+	goal := fmt.Sprintf("comes within half a point of the best mean %s accuracy, %s,", scoredOn(s), percent(s.Best))
+	if s.Options.Target > 0 {
+		goal = fmt.Sprintf("reaches the target %s accuracy of %s", scoredOn(s), percent(s.Safe))
+	}
+	return fmt.Sprintf("%s in %s and %s operations", goal, plural(int(r.ToSafe.Epochs), "epoch"), spoken(float64(r.ToSafe.Operations)))
+}
+
+const mostTiedNamed = 3
+
+func tiedSentence(s *study.Study) string {
+	var labels []string
+	for _, r := range s.Recommended.Tied {
+		labels = append(labels, r.Label)
+	}
+	if more := len(labels) - mostTiedNamed; more > 1 {
+		labels = append(labels[:mostTiedNamed], fmt.Sprintf("%d more", more))
+	}
+	switch {
+	case len(labels) > 0:
+		return fmt.Sprintf(" In %s accuracy, these cannot be told from it: %s.", scoredOn(s), list(labels))
+	case len(s.Results) == 1:
+		return ""
+	case !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }):
+		return " Telling it from the other settings would take more trials."
+	}
+	return " Every other setting can be told from it."
+}
+
+func list(items []string) string {
+	between, last := ", ", " and "
+	if slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, ",") }) {
+		between, last = "; ", "; and "
+	}
+	return joinText(strings.Join(items[:len(items)-1], between), last, items[len(items)-1])
+}
+
+// overallAnswer sums up several data sets.
+func overallAnswer(studies []*study.Study) answer {
+	var online, mini, full int
+	for _, s := range studies {
+		switch {
+		case s.Recommended == nil:
+		case s.Recommended.Setting.Batch == 1:
+			online++
+		case s.Recommended.Setting.Batch < s.Dataset.Parts.Train:
+			mini++
+		default:
+			full++
+		}
+	}
+	var shares []string
+	for i, n := range []int{online, mini, full} {
+		if n > 0 {
+			shares = append(shares, fmt.Sprintf("%s on %d", [...]string{"on-line", "a mini-batch", "full batch"}[i], n))
+		}
+	}
+	if len(shares) == 0 {
+		return answer{"There is no setting to recommend:", "every run diverged or has yet to train."}
+	}
+	a := answer{Advice: fmt.Sprintf("Of %s, the setting to use is %s.", plural(len(studies), "data set"), list(shares))}
+	if families := byFamily(contrasts(studies)); len(families) == 1 {
+		a.Reasons = typicalSlowDown(families[0])
+	}
+	return a
+}
+
+func typicalSlowDown(family []contrast) string {
+	typical := math.Exp(meanOf(family, func(c contrast) float64 { return math.Log(c.Either.Times) }))
+	if math.IsNaN(typical) {
+		return ""
+	}
+	text := fmt.Sprintf("To come within half a point of the better method, full batch takes %s%s times the epochs of on-line (geometric mean)",
+		boundWords(meanBound(family, either)), ratio(typical))
+	count := func(bound study.Bound) int {
+		return len(slices.DeleteFunc(slices.Clone(family), func(c contrast) bool { return c.Either.Bound != bound }))
+	}
+	if n := count(study.Lower); n > 0 {
+		text += fmt.Sprintf("; it never gets there on %d", n)
+	}
+	if n := count(study.Upper); n > 0 {
+		text += fmt.Sprintf("; on-line never gets there on %d", n)
+	}
+	return text + "."
+}
+
+func boundWords(bound study.Bound) string {
+	return map[study.Bound]string{study.Lower: "over ", study.Upper: "under ", "both": "about "}[bound]
+}
+
+// contrastSentence sets on-line against full batch, with safe meaning near the better of the two.
+func contrastSentence(c *study.Contrast) string {
+	v, lead := c.Either, joinText("On-line against full batch", ", ", c.Family)+": "
+	if math.IsNaN(v.Times) {
+		return lead + "no comparison, because one of them has no usable epoch."
+	}
+	text := lead + fmt.Sprintf("peaks of %s and %s, a difference of %s points%s. ", percent(c.Online.Peak), percent(c.Batch.Peak),
+		signedPoints(c.Difference.Mean), intervalAside(c.Difference.Low, c.Difference.High, signedPoints))
+	text += fmt.Sprintf("To come within half a point of the better, on-line %s and full batch %s: a slow-down of %s%s",
+		safeClause(v.Small), safeClause(v.Large), boundWords(v.Bound), ratio(v.Times))
+	switch {
+	case v.Bound == "":
+		text += intervalAside(v.Low, v.High, ratio)
+	case !math.IsNaN(v.Estimated):
+		text += fmt.Sprintf(", estimated at %s from the lag between the curves", ratio(v.Estimated))
+	}
+	return text + "."
+}
+
+func intervalAside(low, high float64, format func(float64) string) string {
+	if math.IsNaN(low) {
+		return ""
+	}
+	return " (95% interval " + span(low, high, format) + ")"
+}
+
+func safeClause(s study.SafeRate) string {
+	if !s.Reached {
+		return fmt.Sprintf("falls short (its peak is at epoch %s, rate %s)", whole(float64(s.Epoch)), rateText(s.Rate))
+	}
+	return fmt.Sprintf("takes %s at rate %s", plural(s.Epoch, "epoch"), rateText(s.Rate))
+}
+
+// cautions lists what a reader must know before trusting a study's figures.
+func cautions(s *study.Study) []string {
+	var notes []string
+	if s.Coarse() && len(s.Runs) > 0 {
+		rows := s.Dataset.Parts.HoldoutSpan().Len()
+		notes = append(notes, fmt.Sprintf("Half a point is less than one of the %d %s rows, so a single row can change what is safe.", rows, scoredOn(s)))
+	}
+	if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Trials != s.Results[0].Trials }) {
+		notes = append(notes, "The settings have different numbers of trials behind their means.")
+	}
+	if s.MixedMetrics() {
+		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, which do not compare.")
+	}
+	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
+		notes = append(notes, fmt.Sprintf("The recommended setting went on to diverge in %s.", plural(s.Recommended.Result.Diverged, "run")))
+	}
+	return notes
+}
+
+// partialNotice is empty if no training is owed.
+func partialNotice(studies []*study.Study) string {
+	var unfinished []string
+	for _, s := range studies {
+		if s.Partial() {
+			unfinished = append(unfinished, s.Dataset.Name)
+		}
+	}
+	if len(unfinished) == 0 {
+		return ""
+	}
+	if len(unfinished) > 3 {
+		unfinished = []string{plural(len(unfinished), "data set")}
+	}
+	return "This report is partial: training is unfinished on " + list(unfinished) + ". Run the sweep again to finish it."
+}

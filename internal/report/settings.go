@@ -1,0 +1,106 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// mark flags a setting in the tables.
+type mark struct {
+	symbol, word, meaning string
+	applies               func(*study.Result) bool
+}
+
+var marks = []mark{
+	{"*", "use", "recommended", func(r *study.Result) bool { return r.Recommended }},
+	{"=", "tied", "cannot be told from it", func(r *study.Result) bool { return r.Tied != nil && *r.Tied }},
+	{"^", "rising", "still rising (see --extend)", func(r *study.Result) bool { return r.Rising }},
+	{"!", "diverged", "some runs diverged", func(r *study.Result) bool { return r.Diverged > 0 }},
+	{"~", "inexact", "inexact device", func(r *study.Result) bool { return !r.Exact }},
+	{"?", "interrupted", "interrupted", func(r *study.Result) bool { return r.Interrupted > 0 }},
+}
+
+func describeData(s *study.Study) string {
+	d := s.Dataset
+	return fmt.Sprintf("%s training, %s hold-out and %s test rows; %s, %d classes; %s",
+		whole(float64(d.Parts.Train)), whole(float64(d.Parts.Holdout)), whole(float64(d.Parts.Test)),
+		plural(d.Inputs, "input"), d.Classes, plural(len(s.Runs), "run"))
+}
+
+// addSettings adds a row for each setting, under its family's label.
+func (t *table) addSettings(s *study.Study, cells func(*study.Result) []string) {
+	family := ""
+	for _, r := range s.Results {
+		if r.Family != family {
+			family = r.Family
+			t.Rows = append(t.Rows, row{Section: family})
+		}
+		t.add(cells(r)...).Strong = r.Recommended
+	}
+}
+
+// terminalSettings is the terminal's table of settings.
+func terminalSettings(s *study.Study) *table {
+	t := &table{Columns: slices.Concat(
+		[]heading{{}, {Name: "batch", Text: true}, {Name: "rate"}},
+		columnsUnder("accuracy %", "peak", "test"),
+		columnsUnder("to "+percent(s.Safe), "epochs", "crossings"),
+		columnsUnder("whole run", "epochs", "crossings", "seconds"),
+		[]heading{{Name: "ran on", Text: true}},
+	)}
+	t.addSettings(s, func(r *study.Result) []string {
+		symbols, epochs, crossings := "", "never", none
+		for _, m := range marks {
+			if m.applies(r) {
+				symbols += m.symbol
+			}
+		}
+		if r.ToSafe != nil {
+			epochs, crossings = short(float64(r.ToSafe.Epochs)), short(float64(r.ToSafe.Crossings))
+		}
+		time := seconds(r.Seconds)
+		if r.Packed {
+			time = "(" + time + ")"
+		}
+		return []string{symbols, batchText(r.Batch, s), rateText(r.Rate), points(r.Peak.Accuracy), plusMinus(r.Test),
+			epochs, crossings, short(float64(r.Epochs)), short(float64(r.Crossings)), time, r.Device}
+	})
+	return t
+}
+
+// plusMinus gives the interval's longer arm, since the other may be cut off at 0 or 100%.
+func plusMinus(i study.Interval) string {
+	if math.IsNaN(i.Low) {
+		return points(i.Mean)
+	}
+	return fmt.Sprintf("%s ±%4s", points(i.Mean), points(max(i.High-i.Mean, i.Mean-i.Low)))
+}
+
+// adviceTable has each data set's recommended setting.
+func adviceTable(studies []*study.Study) *table {
+	t := &table{Title: "The setting to use", Columns: slices.Concat(
+		[]heading{{Name: "data set", Text: true}, {Name: "setting", Text: true}},
+		columnsUnder("test accuracy %", "setting", "guess"),
+		columnsUnder("cost", "epochs", "operations"),
+		[]heading{{Name: "tied"}},
+	)}
+	for i, s := range studies {
+		cells := []string{s.Dataset.Name, "none", none, none, none, none, none}
+		if s.Recommended != nil {
+			r := s.Recommended.Result
+			cells = []string{s.Dataset.Name, r.FullLabel(s.Dataset.Parts), plusMinus(r.Test), points(r.Guess),
+				"never", none, fmt.Sprint(len(s.Recommended.Tied))}
+			if r.ToSafe != nil {
+				cells[4], cells[5] = short(float64(r.ToSafe.Epochs)), short(float64(r.ToSafe.Operations))
+			}
+		}
+		t.add(cells...).Link = anchor(i)
+	}
+	return t
+}
+
+// anchor names a data set's section by its place, which keeps the user's text out of addresses.
+func anchor(index int) string { return fmt.Sprintf("set-%d", index+1) }

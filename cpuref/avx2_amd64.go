@@ -4,6 +4,7 @@ package cpuref
 
 // gather scales some rows of the raw data, as mlp.Trial.Pattern does. It reads
 // no cell beyond a row, and fills out the last vector that it writes with zeros.
+// For each row it asks the cache for one of the upcoming rows, while those last.
 //
 //	for i, row := range rows {
 //		for j := range offset {
@@ -16,7 +17,7 @@ package cpuref
 //	}
 //
 //go:noescape
-func gather(to []float32, stride int, raw []float32, rows []int32, offset []float32, factor []float32, fill []float32)
+func gather(to []float32, stride int, raw []float32, rows []int32, upcoming []int32, offset []float32, factor []float32, fill []float32)
 
 // product sets c to start + a b. The width is 8, 16, 24 or 32, the depth is
 // at least 1, and start may be c.

@@ -2,68 +2,79 @@
 
 #include "textflag.h"
 
-// func gather(to []float32, stride int, raw []float32, rows []int32, offset []float32, factor []float32, fill []float32)
-// Requires: AVX, AVX2
-TEXT ·gather(SB), NOSPLIT, $0-152
+// func gather(to []float32, stride int, raw []float32, rows []int32, upcoming []int32, offset []float32, factor []float32, fill []float32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·gather(SB), NOSPLIT, $0-176
 	MOVQ         to_base+0(FP), AX
 	MOVQ         stride+24(FP), CX
 	MOVQ         raw_base+32(FP), DX
-	MOVQ         rows_base+56(FP), BX
-	MOVQ         offset_base+80(FP), SI
-	MOVQ         factor_base+104(FP), DI
-	MOVQ         fill_base+128(FP), R8
-	MOVQ         offset_len+88(FP), R9
-	MOVQ         R9, R10
-	MOVQ         R9, R11
-	ANDQ         $-8, R10
-	SUBQ         R10, R11
-	VMOVQ        R11, X0
+	MOVQ         offset_base+104(FP), BX
+	MOVQ         factor_base+128(FP), SI
+	MOVQ         fill_base+152(FP), DI
+	MOVQ         offset_len+112(FP), R8
+	MOVQ         R8, R9
+	MOVQ         R8, R10
+	ANDQ         $-8, R9
+	SUBQ         R9, R10
+	VMOVQ        R10, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
-	MOVQ         rows_len+64(FP), R11
-	XORQ         R12, R12
-	CMPQ         R12, R11
+	MOVQ         rows_len+64(FP), R10
+	XORQ         R11, R11
+	CMPQ         R11, R10
 	JGE          done2
 
 loop1:
-	MOVLQSX (BX)(R12*4), R13
-	IMULQ   R9, R13
-	LEAQ    (DX)(R13*4), R13
-	XORQ    R14, R14
-	CMPQ    R14, R10
+	MOVQ       upcoming_len+88(FP), R12
+	CMPQ       R11, R12
+	JGE        asked
+	MOVQ       upcoming_base+80(FP), R12
+	MOVLQSX    (R12)(R11*4), R12
+	IMULQ      R8, R12
+	LEAQ       (DX)(R12*4), R12
+	PREFETCHT1 (R12)
+	PREFETCHT1 -4(R12)(R8*4)
+
+asked:
+	MOVQ    rows_base+56(FP), R12
+	MOVLQSX (R12)(R11*4), R12
+	IMULQ   R8, R12
+	LEAQ    (DX)(R12*4), R12
+	XORQ    R13, R13
+	CMPQ    R13, R9
 	JGE     done4
 
 loop3:
-	VMOVUPS   (R13)(R14*4), Y1
+	VMOVUPS   (R12)(R13*4), Y1
 	VCMPPS    $0x03, Y1, Y1, Y2
-	VMOVUPS   (R8)(R14*4), Y3
+	VMOVUPS   (DI)(R13*4), Y3
 	VBLENDVPS Y2, Y3, Y1, Y1
-	VMOVUPS   (SI)(R14*4), Y2
+	VMOVUPS   (BX)(R13*4), Y2
 	VSUBPS    Y2, Y1, Y1
-	VMOVUPS   (DI)(R14*4), Y2
+	VMOVUPS   (SI)(R13*4), Y2
 	VMULPS    Y2, Y1, Y1
-	VMOVUPS   Y1, (AX)(R14*4)
-	ADDQ      $0x08, R14
-	CMPQ      R14, R10
+	VMOVUPS   Y1, (AX)(R13*4)
+	ADDQ      $0x08, R13
+	CMPQ      R13, R9
 	JL        loop3
 
 done4:
-	CMPQ       R10, R9
+	CMPQ       R9, R8
 	JE         scaled
-	VMASKMOVPS (R13)(R10*4), Y0, Y1
+	VMASKMOVPS (R12)(R9*4), Y0, Y1
 	VCMPPS     $0x03, Y1, Y1, Y2
-	VMASKMOVPS (R8)(R10*4), Y0, Y3
+	VMASKMOVPS (DI)(R9*4), Y0, Y3
 	VBLENDVPS  Y2, Y3, Y1, Y1
-	VMASKMOVPS (SI)(R10*4), Y0, Y2
+	VMASKMOVPS (BX)(R9*4), Y0, Y2
 	VSUBPS     Y2, Y1, Y1
-	VMASKMOVPS (DI)(R10*4), Y0, Y2
+	VMASKMOVPS (SI)(R9*4), Y0, Y2
 	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, (AX)(R10*4)
+	VMOVUPS    Y1, (AX)(R9*4)
 
 scaled:
 	LEAQ (AX)(CX*4), AX
-	ADDQ $0x01, R12
-	CMPQ R12, R11
+	ADDQ $0x01, R11
+	CMPQ R11, R10
 	JL   loop1
 
 done2:

@@ -2,7 +2,6 @@ package cpuref
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -26,17 +25,19 @@ func newVectorBatch(v *vector) *vectorBatch {
 }
 
 func (b *vectorBatch) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
-	for batch := range slices.Chunk(order, b.Batch) {
-		for from := 0; from < len(batch); from += mlp.Block {
+	rows := b.rowsAt(order)
+	for first := 0; first < len(rows); first += b.Batch {
+		end := min(first+b.Batch, len(rows))
+		for from := first; from < end; from += mlp.Block {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			block := batch[from:min(from+mlp.Block, len(batch))]
-			if from == 0 {
-				b.sumBlock(&b.gradient, block, counts)
+			size := min(mlp.Block, end-from)
+			if from == first {
+				b.sumBlock(&b.gradient, rows[from:], size, counts)
 				continue
 			}
-			b.sumBlock(&b.blockGradient, block, counts)
+			b.sumBlock(&b.blockGradient, rows[from:], size, counts)
 			add(b.gradient.all, b.blockGradient.all)
 		}
 		b.step(counts)
@@ -44,11 +45,12 @@ func (b *vectorBatch) train(ctx context.Context, order []int32, counts *mlp.Coun
 	return nil
 }
 
-// sumBlock sets gradient to a block's. Each strip carries on the chains of the one before.
-func (b *vectorBatch) sumBlock(gradient *perWeight, block []int32, counts *mlp.Counts) {
-	for from := 0; from < len(block); from += stripRows {
-		patterns := min(stripRows, len(block)-from)
-		b.fetchPositions(block[from:][:patterns])
+// sumBlock sets gradient to that of the block at the head of a queue of rows.
+// Each strip carries on the chains of the one before.
+func (b *vectorBatch) sumBlock(gradient *perWeight, queue []int32, size int, counts *mlp.Counts) {
+	for from := 0; from < size; from += stripRows {
+		patterns := min(stripRows, size-from)
+		b.fetch(queue[from:], patterns)
 		b.present(patterns, counts)
 		for k, l := range b.layers {
 			gradient.layers[k].sumOuter(b.values[k], b.deltas[k], patterns, from > 0)

@@ -3,7 +3,6 @@ package cpuref
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -40,12 +39,14 @@ func newVectorOnline(v *vector) *vectorOnline {
 func (o *vectorOnline) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
 	o.clearPending()
 	first := &o.passes[0]
-	for positions := range slices.Chunk(order, stripRows) {
+	for queue := o.rowsAt(order); len(queue) > 0; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		o.fetchPositions(positions)
-		for i := range positions {
+		patterns := min(stripRows, len(queue))
+		o.fetch(queue, patterns)
+		queue = queue[patterns:]
+		for i := range patterns {
 			first.inputs = o.values[0].row(i)
 			o.present(o.classes[i:i+1], counts)
 			o.step(counts)

@@ -36,15 +36,15 @@ type vector struct {
 	// transposed[k] is layer k's weights as units by inputs, to carry errors back. Layer 0 has none.
 	transposed []matrix
 	// values[k] feeds layer k: the inputs, then each layer's activations.
-	values []strip
-	// rows and classes describe the patterns in values.
-	rows, classes [stripRows]int32
-	sumsByClass   []float32
+	values      []strip
+	classes     [stripRows]int32 // of the patterns in values
+	epochRows   []int32
+	sumsByClass []float32
 }
 
 func newVector(run mlp.Run, weights []float32) *vector {
 	net := run.Network()
-	v := &vector{Run: run, layers: net.Layers()}
+	v := &vector{Run: run, layers: net.Layers(), epochRows: make([]int32, run.Trial.Parts.Train)}
 	v.weights = newPerWeight(v.layers)
 	v.weights.load(v.layers, weights)
 	v.transposed = make([]matrix, len(v.layers))
@@ -65,24 +65,25 @@ func (v *vector) transposeWeights() {
 	}
 }
 
-// fetchPositions is fetch for a piece of an epoch's order.
-func (v *vector) fetchPositions(positions []int32) {
-	rows, rowAt := v.rows[:len(positions)], v.Trial.Rows
-	for i, position := range positions {
+// rowsAt returns the rows of the data at an epoch's positions.
+func (v *vector) rowsAt(order []int32) []int32 {
+	rows, rowAt := v.epochRows[:len(order)], v.Trial.Rows
+	for i, position := range order {
 		rows[i] = rowAt[position]
 	}
-	v.fetch(rows)
+	return rows
 }
 
-// fetch fills the first strip of values, and classes, from rows of the data.
-func (v *vector) fetch(rows []int32) {
+// fetch fills the first strip of values, and classes, from the first few in a queue of the data's rows.
+func (v *vector) fetch(queue []int32, patterns int) {
+	rows, upcoming := queue[:patterns], queue[min(stripRows, len(queue)):]
 	t, inputs := v.Trial, v.Trial.Data.Inputs
 	// These slicings and look-ups check the bounds, which gather does not.
 	classes, labels := v.classes[:len(rows)], t.Data.Labels
 	for i, row := range rows {
 		classes[i] = labels[row]
 	}
-	gather(v.values[0].cells, v.values[0].stride, t.Data.Raw[:len(labels)*inputs], rows,
+	gather(v.values[0].cells, v.values[0].stride, t.Data.Raw[:len(labels)*inputs], rows, upcoming,
 		t.Offset[:inputs], t.Factor[:inputs], t.Fill[:inputs])
 }
 
@@ -104,7 +105,7 @@ func (v *vector) score(span mlp.Span, counts *mlp.Counts) (right int32) {
 	var predicted [stripRows]int32
 	for from := span.From; from < span.To; from += stripRows {
 		patterns := min(stripRows, span.To-from)
-		v.fetch(v.Trial.Rows[from:][:patterns])
+		v.fetch(v.Trial.Rows[from:], patterns)
 		counts.ScoringCrossings += int64(v.forward(patterns))
 		transpose(v.sumsByClass, stripRows, sums.cells, sums.stride, padded(patterns), padded(classes))
 		largestInColumns(predicted[:padded(patterns)], v.sumsByClass, stripRows, classes)

@@ -2,8 +2,8 @@ package cpuref
 
 import (
 	"flag"
-	"math"
 	"os"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -81,10 +81,7 @@ func TestVectorKeepsTheSignOfZero(t *testing.T) {
 	clear(trial.Factor)
 	for _, batch := range []int{1, 2} {
 		job := mlptest.Job(trial, []int{9}, batch, 1e-45, 1)
-		job.Weights = make([]float32, job.Network().Weights())
-		for i := range job.Weights {
-			job.Weights[i] = math.Float32frombits(1 << 31)
-		}
+		job.Weights = slices.Repeat([]float32{minusZero}, job.Network().Weights())
 		signs := map[uint32]bool{}
 		for _, w := range checkVectorEqualsPlain(t, job).Weights {
 			signs[mlp.Bits(w)] = true

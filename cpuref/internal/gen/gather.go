@@ -7,9 +7,10 @@ import (
 )
 
 func gather() {
-	routine("gather", "to []float32, stride int, raw []float32, rows []int32, offset, factor, fill []float32",
+	routine("gather", "to []float32, stride int, raw []float32, rows, upcoming []int32, offset, factor, fill []float32",
 		`gather scales some rows of the raw data, as mlp.Trial.Pattern does. It reads
 no cell beyond a row, and fills out the last vector that it writes with zeros.
+For each row it asks the cache for one of the upcoming rows, while those last.
 
 	for i, row := range rows {
 		for j := range offset {
@@ -20,7 +21,7 @@ no cell beyond a row, and fills out the last vector that it writes with zeros.
 			to[i*stride+j] = (cell - offset[j]) * factor[j]
 		}
 	}`)
-	to, stride, raw, rows := base("to"), integer("stride"), base("raw"), base("rows")
+	to, stride, raw := base("to"), integer("stride"), base("raw")
 	offset, factor, fill, inputs := base("offset"), base("factor"), base("fill"), length("offset")
 
 	whole, tail, tailMask := copied(inputs), copied(inputs), YMM()
@@ -35,11 +36,23 @@ no cell beyond a row, and fills out the last vector that it writes with zeros.
 		return v
 	}
 
-	countUp(length("rows"), 1, func(i Register) {
+	rowAt := func(list, i Register) Register {
 		row := GP64()
-		MOVLQSX(element(rows, i), row)
+		MOVLQSX(element(list, i), row)
 		IMULQ(inputs, row)
 		LEAQ(element(raw, row), row)
+		return row
+	}
+
+	countUp(length("rows"), 1, func(i Register) {
+		CMPQ(i, length("upcoming"))
+		JGE(LabelRef("asked"))
+		ahead := rowAt(base("upcoming"), i)
+		PREFETCHT1(vector(ahead, 0))
+		PREFETCHT1(element(ahead, inputs).Offset(-floatBytes))
+		Label("asked")
+
+		row := rowAt(base("rows"), i)
 		scaleVector := func(j Register, load func(Op) Register) {
 			cells, missing := load(element(row, j)), YMM()
 			VCMPPS(unordered, cells, cells, missing)

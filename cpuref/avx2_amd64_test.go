@@ -1,0 +1,247 @@
+package cpuref
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Each test here sets a routine beside its plain Go twin.
+
+const (
+	guardCells = 2 * panelWidth
+	guardValue = 12345
+)
+
+var awkwardValues = []float32{0, minusZero, 1, -1, 16, -16, 1e-40, -1e-45, 3e38, -3e38, infinity, -infinity, nan}
+
+// operands makes slices with guard values on both sides.
+type operands struct {
+	*rand.Rand
+	t *testing.T
+	// awkward is the share of values that come from awkwardValues.
+	awkward float64
+	rooms   [][]float32
+}
+
+func forManyOperands(t *testing.T, check func(o *operands)) {
+	needVectorCode(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := range 300 {
+		o := &operands{Rand: random, t: t, awkward: []float64{0, 0.02, 0.7}[round%3]}
+		check(o)
+		for _, room := range o.rooms {
+			checkGuards(t, room)
+		}
+	}
+}
+
+func guarded[T int32 | float32](n int) (room, inside []T) {
+	room = slices.Repeat([]T{guardValue}, n+2*guardCells)
+	return room, room[guardCells:][:n:n]
+}
+
+func checkGuards[T int32 | float32](t *testing.T, room []T) {
+	t.Helper()
+	for i := range guardCells {
+		if room[i] != guardValue || room[len(room)-1-i] != guardValue {
+			t.Fatalf("a guard beside %d cells was overwritten", len(room)-2*guardCells)
+		}
+	}
+}
+
+func (o *operands) float() float32 {
+	if o.Float64() < o.awkward {
+		return awkwardValues[o.IntN(len(awkwardValues))]
+	}
+	return float32(o.NormFloat64() * 6)
+}
+
+func (o *operands) floats(n int) []float32 {
+	room, inside := guarded[float32](n)
+	o.rooms = append(o.rooms, room)
+	for i := range inside {
+		inside[i] = o.float()
+	}
+	return inside
+}
+
+// results returns equal slices for a routine and its twin to write.
+func (o *operands) results(n int) (got, want []float32) {
+	got = o.floats(n)
+	return got, slices.Clone(got)
+}
+
+func (o *operands) between(low, high int) int { return low + o.IntN(high-low+1) }
+func (o *operands) vectors(low, high int) int { return lanes * o.between(low, high) }
+
+func (o *operands) indices(n, below int) []int32 {
+	indices := make([]int32, n)
+	for i := range indices {
+		indices[i] = int32(o.IntN(below))
+	}
+	return indices
+}
+
+func (o *operands) same(got, want []float32) {
+	o.t.Helper()
+	for i := range want {
+		if mlp.Bits(got[i]) != mlp.Bits(want[i]) {
+			o.t.Fatalf("cell %d of %d is %g (%08x), want %g (%08x)",
+				i, len(want), got[i], mlp.Bits(got[i]), want[i], mlp.Bits(want[i]))
+		}
+	}
+}
+
+func TestGather(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		const dataRows = 6
+		inputs, rows := o.between(1, 26), o.indices(o.between(0, 5), dataRows)
+		stride := padded(inputs) + o.between(0, 9)
+		trial := mlp.Trial{
+			Data: &mlp.Data{Inputs: inputs, Raw: o.floats(dataRows * inputs), Labels: make([]int32, dataRows)},
+			Rows: rows, Offset: o.floats(inputs), Factor: o.floats(inputs), Fill: o.floats(inputs),
+		}
+		got, want := o.results(len(rows) * stride)
+		gather(got, stride, trial.Data.Raw, rows, o.indices(o.between(0, 7), dataRows), trial.Offset, trial.Factor, trial.Fill)
+		for i := range rows {
+			clear(want[i*stride:][:padded(inputs)])
+			trial.Pattern(i, want[i*stride:])
+		}
+		o.same(got, want)
+	})
+}
+
+func TestProduct(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		rows, depth, width := o.between(0, 27), o.between(1, 9), o.vectors(1, 4)
+		cStride, bStride := width+o.between(0, 9), width+o.between(0, 9)
+		aRowStride, aDepthStride := o.between(0, 11), o.between(0, 11)
+		a, b := o.floats(rows*aRowStride+depth*aDepthStride+1), o.floats(depth*bStride)
+		got, want := o.results(rows * cStride)
+		start, startStride := got, cStride
+		if o.IntN(2) == 0 {
+			start, startStride = o.floats(width), 0
+		}
+		for i := range rows {
+			for j := range width {
+				sum := start[i*startStride+j]
+				for k := range depth {
+					sum = fma(a[i*aRowStride+k*aDepthStride], b[k*bStride+j], sum)
+				}
+				want[i*cStride+j] = sum
+			}
+		}
+		product(got, cStride, start, startStride, a, aRowStride, aDepthStride, b, bStride, rows, depth, width)
+		o.same(got, want)
+	})
+}
+
+func TestStepAndSum(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		depth, width := o.between(0, 11), o.vectors(1, 4)
+		start, x, u, v := o.floats(width), o.floats(depth), o.floats(depth), o.floats(width)
+		gotSums, sums := o.results(width)
+		gotM, m := o.results(depth * width)
+		stepAndSum(gotSums, start, x, gotM, u, v)
+		for j := range sums {
+			sums[j] = start[j]
+			for k := range x {
+				m[k*width+j] = fma(u[k], v[j], m[k*width+j])
+				sums[j] = fma(x[k], m[k*width+j], sums[j])
+			}
+		}
+		o.same(gotM, m)
+		o.same(gotSums, sums)
+	})
+}
+
+func TestTranspose(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		rows, columns := o.vectors(0, 3), o.vectors(0, 3)
+		toStride, fromStride := rows+o.between(0, 9), columns+o.between(0, 9)
+		from := o.floats(rows * fromStride)
+		got, want := o.results(columns * toStride)
+		transpose(got, toStride, from, fromStride, rows, columns)
+		for i := range rows {
+			for j := range columns {
+				want[j*toStride+i] = from[i*fromStride+j]
+			}
+		}
+		o.same(got, want)
+	})
+}
+
+func TestOutputDeltas(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		stride := o.vectors(1, 5)
+		classes := o.indices(o.between(0, 5), stride)
+		outputs := o.floats(len(classes) * stride)
+		got, want := o.results(len(outputs))
+		outputDeltas(got, outputs, stride, classes)
+		for i, output := range outputs {
+			var target float32
+			if i%stride == int(classes[i/stride]) {
+				target = 1
+			}
+			want[i] = (target - output) * slope(output)
+		}
+		o.same(got, want)
+	})
+}
+
+func TestElementwiseRoutines(t *testing.T) {
+	for name, c := range map[string]struct {
+		routine func(to, from []float32, factor float32)
+		twin    func(to, from, factor float32) float32
+	}{
+		"sigmoids": {
+			func(to, _ []float32, _ float32) { sigmoids(to) },
+			func(to, _, _ float32) float32 { return sigmoid(to) },
+		},
+		"timesSlopes": {
+			func(to, from []float32, _ float32) { timesSlopes(to, from) },
+			func(to, from, _ float32) float32 { return to * slope(from) },
+		},
+		"add": {
+			func(to, from []float32, _ float32) { add(to, from) },
+			func(to, from, _ float32) float32 { return to + from },
+		},
+		"addScaled": {addScaled, func(to, from, factor float32) float32 { return fma(factor, from, to) }},
+		"scale":     {scale, func(_, from, factor float32) float32 { return factor * from }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			forManyOperands(t, func(o *operands) {
+				got, want := o.results(o.vectors(0, 13))
+				from, factor := o.floats(len(got)), o.float()
+				c.routine(got, from, factor)
+				for i := range want {
+					want[i] = c.twin(want[i], from[i], factor)
+				}
+				o.same(got, want)
+			})
+		})
+	}
+}
+
+func TestLargestInColumns(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		rows, columns := o.between(1, 27), o.vectors(0, 3)
+		stride := columns + o.between(0, 9)
+		values := o.floats(rows * stride)
+		room, got := guarded[int32](columns)
+		largestInColumns(got, values, stride, rows)
+		checkGuards(t, room)
+		column := make([]float32, rows)
+		for j := range got {
+			for i := range column {
+				column[i] = values[i*stride+j]
+			}
+			if want := largest(column); int(got[j]) != want {
+				t.Fatalf("the largest of %v is at %d, want %d", column, got[j], want)
+			}
+		}
+	})
+}

@@ -1,0 +1,134 @@
+package cpuref
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+func forEachTrainer(t *testing.T, test func(t *testing.T, trainer mlp.Trainer)) {
+	t.Run("plain", func(t *testing.T) { test(t, NewPlain(1)) })
+	t.Run("vector", func(t *testing.T) {
+		needVectorCode(t)
+		test(t, New(1))
+	})
+}
+
+// oneInputTrial has two classes, no scaling, and training rows only.
+func oneInputTrial(inputs []float32, labels []int32) *mlp.Trial {
+	trial := &mlp.Trial{
+		Data:   &mlp.Data{Inputs: 1, Classes: 2, Raw: inputs, Labels: labels},
+		Parts:  mlp.Parts{Train: len(inputs)},
+		Offset: []float32{0}, Factor: []float32{1}, Fill: []float32{0},
+	}
+	for row := range inputs {
+		trial.Rows = append(trial.Rows, int32(row))
+	}
+	return trial
+}
+
+func checkClose(t *testing.T, got []float32, want []float64, tolerance float64) {
+	t.Helper()
+	for i := range want {
+		if !(math.Abs(float64(got[i])-want[i]) <= tolerance) {
+			t.Errorf("weight %d is %g, want %g", i, got[i], want[i])
+		}
+	}
+}
+
+// The network is 1-1-2, and the input 2 of class 0 makes every sum 0, so every
+// activation is 1/2 and every slope 1/4. The output deltas are 1/8 and -1/8,
+// and the hidden delta is (1/8 * 2 - 1/8 * -4) / 4 = 3/16. The rate is 1/2.
+func TestOnlineUpdateByHand(t *testing.T) {
+	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
+		job := mlptest.Job(oneInputTrial([]float32{2}, []int32{0}), []int{1}, 1, 0.5, 1)
+		job.Weights = []float32{0.5, -1, 2, -4, -1, 2}
+		job = mlptest.Trained(t, trainer, job)[0]
+		checkClose(t, job.Weights, []float64{
+			0.5 + 3.0/16, -1 + 3.0/32,
+			2 + 1.0/32, -4 - 1.0/32, -1 + 1.0/16, 2 - 1.0/16,
+		}, 1e-6)
+		want := mlp.Counts{
+			Epochs: 1, Presentations: 1, Updates: 1, Crossings: 12, Operations: 12, MultiplyAdds: 14, ScoringCrossings: 12,
+		}
+		if got := job.Counts(); got != want {
+			t.Errorf("counted %+v, want %+v", got, want)
+		}
+	})
+}
+
+// With no weight on the input, each pattern has the deltas of the on-line
+// case, negated for class 1. So a bias gets 1 + 1 - 1 times its delta, and the
+// input's weight 2 + 3 - 1 times: the gradient is summed.
+func TestBatchUpdateByHand(t *testing.T) {
+	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
+		job := mlptest.Job(oneInputTrial([]float32{2, 3, 1}, []int32{0, 0, 1}), []int{1}, 3, 0.5, 1)
+		job.Weights = []float32{0, 0, 2, -4, -1, 2}
+		job = mlptest.Trained(t, trainer, job)[0]
+		checkClose(t, job.Weights, []float64{
+			4 * 3.0 / 32, 3.0 / 32,
+			2 + 1.0/32, -4 - 1.0/32, -1 + 1.0/16, 2 - 1.0/16,
+		}, 1e-6)
+		want := mlp.Counts{
+			Epochs: 1, Presentations: 3, Updates: 1, Crossings: 36, Operations: 36, MultiplyAdds: 48, ScoringCrossings: 36,
+		}
+		if got := job.Counts(); got != want {
+			t.Errorf("counted %+v, want %+v", got, want)
+		}
+	})
+}
+
+// squaredError is half the summed squared error on the training rows, in float64.
+func squaredError(run mlp.Run, weights []float64) (loss float64) {
+	inputs := make([]float32, run.Trial.Data.Inputs)
+	for position := range run.Trial.Parts.Train {
+		class := run.Trial.Pattern(position, inputs)
+		values := widened(inputs)
+		for _, l := range run.Network().Layers() {
+			next := make([]float64, l.Out)
+			for unit := range next {
+				sum := weights[l.Bias(unit)]
+				for input, value := range values {
+					sum += value * weights[l.Weight(unit, input)]
+				}
+				next[unit] = 1 / (1 + math.Exp(-sum))
+			}
+			values = next
+		}
+		values[class]--
+		for _, miss := range values {
+			loss += miss * miss / 2
+		}
+	}
+	return loss
+}
+
+func widened(values []float32) (wide []float64) {
+	for _, v := range values {
+		wide = append(wide, float64(v))
+	}
+	return wide
+}
+
+func TestStepIsMinusTheGradient(t *testing.T) {
+	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
+		for _, rows := range []int{1, 10, mlp.Block + 4} {
+			for _, hidden := range [][]int{nil, {5}, {4, 3}} {
+				job := mlptest.Job(mlp.SyntheticTrial(3, 3, mlp.Parts{Train: rows}, 5), hidden, rows, 1, 1)
+				job.InitRange = 1.5
+				start := widened(job.InitialWeights())
+				loss := func(weights []float64) float64 { return squaredError(job.Run, weights) }
+				want := slices.Clone(start)
+				for i, uphill := range fd.Gradient(nil, loss, start, &fd.Settings{Formula: fd.Central}) {
+					want[i] -= uphill
+				}
+				checkClose(t, mlptest.Trained(t, trainer, job)[0].Weights, want, 1e-6*float64(rows))
+			}
+		}
+	})
+}

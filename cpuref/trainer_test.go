@@ -1,0 +1,222 @@
+package cpuref
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+func mixedJobs(epochs int) (jobs []*mlp.Job) {
+	trial := mlp.SyntheticTrial(5, 4, mlp.Parts{Train: 70, Holdout: 20, Test: 10}, 6)
+	for _, batch := range []int{1, 8, 0} {
+		for _, hidden := range [][]int{nil, {9, 5}} {
+			jobs = append(jobs, mlptest.Job(trial, hidden, batch, 0.2, epochs))
+		}
+	}
+	return jobs
+}
+
+func TestThreadsChangeNothing(t *testing.T) {
+	jobs := mixedJobs(5)
+	want := mlptest.Trained(t, NewPlain(1), jobs...)
+	for _, trainer := range []mlp.Trainer{New(0), New(2), New(16), NewPlain(3)} {
+		mlptest.Same(t, want, mlptest.Trained(t, trainer, jobs...))
+	}
+}
+
+func TestTrainingInPiecesChangesNothing(t *testing.T) {
+	jobs := mixedJobs(0)
+	for i, until := range []int{0, 1, 2, 2, 5, 7} {
+		for _, job := range jobs {
+			job.Until = until
+		}
+		jobs = mlptest.Trained(t, []mlp.Trainer{New(1), NewPlain(1)}[i%2], jobs...)
+	}
+	mlptest.Same(t, mlptest.Trained(t, New(1), mixedJobs(7)...), jobs)
+}
+
+// impatient is a context that is cancelled once it has been asked some number of times.
+type impatient struct {
+	context.Context
+	answers int
+}
+
+func (c *impatient) Err() error {
+	if c.answers--; c.answers < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestCancellingAnywhereLeavesTheEndOfAnEpoch(t *testing.T) {
+	const epochs = 2
+	trial := mlp.SyntheticTrial(2, 2, mlp.Parts{Train: mlp.Block + 9, Holdout: 9, Test: 5}, 7)
+	forEachTrainer(t, func(t *testing.T, cpu mlp.Trainer) {
+		for _, batch := range []int{1, 100, 0} {
+			var ends []*mlp.Job // from before epoch 0
+			for until := -1; until <= epochs; until++ {
+				ends = append(ends, mlptest.Trained(t, cpu, mlptest.Job(trial, []int{2}, batch, 0.1, until))...)
+			}
+			stoppedAt := map[int]bool{}
+			// Plain asks at every on-line pattern, so the steps lengthen.
+			for answers := 1; ; answers += 1 + answers/30 {
+				job := mlptest.Job(trial, []int{2}, batch, 0.1, epochs)
+				err := cpu.(trainer).advance(&impatient{t.Context(), answers}, job, mlp.Unobserved{})
+				if err == nil {
+					break
+				}
+				stoppedAt[job.Epoch()] = true
+				if d := mlp.Difference(job.Network(), &ends[job.Epoch()+1].State, &job.State); d != "" {
+					t.Fatalf("batch %d, cancelled at check %d: %s", batch, answers, d)
+				}
+				mlptest.Same(t, ends[epochs+1:], mlptest.Trained(t, New(1), job))
+			}
+			if len(stoppedAt) != epochs+1 {
+				t.Errorf("batch %d stopped only after epochs %v", batch, stoppedAt)
+			}
+		}
+	})
+}
+
+func TestCancellingIsNoticedWithinABlock(t *testing.T) {
+	trial := mlp.SyntheticTrial(2, 2, mlp.Parts{Train: 5 * mlp.Block}, 8)
+	forEachTrainer(t, func(t *testing.T, cpu mlp.Trainer) {
+		for _, batch := range []int{1, 7, 0} {
+			run := mlptest.Job(trial, nil, batch, 0.1, 1).Run
+			order := make([]int32, trial.Parts.Train)
+			run.Positions(1, order)
+			var counts mlp.Counts
+			err := cpu.(trainer).newLearner(run, run.InitialWeights()).train(&impatient{t.Context(), 2}, order, &counts)
+			if !errors.Is(err, context.Canceled) || counts.Presentations > 2*mlp.Block {
+				t.Errorf("batch %d: error %v after %d patterns", batch, err, counts.Presentations)
+			}
+		}
+	})
+}
+
+// listener adds up what it hears, and may interfere.
+type listener struct {
+	epochs     atomic.Int64
+	finished   sync.Map
+	onAdvanced func(*mlp.Job)
+	refusal    error
+}
+
+func (l *listener) Advanced(job *mlp.Job, epochs int) {
+	l.epochs.Add(int64(epochs))
+	if l.onAdvanced != nil {
+		l.onAdvanced(job)
+	}
+}
+
+func (l *listener) Finished(job *mlp.Job) error {
+	l.finished.Store(job, true)
+	return l.refusal
+}
+
+func TestObserverHearsEveryEpochAndJob(t *testing.T) {
+	jobs, heard := mixedJobs(3), &listener{}
+	if err := New(2).Advance(t.Context(), jobs, heard); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := heard.epochs.Load(), int64(3*len(jobs)); got != want {
+		t.Errorf("heard of %d epochs, want %d", got, want)
+	}
+	for _, job := range jobs {
+		if _, ok := heard.finished.Load(job); !ok {
+			t.Errorf("%v was not handed back", job.Run)
+		}
+	}
+}
+
+func TestStoppedJobsCarryOnToTheSameBits(t *testing.T) {
+	want, diskFull := mlptest.Trained(t, New(1), mixedJobs(4)...), errors.New("disk full")
+	cancellable, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	for _, c := range []struct {
+		ctx      context.Context
+		observer *listener
+		want     error
+	}{
+		{t.Context(), &listener{refusal: diskFull}, diskFull},
+		{cancellable, &listener{onAdvanced: func(*mlp.Job) { cancel() }}, context.Canceled},
+	} {
+		jobs := mixedJobs(4)
+		if err := New(2).Advance(c.ctx, jobs, c.observer); !errors.Is(err, c.want) {
+			t.Fatalf("got error %v, want %v", err, c.want)
+		}
+		if last := jobs[len(jobs)-1]; last.Epoch() >= 0 {
+			t.Errorf("after %v, the last job still began", c.want)
+		}
+		mlptest.Same(t, want, mlptest.Trained(t, New(1), jobs...))
+	}
+}
+
+// scripted is a learner with one weight, which is the epoch's number until it diverges.
+type scripted struct {
+	scores           []int32
+	epoch, divergeAt int
+}
+
+func (s *scripted) train(context.Context, []int32, *mlp.Counts) error {
+	s.epoch++
+	return nil
+}
+
+func (s *scripted) score(mlp.Span, *mlp.Counts) int32 { return s.scores[s.epoch] }
+
+func (s *scripted) export(weights []float32) {
+	weights[0] = float32(s.epoch)
+	if s.divergeAt > 0 && s.epoch == s.divergeAt {
+		weights[0] = infinity
+	}
+}
+
+func TestBestEpoch(t *testing.T) {
+	for _, c := range []struct {
+		name            string
+		holdout         int
+		scores          []int32
+		divergeAt, best int
+	}{
+		{"the first of the highest", 9, []int32{0, 3, 7, 5, 7}, 0, 2},
+		{"never the untrained network", 9, []int32{9, 2, 1}, 0, 1},
+		{"unless there is no other", 9, []int32{9}, 0, 0},
+		{"the last with no hold-out rows", 0, []int32{0, 8, 2}, 0, 2},
+		{"never one that diverged", 9, []int32{0, 3, 8, 9}, 2, 1},
+		{"nor with no hold-out rows", 0, []int32{0, 3, 2, 8, 9}, 3, 2},
+		{"0 if the first diverged", 9, []int32{1, 8, 9}, 1, 0},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			script := trainer{1, func(mlp.Run, []float32) learner { return &scripted{scores: c.scores, divergeAt: c.divergeAt} }}
+			trial := mlp.SyntheticTrial(1, 2, mlp.Parts{Train: 9, Holdout: c.holdout}, 9)
+			job := mlptest.Trained(t, script, mlptest.Job(trial, nil, 1, 0.1, len(c.scores)-1))[0]
+			if job.BestEpoch != c.best || job.BestWeights[0] != float32(c.best) {
+				t.Errorf("best epoch %d with the weights of epoch %g, want %d", job.BestEpoch, job.BestWeights[0], c.best)
+			}
+			curve := c.scores
+			if c.divergeAt > 0 {
+				curve = curve[:c.divergeAt+1]
+			}
+			if !slices.Equal(job.Holdout, curve) || job.Diverged != (c.divergeAt > 0) {
+				t.Errorf("curve %v, diverged %t; want %v", job.Holdout, job.Diverged, curve)
+			}
+		})
+	}
+}
+
+func TestTrainingLearns(t *testing.T) {
+	trial := mlp.SyntheticTrial(12, 5, mlp.Parts{Train: 300, Holdout: 100, Test: 100}, 10)
+	for _, batch := range []int{1, 10, 0} {
+		job := mlptest.Trained(t, New(1), mlptest.Job(trial, []int{16}, batch, 0.02, 40))[0]
+		if before, after := job.Test[0], job.Test[job.BestEpoch]; before > 50 || after < 90 {
+			t.Errorf("batch %d went from %d to %d of 100 test rows right", batch, before, after)
+		}
+	}
+}

@@ -2,7 +2,8 @@
 //
 // plain.go and arithmetic.go are the definition of every result: they read
 // like the textbook, and all other trainers must equal them bit for bit. The
-// vector version does so with AVX2 and FMA where the processor has them.
+// vector version does so with AVX2 and FMA where the processor has them. It is
+// in the _amd64 files; go generate writes its assembly from internal/gen.
 //
 // Programs use this package through package host.
 package cpuref

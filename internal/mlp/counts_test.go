@@ -1,0 +1,64 @@
+package mlp
+
+import (
+	"encoding/json"
+	"testing"
+)
+
+func TestLedger(t *testing.T) {
+	var ledger Ledger
+	if got := ledger.Through(3); got != (Counts{}) {
+		t.Errorf("an empty ledger sums to %+v", got)
+	}
+	for _, updates := range []int64{1, 10, 10, 10, 100, 10} {
+		ledger.Append(Counts{Updates: updates})
+	}
+	if len(ledger) != 4 {
+		t.Errorf("equal epochs in a row should share a stretch: %+v", ledger)
+	}
+	for epoch, want := range map[int]int64{-1: 0, 0: 1, 1: 11, 2: 21, 3: 31, 4: 131, 5: 141, 99: 141} {
+		if got := ledger.Through(epoch); got != (Counts{Updates: want}) {
+			t.Errorf("through epoch %d: %+v, want %d updates", epoch, got, want)
+		}
+	}
+}
+
+func TestFieldsAndNamesMatchTheJSON(t *testing.T) {
+	var counts Counts
+	for i, field := range counts.Fields() {
+		*field = int64(i + 1)
+	}
+	encoded, err := json.Marshal(counts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var byName map[string]int
+	if err := json.Unmarshal(encoded, &byName); err != nil {
+		t.Fatal(err)
+	}
+	for i, name := range CountNames {
+		if byName[name] != i+1 || len(byName) != len(CountNames) {
+			t.Errorf("%s should be field %d of %d in %s", name, i+1, len(CountNames), encoded)
+		}
+	}
+}
+
+// 4-3-2 has 23 weights, of which 6 carry errors back.
+func TestClosedFormByHand(t *testing.T) {
+	net, parts := Network{4, 3, 2}, Parts{Train: 10, Holdout: 3, Test: 2}
+	want := Counts{
+		Epochs: 2, Presentations: 20, Updates: 20, Crossings: 920, Operations: 920,
+		MultiplyAdds: 920 + 6*20, ScoringCrossings: 23 * 5 * 3,
+	}
+	if got := ClosedForm(net, parts, 1, 2); got != want {
+		t.Errorf("on-line: %+v, want %+v", got, want)
+	}
+	want.Updates, want.MultiplyAdds = 6, want.MultiplyAdds+23*6
+	if got := ClosedForm(net, parts, 4, 2); got != want {
+		t.Errorf("batch 4: %+v, want %+v", got, want)
+	}
+	parts.Holdout, want.ScoringCrossings = 0, 23*12*3
+	if got := ClosedForm(net, parts, 4, 2); got != want {
+		t.Errorf("no hold-out rows: %+v, want %+v", got, want)
+	}
+}

@@ -125,7 +125,7 @@ func TestDamagedRunIsNamed(t *testing.T) {
 	check(t, os.WriteFile(sp.path, sp.log, 0o666))
 	before := contents(t, sp.dir)
 	damage := open(t, sp.dir).Damage()
-	if len(damage) != 1 || !strings.Contains(damage[0], `"iris", backprop, hidden 2, batch 1, rate 0.1, trial 2, at epoch 20`) {
+	if len(damage) != 1 || !strings.Contains(damage[0], fmt.Sprintf(`"iris", %v, trial 2, at epoch 20`, setting(1, 0.1))) {
 		t.Errorf("the damage is %q", damage)
 	}
 	equal(t, before, contents(t, sp.dir))

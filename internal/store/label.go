@@ -91,6 +91,5 @@ func (l *label) current() bool {
 // describeResult names the label's result in messages.
 func (l *label) describeResult() string {
 	r := &l.Result.Run
-	return fmt.Sprintf("%q, %s, hidden %s, batch %d, rate %g, trial %d, at epoch %d",
-		l.Dataset.dataset().Name, r.Algorithm, mlp.HiddenName(r.Hidden), r.Batch, r.Rate, r.Trial, l.Result.Epochs)
+	return fmt.Sprintf("%q, %v, trial %d, at epoch %d", l.Dataset.dataset().Name, r.Setting, r.Trial, l.Result.Epochs)
 }

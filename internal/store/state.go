@@ -25,6 +25,7 @@ func curveSections(s *mlp.State) sections {
 		"test":       &s.Test,
 		"ledger":     &s.Ledger,
 		"diverged":   &s.Diverged,
+		"stopped":    &s.Stopped,
 		"inexact":    &s.Inexact,
 	}
 }
@@ -34,6 +35,7 @@ func weightSections(s *mlp.State) sections {
 	return sections{
 		"weights":      &s.Weights,
 		"best_weights": &s.BestWeights,
+		"memory":       &s.Memory,
 	}
 }
 

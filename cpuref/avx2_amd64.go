@@ -110,14 +110,15 @@ func add(to []float32, from []float32)
 //go:noescape
 func addScaled(to []float32, from []float32, factor float32)
 
-// scale multiplies whole vectors.
+// stepBiases moves whole vectors of biases on-line, and gives the steps for their units' other weights.
 //
-//	for i := range to {
-//		to[i] = factor * from[i]
+//	for i := range biases {
+//		biases[i] = fma(rate, deltas[i], biases[i])
+//		steps[i] = rate * deltas[i]
 //	}
 //
 //go:noescape
-func scale(to []float32, from []float32, factor float32)
+func stepBiases(biases []float32, steps []float32, deltas []float32, rate float32)
 
 // largestInColumns finds what largest would in each of whole vectors of columns.
 //

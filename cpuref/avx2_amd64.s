@@ -1678,25 +1678,28 @@ done86:
 	VZEROUPPER
 	RET
 
-// func scale(to []float32, from []float32, factor float32)
-// Requires: AVX, AVX2, SSE
-TEXT ·scale(SB), NOSPLIT, $0-52
-	MOVSS        factor+48(FP), X0
+// func stepBiases(biases []float32, steps []float32, deltas []float32, rate float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·stepBiases(SB), NOSPLIT, $0-76
+	MOVQ         biases_base+0(FP), AX
+	MOVQ         steps_base+24(FP), CX
+	MOVQ         deltas_base+48(FP), DX
+	MOVSS        rate+72(FP), X0
 	VBROADCASTSS X0, Y0
-	MOVQ         to_base+0(FP), AX
-	MOVQ         from_base+24(FP), CX
-	MOVQ         to_len+8(FP), DX
-	XORQ         BX, BX
-	CMPQ         BX, DX
+	MOVQ         biases_len+8(FP), BX
+	XORQ         SI, SI
+	CMPQ         SI, BX
 	JGE          done88
 
 loop87:
-	VMOVUPS (CX)(BX*4), Y1
-	VMULPS  Y0, Y1, Y1
-	VMOVUPS Y1, (AX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, DX
-	JL      loop87
+	VMOVUPS     (DX)(SI*4), Y1
+	VMULPS      Y0, Y1, Y2
+	VMOVUPS     Y2, (CX)(SI*4)
+	VFMADD213PS (AX)(SI*4), Y0, Y1
+	VMOVUPS     Y1, (AX)(SI*4)
+	ADDQ        $0x08, SI
+	CMPQ        SI, BX
+	JL          loop87
 
 done88:
 	VZEROUPPER

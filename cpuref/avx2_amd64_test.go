@@ -210,7 +210,6 @@ func TestElementwiseRoutines(t *testing.T) {
 			func(to, from, _ float32) float32 { return to + from },
 		},
 		"addScaled": {addScaled, func(to, from, factor float32) float32 { return fma(factor, from, to) }},
-		"scale":     {scale, func(_, from, factor float32) float32 { return factor * from }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			forManyOperands(t, func(o *operands) {
@@ -224,6 +223,20 @@ func TestElementwiseRoutines(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestStepBiases(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		deltas, rate := o.floats(o.vectors(0, 5)), o.float()
+		gotBiases, biases := o.results(len(deltas))
+		gotSteps, steps := o.results(len(deltas))
+		stepBiases(gotBiases, gotSteps, deltas, rate)
+		for i, delta := range deltas {
+			biases[i], steps[i] = fma(rate, delta, biases[i]), rate*delta
+		}
+		o.same(gotBiases, biases)
+		o.same(gotSteps, steps)
+	})
 }
 
 func TestLargestInColumns(t *testing.T) {

@@ -97,8 +97,7 @@ func (o *vectorOnline) step(counts *mlp.Counts) {
 	rate := float32(o.Rate)
 	for k := range o.passes {
 		p := &o.passes[k]
-		scale(p.pendingSteps, p.deltas, rate)
-		addScaled(o.weights.layers[k].bias, p.deltas, rate)
+		stepBiases(o.weights.layers[k].bias, p.pendingSteps, p.deltas, rate)
 		p.inputs, p.pendingInputs = p.pendingInputs, p.inputs
 		counts.Cross(o.layers[k].Size())
 	}

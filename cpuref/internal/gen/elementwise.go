@@ -39,13 +39,21 @@ func addScaled() {
 	elementwise("to", "from", func(old Mem, value Register) { VFMADD213PS(old, factor, value) })
 }
 
-func scale() {
-	routine("scale", "to, from []float32, factor float32",
-		`scale multiplies whole vectors.
+func stepBiases() {
+	routine("stepBiases", "biases, steps, deltas []float32, rate float32",
+		`stepBiases moves whole vectors of biases on-line, and gives the steps for their units' other weights.
 
-	for i := range to {
-		to[i] = factor * from[i]
+	for i := range biases {
+		biases[i] = fma(rate, deltas[i], biases[i])
+		steps[i] = rate * deltas[i]
 	}`)
-	factor := broadcastParameter("factor")
-	elementwise("to", "from", func(_ Mem, value Register) { VMULPS(factor, value, value) })
+	biases, steps, deltas, rate := base("biases"), base("steps"), base("deltas"), broadcastParameter("rate")
+	countUp(length("biases"), lanes, func(i Register) {
+		delta, step := loaded(element(deltas, i)), YMM()
+		VMULPS(rate, delta, step)
+		VMOVUPS(step, element(steps, i))
+		VFMADD213PS(element(biases, i), rate, delta)
+		VMOVUPS(delta, element(biases, i))
+	})
+	finish()
 }

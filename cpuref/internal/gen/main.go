@@ -16,7 +16,7 @@ func main() {
 	timesSlopes()
 	add()
 	addScaled()
-	scale()
+	stepBiases()
 	largestInColumns()
 	Generate()
 }

@@ -34,7 +34,7 @@ func algorithmRows(studies []*study.Study) [][]study.Column {
 
 func algorithmTable(s *study.Study) *table {
 	t := &table{
-		Title:   fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", percent(s.Safe)),
+		Title:   fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", finePercent(s.Safe)),
 		Columns: []heading{{Name: "setting", Text: true}},
 	}
 	for _, name := range study.Measures {
@@ -72,7 +72,7 @@ func algorithmFindings(r *study.Ranking) []string {
 	for _, e := range r.Entries {
 		switch {
 		case e.ToSafe == nil && e.Peak.Epoch > 0:
-			findings = append(findings, fmt.Sprintf("At its best, %s got to %s.", e.Algorithm, percent(e.Peak.Accuracy)))
+			findings = append(findings, fmt.Sprintf("At its best, %s got to %s.", e.Algorithm, finePercent(e.Peak.Accuracy)))
 		case e.ToSafe != nil && e.SecondsToSafe == nil:
 			packed = append(packed, e.Algorithm)
 		}

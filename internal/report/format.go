@@ -56,6 +56,16 @@ func fixed(v float64, decimals int) string {
 // points gives an accuracy in per cent, with no sign for the unit.
 func points(accuracy float64) string { return fixed(100*accuracy, 1) }
 
+// finePoints has the digits to show which side of the safe accuracy a peak is on.
+func finePoints(accuracy float64) string { return fixed(100*accuracy, 2) }
+
+func finePercent(accuracy float64) string {
+	if math.IsNaN(accuracy) {
+		return none
+	}
+	return finePoints(accuracy) + "%"
+}
+
 func percent(accuracy float64) string {
 	if math.IsNaN(accuracy) {
 		return none

@@ -55,7 +55,7 @@ func miniBatchTable(s *study.Study, b *study.BatchTable, mostRates int) *table {
 	for _, rate := range rates {
 		t.Columns = append(t.Columns, heading{Group: "peak % at rate", Name: rateText(rate)})
 	}
-	reach := "to " + percent(b.Safe)
+	reach := "to " + finePercent(b.Safe)
 	t.Columns = append(t.Columns, heading{Group: reach, Name: "rate"}, heading{Group: reach, Name: "epochs"},
 		heading{Group: "slow-down", Name: "measured"}, heading{Group: "slow-down", Name: "estimated"})
 	for _, size := range b.Rows {
@@ -65,7 +65,7 @@ func miniBatchTable(s *study.Study, b *study.BatchTable, mostRates int) *table {
 			if r != nil {
 				peak = r.Peak.Accuracy
 			}
-			cells = append(cells, points(peak))
+			cells = append(cells, finePoints(peak))
 		}
 		t.add(append(cells, rateText(size.Large.Rate), safeEpochs(size.Large), bounded(size.Times, size.Bound), estimate(size.SlowDown))...)
 	}

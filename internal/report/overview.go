@@ -209,17 +209,20 @@ func overviewTable(all []contrast, safe string, intervals bool) *table {
 			t.Rows = append(t.Rows, row{Section: family[0].family})
 		}
 		for _, c := range family {
-			v, d := c.verdict(safe), c.Difference
+			v, d, spread := c.verdict(safe), c.Difference, ""
+			if v.Bound == "" { // beside a bound, it would be taken for the range of the true value
+				spread = span(v.Low, v.High, ratio)
+			}
 			t.add(c.study.Dataset.Name, short(float64(c.study.Dataset.Parts.Rows())),
-				points(c.Online.Peak), points(c.Batch.Peak), signedPoints(d.Mean), span(d.Low, d.High, signedPoints),
+				finePoints(c.Online.Peak), finePoints(c.Batch.Peak), signedPoints(d.Mean), span(d.Low, d.High, signedPoints),
 				rateText(v.Small.Rate), rateText(v.Large.Rate), safeEpochs(v.Small), safeEpochs(v.Large),
-				bounded(v.Times, v.Bound), span(v.Low, v.High, ratio), estimate(v.SlowDown))
+				bounded(v.Times, v.Bound), spread, estimate(v.SlowDown))
 		}
 		if len(family) > 1 {
 			mean := func(value func(contrast) float64) float64 { return meanOf(family, value) }
 			t.add("Average", "",
-				points(mean(func(c contrast) float64 { return c.Online.Peak })),
-				points(mean(func(c contrast) float64 { return c.Batch.Peak })),
+				finePoints(mean(func(c contrast) float64 { return c.Online.Peak })),
+				finePoints(mean(func(c contrast) float64 { return c.Batch.Peak })),
 				signedPoints(mean(func(c contrast) float64 { return c.Difference.Mean })), "", "", "", "", "",
 				bounded(mean(func(c contrast) float64 { return c.verdict(safe).Times }), meanBound(family, safe)), "",
 				ratio(mean(func(c contrast) float64 { return c.verdict(safe).Estimated }))).Strong = true

@@ -18,17 +18,17 @@ func scoredOn(s *study.Study) string {
 }
 
 // answer says which setting to use, in a few words and then with its reasons.
-type answer struct{ Advice, Reasons string }
+type answer struct{ Advice, Reasons, Ties string }
 
-func (a answer) String() string { return a.Advice + " " + a.Reasons }
+func (a answer) String() string { return joinText(joinText(a.Advice, " ", a.Reasons), " ", a.Ties) }
 
 func answerFor(s *study.Study) answer {
 	name := s.Dataset.Name
 	if s.Recommended == nil {
 		if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged > 0 }) {
-			return answer{"On " + name + ", every run that trained has diverged:", "try smaller rates."}
+			return answer{"On " + name + ", every run that trained has diverged:", "try smaller rates.", ""}
 		}
-		return answer{"For " + name + ", there is nothing to recommend yet:", "no run has got a row right after training."}
+		return answer{"For " + name + ", there is nothing to recommend yet:", "no run has got a row right after training.", ""}
 	}
 	r := s.Recommended.Result
 	reasons := "it " + costClause(s, r)
@@ -36,7 +36,7 @@ func answerFor(s *study.Study) answer {
 		reasons += fmt.Sprintf(", and at its best epoch scores %s on the test rows, where always guessing the commonest class scores %s",
 			percent(r.Test.Mean), percent(r.Guess))
 	}
-	return answer{fmt.Sprintf("For %s, use %s:", name, r.FullLabel(s.Dataset.Parts)), reasons + "." + tiedSentence(s)}
+	return answer{fmt.Sprintf("For %s, use %s:", name, r.FullLabel(s.Dataset.Parts)), reasons + ".", tiedSentence(s)}
 }
 
 func costClause(s *study.Study, r *study.Result) string {
@@ -63,13 +63,13 @@ func tiedSentence(s *study.Study) string {
 	}
 	switch {
 	case len(labels) > 0:
-		return fmt.Sprintf(" In %s accuracy, these cannot be told from it: %s.", scoredOn(s), list(labels))
+		return fmt.Sprintf("Its %s accuracy cannot be told from that of %s.", scoredOn(s), list(labels))
 	case len(s.Results) == 1:
 		return ""
 	case !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }):
-		return " Telling it from the other settings would take more trials."
+		return "Telling it from the other settings would take more trials."
 	}
-	return " Every other setting can be told from it."
+	return "Its " + scoredOn(s) + " accuracy can be told from that of every other setting."
 }
 
 func list(items []string) string {
@@ -80,8 +80,11 @@ func list(items []string) string {
 	return joinText(strings.Join(items[:len(items)-1], between), last, items[len(items)-1])
 }
 
-// overallAnswer sums up several data sets.
+// overallAnswer opens the page and ends the terminal's text.
 func overallAnswer(studies []*study.Study) answer {
+	if len(studies) == 1 {
+		return answerFor(studies[0])
+	}
 	var online, mini, full int
 	for _, s := range studies {
 		switch {
@@ -101,7 +104,7 @@ func overallAnswer(studies []*study.Study) answer {
 		}
 	}
 	if len(shares) == 0 {
-		return answer{"There is no setting to recommend:", "every run diverged or has yet to train."}
+		return answer{"There is no setting to recommend:", "every run diverged or has yet to train.", ""}
 	}
 	a := answer{Advice: fmt.Sprintf("Of %s, the setting to use is %s.", plural(len(studies), "data set"), list(shares))}
 	if families := byFamily(contrasts(studies)); len(families) == 1 {
@@ -111,35 +114,46 @@ func overallAnswer(studies []*study.Study) answer {
 }
 
 func typicalSlowDown(family []contrast) string {
-	typical := math.Exp(meanOf(family, func(c contrast) float64 { return math.Log(c.Either.Times) }))
+	typical := math.Exp(meanOf(family, func(c contrast) float64 {
+		if math.IsNaN(c.Either.Estimated) {
+			return math.Log(c.Either.Times)
+		}
+		return math.Log(c.Either.Estimated)
+	}))
 	if math.IsNaN(typical) {
 		return ""
 	}
-	text := fmt.Sprintf("To come within half a point of the better method, full batch takes %s%s times the epochs of on-line (geometric mean)",
-		boundWords(meanBound(family, either)), ratio(typical))
+	times := ratio(typical)
+	if meanBound(family, either) != "" {
+		times = "an estimated " + times
+	}
+	text := "Full batch takes " + times + " times the epochs of on-line (geometric mean)"
 	count := func(bound study.Bound) int {
 		return len(slices.DeleteFunc(slices.Clone(family), func(c contrast) bool { return c.Either.Bound != bound }))
 	}
 	if n := count(study.Lower); n > 0 {
-		text += fmt.Sprintf("; it never gets there on %d", n)
+		text += fmt.Sprintf("; on %d it never comes within half a point of on-line", n)
 	}
 	if n := count(study.Upper); n > 0 {
-		text += fmt.Sprintf("; on-line never gets there on %d", n)
+		text += fmt.Sprintf("; on %d on-line never comes within half a point of it", n)
 	}
 	return text + "."
 }
 
 func boundWords(bound study.Bound) string {
-	return map[study.Bound]string{study.Lower: "over ", study.Upper: "under ", "both": "about "}[bound]
+	return map[study.Bound]string{study.Lower: "over ", study.Upper: "under "}[bound]
 }
 
 // contrastSentence sets on-line against full batch, with safe meaning near the better of the two.
 func contrastSentence(c *study.Contrast) string {
-	v, lead := c.Either, joinText("On-line against full batch", ", ", c.Family)+": "
-	if math.IsNaN(v.Times) {
-		return lead + "no comparison, because one of them has no usable epoch."
+	v, lead := c.Either, "On-line and full batch "
+	if c.Family != "" {
+		lead += "(" + c.Family + ") "
 	}
-	text := lead + fmt.Sprintf("peaks of %s and %s, a difference of %s points%s. ", percent(c.Online.Peak), percent(c.Batch.Peak),
+	if math.IsNaN(v.Times) {
+		return lead + "cannot be compared, because there is no usable epoch on one side or both."
+	}
+	text := lead + fmt.Sprintf("peak at %s and %s, a difference of %s points%s. ", percent(c.Online.Peak), percent(c.Batch.Peak),
 		signedPoints(c.Difference.Mean), intervalAside(c.Difference.Low, c.Difference.High, signedPoints))
 	text += fmt.Sprintf("To come within half a point of the better, on-line %s and full batch %s: a slow-down of %s%s",
 		safeClause(v.Small), safeClause(v.Large), boundWords(v.Bound), ratio(v.Times))
@@ -166,13 +180,31 @@ func safeClause(s study.SafeRate) string {
 	return fmt.Sprintf("takes %s at rate %s", plural(s.Epoch, "epoch"), rateText(s.Rate))
 }
 
+// coarseNotice names the data sets on which a single row can change what is safe.
+func coarseNotice(studies ...*study.Study) string {
+	coarse := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Coarse() || len(s.Runs) == 0 })
+	const consequence = ", so a single row can change what is safe."
+	switch {
+	case len(coarse) == 0:
+		return ""
+	case len(studies) == 1:
+		rows := coarse[0].Dataset.Parts.HoldoutSpan().Len()
+		return fmt.Sprintf("Half a point is less than one of the %d %s rows", rows, scoredOn(coarse[0])) + consequence
+	}
+	return "Half a point is less than one hold-out row on " + nameAll(coarse) + consequence
+}
+
+func nameAll(studies []*study.Study) string {
+	names := make([]string, len(studies))
+	for i, s := range studies {
+		names[i] = s.Dataset.Name
+	}
+	return list(names)
+}
+
 // cautions lists what a reader must know before trusting a study's figures.
 func cautions(s *study.Study) []string {
 	var notes []string
-	if s.Coarse() && len(s.Runs) > 0 {
-		rows := s.Dataset.Parts.HoldoutSpan().Len()
-		notes = append(notes, fmt.Sprintf("Half a point is less than one of the %d %s rows, so a single row can change what is safe.", rows, scoredOn(s)))
-	}
 	if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Trials != s.Results[0].Trials }) {
 		notes = append(notes, "The settings have different numbers of trials behind their means.")
 	}
@@ -187,17 +219,9 @@ func cautions(s *study.Study) []string {
 
 // partialNotice is empty if no training is owed.
 func partialNotice(studies []*study.Study) string {
-	var unfinished []string
-	for _, s := range studies {
-		if s.Partial() {
-			unfinished = append(unfinished, s.Dataset.Name)
-		}
-	}
+	unfinished := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Partial() })
 	if len(unfinished) == 0 {
 		return ""
 	}
-	if len(unfinished) > 3 {
-		unfinished = []string{plural(len(unfinished), "data set")}
-	}
-	return "This report is partial: training is unfinished on " + list(unfinished) + ". Run the sweep again to finish it."
+	return "This report is partial: training is unfinished on " + nameAll(unfinished) + ". Run the sweep again to finish it."
 }

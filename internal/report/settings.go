@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -25,9 +26,9 @@ var marks = []mark{
 
 func describeData(s *study.Study) string {
 	d := s.Dataset
-	return fmt.Sprintf("%s training, %s hold-out and %s test rows; %s, %d classes; %s",
+	return fmt.Sprintf("%s training, %s hold-out and %s test rows; %d classes; %s",
 		whole(float64(d.Parts.Train)), whole(float64(d.Parts.Holdout)), whole(float64(d.Parts.Test)),
-		plural(d.Inputs, "input"), d.Classes, plural(len(s.Runs), "run"))
+		d.Classes, plural(len(s.Runs), "run"))
 }
 
 // addSettings adds a row for each setting, under its family's label.
@@ -47,7 +48,7 @@ func terminalSettings(s *study.Study) *table {
 	t := &table{Columns: slices.Concat(
 		[]heading{{}, {Name: "batch", Text: true}, {Name: "rate"}},
 		columnsUnder("accuracy %", "peak", "test"),
-		columnsUnder("to "+percent(s.Safe), "epochs", "crossings"),
+		columnsUnder("to "+finePercent(s.Safe), "epochs", "crossings"),
 		columnsUnder("whole run", "epochs", "crossings", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
 	)}
@@ -61,12 +62,52 @@ func terminalSettings(s *study.Study) *table {
 		if r.ToSafe != nil {
 			epochs, crossings = short(float64(r.ToSafe.Epochs)), short(float64(r.ToSafe.Crossings))
 		}
-		time := seconds(r.Seconds)
-		if r.Packed {
-			time = "(" + time + ")"
+		return []string{symbols, batchText(r.Batch, s), rateText(r.Rate), finePoints(r.Peak.Accuracy), plusMinus(r.Test),
+			epochs, crossings, short(float64(r.Epochs)), short(float64(r.Crossings)), wallTime(r.Seconds, r.Packed), shortDevice(r)}
+	})
+	return t
+}
+
+// shortDevice drops the maker, since the model says more in a narrow column.
+func shortDevice(r *study.Result) string { return strings.ReplaceAll(r.Device, "NVIDIA ", "") }
+
+// wallTime puts a time that other runs shared in brackets.
+func wallTime(s float64, packed bool) string {
+	if packed {
+		return "(" + seconds(s) + ")"
+	}
+	return seconds(s)
+}
+
+// pageSettings is the page's table of settings, which has room for words and intervals.
+func pageSettings(s *study.Study) *table {
+	t := &table{Title: "Every setting", Columns: slices.Concat(
+		[]heading{{Name: "batch", Text: true}, {Name: "rate"}, {Name: "notes", Text: true}},
+		columnsUnder(scoredOn(s)+" curve", "peak %", "epoch"),
+		columnsUnder("test accuracy %", "mean", interval),
+		columnsUnder("to "+finePercent(s.Safe), "epochs", "operations"),
+		columnsUnder("whole run", "operations", "seconds"),
+		[]heading{{Name: "ran on", Text: true}},
+	)}
+	t.addSettings(s, func(r *study.Result) []string {
+		var notes []string
+		for _, m := range marks {
+			if m.applies(r) {
+				notes = append(notes, m.word)
+			}
 		}
-		return []string{symbols, batchText(r.Batch, s), rateText(r.Rate), points(r.Peak.Accuracy), plusMinus(r.Test),
-			epochs, crossings, short(float64(r.Epochs)), short(float64(r.Crossings)), time, r.Device}
+		peakEpoch, toSafe := none, []string{"never", none}
+		if r.Peak.Epoch > 0 {
+			peakEpoch = whole(float64(r.Peak.Epoch))
+		}
+		if work := r.ToSafe; work != nil {
+			toSafe = []string{short(float64(work.Epochs)), short(float64(work.Operations))}
+		}
+		return slices.Concat(
+			[]string{batchText(r.Batch, s), rateText(r.Rate), strings.Join(notes, ", "), finePoints(r.Peak.Accuracy), peakEpoch},
+			[]string{points(r.Test.Mean), span(r.Test.Low, r.Test.High, points)},
+			toSafe,
+			[]string{short(float64(r.Operations)), wallTime(r.Seconds, r.Packed), shortDevice(r)})
 	})
 	return t
 }

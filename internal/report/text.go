@@ -20,42 +20,32 @@ func Text(w io.Writer, studies []*study.Study) error {
 		if len(s.Results) > 0 {
 			t.table(terminalSettings(s))
 		}
-		if !several {
-			t.paragraph(legend(studies)...)
-		}
-		t.comparisons(s, several)
 		if several {
-			t.paragraph(append(cautions(s), answerFor(s).String())...)
+			t.comparisons(s)
+			a := answerFor(s)
+			t.paragraph(append(cautions(s), a.Advice+" "+a.Reasons)...) // the table marks the ties
 		}
 	}
+	t.paragraph(legend(studies)...)
+	if all := contrasts(studies); len(all) == 1 && !several {
+		t.paragraph(contrastSentence(all[0].Contrast))
+	} else if len(all) > 0 {
+		t.table(overviewTable(all, either, false))
+	}
+	var notes []string
 	if several {
-		t.paragraph(legend(studies)...)
-		if all := contrasts(studies); len(all) > 0 {
-			t.table(overviewTable(all, either, false))
-		}
 		t.table(adviceTable(studies))
+	} else if len(studies) == 1 {
+		t.comparisons(studies[0])
+		notes = cautions(studies[0])
 	}
-	switch len(studies) {
-	case 0:
-		t.paragraph("There are no results yet.")
-	case 1:
-		t.paragraph(append(cautions(studies[0]), partialNotice(studies))...)
-		t.paragraph(answerFor(studies[0]).String())
-	default:
-		t.paragraph(partialNotice(studies))
-		t.paragraph(overallAnswer(studies).String())
-	}
+	t.paragraph(append(notes, coarseNotice(studies...), partialNotice(studies))...)
+	t.paragraph(overallAnswer(studies).String())
 	_, err := io.WriteString(w, t.String())
 	return err
 }
 
-// comparisons leaves on-line against batch to the overview, if one follows.
-func (t *terminal) comparisons(s *study.Study, overviewFollows bool) {
-	for _, c := range s.Contrasts {
-		if !overviewFollows {
-			t.paragraph(contrastSentence(c))
-		}
-	}
+func (t *terminal) comparisons(s *study.Study) {
 	for _, b := range s.BatchTables {
 		if b.MiniBatch {
 			t.table(miniBatchTable(s, b, terminalRates))
@@ -81,13 +71,14 @@ func legend(studies []*study.Study) []string {
 			keys = append(keys, m.symbol+" "+m.meaning)
 		}
 	}
-	if used(func(r *study.Result) bool { return r.Packed }) {
-		keys = append(keys, "(seconds) shared with other runs")
-	}
 	curve := "hold-out"
 	if len(studies) == 1 {
 		curve = scoredOn(studies[0])
 	}
-	return []string{strings.Join(keys, "; "),
-		"peak: of the mean " + curve + " curve; test: at each run's best epoch, ± its 95% interval"}
+	lines := []string{strings.Join(keys, "; "),
+		"Peaks are of the mean " + curve + " curve. Test scores are at each run's best epoch, ± a 95% interval."}
+	if used(func(r *study.Result) bool { return r.Packed }) {
+		lines = append(lines, "Seconds in brackets were shared with other runs.")
+	}
+	return lines
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
+// PageName is the name of the page in the folder of results.
+const PageName = "report.html"
+
 // Source is a folder's stored results.
 type Source interface {
 	Protocol() store.Protocol
@@ -45,6 +48,10 @@ func Write(dir string, from Source, o study.Options) ([]*study.Study, error) {
 		if err := atomicfile.Write(filepath.Join(dir, sheet.file), sheet.write); err != nil {
 			return nil, err
 		}
+	}
+	p := newPage(from.Protocol(), from.Sweeps(), studies)
+	if err := atomicfile.Write(filepath.Join(dir, PageName), p.write); err != nil {
+		return nil, err
 	}
 	return studies, nil
 }

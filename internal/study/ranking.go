@@ -39,7 +39,7 @@ type Disagreement struct {
 func rank(results []*Result) *Ranking {
 	r := &Ranking{}
 	seen := map[string]bool{}
-	for _, result := range slices.SortedStableFunc(slices.Values(results), cheaperFirst) {
+	for _, result := range slices.SortedStableFunc(slices.Values(results), CheaperFirst) {
 		if !seen[result.Algorithm] {
 			seen[result.Algorithm] = true
 			r.Entries = append(r.Entries, newEntry(result))

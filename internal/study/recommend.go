@@ -24,7 +24,7 @@ func recommend(groups []*Group) *Recommendation {
 	if !slices.ContainsFunc(groups, survived) {
 		return nil
 	}
-	best := slices.MinFunc(groups, func(a, b *Group) int { return cheaperFirst(a.result, b.result) })
+	best := slices.MinFunc(groups, func(a, b *Group) int { return CheaperFirst(a.result, b.result) })
 	best.result.Recommended = true
 	r := &Recommendation{Setting: best.result.Setting, Epochs: best.Runs[0].Planned, Result: best.result}
 	for _, g := range groups {
@@ -40,12 +40,12 @@ func recommend(groups []*Group) *Recommendation {
 			r.Tied = append(r.Tied, g.result)
 		}
 	}
-	slices.SortStableFunc(r.Tied, cheaperFirst)
+	slices.SortStableFunc(r.Tied, CheaperFirst)
 	return r
 }
 
-// cheaperFirst orders settings by their operations to the safe accuracy, then by peak, then by rate.
-func cheaperFirst(a, b *Result) int {
+// CheaperFirst orders settings by their operations to the safe accuracy, then by peak, then by rate.
+func CheaperFirst(a, b *Result) int {
 	operations := func(r *Result) int64 {
 		if r.ToSafe == nil {
 			return math.MaxInt64

@@ -45,16 +45,21 @@ func epochRatio(small, large SafeRate) float64 {
 	return float64(large.Epoch) / float64(small.Epoch)
 }
 
-// lagLevels is odd, so that it has a middle.
-const lagLevels = 33
+const (
+	lagLevels  = 33 // odd, so that there is a middle one
+	leastClimb = 0.01
+)
 
 // lag is how many times later behind gets to the same accuracy as ahead: the
 // median over the upper half of the accuracies that both climb through after
-// their first epoch. It is NaN if they share none.
+// their first epoch or, failing that, from the untrained network on. It is NaN if they share none.
 func lag(ahead, behind curve) float64 {
-	bottom := max(ahead.accuracy[1], behind.accuracy[1])
 	top := min(ahead.peak().Accuracy, behind.peak().Accuracy)
-	if top-bottom < 1e-6 {
+	bottom := max(ahead.accuracy[1], behind.accuracy[1])
+	if top-bottom < leastClimb {
+		bottom = max(ahead.accuracy[0], behind.accuracy[0])
+	}
+	if top-bottom < leastClimb {
 		return math.NaN()
 	}
 	gaps := make([]float64, lagLevels)
@@ -66,11 +71,15 @@ func lag(ahead, behind curve) float64 {
 	return math.Exp(gaps[lagLevels/2])
 }
 
-// logEpoch is the logarithm of the epoch at which the curve first crosses a
-// level between its first epoch's accuracy and its peak, interpolated.
+// logEpoch is the logarithm of the epoch at which the curve first climbs
+// through a level, interpolated. The first epoch has no log scale, so it is cut evenly.
 func (c curve) logEpoch(level float64) float64 {
 	epoch := c.reach(level)
 	before, after := c.accuracy[epoch-1], c.accuracy[epoch]
+	share := (level - before) / (after - before)
+	if epoch == 1 {
+		return math.Log(share)
+	}
 	from, to := math.Log(float64(epoch-1)), math.Log(float64(epoch))
-	return from + (to-from)*(level-before)/(after-before)
+	return from + (to-from)*share
 }

@@ -38,8 +38,10 @@ type Result struct {
 	// Peak is the highest point of the mean hold-out curve, and Test the mean test accuracy.
 	Peak Reach
 	Test Interval
-	// ToSafe is the mean work up to the safe accuracy, or nil if the setting never got there.
-	ToSafe *mlp.Counts
+	// SafeEpoch is where that curve first gets to the safe accuracy, and ToSafe
+	// the mean work until then. They are 0 and nil if it never does.
+	SafeEpoch int
+	ToSafe    *mlp.Counts
 	// Guess is the test accuracy of always naming the commonest class.
 	Guess float64
 	Curve []Point

@@ -92,15 +92,14 @@ func summarise(d store.Dataset, g *Group, safe float64) *Result {
 	if r.Peak.Epoch > 0 {
 		r.PeakAccuracy, r.PeakEpoch = new(r.Peak.Accuracy), new(r.Peak.Epoch)
 	}
-	safeEpoch := g.holdout.reach(safe)
-	if safeEpoch > 0 {
-		work := g.work(safeEpoch)
+	if r.SafeEpoch = g.holdout.reach(safe); r.SafeEpoch > 0 {
+		work := g.work(r.SafeEpoch)
 		r.ToSafe = &work
 		r.EpochsToSafe, r.PresentationsToSafe, r.UpdatesToSafe = new(work.Epochs), new(work.Presentations), new(work.Updates)
 		r.CrossingsToSafe, r.OperationsToSafe = new(work.Crossings), new(work.Operations)
-		r.SecondsToSafe = known(mean(g.sample(secondsThrough(safeEpoch))))
+		r.SecondsToSafe = known(mean(g.sample(secondsThrough(r.SafeEpoch))))
 	}
-	r.Curve = g.thinned(r.Peak.Epoch, safeEpoch)
+	r.Curve = g.thinned(r.Peak.Epoch, r.SafeEpoch)
 	return r
 }
 

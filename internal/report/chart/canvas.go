@@ -1,0 +1,105 @@
+package chart
+
+import (
+	"fmt"
+	"html"
+	"html/template"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Width is a chart's usual width, in the units in which its type is 11 high.
+const Width = 360
+
+const (
+	letterWidth = 6.0 // a generous mean, since the reader's font is unknown
+	lineHeight  = 15
+	colours     = 8
+)
+
+var letters = &runewidth.Condition{}
+
+func textWidth(text string) float64 { return letterWidth * float64(letters.StringWidth(text)) }
+
+func cut(text string, width float64) string {
+	return letters.Truncate(text, int(width/letterWidth), "…")
+}
+
+// colour is the class of one of the palette's colours.
+func colour(index int) string { return "c" + strconv.Itoa(index%colours) }
+
+// stroke is like colour, with dashes once the colours are used up.
+func stroke(index int) string {
+	return colour(index) + [...]string{"", " dashed", " dotted"}[index/colours%3]
+}
+
+type xy struct{ x, y float64 }
+
+// canvas collects SVG elements. Every text passes through it, and is escaped here.
+type canvas struct{ strings.Builder }
+
+func number(v float64) string { return strconv.FormatFloat(math.Round(v*10)/10, 'f', -1, 64) }
+
+func (c *canvas) text(class string, at xy, text string) {
+	fmt.Fprintf(c, `<text class="%s" x="%s" y="%s">%s</text>`, class, number(at.x), number(at.y), html.EscapeString(text))
+}
+
+// upright writes a text that reads upwards, centred on a point.
+func (c *canvas) upright(at xy, text string) {
+	fmt.Fprintf(c, `<text class="middle" transform="translate(%s %s) rotate(-90)">%s</text>`, number(at.x), number(at.y), html.EscapeString(text))
+}
+
+func (c *canvas) path(class string, points ...xy) {
+	fmt.Fprintf(c, `<path class="%s" d="M`, class)
+	for _, p := range points {
+		fmt.Fprintf(c, " %s,%s", number(p.x), number(p.y))
+	}
+	c.WriteString(`"/>`)
+}
+
+func (c *canvas) dot(class string, at xy) {
+	fmt.Fprintf(c, `<circle class="%s" cx="%s" cy="%s" r="3.4"/>`, class, number(at.x), number(at.y))
+}
+
+func (c *canvas) rect(class string, at, size xy, opacity float64) {
+	fmt.Fprintf(c, `<rect class="%s" x="%s" y="%s" width="%s" height="%s" fill-opacity="%.2f"/>`,
+		class, number(at.x), number(at.y), number(size.x), number(size.y), opacity)
+}
+
+// hinted groups what draw makes under a text that shows on hovering.
+func (c *canvas) hinted(hint string, draw func()) {
+	fmt.Fprintf(c, "<g><title>%s</title>", html.EscapeString(hint))
+	draw()
+	c.WriteString("</g>")
+}
+
+// svg closes the drawing. One too wide for its place scrolls instead of shrinking out of legibility.
+func (c *canvas) svg(size xy, description string) template.HTML {
+	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %s %s" style="min-width:%.0fpx" role="img" aria-label="%s">%s</svg>`,
+		number(size.x), number(size.y), 0.78*size.x, html.EscapeString(description), c.String()))
+}
+
+// key is an entry in a legend; draw makes its symbol around a point.
+type key struct {
+	label string
+	draw  func(at xy)
+}
+
+// legend sets the keys in lines from a baseline down, and returns the last baseline.
+func (c *canvas) legend(keys []key, from xy, right float64) float64 {
+	const symbol, gap = 20, 8
+	at := from
+	for _, k := range keys {
+		label := cut(k.label, right-from.x-symbol)
+		if at.x > from.x && at.x+symbol+textWidth(label) > right {
+			at = xy{from.x, at.y + lineHeight}
+		}
+		k.draw(xy{at.x + 8, at.y - 4})
+		c.text("", xy{at.x + symbol, at.y}, label)
+		at.x += symbol + textWidth(label) + gap
+	}
+	return at.y
+}

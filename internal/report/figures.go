@@ -1,0 +1,253 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"math"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/report/chart"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// A large grid has more settings than charts can show. The tables still have them all.
+const (
+	mostFamiliesDrawn = 6
+	mostContenders    = 8
+)
+
+// figure is one or more charts with a caption.
+type figure struct {
+	Charts  []template.HTML
+	Caption string
+}
+
+func figures(s *study.Study) []figure {
+	trained := slices.DeleteFunc(slices.Clone(s.Results), func(r *study.Result) bool { return len(r.Curve) == 0 })
+	if len(trained) == 0 {
+		return nil
+	}
+	families := leading(stretches(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), mostFamiliesDrawn)
+	var contenders []*study.Result
+	for _, method := range leading(byMethod(trained), mostContenders) {
+		contenders = append(contenders, slices.MinFunc(method, study.CheaperFirst))
+	}
+	return []figure{curvesFigure(s, families), costFigure(s, contenders, families), workAndTimeFigure(s, contenders)}
+}
+
+// stretches cuts the results into neighbours that belong together.
+func stretches(results []*study.Result, together func(a, b *study.Result) bool) [][]*study.Result {
+	var groups [][]*study.Result
+	for i, r := range results {
+		if i == 0 || !together(results[i-1], r) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], r)
+	}
+	return groups
+}
+
+// byMethod groups the results that differ only in rate.
+func byMethod(results []*study.Result) [][]*study.Result {
+	return stretches(results, func(a, b *study.Result) bool { return a.Family == b.Family && a.Batch == b.Batch })
+}
+
+// leading keeps, in their order, the groups that hold the cheapest settings.
+func leading(groups [][]*study.Result, most int) [][]*study.Result {
+	ranked := slices.SortedStableFunc(slices.Values(groups), func(a, b []*study.Result) int {
+		return study.CheaperFirst(slices.MinFunc(a, study.CheaperFirst), slices.MinFunc(b, study.CheaperFirst))
+	})
+	kept := ranked[:min(most, len(ranked))]
+	return slices.DeleteFunc(slices.Clone(groups), func(g []*study.Result) bool {
+		return !slices.ContainsFunc(kept, func(k []*study.Result) bool { return k[0] == g[0] })
+	})
+}
+
+func ratesOf(results []*study.Result) []float64 {
+	rates := make([]float64, len(results))
+	for i, r := range results {
+		rates[i] = r.Rate
+	}
+	return falling(rates)
+}
+
+func safeName(s *study.Study) string {
+	if s.Options.Target > 0 {
+		return "target"
+	}
+	return "safe"
+}
+
+func accuracyChart(s *study.Study, x string) chart.Lines {
+	l := chart.Lines{
+		X:     chart.Axis{Label: x, Log: true},
+		Y:     chart.Axis{Label: scoredOn(s) + " accuracy (%)"},
+		Level: 100 * s.Safe, LevelLabel: safeName(s),
+	}
+	l.Y.Include(l.Level)
+	return l
+}
+
+// curvePoints widens the chart's axes for a curve, and marks where it first gets to the safe accuracy.
+func curvePoints(l *chart.Lines, r *study.Result, x func(study.Point) float64, withSpread bool) []chart.Point {
+	points := make([]chart.Point, len(r.Curve))
+	for i, p := range r.Curve {
+		points[i] = chart.Point{X: x(p), Y: 100 * p.Accuracy, Marked: p.Epoch == r.SafeEpoch}
+		if withSpread {
+			points[i].Spread = 100 * p.Deviation
+		}
+		l.X.Include(points[i].X)
+		l.Y.Include(max(0, points[i].Y-points[i].Spread), min(100, points[i].Y+points[i].Spread))
+	}
+	return points
+}
+
+func curvesFigure(s *study.Study, families [][]*study.Result) figure {
+	drawn := slices.Concat(families...)
+	rates, shared := ratesOf(drawn), accuracyChart(s, "epochs")
+	var panels []chart.Lines
+	for _, method := range byMethod(drawn) {
+		panel := shared
+		panel.Title = joinText(method[0].Family, ", ", study.BatchName(method[0].Batch, s.Dataset.Parts))
+		for _, r := range method {
+			series := chart.Series{Label: rateText(r.Rate), Colour: slices.Index(rates, r.Rate)}
+			if r.Rate == 0 {
+				series.Label = "mean"
+			} else if r == method[0] {
+				series.Label = "rate " + series.Label
+			}
+			series.Points = curvePoints(&shared, r, func(p study.Point) float64 { return float64(p.Epoch) }, true)
+			panel.Series = append(panel.Series, series)
+		}
+		panels = append(panels, panel)
+	}
+	f := figure{Caption: fmt.Sprintf("Mean %s accuracy after each epoch, with a band of one standard deviation across trials. "+
+		"A dot marks where a curve first gets to the %s accuracy.", scoredOn(s), safeName(s))}
+	for _, panel := range panels {
+		panel.X, panel.Y = shared.X, shared.Y
+		f.Charts = append(f.Charts, panel.SVG())
+	}
+	if slices.ContainsFunc(drawn, func(r *study.Result) bool { return r.Diverged > 0 }) {
+		f.Caption += " A run counts as zero from the epoch at which it diverged."
+	}
+	if len(families) == mostFamiliesDrawn && len(drawn) < len(s.Results) {
+		f.Caption += " Only the families with the best settings are drawn; the table has them all."
+	}
+	return f
+}
+
+// contenderColour starts where the four rates of the default grid end, since colour means something else here.
+func contenderColour(index int) int { return (4 + index) % mostContenders }
+
+func costFigure(s *study.Study, contenders []*study.Result, families [][]*study.Result) figure {
+	l := accuracyChart(s, "operations")
+	l.Title = "Accuracy against work"
+	for i, r := range contenders {
+		points := curvePoints(&l, r, func(p study.Point) float64 { return p.Operations }, false)
+		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: contenderColour(i), Points: points})
+	}
+	f := figure{[]template.HTML{l.SVG()}, "Accuracy against work shows the leading batch sizes, each at its best rate."}
+	for _, family := range families {
+		if len(family) > 1 {
+			f.Charts = append(f.Charts, heatMap(s, family).SVG())
+		}
+	}
+	if len(f.Charts) > 1 {
+		f.Caption += fmt.Sprintf(" Each cell of a grid has a setting's peak accuracy, shaded by how far it is under the best, "+
+			"and its epochs to the %s accuracy if it got there. The recommended setting is outlined.", safeName(s))
+	}
+	return f
+}
+
+// shades are steps, because a smooth scale would spend its range on the settings that failed.
+var shades = []struct {
+	within float64
+	chart.Shade
+}{
+	{0.005, chart.Shade{Label: "within 0.5", Heat: 1}},
+	{0.02, chart.Shade{Label: "2", Heat: 0.62}},
+	{0.05, chart.Shade{Label: "5", Heat: 0.36}},
+	{0.15, chart.Shade{Label: "15 points", Heat: 0.16}},
+	{1, chart.Shade{Label: "further", Heat: 0}},
+}
+
+func heatMap(s *study.Study, family []*study.Result) chart.HeatMap {
+	h := chart.HeatMap{Title: cmp.Or(family[0].Family, "Peak accuracy (%)"), RowLabel: "batch size", ColumnLabel: "rate"}
+	rates := ratesOf(family)
+	for _, rate := range rates {
+		h.Columns = append(h.Columns, rateText(rate))
+	}
+	for _, shade := range shades {
+		h.Shades = append(h.Shades, shade.Shade)
+	}
+	for _, method := range byMethod(family) {
+		cells := make([]chart.Cell, len(rates))
+		for _, r := range method {
+			cells[slices.Index(rates, r.Rate)] = heatCell(s, r)
+		}
+		h.Rows, h.Cells = append(h.Rows, batchText(method[0].Batch, s)), append(h.Cells, cells)
+	}
+	return h
+}
+
+func heatCell(s *study.Study, r *study.Result) chart.Cell {
+	cell := chart.Cell{Text: points(r.Peak.Accuracy), Chosen: r.Recommended}
+	for _, shade := range slices.Backward(shades) {
+		if s.Best-r.Peak.Accuracy <= shade.within+1e-9 {
+			cell.Heat = shade.Heat
+		}
+	}
+	if r.ToSafe != nil {
+		cell.Detail = short(float64(r.ToSafe.Epochs)) + " ep."
+	} else if r.Diverged > 0 {
+		cell.Detail = "diverged"
+	}
+	return cell
+}
+
+func workAndTimeFigure(s *study.Study, contenders []*study.Result) figure {
+	goal := " to the " + safeName(s) + " accuracy"
+	work, time := chart.Bars{Title: "Work: operations" + goal}, chart.Bars{Title: "Wall time: seconds" + goal}
+	for i, r := range contenders {
+		bar := chart.Bar{Label: r.Label, Colour: contenderColour(i), Open: r.ToSafe == nil}
+		operations, took, lead := float64(r.Operations), r.Seconds, "> "
+		if r.ToSafe != nil {
+			operations, lead = float64(r.ToSafe.Operations), ""
+			took *= operations / math.Max(1, float64(r.Operations))
+		}
+		bar.Value, bar.Text = operations, lead+short(operations)
+		work.Bars = append(work.Bars, bar)
+		bar.Value, bar.Text = took, lead+seconds(took)+" s"
+		if r.Packed {
+			bar.Text += ", shared"
+		}
+		time.Bars = append(time.Bars, bar)
+	}
+	return figure{[]template.HTML{work.SVG(), time.SVG()},
+		"Operations measure the method, and are the same on every device. Seconds measure the machine as well: " +
+			"a batch's patterns can be worked on at once, so batch training can need a hundred times the operations and still finish first on a GPU. " +
+			"Seconds are a run's total, prorated by its operations; shared ones also trained other runs. " +
+			"An open bar is a whole run that never got there."}
+}
+
+// slowDownChart has a mark for each data set and family.
+func slowDownChart(all []contrast) chart.Scatter {
+	c := chart.Scatter{
+		Title: "Slow-down against training-set size", Level: 1,
+		X: chart.Axis{Label: "training rows", Log: true},
+		Y: chart.Axis{Label: "epochs of full batch / epochs of on-line", Log: true},
+	}
+	for i, family := range byFamily(all) {
+		c.Groups = append(c.Groups, family[0].family)
+		for _, one := range family {
+			v, d := one.Either, one.study.Dataset
+			c.Marks = append(c.Marks, chart.Mark{
+				Label: printable(d.Name), Hint: printable(joinText(d.Name, ", ", one.family)) + ": " + bounded(v.Times, v.Bound), Colour: i,
+				X: float64(d.Parts.Train), Y: v.Times, Low: v.Low, High: v.High,
+				Side: map[study.Bound]float64{study.Lower: 1, study.Upper: -1}[v.Bound], Estimate: v.Estimated,
+			})
+		}
+	}
+	return c
+}

@@ -1,0 +1,144 @@
+package report
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/report/chart"
+	"github.com/gradsweep/gradsweep/internal/store"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+var (
+	//go:embed page.html
+	pageSource string
+	//go:embed page.css
+	pageStyle string
+)
+
+// page is what page.html shows.
+type page struct {
+	Title    string
+	Style    template.CSS
+	Answer   answer
+	Notices  []string
+	Advice   *table // nil for a single data set
+	Overview *overview
+	Sections []section
+	Protocol store.Protocol
+	Sweeps   []store.Sweep
+}
+
+// overview is the part of the page that sets on-line against full batch.
+type overview struct {
+	Sentence    string // only where there is a single comparison
+	Either, Own *table
+	// The chart of slow-downs comes in two widths, since its labels need all the room there is.
+	Wide, Narrow template.HTML
+}
+
+// section is one data set's part of the page.
+type section struct {
+	Anchor, Name, About string
+	Fixed               string // what all its settings share
+	Answer              answer
+	Notices             []string
+	Figures             []figure
+	Tables              []*table
+	Findings            []string // of the last table, if that compares algorithms
+}
+
+func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *page {
+	pg := &page{
+		Title:    plural(len(studies), "data set"),
+		Style:    template.CSS(pageStyle + chart.Style),
+		Answer:   overallAnswer(studies),
+		Notices:  []string{partialNotice(studies)},
+		Overview: newOverview(contrasts(studies)),
+		Protocol: p,
+		Sweeps:   sweeps,
+	}
+	for i, s := range studies {
+		pg.Sections = append(pg.Sections, newSection(i, s))
+	}
+	if len(studies) == 1 {
+		pg.Title, pg.Notices = studies[0].Dataset.Name, append(pg.Notices, pg.Sections[0].Notices...)
+	} else if len(studies) > 1 {
+		pg.Advice = adviceTable(studies)
+	}
+	return pg
+}
+
+func newOverview(all []contrast) *overview {
+	if len(all) == 0 {
+		return nil
+	}
+	o := &overview{Either: overviewTable(all, either, true), Own: overviewTable(all, own, true)}
+	o.Either.Title = "Safe is within half a point of the better method's peak"
+	o.Own.Title = "Safe is within half a point of the method's own peak"
+	if len(all) == 1 {
+		o.Sentence = contrastSentence(all[0].Contrast)
+	}
+	if slices.ContainsFunc(all, func(c contrast) bool { return !math.IsNaN(c.Either.Times) }) {
+		c := slowDownChart(all)
+		o.Narrow = c.SVG(chart.Width)
+		if all[0].study != all[len(all)-1].study {
+			o.Wide = c.SVG(2.2 * chart.Width)
+		}
+	}
+	return o
+}
+
+func newSection(index int, s *study.Study) section {
+	sec := section{
+		Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Fixed: sharedSettings(s),
+		Answer: answerFor(s), Notices: append(cautions(s), coarseNotice(s)), Figures: figures(s),
+	}
+	if len(s.Results) > 0 {
+		sec.Tables = append(sec.Tables, pageSettings(s))
+	}
+	for _, b := range s.BatchTables {
+		if b.MiniBatch {
+			sec.Tables = append(sec.Tables, miniBatchTable(s, b, len(b.Rates)))
+		}
+	}
+	if s.Ranking != nil {
+		sec.Tables, sec.Findings = append(sec.Tables, algorithmTable(s)), algorithmFindings(s.Ranking)
+	}
+	return sec
+}
+
+// sharedSettings spells out what labels leave out because it does not vary, unless it is zero.
+func sharedSettings(s *study.Study) string {
+	if len(s.Results) == 0 {
+		return ""
+	}
+	shared, blank := study.Columns(s.Results[0].Setting), study.Columns(mlp.Setting{})
+	for _, r := range s.Results {
+		for i, c := range study.Columns(r.Setting) {
+			if c.Text() != shared[i].Text() {
+				shared[i] = blank[i]
+			}
+		}
+	}
+	var words []string
+	for i, c := range shared {
+		if c.Text() != blank[i].Text() {
+			words = append(words, strings.ReplaceAll(c.Name, "_", " ")+" "+c.Text())
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func (p *page) write(w io.Writer) error {
+	t, err := template.New("page").Funcs(template.FuncMap{"plain": printable, "seconds": seconds}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, p)
+}

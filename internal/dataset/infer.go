@@ -138,8 +138,8 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return ""
 	case p.Unused:
 		return "not in @inputs"
-	case p.Kind == table.Text:
-		return "free text or dates"
+	case p.Kind == table.Date:
+		return "dates"
 	case p.Name == "" && p.sampled == 0:
 		return "empty"
 	case s.table.Class >= 0 || p.Kind == table.Nominal && !idName.MatchString(p.Name) || !p.nearlyUnique() || !p.wordy() && !p.whole():

@@ -19,7 +19,7 @@ func Load(source string, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := table.Open(src.label, src, o.table())
+	t, err := table.Open(src.label, src.content, o.table())
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func Load(source string, o Options) (*Set, error) {
 	if err := rewind(); err != nil {
 		return nil, unreadable(src.label, err)
 	}
-	if t, err = table.Open(src.label, src, o.table()); err != nil {
+	if t, err = table.Open(src.label, src.content, o.table()); err != nil {
 		return nil, err
 	}
 	if err := s.encode(src, t, surveyed); err != nil {

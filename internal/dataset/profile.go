@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -54,8 +53,9 @@ func profileRows(t *table.Table, profiles []*profile, missing []string) (rows in
 		} else if err != nil {
 			return 0, err
 		}
-		if rows++; rows > table.MaxCells/len(cells) {
-			return 0, t.Fault(0, fmt.Sprintf("the table has more than the limit of %d cells", table.MaxCells), "use a sample of the rows")
+		rows++
+		if err := t.CheckSize(rows, len(cells)); err != nil {
+			return 0, err
 		}
 		for i, cell := range cells {
 			if !slices.Contains(missing, cell) {

@@ -24,6 +24,8 @@ type Row struct {
 
 // Reader encodes a file by a schema, one row at a time.
 type Reader struct {
+	KeptNames []string // the names of the columns to keep
+
 	source  *source
 	table   *table.Table
 	inputs  []*field

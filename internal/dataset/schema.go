@@ -72,9 +72,6 @@ func (s Schema) Validate() error {
 }
 
 func (s Schema) flaw() string {
-	if len(s.Columns) > table.MaxColumns {
-		return fmt.Sprintf("it has more than %d columns", table.MaxColumns)
-	}
 	classes := 0
 	for i, c := range s.Columns {
 		if flaw := c.flaw(); flaw != "" {

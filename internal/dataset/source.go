@@ -12,11 +12,11 @@ import (
 
 // source is something that holds a table: a bundled set, a file, or standard input.
 type source struct {
-	label string // for messages, as the user gave it
-	name  string
-	path  string // a bundled name, an absolute path, or "-"
-	io.Reader
-	close func()
+	label   string // for messages, as the user gave it
+	name    string
+	path    string // a bundled name, an absolute path, or "-"
+	content io.Reader
+	close   func()
 }
 
 // openSource takes a bundled name before a file of the same name, which ./ then reaches.
@@ -50,7 +50,7 @@ func openSource(given string, stdin io.Reader) (*source, error) {
 
 // rewindable returns a function that goes back to the start. A pipe is first copied to a temporary file.
 func (s *source) rewindable() (rewind func() error, err error) {
-	if seeker, ok := s.Reader.(io.Seeker); ok {
+	if seeker, ok := s.content.(io.Seeker); ok {
 		if start, err := seeker.Seek(0, io.SeekCurrent); err == nil {
 			return func() error { _, err := seeker.Seek(start, io.SeekStart); return err }, nil
 		}
@@ -61,8 +61,8 @@ func (s *source) rewindable() (rewind func() error, err error) {
 	}
 	// Where the system allows, the name goes at once, so that an interrupt leaves nothing behind.
 	unlinked := os.Remove(spool.Name()) == nil
-	pipe, closePipe := s.Reader, s.close
-	s.Reader = spool
+	pipe, closePipe := s.content, s.close
+	s.content = spool
 	s.close = func() {
 		closePipe()
 		spool.Close()

@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -44,11 +45,10 @@ var notText = []struct{ magic, what, remedy string }{
 	{"BZh91AY", "compressed with bzip2", "unpack it, or compress it with gzip"},
 }
 
-func openLines(name string, r io.Reader, encodingName string) (*lines, error) {
+// openLines also reads the head of the file, from which its form is inferred. The head is never empty.
+func openLines(name string, r io.Reader, o Options) (*lines, error) {
 	l := &lines{name: name}
-	if encodingName == "" {
-		encodingName = "utf-8"
-	}
+	encodingName := cmp.Or(o.Encoding, "utf-8")
 	encoding, err := htmlindex.Get(encodingName)
 	if err != nil {
 		return nil, &Error{Cause: "there is no encoding " + Quote(encodingName), Remedy: "give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis"}
@@ -69,7 +69,30 @@ func openLines(name string, r io.Reader, encodingName string) (*lines, error) {
 	l.scanner = bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(encoding.NewDecoder())))
 	l.scanner.Buffer(make([]byte, 64<<10), maxLine)
 	l.scanner.Split(scanLine)
-	return l, nil
+	return l, l.readHead(o.Skip)
+}
+
+func (l *lines) readHead(skip int) error {
+	const mostLines, mostBytes = 1000, 1 << 20
+	for size := 0; len(l.ahead) < 10 || len(l.ahead) < mostLines && size < mostBytes; {
+		next, err := l.scan()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return err
+		}
+		if next.number > skip {
+			l.ahead = append(l.ahead, next)
+			size += len(next.text)
+		}
+	}
+	switch {
+	case len(l.ahead) > 0:
+		return nil
+	case skip > 0 && l.number > 0:
+		return l.fault(0, fmt.Sprintf("nothing follows line %d", skip), "give --skip a smaller number")
+	}
+	return l.fault(0, "the file is empty", "give a file with a row for each example")
 }
 
 // scanLine is bufio.ScanLines for lines that may also end in a lone CR.

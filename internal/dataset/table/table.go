@@ -3,25 +3,17 @@
 package table
 
 import (
+	"fmt"
 	"io"
 )
 
 // Limits on what is read. docs/data.md lists them.
 const (
-	MaxColumns = 100_000
+	maxColumns = 100_000
 	MaxCells   = 1 << 30
 	maxLine    = 16 << 20
 	maxText    = 16 << 30
 )
-
-// Options settle what a file leaves open. A zero value means "infer".
-type Options struct {
-	Encoding, Format, Separator, Header, Decimal string
-	Skip                                         int
-	// Expect names the columns that a known model was trained on, with its class at ExpectClass.
-	Expect      []string
-	ExpectClass int
-}
 
 // Kind is the type that a file declares for a column.
 type Kind int
@@ -31,7 +23,7 @@ const (
 	Undeclared Kind = iota
 	Numeric
 	Nominal
-	Text
+	Date
 )
 
 // Column is what a file says of one of its columns.
@@ -46,7 +38,7 @@ type Column struct {
 type Table struct {
 	Format  string
 	Columns []Column
-	Named   bool // the file names its columns
+	Named   bool // the names come from the file, and are not made up
 	Class   int  // index of the column that the format makes the class, or -1
 	Decimal Decimal
 	Notes   []string // what was passed over
@@ -57,32 +49,69 @@ type Table struct {
 }
 
 // Open reads the start of a file, gzipped or not, and works out its form. The name is for messages.
+// A LIBSVM file states no width, so it needs Options.Expect or a reader that can seek.
 func Open(name string, r io.Reader, o Options) (*Table, error) {
-	lines, err := openLines(name, r, o.Encoding)
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	restart := restarter(name, r, o)
+	lines, err := openLines(name, r, o)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Class: -1, lines: lines, Format: "csv", Named: true}
-	t.next = func() ([]string, error) {
-		l, err := lines.next()
-		t.line = l.number
-		if err != nil {
+	t := &Table{Format: o.Format, Class: -1, Decimal: Point, lines: lines}
+	if t.Format == "" {
+		t.Format = guessFormat(lines.ahead, o)
+	}
+	switch t.Format {
+	case "arff", "keel":
+		err = t.openARFF()
+	case "libsvm":
+		err = t.openLIBSVM(o, restart)
+	case "fann":
+		err = t.openFANN()
+	default:
+		err = t.openDelimited(o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if o.Decimal != "" {
+		t.Decimal = decimals[o.Decimal]
+	}
+	return t, nil
+}
+
+func guessFormat(head []line, o Options) string {
+	switch {
+	case o.Separator != "":
+		return "csv"
+	case looksLikeARFF(head):
+		return "arff"
+	case looksLikeLIBSVM(head):
+		return "libsvm"
+	case looksLikeFANN(head):
+		return "fann"
+	}
+	return "csv"
+}
+
+// restarter returns a function that reads r again from where it now is, or nil if r cannot seek.
+func restarter(name string, r io.Reader, o Options) func() (*lines, error) {
+	seeker, ok := r.(io.Seeker)
+	if !ok {
+		return nil
+	}
+	start, err := seeker.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil
+	}
+	return func() (*lines, error) {
+		if _, err := seeker.Seek(start, io.SeekStart); err != nil {
 			return nil, err
 		}
-		cells := splitPlain(nil, l.text, ",")
-		if t.Columns != nil && len(cells) != len(t.Columns) {
-			return nil, t.Fault(0, "the row has another number of cells than the header", "mend it")
-		}
-		return cells, nil
+		return openLines(name, r, o)
 	}
-	names, err := t.Next()
-	if err == io.EOF {
-		return nil, t.Fault(0, "the file is empty", "give a file with data")
-	}
-	for _, name := range names {
-		t.Columns = append(t.Columns, Column{Name: name})
-	}
-	return t, err
 }
 
 // Next returns a row with one cell for each column, valid until the next call, or io.EOF.
@@ -94,4 +123,24 @@ func (t *Table) Line() int { return t.line }
 // Fault describes a fault in the last row, at a column counted from 1 or at 0 for the whole row.
 func (t *Table) Fault(column int, cause, remedy string) *Error {
 	return &Error{File: t.lines.name, Line: t.line, Column: column, Cause: cause, Remedy: remedy}
+}
+
+// CheckSize refuses a table that has outgrown the limits by the last row.
+func (t *Table) CheckSize(rows, columns int) error {
+	switch {
+	case columns > maxColumns:
+		return t.Fault(0, fmt.Sprintf("the table has %d columns, and the limit is %d", columns, maxColumns), "select or hash the features down to fewer")
+	case rows > MaxCells/max(columns, 1):
+		return t.Fault(0, fmt.Sprintf("%d rows of %d columns are more than the limit of %d cells", rows, columns, MaxCells), "use a sample of the rows")
+	}
+	return nil
+}
+
+// nextLine moves to the next line, which starts a row or a declaration.
+func (t *Table) nextLine() (line, error) {
+	l, err := t.lines.next()
+	if err == nil {
+		t.line = l.number
+	}
+	return l, err
 }

@@ -1,0 +1,164 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/dataset/table"
+)
+
+// Open starts reading a source by a schema. Columns are matched by name, or by position where
+// either side has no names. The class column may be absent; o.Class finds it under another
+// name. keep names the columns whose cells come with each row.
+func Open(source string, schema Schema, keep []string, o Options) (*Reader, error) {
+	if err := schema.Validate(); err != nil {
+		return nil, err
+	}
+	src, err := openSource(source, o.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	r, err := openReader(src, schema, keep, o)
+	if err != nil {
+		src.close()
+	}
+	return r, err
+}
+
+func openReader(src *source, schema Schema, keep []string, o Options) (*Reader, error) {
+	options := o.table()
+	for _, c := range schema.Columns {
+		if c.Role != roleClass {
+			options.Expect = append(options.Expect, c.Name)
+		}
+	}
+	t, err := table.Open(src.label, src.content, options)
+	if err != nil {
+		return nil, err
+	}
+	class := t.Class
+	if o.Class != "" {
+		if class, err = findColumn(src.label, t.Columns, "--class", o.Class); err != nil {
+			return nil, err
+		}
+	}
+	match := matchByPosition
+	if t.Named && slices.ContainsFunc(options.Expect, func(name string) bool { return name != "" }) {
+		match = matchByName
+	}
+	cells, fault := match(schema, t.Columns, class)
+	if fault != nil {
+		fault.File = src.label
+		return nil, fault
+	}
+	schema.Missing = slices.Concat(schema.Missing, o.Missing)
+	r := newReader(src, t, schema, cells)
+	columns := slices.Clone(t.Columns)
+	for i, cell := range cells {
+		if cell >= 0 && columns[cell].Name == "" {
+			columns[cell].Name = schema.Columns[i].Name
+		}
+	}
+	for _, value := range keep {
+		i, err := findColumn(src.label, columns, "--keep", value)
+		if err != nil {
+			return nil, err
+		}
+		r.keep = append(r.keep, i)
+		if columns[i].Name == "" {
+			columns[i].Name = fmt.Sprint("column", i+1)
+		}
+		r.KeptNames = append(r.KeptNames, columns[i].Name)
+	}
+	return r, nil
+}
+
+// matchByName gives each column of the schema its index in the file, or -1. Columns of one name match in order.
+func matchByName(schema Schema, columns []table.Column, class int) ([]int, *Error) {
+	unmatched := map[string][]int{}
+	for i, c := range columns {
+		if i != class {
+			unmatched[c.Name] = append(unmatched[c.Name], i)
+		}
+	}
+	cells := make([]int, len(schema.Columns))
+	var absent []string
+	for i, c := range schema.Columns {
+		switch found := unmatched[c.Name]; {
+		case c.Role == roleClass && class >= 0:
+			cells[i] = class
+		case len(found) > 0:
+			cells[i], unmatched[c.Name] = found[0], found[1:]
+		case c.Role == roleInput:
+			absent = append(absent, c.Name)
+		default:
+			cells[i] = -1
+		}
+	}
+	if len(absent) == 0 {
+		return cells, nil
+	}
+	remedy := "add what is missing, or give --header no --skip 1 to match the columns by position"
+	for _, c := range columns {
+		if len(unmatched[c.Name]) > 0 && strings.EqualFold(c.Name, absent[0]) {
+			remedy = "rename " + table.Quote(c.Name) + ": case matters"
+		}
+	}
+	return nil, &Error{Cause: fmt.Sprintf("the file lacks %s that training had: %s", plural(len(absent), "column"), quoteList(absent, 8)), Remedy: remedy}
+}
+
+// matchByPosition takes the training file's columns in their order: all of them, all but the class, or only the inputs.
+func matchByPosition(schema Schema, columns []table.Column, class int) ([]int, *Error) {
+	var free []int
+	for i := range columns {
+		if i != class {
+			free = append(free, i)
+		}
+	}
+	layouts := [][]string{{roleInput, roleIgnored, roleClass}, {roleInput, roleIgnored}, {roleInput}}
+	if class >= 0 {
+		layouts = layouts[1:]
+	}
+	for _, roles := range layouts {
+		cells, taken := make([]int, len(schema.Columns)), 0
+		for i, c := range schema.Columns {
+			cells[i] = -1
+			if slices.Contains(roles, c.Role) {
+				if taken < len(free) {
+					cells[i] = free[taken]
+				}
+				taken++
+			} else if c.Role == roleClass {
+				cells[i] = class
+			}
+		}
+		if taken == len(free) {
+			return cells, nil
+		}
+	}
+	return nil, &Error{
+		Cause:  fmt.Sprintf("the file has %s, and training had %d with the class", plural(len(columns), "column"), len(schema.Columns)),
+		Remedy: "give the same columns in the same order, with or without the class"}
+}
+
+// HasClass reports whether the file has a class column.
+func (r *Reader) HasClass() bool { return r.class != nil }
+
+// Notices says, once for each column, what the rows so far held that training never saw.
+func (r *Reader) Notices() []string {
+	notices := slices.DeleteFunc(slices.Clone(r.table.Notes), func(note string) bool { return note == table.NoHeader })
+	for _, f := range r.inputs {
+		if f.unseen > 0 {
+			notices = append(notices, fmt.Sprintf("categories of %s that training never saw count as missing (%s, the first being %s)",
+				columnLabel(f.cell, f.Name), plural(f.unseen, "row"), f.firstUnseen))
+		}
+	}
+	if f := r.class; f != nil && f.unseen > 0 {
+		notices = append(notices, fmt.Sprintf("classes that training never saw cannot be predicted (%s, the first being %s)", plural(f.unseen, "row"), f.firstUnseen))
+	}
+	return notices
+}
+
+// Close releases the file.
+func (r *Reader) Close() { r.source.close() }

@@ -1,0 +1,258 @@
+package table
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// arff reads Weka's ARFF, dense or sparse, and KEEL's dialect of it.
+type arff struct {
+	*Table
+	declared []map[string]bool // each nominal column's categories
+	cells    []string
+}
+
+var (
+	declaration = regexp.MustCompile(`(?i)^\s*@(relation|attribute|inputs?|outputs?|data)\b\s*(.*)$`)
+	attribute   = regexp.MustCompile(`^('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s{]+)\s*(?:\{(.*)\}\s*(?:%.*)?$|([a-zA-Z]+))`)
+	kinds       = map[string]Kind{"numeric": Numeric, "real": Numeric, "integer": Numeric, "string": Undeclared, "date": Date}
+)
+
+func looksLikeARFF(head []line) bool {
+	for _, l := range head {
+		if !isARFFComment(l.text) {
+			return declaration.MatchString(l.text)
+		}
+	}
+	return strings.HasPrefix(head[0].text, "%") && len(head) > 100 // a description that fills the head
+}
+
+func isARFFComment(text string) bool {
+	return strings.HasPrefix(strings.TrimSpace(text), "%")
+}
+
+func (t *Table) openARFF() error {
+	a := &arff{Table: t}
+	t.Named, t.next = true, a.row
+	for {
+		l, err := t.nextLine()
+		if err == io.EOF {
+			return t.Fault(0, "the file ends before its @data line", "add that line and the rows below it")
+		} else if err != nil {
+			return err
+		}
+		if isARFFComment(l.text) {
+			continue
+		}
+		match := declaration.FindStringSubmatch(l.text)
+		if match == nil {
+			return t.Fault(0, Quote(l.text)+" is no ARFF declaration", "put @data above the rows, or % before a comment")
+		}
+		switch keyword := strings.TrimSuffix(strings.ToLower(match[1]), "s"); keyword {
+		case "attribute":
+			err = a.declare(match[2])
+		case "input", "output":
+			t.Format = "keel"
+			err = a.assign(keyword, match[2])
+		case "data":
+			if len(t.Columns) == 0 {
+				return t.Fault(0, "no @attribute comes before @data", "declare each column")
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// declare reads what follows @attribute.
+func (a *arff) declare(text string) error {
+	const remedy = "write @attribute NAME, then numeric, string, date or {a,b,c}, and quote a name that has spaces"
+	match := attribute.FindStringSubmatch(text)
+	if match == nil {
+		return a.Fault(0, "the attribute "+Quote(text)+" cannot be read", remedy)
+	}
+	name, _, _ := cutValue(match[1], "")
+	c := Column{Name: name, Kind: Nominal}
+	var declared map[string]bool
+	if typeName := match[3]; typeName != "" {
+		var known bool
+		if c.Kind, known = kinds[strings.ToLower(typeName)]; !known {
+			return a.Fault(0, fmt.Sprintf("the attribute %s has the type %s, which is not supported", Quote(name), Quote(typeName)), remedy)
+		}
+	} else {
+		var err error
+		if c.Categories, err = a.values(nil, match[2]); err != nil {
+			return err
+		}
+		declared = map[string]bool{}
+		for _, category := range c.Categories {
+			declared[category] = true
+		}
+	}
+	a.Columns, a.declared = append(a.Columns, c), append(a.declared, declared)
+	return a.CheckSize(1, len(a.Columns))
+}
+
+// assign reads KEEL's @inputs or @outputs.
+func (a *arff) assign(role, text string) error {
+	names, err := a.values(nil, text)
+	if err != nil {
+		return err
+	}
+	if role == "output" && len(names) != 1 {
+		return a.Fault(0, fmt.Sprintf("@outputs names %d columns", len(names)), "name one, the class")
+	}
+	index := map[string]int{}
+	for i := range a.Columns {
+		index[a.Columns[i].Name] = i
+		if role == "input" {
+			a.Columns[i].Unused = true
+		}
+	}
+	for _, name := range trimEmpty(names) {
+		i, known := index[name]
+		switch {
+		case !known:
+			return a.Fault(0, fmt.Sprintf("@%ss names %s, which is no attribute", role, Quote(name)), "spell it as its @attribute line does")
+		case role == "input":
+			a.Columns[i].Unused = false
+		default:
+			a.Class = i
+		}
+	}
+	return nil
+}
+
+func (a *arff) row() ([]string, error) {
+	l, err := a.nextLine()
+	for err == nil && isARFFComment(l.text) {
+		l, err = a.nextLine()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if text, sparse := strings.CutPrefix(strings.TrimSpace(l.text), "{"); sparse {
+		err = a.sparse(text)
+	} else {
+		err = a.dense(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, cell := range a.cells {
+		if a.declared[i] != nil && !a.declared[i][cell] && !IsGap(cell) && !a.declaresNumber(i, cell) {
+			return nil, a.Fault(i+1, fmt.Sprintf("%s is not among the values declared for %s", Quote(cell), Quote(a.Columns[i].Name)), "correct it, or add it to the @attribute line")
+		}
+	}
+	return a.cells, nil
+}
+
+// declaresNumber reports whether a cell such as 1.0 spells one of a column's categories differently.
+func (a *arff) declaresNumber(column int, cell string) bool {
+	return isPlain(cell, '.') && slices.ContainsFunc(a.Columns[column].Categories, func(category string) bool {
+		return isPlain(category, '.') && parsePlain(category) == parsePlain(cell)
+	})
+}
+
+func (a *arff) dense(text string) (err error) {
+	if a.cells, err = a.values(a.cells[:0], text); err != nil {
+		return err
+	}
+	width := len(a.Columns)
+	switch {
+	case len(a.cells) == width+1 && strings.HasPrefix(a.cells[width], "{"):
+		return a.weighted()
+	case len(a.cells) < width || len(trimEmpty(a.cells)) > width:
+		return a.Fault(0, fmt.Sprintf("the row's number of values is %d, but %d attributes are declared", len(a.cells), width), "mend or remove the line, and quote any value that holds a comma or %")
+	}
+	a.cells = a.cells[:width]
+	return nil
+}
+
+// sparse reads a row after its opening brace. An omitted value is 0, or a nominal column's first category.
+func (a *arff) sparse(text string) error {
+	a.cells = a.cells[:0]
+	for _, c := range a.Columns {
+		omitted := "0"
+		if len(c.Categories) > 0 {
+			omitted = c.Categories[0]
+		}
+		a.cells = append(a.cells, omitted)
+	}
+	for {
+		text = strings.TrimLeft(text, ", \t")
+		if rest, closed := strings.CutPrefix(text, "}"); closed {
+			if strings.HasPrefix(strings.TrimLeft(rest, ", \t"), "{") {
+				return a.weighted()
+			}
+			return nil
+		}
+		digits := skipDigits(text, 0)
+		index, err := strconv.Atoi(text[:digits])
+		value, rest, ok := cutValue(text[digits:], ",}")
+		if err != nil || !ok || rest == "" || value == "" {
+			return a.Fault(0, "the sparse row cannot be read from "+Quote(text)+" on", "write it as {INDEX VALUE, INDEX VALUE}")
+		}
+		if index >= len(a.cells) {
+			return a.Fault(0, fmt.Sprintf("the index %d is beyond the %d attributes", index, len(a.cells)), "number them from 0")
+		}
+		a.cells[index], text = value, rest
+	}
+}
+
+func (a *arff) weighted() error {
+	return a.Fault(0, "the row has a weight, which is not supported", "remove the weights in braces")
+}
+
+// values appends a list of values that commas, or else tabs or spaces, keep apart.
+func (a *arff) values(values []string, text string) ([]string, error) {
+	stops := ",%"
+	if !strings.Contains(text, ",") {
+		stops, text = " \t%", strings.TrimSpace(text)
+	}
+	for len(values) <= maxColumns {
+		value, rest, ok := cutValue(text, stops)
+		if !ok {
+			return nil, a.Fault(len(values)+1, "a quoted value is not closed", "close it, and put \\ before a quote within it")
+		}
+		values = append(values, value)
+		if rest = strings.TrimLeft(rest, " \t"); rest == "" || rest[0] == '%' {
+			return values, nil
+		}
+		text = strings.TrimPrefix(rest, ",")
+	}
+	return nil, a.CheckSize(1, len(values))
+}
+
+// cutValue takes a value off the front of text: a quoted one, or else all up to one of the stops.
+func cutValue(text, stops string) (value, rest string, ok bool) {
+	text = strings.TrimLeft(text, " \t")
+	if text == "" || text[0] != '\'' && text[0] != '"' {
+		end := strings.IndexAny(text, stops)
+		if end < 0 {
+			end = len(text)
+		}
+		return strings.TrimSpace(text[:end]), text[end:], true
+	}
+	var unquoted strings.Builder
+	for i := 1; i < len(text); i++ {
+		switch {
+		case text[i] == text[0]:
+			return strings.TrimSpace(unquoted.String()), text[i+1:], true
+		case text[i] == '\\' && i+1 < len(text):
+			i++
+			if escape := strings.IndexByte("nrt", text[i]); escape >= 0 {
+				unquoted.WriteByte("\n\r\t"[escape])
+				continue
+			}
+		}
+		unquoted.WriteByte(text[i])
+	}
+	return "", "", false
+}

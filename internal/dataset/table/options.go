@@ -1,0 +1,54 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Options settle what a file leaves open. Each is named after its flag, and its zero value means "infer".
+type Options struct {
+	Encoding, Format, Separator, Header, Decimal string
+	Skip                                         int
+	// Expect names the columns, class aside, that a model was trained on. A column may have an empty name.
+	Expect []string
+}
+
+// blanks is the separator that stands for runs of white space.
+const blanks = ' '
+
+var (
+	formats    = []string{"csv", "arff", "keel", "libsvm", "fann"}
+	separators = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": blanks}
+	decimals   = map[string]Decimal{"point": Point, ".": Point, "comma": Comma, ",": Comma}
+)
+
+func (o Options) check() error {
+	refuse := func(flag, value, choices string) error {
+		return &Error{Cause: flag + " cannot be " + Quote(value), Remedy: "give " + choices}
+	}
+	switch {
+	case o.Format != "" && !slices.Contains(formats, o.Format):
+		return refuse("--format", o.Format, "one of "+strings.Join(formats, ", "))
+	case o.Separator != "" && o.separator() == 0:
+		return refuse("--separator", o.Separator, "comma, semicolon, tab, space or one punctuation mark")
+	case o.Header != "" && o.Header != "yes" && o.Header != "no":
+		return refuse("--header", o.Header, "yes or no")
+	case o.Decimal != "" && decimals[o.Decimal] == Undecided:
+		return refuse("--decimal", o.Decimal, "point or comma")
+	case o.Skip < 0:
+		return refuse("--skip", fmt.Sprint(o.Skip), "a number of lines")
+	}
+	return nil
+}
+
+// separator returns the separator that was asked for, or 0.
+func (o Options) separator() rune {
+	r, size := utf8.DecodeRuneInString(o.Separator)
+	if size == len(o.Separator) && r != '"' && r != utf8.RuneError && (r == ' ' || r == '\t' || unicode.IsPunct(r) || unicode.IsSymbol(r)) {
+		return r
+	}
+	return separators[o.Separator]
+}

@@ -1,0 +1,192 @@
+package table
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+// sample is the head of a delimited file, cut at one separator.
+type sample struct {
+	separator rune
+	rows      []row
+	width     int // the commonest number of cells
+}
+
+// row is a row of a sample.
+type row struct {
+	line
+	cells   []string
+	comment bool // it starts as a comment does, though it may yet be a header or data
+}
+
+var commentMarks = []string{"#", "%", "//"}
+
+// cutComment removes the mark with which a comment starts.
+func cutComment(text string) (rest string, found bool) {
+	text = strings.TrimLeft(text, " \t")
+	for _, mark := range commentMarks {
+		if rest, found := strings.CutPrefix(text, mark); found {
+			return rest, true
+		}
+	}
+	return text, false
+}
+
+func takeSample(head []line, separator rune) sample {
+	s := sample{separator: separator, width: 1}
+	lines := &lines{ahead: head}
+	splitter := newSplitter(lines, separator)
+	widths := map[int]int{}
+	for {
+		l, err := lines.next()
+		if err == io.EOF {
+			break
+		}
+		rest := lines.ahead
+		cells, err := splitter.split(l)
+		if err != nil { // a title may have odd quotes; in the data, the fault comes up again
+			cells, lines.ahead = []string{l.text}, rest
+		}
+		if filled(cells) == 0 {
+			continue
+		}
+		_, comment := cutComment(l.text)
+		s.rows = append(s.rows, row{l, slices.Clone(cells), comment})
+		if comment && !isCode(l.text) {
+			continue
+		}
+		if widths[len(cells)]++; len(cells) > 1 && (s.width == 1 || widths[len(cells)] > widths[s.width]) {
+			s.width = len(cells)
+		}
+	}
+	if widths[1] > 10+3*widths[s.width] {
+		s.width = 1
+	}
+	// With a header one name short and a single row, the row has the width.
+	if len(s.rows) == 2 && len(s.rows[1].cells) == s.width+1 {
+		s.width++
+	}
+	return s
+}
+
+// isCode tells a first cell such as #17 or #ff0000 from the start of a comment.
+func isCode(text string) bool {
+	rest, _ := cutComment(text)
+	return rest != "" && strings.ContainsAny(rest[:1], "0123456789abcdefABCDEF")
+}
+
+// filled counts the cells that are not empty.
+func filled(cells []string) int {
+	n := 0
+	for _, cell := range cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// trimEmpty drops the empty cells at a row's end.
+func trimEmpty(cells []string) []string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+func isNumber(cell string) bool { return Point.Read(cell) != Word }
+
+func isWord(cell string) bool { return !IsGap(cell) && !IsNumericGap(cell) && !isNumber(cell) }
+
+func count(cells []string, test func(string) bool) int {
+	n := 0
+	for _, cell := range cells {
+		if test(cell) {
+			n++
+		}
+	}
+	return n
+}
+
+// evenness is the share of rows that have the commonest width.
+func (s sample) evenness() float64 {
+	even, all := 0, 0
+	for _, r := range s.rows {
+		if len(r.cells) == s.width && s.width > 1 {
+			even++
+			all++
+		} else if !r.comment {
+			all++
+		}
+	}
+	return float64(even) / float64(max(all, 1))
+}
+
+// score is high for even rows of numbers, and low where cells still hold other separators.
+func (s sample) score() float64 {
+	if s.width == 1 {
+		return -1
+	}
+	const mostCells = 2000
+	clean, cells := 0, 0
+	for _, r := range slices.Backward(s.rows) {
+		if len(r.cells) == s.width && cells < mostCells {
+			cells += filled(r.cells)
+			clean += count(r.cells, isNumber)
+			if !strings.Contains(r.text, `"`) {
+				clean -= count(r.cells, func(cell string) bool { return strings.ContainsAny(cell, ",;|\t") && isWord(cell) })
+			}
+		}
+	}
+	return 2*s.evenness() + float64(clean)/float64(max(cells, 1))
+}
+
+// chooseSeparator returns the best sample, and whether white space would have cut the same rows as tabs did.
+func chooseSeparator(head []line) (best sample, blanksAgree bool) {
+	best = takeSample(head, ',')
+	for _, separator := range []rune{'|', ';', '\t'} {
+		present := slices.ContainsFunc(head, func(l line) bool { return strings.ContainsRune(l.text, separator) })
+		if !present {
+			continue
+		}
+		if s := takeSample(head, separator); s.width > 1 && s.score() >= best.score() {
+			best = s
+		}
+	}
+	spaced := takeSample(head, blanks)
+	switch {
+	case best.separator == '\t' && spaced.evenness() <= best.evenness():
+		return best, spaced.width == best.width && spaced.evenness() == best.evenness()
+	case spaced.width > 1 && spaced.score() > best.score():
+		return spaced, false
+	}
+	return best, false
+}
+
+// decimal is the mark that most of the telling cells have.
+func (s sample) decimal() Decimal {
+	lead := 0
+	for _, r := range s.rows {
+		for _, cell := range r.cells {
+			if !strings.ContainsAny(cell, ".,") {
+				continue
+			}
+			withPoint, withComma := readings(cell)
+			if !math.IsNaN(withPoint) {
+				lead++
+			}
+			if !math.IsNaN(withComma) {
+				lead--
+			}
+		}
+	}
+	switch {
+	case lead > 0:
+		return Point
+	case lead < 0:
+		return Comma
+	}
+	return Undecided
+}

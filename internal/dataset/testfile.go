@@ -1,0 +1,44 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+)
+
+// WithTest returns a copy of the set in which the rows of another source, encoded
+// by the same schema, are every trial's test part. The split's third share must then be 0.
+// The options may be those of the training file: its --class is not applied again.
+func (s *Set) WithTest(source string, o Options) (*Set, error) {
+	if source == "-" && s.Source == "-" {
+		return nil, &Error{Cause: "standard input cannot give both the training and the test rows", Remedy: "name a file for one of them"}
+	}
+	o.Class = ""
+	r, err := Open(source, s.Schema, nil, o)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	if !r.HasClass() {
+		class := s.Schema.class()
+		return nil, &Error{File: r.source.label,
+			Cause:  "the test file lacks the class, " + columnLabel(class, s.Schema.Columns[class].Name),
+			Remedy: "add that column, or use `gradsweep predict` for rows with no class"}
+	}
+	joined, data := *s, *s.Data
+	data.Raw, data.Labels = slices.Clip(data.Raw), slices.Clip(data.Labels)
+	joined.Data, joined.gaps = &data, slices.Clone(s.gaps)
+	if err := joined.appendRows(r); err != nil {
+		return nil, err
+	}
+	added := len(data.Labels) - len(s.Data.Labels)
+	if added == 0 {
+		return nil, &Error{File: r.source.label, Cause: "the test file has no row with a class", Remedy: "give a file with labelled rows"}
+	}
+	joined.TestRows += added
+	joined.notes = append(slices.Clone(s.notes), fmt.Sprintf("the test file %q gives %d of the rows", r.source.label, added))
+	for _, notice := range r.Notices() {
+		joined.notes = append(joined.notes, "in it, "+notice)
+	}
+	joined.seal()
+	return &joined, nil
+}

@@ -47,6 +47,8 @@ type Trial struct {
 	Rows []int32
 	// An input is (raw - Offset) * Factor, with Fill standing in for a missing raw value.
 	Offset, Factor, Fill []float32
+	// KeepOrder says that no epoch shuffles the training rows.
+	KeepOrder bool
 }
 
 // Pattern writes the scaled inputs at a position into inputs, and returns the class.

@@ -11,6 +11,14 @@ func Difference(net Network, a, b *State) string {
 	if where := weightDifference(net, a.Weights, b.Weights); where != "" {
 		return where
 	}
+	if len(a.Memory) != len(b.Memory) {
+		return fmt.Sprintf("the update rule remembers %d numbers against %d", len(a.Memory), len(b.Memory))
+	}
+	for at, w := 0, len(a.Weights); w > 0 && at+w <= len(a.Memory); at += w {
+		if where := weightDifference(net, a.Memory[at:at+w], b.Memory[at:at+w]); where != "" {
+			return fmt.Sprintf("in array %d of the update rule, %s", at/w, where)
+		}
+	}
 	for epoch := range a.Holdout {
 		if a.Holdout[epoch] != b.Holdout[epoch] || a.Test[epoch] != b.Test[epoch] {
 			return fmt.Sprintf("epoch %d has %d hold-out and %d test rows right against %d and %d",
@@ -25,6 +33,9 @@ func Difference(net Network, a, b *State) string {
 	}
 	if a.Diverged != b.Diverged {
 		return fmt.Sprintf("diverged is %t against %t", a.Diverged, b.Diverged)
+	}
+	if a.Stopped != b.Stopped {
+		return fmt.Sprintf("stopped early is %t against %t", a.Stopped, b.Stopped)
 	}
 	if a.BestEpoch != b.BestEpoch {
 		return fmt.Sprintf("the best epoch is %d against %d", a.BestEpoch, b.BestEpoch)

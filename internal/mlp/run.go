@@ -5,18 +5,6 @@ import (
 	"math"
 )
 
-// Backprop names the algorithm that steps down the gradient at a fixed rate.
-const Backprop = "backprop"
-
-// Setting is one point of a grid: all that changes a run's bits, apart from its trial.
-type Setting struct {
-	Algorithm string  `json:"algorithm"`
-	Hidden    []int   `json:"hidden"`
-	Batch     int     `json:"batch"`      // in rows, from 1 to all the training rows
-	Rate      float64 `json:"rate"`       // as the user gave it; training rounds it to float32
-	InitRange float64 `json:"init_range"` // 0 means 1/sqrt(fan-in)
-}
-
 // Run is one setting on one trial.
 type Run struct {
 	Setting
@@ -25,7 +13,7 @@ type Run struct {
 
 // String names the run in messages.
 func (r Run) String() string {
-	return fmt.Sprintf("hidden %s, batch %d, rate %g, trial %d", HiddenName(r.Hidden), r.Batch, r.Rate, r.Trial.Index)
+	return fmt.Sprintf("%v, trial %d", r.Setting, r.Trial.Index)
 }
 
 // Network returns the widths of the run's network.
@@ -33,11 +21,8 @@ func (r Run) Network() Network {
 	return NewNetwork(r.Trial.Data.Inputs, r.Hidden, r.Trial.Data.Classes)
 }
 
-// Online reports whether the weights change after every pattern, with no gradient kept.
-func (r Run) Online() bool { return r.Batch == 1 }
-
 // Shuffled reports whether each epoch has an order of its own. Full batch keeps one.
-func (r Run) Shuffled() bool { return r.Batch < r.Trial.Parts.Train }
+func (r Run) Shuffled() bool { return r.Batch < r.Trial.Parts.Train && !r.Trial.KeepOrder }
 
 // OrderStream is the stream that shuffles the run's epochs.
 func (r Run) OrderStream() Stream { return NewStream(r.Trial.Seed, r.Trial.Index, ForOrder) }

@@ -6,6 +6,8 @@ import "slices"
 // The zero State is a run that has not begun.
 type State struct {
 	Weights []float32
+	// Memory holds the update rule's arrays, one after the other, each in the weights' order.
+	Memory []float32
 	// BestEpoch is the first epoch, from 1, with the highest hold-out score; with
 	// no hold-out rows, the last. It is never the epoch at which the run
 	// diverged, so it is 0 for a run that diverged at once.
@@ -16,6 +18,8 @@ type State struct {
 	Ledger        Ledger
 	// Diverged says that the last epoch left a weight that is not finite.
 	Diverged bool
+	// Stopped says that the run ended of its own accord: its patience ran out, or its algorithm was done.
+	Stopped bool
 	// Inexact says that some epoch ran on a device whose bits differ from the CPU's.
 	Inexact bool
 }
@@ -40,6 +44,7 @@ func (s *State) CountsToBest() Counts { return s.Ledger.Through(s.BestEpoch) }
 func (s *State) Clone() State {
 	c := *s
 	c.Weights, c.BestWeights = slices.Clone(s.Weights), slices.Clone(s.BestWeights)
+	c.Memory = slices.Clone(s.Memory)
 	c.Holdout, c.Test, c.Ledger = slices.Clone(s.Holdout), slices.Clone(s.Test), slices.Clone(s.Ledger)
 	return c
 }

@@ -15,12 +15,15 @@ type Job struct {
 }
 
 // Finished reports whether no training is left.
-func (j *Job) Finished() bool { return j.Diverged || j.Epoch() >= j.Until }
+func (j *Job) Finished() bool { return j.Diverged || j.Stopped || j.Epoch() >= j.Until }
 
-// Begin gives a job that has no weights yet its initial ones.
+// Begin gives a job that has no weights yet its initial ones, and its rule a blank memory.
 func (j *Job) Begin() {
 	if j.Weights == nil {
 		j.Weights = j.InitialWeights()
+	}
+	if size := j.Rule().Memories() * len(j.Weights); j.Memory == nil && size > 0 {
+		j.Memory = make([]float32, size)
 	}
 }
 

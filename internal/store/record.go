@@ -63,7 +63,7 @@ func (r *Run) Status() string {
 	switch {
 	case r.State.Diverged:
 		return Diverged
-	case r.State.Epoch() < r.Planned:
+	case r.State.Epoch() < r.Planned && !r.State.Stopped:
 		return Interrupted
 	}
 	return Done

@@ -1,0 +1,68 @@
+package mlp
+
+// ClassWeight is what one row of a class weighs: in its output deltas, and in
+// each score when it is classified rightly. kernels/network.cl mirrors it.
+type ClassWeight struct {
+	Training      float32
+	Holdout, Test int32
+}
+
+// balancedTotal is about what a perfect balanced score comes to.
+const balancedTotal = 1 << 30
+
+// ClassWeights returns each class's weights. Unless the setting asks for
+// balance they are all 1. Balanced, the classes that occur in a part of the
+// split weigh the same there in sum.
+func (r Run) ClassWeights() []ClassWeight {
+	weights := make([]ClassWeight, r.Trial.Data.Classes)
+	for class := range weights {
+		weights[class] = ClassWeight{1, 1, 1}
+	}
+	parts := r.Trial.Parts
+	if r.ClassWeight == Balanced {
+		for class, share := range r.Trial.rowShares(Span{0, parts.Train}) {
+			weights[class].Training = float32(float64(parts.Train) / float64(share))
+		}
+	}
+	if r.Metric == Balanced {
+		holdout, test := r.Trial.rowShares(parts.HoldoutSpan()), r.Trial.rowShares(parts.TestSpan())
+		for class := range weights {
+			weights[class].Holdout = int32((balancedTotal + holdout[class]/2) / holdout[class])
+			weights[class].Test = int32((balancedTotal + test[class]/2) / test[class])
+		}
+	}
+	return weights
+}
+
+// FullScores returns the scores of a network that gets every row right.
+func (r Run) FullScores() (holdout, test int32) {
+	weights, parts := r.ClassWeights(), r.Trial.Parts
+	for class, rows := range r.Trial.classCounts(parts.HoldoutSpan()) {
+		holdout += int32(rows) * weights[class].Holdout
+	}
+	for class, rows := range r.Trial.classCounts(parts.TestSpan()) {
+		test += int32(rows) * weights[class].Test
+	}
+	return holdout, test
+}
+
+func (t *Trial) classCounts(rows Span) []int64 {
+	counts := make([]int64, t.Data.Classes)
+	for _, row := range t.Rows[rows.From:rows.To] {
+		counts[t.Data.Labels[row]]++
+	}
+	return counts
+}
+
+// rowShares returns, for each class, into how many parts a balanced total is cut to give one of its rows.
+func (t *Trial) rowShares(rows Span) []int64 {
+	counts := t.classCounts(rows)
+	var present int64
+	for _, n := range counts {
+		present += min(n, 1)
+	}
+	for class := range counts {
+		counts[class] = max(1, counts[class]*present)
+	}
+	return counts
+}

@@ -1,0 +1,88 @@
+package mlp
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The algorithms.
+const (
+	Backprop  = "backprop"
+	Adam      = "adam"
+	Quickprop = "quickprop"
+	Rprop     = "rprop"
+	Cascade   = "cascade"
+	Growing   = "growing"
+)
+
+// The values of a setting's other words. An empty word means the first of its kind.
+const (
+	Sigmoid = "sigmoid"
+	Tanh    = "tanh"
+	ReLU    = "relu"
+
+	Squared      = "squared"
+	CrossEntropy = "cross-entropy"
+
+	Sum  = "sum"
+	Mean = "mean"
+
+	Accuracy   = "accuracy"
+	Unweighted = "none"
+	Balanced   = "balanced" // a metric, and a class weight
+)
+
+// Setting is one point of a grid: all that changes a run's bits, apart from
+// its trial. What an algorithm has no use for is zero.
+type Setting struct {
+	Algorithm   string  `json:"algorithm"`
+	Hidden      []int   `json:"hidden"`
+	Batch       int     `json:"batch"`      // in rows, from 1 to all the training rows
+	Rate        float64 `json:"rate"`       // as the user gave it; training rounds it to float32
+	Activation  string  `json:"activation"` // of the hidden units
+	Loss        string  `json:"loss"`
+	Momentum    float64 `json:"momentum"`
+	WeightDecay float64 `json:"weight_decay"`
+	Gradient    string  `json:"gradient"`
+	ClassWeight string  `json:"class_weight"`
+	Metric      string  `json:"metric"`
+	Patience    int     `json:"patience"`
+	InitRange   float64 `json:"init_range"` // 0 means 1/sqrt(fan-in)
+
+	// For cascade-correlation.
+	Pool      int `json:"pool"`
+	MaxHidden int `json:"max_hidden"`
+
+	// For the growing training set.
+	StageEpochs int `json:"stage_epochs"`
+	MaxPatterns int `json:"max_patterns"`
+	Passes      int `json:"passes"`
+}
+
+// String names the setting in messages, leaving out what is as the study has it.
+func (s Setting) String() string {
+	var words []string
+	say := func(worthSaying bool, format string, value any) {
+		if worthSaying {
+			words = append(words, fmt.Sprintf(format, value))
+		}
+	}
+	say(s.Algorithm != Backprop, "%s", s.Algorithm)
+	say(s.Algorithm != Cascade, "hidden %s", HiddenName(s.Hidden))
+	say(true, "batch %d", s.Batch)
+	say(s.Rate != 0, "rate %g", s.Rate)
+	say(s.Activation == Tanh || s.Activation == ReLU, "%s", s.Activation)
+	say(s.Loss == CrossEntropy, "%s", s.Loss)
+	say(s.Momentum != 0, "momentum %g", s.Momentum)
+	say(s.WeightDecay != 0, "weight decay %g", s.WeightDecay)
+	return strings.Join(words, ", ")
+}
+
+// CPUOnly reports whether the algorithm has no OpenCL trainer.
+func (s Setting) CPUOnly() bool { return s.Algorithm == Cascade || s.Algorithm == Growing }
+
+// Online reports whether each pattern goes straight into the weights, with no
+// gradient kept. A batch of one under any other rule is a batch like the rest.
+func (s Setting) Online() bool {
+	return s.Batch == 1 && s.Rule() == DescentRule && float32(s.WeightDecay) == 0
+}

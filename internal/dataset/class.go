@@ -2,19 +2,22 @@ package dataset
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 )
 
 // chooseClass picks the class among the columns that are not left out: one
 // named as a class, or else the last, unless the first is the only one with labels.
-func (s *survey) chooseClass(candidates []*profile) (*profile, error) {
+func (s *survey) chooseClass() (*profile, error) {
+	candidates := s.candidates()
 	if len(candidates) == 0 {
 		return nil, &Error{File: s.file, Cause: "no column can be the class", Remedy: "name one with --class"}
 	}
 	first, last := candidates[0], candidates[len(candidates)-1]
-	named := slices.DeleteFunc(slices.Clone(candidates), func(p *profile) bool { return classRank(p.Name) < 0 })
+	named := slices.DeleteFunc(slices.Clone(candidates), func(p *profile) bool { return !namesClass(p.Name) })
 	switch {
 	case slices.Contains(named, last):
 		return last, nil
@@ -32,6 +35,25 @@ func (s *survey) chooseClass(candidates []*profile) (*profile, error) {
 		return last, nil // checkClass refuses it, and suggests the first
 	}
 	return nil, s.eitherClass(first, last)
+}
+
+func namesClass(name string) bool {
+	return slices.Contains([]string{"class", "label", "target"}, strings.ToLower(name))
+}
+
+// candidates lists the columns that could be the class, beside the one taken.
+func (s *survey) candidates() []*profile {
+	return slices.DeleteFunc(slices.Clone(s.columns), func(p *profile) bool {
+		return p == s.class || p.flag == "--numeric" || s.reasonToIgnore(p) != ""
+	})
+}
+
+// forgetDashes makes a dash or the like a missing class, where the classes are numbers.
+func (p *profile) forgetDashes() {
+	if p.words == 0 && p.flag == "" && p.Kind != table.Nominal && p.distinct(numberCell) > 1 {
+		maps.DeleteFunc(p.values, func(_ string, v *value) bool { return v.kind == dashCell })
+		p.sampled = min(p.sampled, p.numbers)
+	}
 }
 
 func (s *survey) eitherClass(a, b *profile) *Error {
@@ -54,15 +76,22 @@ func (p *profile) continuous() bool {
 	return levels > 20 || 2*levels > p.sampled
 }
 
-func (s *survey) checkClass(candidates []*profile) error {
-	p := s.class
-	remedy := "name the class column with --class"
-	for _, other := range candidates {
-		if other != p && len(other.values) > 1 && !other.nearlyUnique() && !other.continuous() {
-			remedy += ", perhaps " + other.label()
-			break
-		}
+// otherClass is the remedy for a class that will not do. It suggests the first or the last column that has few values.
+func (s *survey) otherClass() string {
+	const remedy = "name the class column with --class"
+	fit := slices.DeleteFunc(s.candidates(), func(p *profile) bool { return len(p.values) < 2 || p.nearlyUnique() || p.continuous() })
+	if len(fit) == 0 {
+		return remedy
 	}
+	best := fit[len(fit)-1]
+	if len(fit[0].values) < len(best.values) {
+		best = fit[0]
+	}
+	return remedy + ", perhaps " + best.label()
+}
+
+func (s *survey) checkClass() error {
+	p, remedy := s.class, s.otherClass()
 	switch names := p.categories(); {
 	case len(names) == 0:
 		return s.fault(p, "the class, "+p.label()+", is missing in every row", remedy)

@@ -19,24 +19,25 @@ func Load(source string, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := table.Open(src.label, src.content, o.table())
-	if err != nil {
-		return nil, err
+	open := func() (*table.Table, error) {
+		if err := rewind(); err != nil {
+			return nil, unreadable(src.label, err)
+		}
+		return table.Open(src.label, src.content, o.table())
 	}
-	surveyed, err := surveyTable(src.label, t, o)
+	surveyed, err := surveyTable(src.label, open, o)
 	if err != nil {
 		return nil, err
 	}
 	bundle, _ := findBundle(src.path)
-	s := &Set{Name: src.name, Source: src.path, TrainsOnAll: bundle.Generated, format: t.Format, notes: t.Notes}
+	s := &Set{Name: src.name, Source: src.path, TrainsOnAll: bundle.Generated, format: surveyed.table.Format}
 	if s.Schema, s.reasons, err = surveyed.schema(); err != nil {
 		return nil, err
 	}
 	s.Schema.Missing = o.Missing
-	if err := rewind(); err != nil {
-		return nil, unreadable(src.label, err)
-	}
-	if t, err = table.Open(src.label, src.content, o.table()); err != nil {
+	s.notes = append(surveyed.table.Notes, surveyed.lookalikes(s.Schema)...)
+	t, err := open()
+	if err != nil {
 		return nil, err
 	}
 	if err := s.encode(src, t, surveyed); err != nil {
@@ -48,9 +49,8 @@ func Load(source string, o Options) (*Set, error) {
 
 // encode is the second pass.
 func (s *Set) encode(src *source, t *table.Table, surveyed *survey) error {
-	changed := &Error{File: src.label, Cause: "the file changed while it was being read", Remedy: "try again once it is complete"}
 	if len(t.Columns) != len(s.Schema.Columns) {
-		return changed
+		return changedWhileRead(src.label)
 	}
 	inputs := s.Schema.Inputs()
 	s.Data = &mlp.Data{
@@ -62,20 +62,25 @@ func (s *Set) encode(src *source, t *table.Table, surveyed *survey) error {
 	for i, p := range surveyed.columns {
 		cells[i] = i
 		if s.reasons[i] != "" {
-			s.gaps[i] = surveyed.rows - p.numbers - p.words
+			s.gaps[i] = surveyed.class.sampled - p.numbers - p.words
 		}
 	}
 	if err := s.appendRows(newReader(src, t, s.Schema, cells)); err != nil {
 		return err
 	}
 	if len(s.Data.Labels)+s.unlabelled != surveyed.rows {
-		return changed
+		return changedWhileRead(src.label)
 	}
 	return nil
 }
 
+func changedWhileRead(file string) *Error {
+	return &Error{File: file, Cause: "the file changed while it was being read", Remedy: "try again once it is complete"}
+}
+
 // appendRows adds all the rows that have a class.
 func (s *Set) appendRows(r *Reader) error {
+	r.labelledOnly = true
 	for {
 		row, err := r.Next()
 		switch {

@@ -74,38 +74,38 @@ func openReader(src *source, schema Schema, keep []string, o Options) (*Reader, 
 	return r, nil
 }
 
-// matchByName gives each column of the schema its index in the file, or -1. Columns of one name match in order.
+// matchByName gives each column of the schema its index in the file, or -1. Columns of one
+// name match in order. Names that differ only in case or punctuation match once the equal ones have.
 func matchByName(schema Schema, columns []table.Column, class int) ([]int, *Error) {
-	unmatched := map[string][]int{}
-	for i, c := range columns {
-		if i != class {
-			unmatched[c.Name] = append(unmatched[c.Name], i)
+	cells, taken := slices.Repeat([]int{-1}, len(schema.Columns)), make([]bool, len(columns))
+	if class >= 0 {
+		cells[schema.class()], taken[class] = class, true
+	}
+	for round, key := range []func(string) string{strings.Clone, fold} {
+		free := map[string][]int{}
+		for i, c := range columns {
+			if !taken[i] {
+				free[key(c.Name)] = append(free[key(c.Name)], i)
+			}
+		}
+		for i, c := range schema.Columns {
+			if found := free[key(c.Name)]; cells[i] < 0 && (len(found) == 1 || len(found) > 1 && round == 0) {
+				cells[i], taken[found[0]], free[key(c.Name)] = found[0], true, found[1:]
+			}
 		}
 	}
-	cells := make([]int, len(schema.Columns))
 	var absent []string
 	for i, c := range schema.Columns {
-		switch found := unmatched[c.Name]; {
-		case c.Role == roleClass && class >= 0:
-			cells[i] = class
-		case len(found) > 0:
-			cells[i], unmatched[c.Name] = found[0], found[1:]
-		case c.Role == roleInput:
+		if c.Role == roleInput && cells[i] < 0 {
 			absent = append(absent, c.Name)
-		default:
-			cells[i] = -1
 		}
 	}
-	if len(absent) == 0 {
-		return cells, nil
+	if len(absent) > 0 {
+		return nil, &Error{
+			Cause:  fmt.Sprintf("the file lacks %s that training had: %s", plural(len(absent), "column"), quoteList(absent, 8)),
+			Remedy: "add what is missing, or give --header no --skip 1 to match the columns by position"}
 	}
-	remedy := "add what is missing, or give --header no --skip 1 to match the columns by position"
-	for _, c := range columns {
-		if len(unmatched[c.Name]) > 0 && strings.EqualFold(c.Name, absent[0]) {
-			remedy = "rename " + table.Quote(c.Name) + ": case matters"
-		}
-	}
-	return nil, &Error{Cause: fmt.Sprintf("the file lacks %s that training had: %s", plural(len(absent), "column"), quoteList(absent, 8)), Remedy: remedy}
+	return cells, nil
 }
 
 // matchByPosition takes the training file's columns in their order: all of them, all but the class, or only the inputs.

@@ -44,8 +44,8 @@ const (
 	gapCell
 )
 
-// profileRows reads the rest of a table into its columns' profiles, and counts the rows.
-func profileRows(t *table.Table, profiles []*profile, missing []string) (rows int, err error) {
+// profileRows reads the rest of a table into its columns' profiles, and counts the rows, wanted or not.
+func profileRows(t *table.Table, profiles []*profile, missing []string, unwanted func(cells []string) bool) (rows int, err error) {
 	for {
 		cells, err := t.Next()
 		if err == io.EOF {
@@ -56,6 +56,9 @@ func profileRows(t *table.Table, profiles []*profile, missing []string) (rows in
 		rows++
 		if err := t.CheckSize(rows, len(cells)); err != nil {
 			return 0, err
+		}
+		if unwanted != nil && unwanted(cells) {
+			continue
 		}
 		for i, cell := range cells {
 			if !slices.Contains(missing, cell) {
@@ -103,7 +106,7 @@ func (p *profile) count(cell string) cellKind {
 
 func (p *profile) kindOf(cell string) cellKind {
 	switch {
-	case p.decimal.Read(cell) != table.Word:
+	case p.decimal.IsNumber(cell):
 		return numberCell
 	case table.IsGap(cell) && !slices.Contains(p.Categories, cell):
 		return gapCell

@@ -33,6 +33,8 @@ type Reader struct {
 	keep    []int
 	missing []string
 	row     Row
+	// labelledOnly leaves the inputs of a row with no class unread.
+	labelledOnly bool
 }
 
 // field joins a column of the schema to the cell that feeds it.
@@ -41,7 +43,7 @@ type field struct {
 	index, cell int // in the schema, and in the file
 	inputs      []float32
 	categories  map[string]int
-	integers    map[float64]int // the categories, where all are integers
+	integers    map[float64]int // those of the categories that are integers
 	gaps        int
 	unseen      int
 	firstUnseen string
@@ -87,15 +89,18 @@ func (r *Reader) Next() (Row, error) {
 		return Row{}, err
 	}
 	r.row.Line, r.row.Class = r.table.Line(), NoClass
+	if r.class != nil {
+		r.row.Class = r.category(r.class, cells[r.class.cell])
+	}
+	if r.labelledOnly && r.row.Class == NoClass {
+		return r.row, nil
+	}
 	for _, f := range r.inputs {
 		if f.categories != nil {
 			oneHot(f.inputs, r.category(f, cells[f.cell]))
 		} else if f.inputs[0], err = r.number(f, cells[f.cell]); err != nil {
 			return Row{}, err
 		}
-	}
-	if r.class != nil {
-		r.row.Class = r.category(r.class, cells[r.class.cell])
 	}
 	r.row.Kept = r.row.Kept[:0]
 	for _, i := range r.keep {
@@ -122,7 +127,7 @@ func (r *Reader) category(f *field, cell string) int {
 	if i, ok := f.categories[cell]; ok {
 		return i
 	}
-	if table.IsGap(cell) || slices.Contains(r.missing, cell) {
+	if table.IsGap(cell) || table.IsNumericGap(cell) || slices.Contains(r.missing, cell) {
 		f.gaps++
 		return NoClass
 	}

@@ -77,7 +77,7 @@ func (s *source) rewindable() (rewind func() error, err error) {
 	} else if size > largest {
 		return nil, &Error{File: s.label, Cause: "the input is longer than the limit of 16 GiB", Remedy: "use a sample of the rows"}
 	}
-	return rewind, rewind()
+	return rewind, nil
 }
 
 func unreadable(path string, err error) *Error {

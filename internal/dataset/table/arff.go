@@ -23,12 +23,12 @@ var (
 )
 
 func looksLikeARFF(head []line) bool {
-	for _, l := range head {
-		if !isARFFComment(l.text) {
-			return declaration.MatchString(l.text)
-		}
+	if slices.ContainsFunc(head, func(l line) bool { return strings.HasPrefix(strings.ToLower(strings.TrimSpace(l.text)), "@attribute") }) {
+		return true
 	}
-	return strings.HasPrefix(head[0].text, "%") && len(head) > 100 // a description that fills the head
+	// A description may fill the whole head.
+	first := slices.IndexFunc(head, func(l line) bool { return !isARFFComment(l.text) })
+	return first < 0 || declaration.MatchString(head[first].text)
 }
 
 func isARFFComment(text string) bool {

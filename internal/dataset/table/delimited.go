@@ -80,6 +80,11 @@ func (d *delimited) findHeader(s sample, start int, o Options) error {
 		}
 		d.header = slices.Clone(cells)
 		start++
+		if s.holdsUnits(start) {
+			d.Notes = append(d.Notes, fmt.Sprintf("line %d is passed over as a row of units", s.rows[start].number))
+			start++
+			d.dropAbove(s.rows[start])
+		}
 	}
 	return d.nameColumns(s, s.rows[start:], len(o.Expect))
 }
@@ -97,10 +102,14 @@ func (d *delimited) passOver(s sample, start int, kind verdict) error {
 	if len(titles) > 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("the table starts on line %d, below %s", s.rows[start].number, Quote(titles[0].text)))
 	}
-	for d.lines.ahead[0].number < s.rows[start].number {
+	d.dropAbove(s.rows[start])
+	return nil
+}
+
+func (d *delimited) dropAbove(r row) {
+	for len(d.lines.ahead) > 0 && d.lines.ahead[0].number < r.number {
 		d.lines.ahead = d.lines.ahead[1:]
 	}
-	return nil
 }
 
 // nameColumns leaves out the empty columns that separators at the ends of lines make, down to a width of least.
@@ -146,7 +155,15 @@ func (d *delimited) row() ([]string, error) {
 			return nil, err
 		case len(trimEmpty(cells)) == 0, slices.Equal(cells, d.header):
 			continue
-		case len(cells) >= width && len(trimEmpty(cells)) <= width:
+		case isFooter(cells, width):
+			if last, err := d.lines.atEnd(); err != nil {
+				return nil, err
+			} else if last {
+				d.Notes = append(d.Notes, fmt.Sprintf("the last line, %s, is passed over", Quote(l.text)))
+				continue
+			}
+		}
+		if len(cells) >= width && len(trimEmpty(cells)) <= width {
 			return cells[:width], nil
 		}
 		if d.fallback != nil {
@@ -156,6 +173,15 @@ func (d *delimited) row() ([]string, error) {
 		}
 		return nil, d.ragged(len(cells), width)
 	}
+}
+
+// isFooter reports whether a row would be totals or a remark, were it the last. A row cut short is neither.
+func isFooter(cells []string, width int) bool {
+	switch cells[0] {
+	case "Total", "TOTAL", "Totals", "Total:", "Grand Total", "Sum", "```":
+		return true
+	}
+	return width > 2 && len(trimEmpty(cells)) == 1 && (strings.Contains(cells[0], ": ") || strings.Count(cells[0], " ") > 1)
 }
 
 func (d *delimited) ragged(cells, width int) *Error {

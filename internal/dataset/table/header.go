@@ -63,6 +63,16 @@ func (s sample) namesNumbers(index int) bool {
 	return v.wordsOverNumbers > 0 && len(v.numbersOverNumbers) == 0
 }
 
+// holdsUnits reports whether a row has words or dashes where the rows below it have numbers.
+func (s sample) holdsUnits(index int) bool {
+	if index+1 >= len(s.rows) || s.rows[index].comment || len(s.rows[index].cells) != s.width {
+		return false
+	}
+	cells := s.rows[index].cells
+	v := s.vote(cells, s.rows[index+1:])
+	return !slices.ContainsFunc(cells, isNumber) && v.members == 0 && (v.wordsOverNumbers > 1 || 2*count(cells, IsNumericGap) > s.width)
+}
+
 // votes compares a row with the columns below it.
 type votes struct {
 	wordsOverNumbers   int

@@ -3,8 +3,8 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // line is a line of text without its ending.
@@ -48,10 +49,13 @@ var notText = []struct{ magic, what, remedy string }{
 // openLines also reads the head of the file, from which its form is inferred. The head is never empty.
 func openLines(name string, r io.Reader, o Options) (*lines, error) {
 	l := &lines{name: name}
-	encodingName := cmp.Or(o.Encoding, "utf-8")
-	encoding, err := htmlindex.Get(encodingName)
-	if err != nil {
-		return nil, &Error{Cause: "there is no encoding " + Quote(encodingName), Remedy: "give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis"}
+	decoder := transform.Transformer(transform.Nop) // UTF-8, which scan checks
+	if o.Encoding != "" {
+		encoding, err := htmlindex.Get(o.Encoding)
+		if err != nil {
+			return nil, &Error{Cause: "there is no encoding " + Quote(o.Encoding), Remedy: "give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis"}
+		}
+		decoder = encoding.NewDecoder()
 	}
 	buffered := bufio.NewReaderSize(r, 64<<10)
 	start, _ := buffered.Peek(16) // a failed read fails again below
@@ -62,11 +66,12 @@ func openLines(name string, r io.Reader, o Options) (*lines, error) {
 	}
 	r = buffered
 	if bytes.HasPrefix(start, []byte("\x1f\x8b")) {
+		var err error
 		if r, err = gzip.NewReader(buffered); err != nil {
 			return nil, l.readFault(err)
 		}
 	}
-	l.scanner = bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(encoding.NewDecoder())))
+	l.scanner = bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(decoder)))
 	l.scanner.Buffer(make([]byte, 64<<10), maxLine)
 	l.scanner.Split(scanLine)
 	return l, l.readHead(o.Skip)
@@ -118,6 +123,19 @@ func (l *lines) next() (line, error) {
 	return first, nil
 }
 
+// atEnd reports whether no line is left.
+func (l *lines) atEnd() (bool, error) {
+	if len(l.ahead) > 0 {
+		return false, nil
+	}
+	next, err := l.scan()
+	if err == io.EOF {
+		return true, nil
+	}
+	l.ahead = append(l.ahead, next)
+	return false, err
+}
+
 func (l *lines) scan() (line, error) {
 	if l.scanner == nil {
 		return line{}, io.EOF
@@ -128,11 +146,16 @@ func (l *lines) scan() (line, error) {
 		if l.size += int64(len(text)) + 1; l.size > maxText {
 			return line{}, l.fault(l.number, fmt.Sprintf("the text is longer than the limit of %d GiB", maxText>>30), "use a sample of the rows")
 		}
-		if strings.Contains(text, "\x00") || strings.Contains(text, "\ufffd") || !utf8.ValidString(text) {
-			return line{}, l.fault(l.number, "some bytes are not valid text", "name the file's encoding with --encoding, such as windows-1252 or utf-16le")
+		if strings.Contains(text, "\x00") {
+			return line{}, l.fault(l.number, "the line holds a NUL byte, as UTF-16 and binary files do", "give --encoding utf-16le, or export the table as CSV")
 		}
-		// Joined files keep their byte-order marks, and DOS ends a file with Ctrl-Z.
-		if text = strings.TrimPrefix(text, "\ufeff"); strings.TrimSpace(text) != "" && text != "\x1a" {
+		if !isASCII(l.scanner.Bytes()) {
+			if strings.Contains(text, "\ufffd") || !utf8.ValidString(text) {
+				return line{}, l.fault(l.number, "some bytes are not valid text", "name the file's encoding with --encoding, such as windows-1252")
+			}
+			text = norm.NFC.String(strings.TrimPrefix(text, "\ufeff")) // joined files keep their byte-order marks
+		}
+		if strings.TrimSpace(text) != "" && text != "\x1a" { // DOS ends a file with Ctrl-Z
 			return line{l.number, text}, nil
 		}
 	}
@@ -140,6 +163,17 @@ func (l *lines) scan() (line, error) {
 		return line{}, l.readFault(err)
 	}
 	return line{}, io.EOF
+}
+
+func isASCII(text []byte) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64(text)
+	}
+	for _, b := range text {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 func (l *lines) readFault(err error) *Error {

@@ -54,7 +54,7 @@ func takeSample(head []line, separator rune) sample {
 		}
 		_, comment := cutComment(l.text)
 		s.rows = append(s.rows, row{l, slices.Clone(cells), comment})
-		if comment && !isCode(l.text) {
+		if isComment(l.text, len(cells), len(cells)) {
 			continue
 		}
 		if widths[len(cells)]++; len(cells) > 1 && (s.width == 1 || widths[len(cells)] > widths[s.width]) {
@@ -69,12 +69,6 @@ func takeSample(head []line, separator rune) sample {
 		s.width++
 	}
 	return s
-}
-
-// isCode tells a first cell such as #17 or #ff0000 from the start of a comment.
-func isCode(text string) bool {
-	rest, _ := cutComment(text)
-	return rest != "" && strings.ContainsAny(rest[:1], "0123456789abcdefABCDEF")
 }
 
 // filled counts the cells that are not empty.
@@ -96,7 +90,7 @@ func trimEmpty(cells []string) []string {
 	return cells
 }
 
-func isNumber(cell string) bool { return Point.Read(cell) != Word }
+func isNumber(cell string) bool { return Point.IsNumber(cell) }
 
 func isWord(cell string) bool { return !IsGap(cell) && !IsNumericGap(cell) && !isNumber(cell) }
 

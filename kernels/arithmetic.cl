@@ -1,0 +1,89 @@
+// What a unit computes. Mirrors cpuref/arithmetic.go, function by function.
+enum { SIGMOID, TANH, RELU };
+enum { DESCENT, MOMENTUM, ADAM, QUICKPROP, RPROP };
+
+INLINE float expMinus(float z) {
+  float whole = fma(z, -0x1.715476p+0f, 0x1.8p+23f);
+  float fraction = fma(z, -0x1.715476p+0f, 0x1.8p+23f - whole);
+  float power = fma(0x1.5c08e6p-10f, fraction, 0x1.3d0c52p-7f);
+  power = fma(power, fraction, 0x1.c6b6e4p-5f);
+  power = fma(power, fraction, 0x1.ebf918p-3f);
+  power = fma(power, fraction, 0x1.62e428p-1f);
+  power = fma(power, fraction, 1.0f);
+  return as_float(as_uint(power) + (as_uint(whole) << 23));
+}
+
+INLINE float reciprocal(float d) {
+  float r = as_float(0x7EF311C7u - as_uint(d));
+  UNROLLED(i, 3) r = fma(r, fma(-d, r, 1.0f), r);
+  return r;
+}
+
+INLINE float squareRoot(float x) {
+  float r = as_float(0x5F375A86u - (as_uint(x) >> 1));
+  UNROLLED(i, 3) r *= fma(-(0.5f * x * r), r, 1.5f);
+  return x * r;
+}
+
+INLINE float sigmoid(float z) {
+  z = z > -16.0f ? z : -16.0f;
+  z = z < 16.0f ? z : 16.0f;
+  return reciprocal(1.0f + expMinus(z));
+}
+
+INLINE float slope(float a) { return fma(-a, a, a); }
+
+INLINE float activate(float sum) {
+  if (ACTIVATION == RELU) return sum > 0.0f ? sum : 0.0f;
+  if (ACTIVATION == TANH) return fma(2.0f, sigmoid(sum + sum), -1.0f);
+  return sigmoid(sum);
+}
+
+INLINE float hiddenDelta(float blame, float a) {
+  if (ACTIVATION == RELU) return a > 0.0f ? blame : 0.0f;
+  if (ACTIVATION == TANH) return blame * fma(-a, a, 1.0f);
+  return blame * slope(a);
+}
+
+INLINE float weighted(View v, float delta, int label) { return WEIGHTED ? delta * v.classes[label].training : delta; }
+
+INLINE float squaredDelta(View v, float sum, int unit, int label) {
+  float a = sigmoid(sum), steepness = RULE == QUICKPROP ? slope(a) + 0.1f : slope(a);
+  return weighted(v, ((unit == label ? 1.0f : 0.0f) - a) * steepness, label);
+}
+
+// What a forward pass leaves for an output unit: its delta, unless that needs the other outputs too.
+INLINE float outputOf(View v, float sum, int unit, int label) { return SOFTMAX ? sum : squaredDelta(v, sum, unit, label); }
+
+INLINE float softmaxTerm(float sum, float largestSum) {
+  float below = largestSum - sum;
+  return expMinus(below < 32.0f ? below : 32.0f);
+}
+
+INLINE float softmaxDelta(View v, float term, float share, int unit, int label) {
+  return weighted(v, fma(-term, share, unit == label ? 1.0f : 0.0f), label);
+}
+
+// These read a pattern's output sums, stride apart. OpenCL 1.2 needs a copy for each address space.
+#define OVER_OUTPUTS(space, largest, softmax)                                     \
+  INLINE int largest(space const float *sums, int stride) {                       \
+    int best = 0;                                                                 \
+    float most = sums[0];                                                         \
+    for (int k = 1; k < CLASSES; k++) {                                           \
+      float sum = sums[k * stride];                                               \
+      if (sum > most) best = k, most = sum;                                       \
+    }                                                                             \
+    return best;                                                                  \
+  }                                                                               \
+  INLINE void softmax(View v, space float *sums, int stride, int label) {         \
+    float most = sums[largest(sums, stride) * stride], total = 0.0f;              \
+    for (int k = 0; k < CLASSES; k++) {                                           \
+      total += sums[k * stride] = softmaxTerm(sums[k * stride], most);            \
+    }                                                                             \
+    float share = reciprocal(total);                                              \
+    for (int k = 0; k < CLASSES; k++) {                                           \
+      sums[k * stride] = softmaxDelta(v, sums[k * stride], share, k, label);      \
+    }                                                                             \
+  }
+OVER_OUTPUTS(__local, largestInLocal, softmaxInLocal)
+OVER_OUTPUTS(__global, largestInGlobal, softmaxInGlobal)

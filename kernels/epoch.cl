@@ -1,0 +1,76 @@
+// What happens between epochs, so that the host need not look in.
+//
+//   drawOrder -> training kernels -> scoring kernels -> closeEpoch
+//                                                         |-> journal: a line of counters for each epoch
+//                                                         '-> kept: the last state, then the best weights
+
+// Mirrors mlp.Stream.At.
+INLINE ulong streamAt(ulong stream, ulong index) {
+  ulong z = stream + (index + 1) * 0x9e3779b97f4a7c15UL;
+  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9UL;
+  z = (z ^ z >> 27) * 0x94d049bb133111ebUL;
+  return z ^ z >> 31;
+}
+
+// Mirrors mlp.Order. A work-item finds one position of the coming epoch's order.
+#define ORDER_ROUNDS 4
+KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
+  OPEN_VIEW(true);
+  uint cell = get_global_id(0), rows = v.trainRows, keys[ORDER_ROUNDS];
+  if (cell >= rows) return;
+  UNROLLED(r, ORDER_ROUNDS) keys[r] = (uint)streamAt(v.run->orderStream, (ulong)(v.run->epoch + 1) * ORDER_ROUNDS + r);
+  do {
+    uint left = cell / side, right = cell - left * side;
+    UNROLLED(r, ORDER_ROUNDS) {
+      uint hash = (right + keys[r]) * 0x9e3779b1u;
+      uint sum = left + mul_hi((hash ^ hash >> 15) * 0x85ebca6bu, side);
+      left = right, right = min(sum, sum - side);
+    }
+    cell = left * side + right;
+  } while (cell >= rows);
+  v.order[get_global_id(0)] = cell;
+}
+
+// One work-group for each run. The kept state is what the host fetches: it is
+// always that of an epoch's end, even if an interrupt comes in the middle of the next.
+KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journal, int line) {
+  __local int broken;
+  __global Run *run = runs + RUN;
+  __global const float4 *state = (__global const float4 *)(states + RUN * STATE);
+  kept += RUN * ((STATE + WEIGHTS) / 4);
+  bool live = run->status == TRAINING;
+  int epoch = run->epoch + 1, score = run->counters[HOLDOUT][0];
+  bool best = epoch <= 1 || run->bestIsLast || score > run->bestScore;
+  if (ITEM == 0) broken = 0;
+  SYNC_ALL;
+
+  bool finite = true;
+  for (int i = ITEM; live && i < STATE / 4; i += FLAT_ITEMS) {
+    float4 four = kept[i] = state[i];
+    if (i < WEIGHTS / 4 && any((as_int4(four) & 0x7f800000) == 0x7f800000)) finite = false;
+  }
+  if (!finite) atomic_inc(&broken);
+  SYNC_ALL;
+
+  bool diverged = broken && epoch > 0;
+  best = live && best && !diverged;
+  for (int i = ITEM; best && i < WEIGHTS / 4; i += FLAT_ITEMS) kept[STATE / 4 + i] = state[i];
+  if (ITEM != 0 || !live) return;
+
+  run->counters[EPOCHS][0] += epoch > 0;
+  for (int c = 0; c < COUNTERS; c++) {
+    journal[(line + RUN) * COUNTERS + c] = upsample(run->counters[c][1], run->counters[c][0]);
+    run->counters[c][0] = run->counters[c][1] = 0;
+  }
+  run->epoch = epoch;
+  if (best) run->bestEpoch = epoch, run->bestScore = score;
+  if (diverged) run->status = DIVERGED;
+  else if (run->patience && epoch - run->bestEpoch >= run->patience) run->status = OUT_OF_PATIENCE;
+  else if (epoch >= run->lastEpoch) run->status = FINISHED;
+}
+
+// Computes the cases of selftest.go in place, from numbers that the compiler cannot see.
+KERNEL(1) probe(__global float *cases) {
+  __global float *c = cases + 3 * RUN;
+  c[0] = RUN == 0 ? fma(c[0], c[1], c[2]) : c[0] * c[1] + c[2];
+}

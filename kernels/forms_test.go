@@ -1,0 +1,144 @@
+package kernels
+
+import (
+	stdflag "flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/internal/cltest"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+func TestMain(m *testing.M) {
+	// Defaults only: the command line is parsed after this.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "4", "rapid.nofailfile": "true"} {
+		if err := stdflag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+var (
+	plain  = cpuref.NewPlain(2)
+	vector = cpuref.New(2)
+)
+
+func open(t testing.TB) *Trainer {
+	t.Helper()
+	trainer, err := New(cltest.Device(t), Options{
+		Reference: vector,
+		Warn:      func(reason string) { t.Errorf("the device is inexact: %s", reason) },
+		Refresh:   time.Minute,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := trainer.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return trainer
+}
+
+var forms = map[string]func(shape, int, limits) form{
+	"online": newOnline, "tiled": newTiled, "streamed": newStreamed, "layered": newLayered,
+}
+
+// openForm returns a trainer that uses one form only. The layered form also scores by layers.
+func openForm(t testing.TB, name string) *Trainer {
+	t.Helper()
+	trainer := open(t)
+	trainer.choosePlan = func(s shape, runs int, l limits) plan {
+		p := choosePlan(s, runs, l)
+		if p.form = forms[name](s, runs, l); p.form == nil {
+			t.Errorf("the %s form cannot take %v in batches of %d", name, s.net, s.batch)
+			p.form = newLayered(s, runs, l)
+		}
+		if name == "layered" {
+			p.scorer = newLayeredScorer(s, runs, l)
+		}
+		return p
+	}
+	return trainer
+}
+
+// Every kernel is compiled for its shape, which takes seconds, so shapes and
+// batches are listed. What does not need a new kernel is drawn at random.
+// A batch of 0 is the full batch.
+var awkward = []struct {
+	form    string
+	net     mlp.Network
+	batches []int
+}{
+	{"online", mlp.Network{1, 2}, []int{1}},
+	{"online", mlp.Network{1, 1, 27}, []int{1}},
+	{"online", mlp.Network{5, 33, 2}, []int{1}},
+	{"online", mlp.Network{70, 6, 9, 27}, []int{1}},
+	{"tiled", mlp.Network{1, 2}, []int{2, 257}},
+	{"tiled", mlp.Network{1, 1, 27}, []int{7, 256}},
+	{"tiled", mlp.Network{5, 33, 2}, []int{255, 256, 257, 0}},
+	{"tiled", mlp.Network{1, 200, 2}, []int{7, 0}},
+	{"tiled", mlp.Network{70, 6, 9, 27}, []int{2, 0}},
+	{"streamed", mlp.Network{1, 2}, []int{1, 2}},
+	{"streamed", mlp.Network{1, 1, 27}, []int{7}},
+	{"streamed", mlp.Network{5, 33, 2}, []int{2}},
+	{"streamed", mlp.Network{3, 200, 27}, []int{1, 7}},
+	{"streamed", mlp.Network{70, 6, 9, 27}, []int{1, 7}},
+	{"layered", mlp.Network{1, 2}, []int{1, 2, 0}},
+	{"layered", mlp.Network{1, 1, 27}, []int{7}},
+	{"layered", mlp.Network{5, 33, 2}, []int{255, 256}},
+	{"layered", mlp.Network{3, 200, 27}, []int{257}},
+	{"layered", mlp.Network{70, 8, 9, 27}, []int{1, 0}},
+}
+
+func TestEveryFormEqualsTheCPU(t *testing.T) {
+	for _, c := range awkward {
+		t.Run(fmt.Sprintf("%s/%v", c.form, c.net), func(t *testing.T) {
+			t.Parallel()
+			device := openForm(t, c.form)
+			for _, batch := range c.batches {
+				rapid.Check(t, func(t *rapid.T) {
+					jobs := drawJobs(t, c.net, batch)
+					want := mlptest.Trained(t, plain, jobs...)
+					mlptest.Same(t, want, mlptest.Trained(t, vector, jobs...))
+					mlptest.Same(t, want, mlptest.Trained(t, device, jobs...))
+				})
+			}
+		})
+	}
+}
+
+// drawJobs returns three runs of a pack, with their own trials, rates and lengths.
+func drawJobs(t *rapid.T, net mlp.Network, batch int) []*mlp.Job {
+	parts := mlp.Parts{
+		Train:   rapid.SampledFrom([]int{258, 513, 600}).Draw(t, "training rows"),
+		Holdout: rapid.SampledFrom([]int{70, 0, 1}).Draw(t, "hold-out rows"),
+		Test:    rapid.SampledFrom([]int{200, 0}).Draw(t, "test rows"),
+	}
+	if batch > 0 && batch < 10 {
+		parts.Train /= 8
+	}
+	jobs := make([]*mlp.Job, 3)
+	for i := range jobs {
+		trial := mlp.SyntheticTrial(net[0], net[len(net)-1], parts, rapid.Uint64().Draw(t, "seed"))
+		rate := rapid.SampledFrom([]float64{0.1, 0.003, 40, 3e38, 1e-42}).Draw(t, "rate")
+		jobs[i] = mlptest.Job(trial, net[1:len(net)-1], batch, rate, rapid.IntRange(1, 3).Draw(t, "epochs"))
+	}
+	return jobs
+}
+
+func formName(f form) string {
+	if r, ok := f.(resident); ok {
+		return strings.TrimSuffix(r.file, ".cl")
+	}
+	return strings.TrimPrefix(fmt.Sprintf("%T", f), "kernels.")
+}

@@ -1,0 +1,190 @@
+package kernels
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// The passes of layered.cl.
+const (
+	forwardPass  = "FORWARD"
+	scorePass    = "SCORE"
+	backwardPass = "BACKWARD"
+	gradientPass = "GRADIENT"
+	stepPass     = "STEP"
+)
+
+// productDepth is how many terms of each sum pass through local memory at a time.
+const productDepth = 16
+
+// product is one kernel of layered.cl.
+type product struct {
+	name, pass string
+	layer      int
+	// The result is height by width. A height of 0 is the number of patterns in the launch.
+	height, width int
+	productTile
+}
+
+// productTile has down by across work-items, each with rows by columns sums.
+type productTile struct{ down, across, rows, columns int }
+
+func (t productTile) items() int { return t.down * t.across }
+func (t productTile) tall() int  { return t.down * t.rows }
+func (t productTile) wide() int  { return t.across * t.columns }
+
+// fours is how many float4s a work-item fetches ahead from the larger operand.
+func (t productTile) fours() int {
+	return mlp.CeilDiv(max(t.tall(), t.wide())*productDepth/4, t.items())
+}
+
+// chooseProductTile returns the tile that a simple model finds quickest for so many results of a size.
+func chooseProductTile(height, width, results int, l limits) productTile {
+	const (
+		mostFours = 8
+		busyWarps = 8 // a compute unit with fewer waits on latency
+	)
+	best, leastTime := productTile{1, 1, 4, 4}, 0.0
+	for _, sums := range [][2]int{{8, 8}, {8, 4}, {4, 4}} {
+		for down := 1; down <= min(l.items, 64); down++ {
+			for across := 1; down*across <= l.items && across <= 64; across++ {
+				t := productTile{down, across, sums[0], sums[1]}
+				if 2*productDepth*(t.tall()+t.wide()+8) > l.localFloats || t.fours() > mostFours {
+					continue
+				}
+				groups := results * mlp.CeilDiv(height, t.tall()) * mlp.CeilDiv(width, t.wide())
+				warps := max(busyWarps, mlp.CeilDiv(groups, l.computeUnits)*mlp.CeilDiv(t.items(), warp))
+				// For each term: the multiply-adds, the reads of local memory, and a share of filling it.
+				filling := 16 * float64(t.tall()+t.wide()) / float64(t.items())
+				time := float64(warps) * (float64(t.rows*t.columns+2*(t.rows+t.columns)) + filling)
+				if leastTime == 0 || time < leastTime {
+					best, leastTime = t, time
+				}
+			}
+		}
+	}
+	return best
+}
+
+func newProduct(pass string, layer int, s shape, patterns, runs int, l limits) product {
+	in, out := s.net[layer], s.net[layer+1]
+	p := product{name: fmt.Sprintf("%s%d", strings.ToLower(pass), layer), pass: pass, layer: layer, width: out}
+	switch pass {
+	case backwardPass:
+		p.width = in
+	case gradientPass, stepPass:
+		p.height = in + 1
+		p.productTile = chooseProductTile(p.height, p.width, runs*mlp.CeilDiv(patterns, mlp.Block), l)
+		return p
+	}
+	p.productTile = chooseProductTile(patterns, p.width, runs, l)
+	return p
+}
+
+func (p product) groups(patterns int) int {
+	across := mlp.CeilDiv(p.width, p.wide())
+	if p.height == 0 {
+		return across * mlp.CeilDiv(patterns, p.tall())
+	}
+	return across * mlp.CeilDiv(p.height, p.tall()) * mlp.CeilDiv(patterns, mlp.Block)
+}
+
+// layered is the form of layered.cl, for training or for scoring.
+type layered struct {
+	shape
+	up, down  []product // the forward passes, and those that follow them
+	flatItems int
+	flat      []string // the kernels that are no products
+}
+
+// typicalPatterns stands for the patterns of a launch when tiles are chosen for a large batch or for scoring.
+const typicalPatterns = 16 * mlp.Block
+
+func newLayered(s shape, runs int, l limits) form {
+	f := layered{shape: s, flatItems: l.flatItems()}
+	layers, patterns := len(s.net)-1, min(s.batch, typicalPatterns)
+	for k := range layers {
+		f.up = append(f.up, newProduct(forwardPass, k, s, patterns, runs, l))
+	}
+	for k := layers - 1; k > 0; k-- {
+		f.down = append(f.down, newProduct(backwardPass, k, s, patterns, runs, l))
+	}
+	if s.softmax {
+		f.flat = append(f.flat, "softmaxRows")
+	}
+	if s.online {
+		f.flat = append(f.flat, "stepOnlineRows")
+		return f
+	}
+	last := stepPass
+	if s.manyBlocks() {
+		last = gradientPass
+	}
+	for k := range layers {
+		f.down = append(f.down, newProduct(last, k, s, patterns, runs, l))
+	}
+	return f
+}
+
+func newLayeredScorer(s shape, runs int, l limits) scorer {
+	f := layered{shape: s, flatItems: l.flatItems(), flat: []string{"judgeRows"}}
+	for k := range len(s.net) - 1 {
+		f.up = append(f.up, newProduct(scorePass, k, s, typicalPatterns, runs, l))
+	}
+	return f
+}
+
+func (f layered) program() program {
+	var instances strings.Builder
+	items, mostFours := map[string]int{}, 0
+	for _, products := range [][]product{f.up, f.down} {
+		for _, p := range products {
+			fmt.Fprintf(&instances, "PRODUCT(%s, %s, %d, %d, %d, %d, %d)\n", p.name, p.pass, p.layer, p.down, p.across, p.rows, p.columns)
+			items[p.name], mostFours = p.items(), max(mostFours, p.fours())
+		}
+	}
+	for _, name := range f.flat {
+		items[name] = f.flatItems
+	}
+	macros := defines{"DEPTH": productDepth, "MOST_FOURS": mostFours}
+	return program{macros.String() + include("layered.cl") + instances.String(), items}
+}
+
+func (f layered) scratch() int {
+	floats := 0
+	for _, width := range f.net[1:] {
+		floats += 2 * patternFloats(width)
+	}
+	return floats
+}
+
+func (f layered) train(w *wave, patterns mlp.Span) {
+	for from := patterns.From; from < patterns.To; from += f.batch {
+		batch := mlp.Span{From: from, To: min(from+f.batch, patterns.To)}
+		f.multiply(w, f.up, batch)
+		if f.softmax {
+			f.launch(w, "softmaxRows", mlp.CeilDiv(batch.Len(), f.flatItems), batch)
+		}
+		f.multiply(w, f.down, batch)
+		if f.online {
+			f.launch(w, "stepOnlineRows", mlp.CeilDiv(w.layout.weights/4, f.flatItems), batch)
+		}
+	}
+}
+
+func (f layered) score(w *wave, rows mlp.Span) {
+	f.multiply(w, f.up, rows)
+	f.launch(w, "judgeRows", mlp.CeilDiv(rows.Len(), f.flatItems), rows)
+}
+
+func (f layered) multiply(w *wave, products []product, patterns mlp.Span) {
+	for _, p := range products {
+		f.launch(w, p.name, p.groups(patterns.Len()), patterns)
+	}
+}
+
+func (layered) launch(w *wave, kernel string, groups int, patterns mlp.Span) {
+	w.launch(kernel, groups, w.scratch, w.slots*mlp.Block, w.gradients, w.slots, patterns.From, patterns.To)
+}

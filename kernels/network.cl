@@ -1,0 +1,142 @@
+// The network's shape, and where a run's things lie in global memory.
+//
+// source.go puts these before it:
+//   LAYERS, WIDTH(k)     level 0 is the inputs; layer l leads from level l to level l + 1
+//   BELOW(k, f)          f(0) + ... + f(k - 1), as a constant expression
+//   FOR_LAYERS(s)        the statement s for each layer l, upwards; FOR_LAYERS_DOWN(s) from the top
+//   ACTIVATION, SOFTMAX, WEIGHTED, RULE, MEMORIES
+//
+//   a layer's weights         a pattern
+//     unit 0 1 2 . (pad)        input 0 1 2 . 1 (pad)
+//   input 0  w w w
+//   input 1  w w w            Rows are padded to a multiple of four floats.
+//   bias     b b b            Padding never enters a sum, and padded weights stay 0.
+#pragma OPENCL FP_CONTRACT OFF
+
+#define CEIL_DIV(n, by) (((n) + (by) - 1) / (by))
+#define ROUND_UP(n, to) (CEIL_DIV(n, to) * (to))
+
+#define TOP (LAYERS - 1)
+#define INPUTS WIDTH(0)
+#define CLASSES WIDTH(LAYERS)
+#define IN(l) WIDTH(l)
+#define OUT(l) WIDTH((l) + 1)
+#define ROW(l) ROUND_UP(OUT(l), 4)
+#define LAYER_SIZE(l) ((IN(l) + 1) * ROW(l))
+#define LAYER_AT(l) BELOW(l, LAYER_SIZE)
+#define WEIGHTS LAYER_AT(LAYERS)
+#define STATE ((1 + MEMORIES) * WEIGHTS) // the weights, then the update rule's arrays
+#define PATTERN(k) ROUND_UP(WIDTH(k) + 1, 4)
+
+// Functions take a layer's number and rely on inlining to make its sizes constants.
+#define INLINE static inline __attribute__((always_inline))
+#define KERNEL(items) __kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
+#define ALIGNED __attribute__((aligned(16)))
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+#define SYNC_ALL barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define ITEM ((int)get_local_id(0))
+#define GROUP ((int)get_group_id(0))
+#define RUN get_group_id(1)
+
+#ifdef NO_UNROLL_HINTS
+#define HINT(text)
+#else
+#define HINT(text) _Pragma(#text)
+#endif
+#define UNROLLED(i, n) HINT(unroll) for (int i = 0; i < (n); i++)
+
+enum { EPOCHS, PRESENTATIONS, UPDATES, CROSSINGS, OPERATIONS, MULTIPLY_ADDS, SCORING_CROSSINGS, HOLDOUT, TEST, COUNTERS };
+enum { TRAINING, FINISHED, DIVERGED, OUT_OF_PATIENCE };
+
+// Mirrored by deviceRun in layout.go.
+typedef struct {
+  ulong orderStream;
+  uint counters[COUNTERS][2]; // this epoch's, as low and high words
+  float rate, momentum, decay;
+  float gradientScale, lastGradientScale; // for a whole batch, and for the epoch's last
+  int trial, batch, trainRows, testFrom, rows;
+  int shuffled, patience, lastEpoch, bestIsLast;
+  int status, epoch, bestEpoch, bestScore;
+} Run;
+
+// What a row of a class weighs: in training, and in each score. Mirrors mlp.ClassWeight.
+typedef struct { float training; int holdout, test; } Class;
+
+// Every kernel begins with these arguments. The second dimension of a launch is the run.
+// Only what no kernel writes is restrict: a compiler may move such loads across a barrier.
+#define WAVE                                                                             \
+  __global Run *runs, __global float *states, __global const float *restrict inputs,     \
+  __global const int *restrict labels, __global const Class *restrict classes,           \
+  __global int *orders, __global const float *restrict adamCorrections
+
+// One run's part of those buffers.
+typedef struct {
+  __global Run *run;
+  __global float *weights;
+  __global const float *inputs, *adamCorrections;
+  __global const int *labels;
+  __global const Class *classes;
+  __global int *order;
+  int batch, trainRows, rows;
+  bool shuffled;
+} View;
+
+INLINE View viewOf(WAVE, bool training) {
+  View v;
+  v.run = runs + RUN;
+  v.batch = v.run->batch, v.trainRows = v.run->trainRows, v.rows = v.run->rows;
+  v.shuffled = training && v.run->shuffled;
+  size_t trial = v.run->trial;
+  v.weights = states + RUN * STATE;
+  v.inputs = inputs + trial * v.rows * PATTERN(0);
+  v.labels = labels + trial * v.rows;
+  v.classes = classes + RUN * CLASSES;
+  v.order = orders + (v.shuffled ? RUN * v.trainRows : 0);
+  v.adamCorrections = adamCorrections;
+  return v;
+}
+
+// Declares v, and leaves the kernel if the run has ended.
+#define OPEN_VIEW(training)                                                                \
+  View v = viewOf(runs, states, inputs, labels, classes, orders, adamCorrections, training); \
+  if (v.run->status != TRAINING) return
+
+// The position of the pattern presented i-th. Looking ahead may pass the end: any valid position does then.
+INLINE int positionOf(View v, int i) { return v.shuffled ? v.order[min(i, v.trainRows - 1)] : min(i, v.rows - 1); }
+
+INLINE __global const float *patternAt(View v, int position) { return v.inputs + (size_t)position * PATTERN(0); }
+
+// Move n floats (1, 2 or a multiple of 4) between local and private memory by the widest accesses.
+INLINE void load(float *to, __local const float *from, int n) {
+  if (n == 1) {
+    to[0] = from[0];
+  } else if (n == 2) {
+    float2 two = *(__local const float2 *)from;
+    to[0] = two.x, to[1] = two.y;
+  } else {
+    UNROLLED(i, n / 4) {
+      float4 four = ((__local const float4 *)from)[i];
+      to[4 * i] = four.x, to[4 * i + 1] = four.y, to[4 * i + 2] = four.z, to[4 * i + 3] = four.w;
+    }
+  }
+}
+
+INLINE float4 fourOf(const float *from) { return (float4)(from[0], from[1], from[2], from[3]); }
+
+INLINE void store(__local float *to, const float *from, int n) {
+  if (n == 1) {
+    to[0] = from[0];
+  } else if (n == 2) {
+    *(__local float2 *)to = (float2)(from[0], from[1]);
+  } else {
+    UNROLLED(i, n / 4) ((__local float4 *)to)[i] = fourOf(from + 4 * i);
+  }
+}
+
+// Move four floats between global and private memory in one access.
+INLINE void loadFour(float *to, __global const float *from) {
+  float4 four = *(__global const float4 *)from;
+  to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
+}
+
+INLINE void storeFour(__global float *to, const float *from) { *(__global float4 *)to = fourOf(from); }

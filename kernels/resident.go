@@ -1,0 +1,63 @@
+package kernels
+
+import (
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// resident is a form in which one work-group takes its run through many batches in a launch.
+type resident struct {
+	file   string
+	macros defines
+}
+
+func (r resident) program() program {
+	return program{r.macros.String() + include(r.file), map[string]int{"trainBatches": r.macros["ITEMS"]}}
+}
+
+func (resident) scratch() int { return 0 }
+
+func (resident) train(w *wave, patterns mlp.Span) {
+	w.launch("trainBatches", 1, patterns.From, patterns.To)
+}
+
+// mostWeightRegisters leaves a work-item room for the rest under NVIDIA's limit of 255.
+const mostWeightRegisters = 160
+
+// newOnline returns the form of online.cl, or nil if the weights do not fit in registers.
+func newOnline(s shape, _ int, l limits) form {
+	registers := 0
+	for k, layer := range s.net.Layers() {
+		registers += layer.In + 1
+		if k > 0 {
+			registers += layer.Out
+		}
+	}
+	items := mlp.RoundUp(s.widest(), warp)
+	local := 2*mlp.RoundUp(s.net[0], items) + 3*len(s.net)*items
+	if !s.online || registers > mostWeightRegisters || items > l.items || local > l.localFloats {
+		return nil
+	}
+	return resident{"online.cl", defines{"ITEMS": items}}
+}
+
+const (
+	mostStreamedPatterns = 16
+	// Past this many multiply-adds in a batch's forward pass, launches that fill the device beat one work-group.
+	mostStreamedWork = 1 << 20
+)
+
+// newStreamed returns the form of streamed.cl, or nil if a batch is too much for one work-group.
+func newStreamed(s shape, _ int, l limits) form {
+	patterns := s.batch
+	if patterns > 2 {
+		patterns = mlp.RoundUp(patterns, 4)
+	}
+	rows := 0
+	for _, layer := range s.net.Layers() {
+		rows += layer.In + 1 + mlp.RoundUp(layer.Out, 4)
+	}
+	if patterns > mostStreamedPatterns || rows*patterns > l.localFloats || s.net.Weights()*s.batch > mostStreamedWork {
+		return nil
+	}
+	return resident{"streamed.cl", defines{"ITEMS": l.items, "PATTERNS": patterns, "ONLINE": flag(s.online)}}
+}

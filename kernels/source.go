@@ -1,0 +1,101 @@
+package kernels
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+//go:embed *.cl
+var files embed.FS
+
+// program is the text of an OpenCL program, less the preamble, with the kernels that it must yield.
+type program struct {
+	text string
+	// items gives each kernel's work-group size, by name.
+	items map[string]int
+}
+
+// defines holds macros. Only numbers get in, so no text of a user's can reach a compiler.
+type defines map[string]int
+
+func (d defines) String() string {
+	lines := make([]string, 0, len(d))
+	for name, value := range d {
+		lines = append(lines, fmt.Sprintf("#define %s %d\n", name, value))
+	}
+	slices.Sort(lines) // the driver's cache goes by the text
+	return strings.Join(lines, "")
+}
+
+func include(names ...string) string {
+	var text strings.Builder
+	for _, name := range names {
+		content, err := files.ReadFile(name)
+		if err != nil {
+			panic(err) // the names are constants
+		}
+		fmt.Fprintf(&text, "#line 1 %q\n%s", name, content)
+	}
+	return text.String()
+}
+
+// preamble is what every program of a plan begins with.
+func preamble(s shape, flatItems int, q quirks) string {
+	layers := len(s.net) - 1
+	var widths, below, up, down strings.Builder
+	for k, width := range s.net {
+		fmt.Fprintf(&widths, "(k) == %d ? %d : ", k, width)
+		fmt.Fprintf(&below, " + ((k) > %d ? f(%d) : 0)", k, k)
+	}
+	for l := range layers {
+		fmt.Fprintf(&up, " { const int l = %d; s; }", l)
+		fmt.Fprintf(&down, " { const int l = %d; s; }", layers-1-l)
+	}
+	macros := defines{
+		"LAYERS":           layers,
+		"BLOCK":            mlp.Block,
+		"FLAT_ITEMS":       flatItems,
+		"ACTIVATION":       max(0, slices.Index([]string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}, s.activation)),
+		"SOFTMAX":          flag(s.softmax),
+		"WEIGHTED":         flag(s.weighted),
+		"RULE":             int(s.rule),
+		"MEMORIES":         s.rule.Memories(),
+		"ADAM_CORRECTIONS": mlp.AdamCorrectedSteps,
+	}
+	if q.noUnrollHints {
+		macros["NO_UNROLL_HINTS"] = 1
+	}
+	return macros.String() +
+		"#define WIDTH(k) (" + widths.String() + "1)\n" +
+		"#define BELOW(k, f) (0" + below.String() + ")\n" +
+		"#define FOR_LAYERS(s)" + up.String() + "\n" +
+		"#define FOR_LAYERS_DOWN(s)" + down.String() + "\n" +
+		include("network.cl", "tally.cl", "arithmetic.cl", "rule.cl")
+}
+
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// quirks is all that we do differently for particular drivers.
+type quirks struct {
+	// PoCL 3.1 crashes on unroll pragmas in loops with barriers, or miscompiles them.
+	noUnrollHints bool
+	// Oclgrind claims to be a GPU, but its queues cannot be used from several threads at once.
+	oneAtATime bool
+}
+
+func quirksOf(d cl.Device) quirks {
+	return quirks{
+		noUnrollHints: d.Platform == "Portable Computing Language",
+		oneAtATime:    d.Platform == "Oclgrind",
+	}
+}

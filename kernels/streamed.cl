@@ -1,0 +1,95 @@
+// Small batches on networks too big for local memory, where a launch for each
+// product would cost more than its arithmetic. One work-group trains a run.
+//
+//   global memory   the weights, which stream past the work-items through the cache
+//   local memory    [unit][pattern]: a batch's activations, each level ending in ones, and its deltas
+//   a work-item     a unit for all PATTERNS, forward and backward; then four weights at a time
+#define LEVEL_ROWS(k) (WIDTH(k) + 1)
+#define VALUES(k) (rows + BELOW(k, LEVEL_ROWS) * PATTERNS)
+#define DELTA_ROW(l) (BELOW(LAYERS, LEVEL_ROWS) + BELOW(l, ROW))
+#define DELTAS(l) (rows + DELTA_ROW(l) * PATTERNS)
+
+INLINE void addRow(float sums[PATTERNS], __local const float *row, float weight) {
+  float x[PATTERNS];
+  load(x, row, PATTERNS);
+  UNROLLED(p, PATTERNS) sums[p] = fma(x[p], weight, sums[p]);
+}
+
+INLINE void forward(View v, __local float *rows, __local const int *labels, int l, int have, Tally *tally) {
+  for (int j = ITEM; j < OUT(l); j += ITEMS) {
+    __global const float *weights = v.weights + LAYER_AT(l) + j;
+    float sums[PATTERNS];
+    UNROLLED(p, PATTERNS) sums[p] = weights[IN(l) * ROW(l)];
+    HINT(unroll 16) for (int i = 0; i < IN(l); i++) addRow(sums, VALUES(l) + i * PATTERNS, weights[i * ROW(l)]);
+    tallyCrossings(tally, have * (IN(l) + 1));
+    UNROLLED(p, PATTERNS) sums[p] = l < TOP ? activate(sums[p]) : outputOf(v, sums[p], j, labels[p]);
+    store((l < TOP ? VALUES(l + 1) : DELTAS(l)) + j * PATTERNS, sums, PATTERNS);
+  }
+  SYNC;
+}
+
+INLINE void backward(View v, __local float *rows, int l, int have, Tally *tally) {
+  for (int j = ITEM; j < IN(l); j += ITEMS) {
+    float blame[PATTERNS] = {0}, a[PATTERNS];
+    HINT(unroll 4) for (int k = 0; k < OUT(l); k += 4) {
+      float weight[4];
+      loadFour(weight, v.weights + LAYER_AT(l) + j * ROW(l) + k);
+      UNROLLED(u, 4) if (OUT(l) % 4 == 0 || k + u < OUT(l)) addRow(blame, DELTAS(l) + (k + u) * PATTERNS, weight[u]);
+    }
+    tally->of[MULTIPLY_ADDS] += have * OUT(l);
+    load(a, VALUES(l) + j * PATTERNS, PATTERNS);
+    UNROLLED(p, PATTERNS) blame[p] = hiddenDelta(blame[p], a[p]);
+    store(DELTAS(l - 1) + j * PATTERNS, blame, PATTERNS);
+  }
+  SYNC;
+}
+
+INLINE void stepLayer(View v, Step s, __local float *rows, int l, int have, Tally *tally) {
+  HINT(unroll 2) for (int i = 4 * ITEM; i < LAYER_SIZE(l); i += 4 * ITEMS) {
+    int input = i / ROW(l), unit = i % ROW(l);
+    float x[PATTERNS], d[PATTERNS], gradient[4] = {0};
+    load(x, VALUES(l) + input * PATTERNS, PATTERNS);
+    tallyCrossings(tally, have * min(4, OUT(l) - unit));
+    if (ONLINE) {
+      float deltas[4];
+      UNROLLED(u, 4) deltas[u] = DELTAS(l)[unit + u];
+      stepFourOnline(v, s.rate, l, input, unit, x[0], deltas, tally);
+      continue;
+    }
+    UNROLLED(u, 4) {
+      load(d, DELTAS(l) + (unit + u) * PATTERNS, PATTERNS);
+      UNROLLED(p, PATTERNS) if (p < have) gradient[u] = fma(x[p], d[p], gradient[u]);
+    }
+    stepFour(v, s, l, input, unit, gradient, tally);
+  }
+}
+
+KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
+  __local float rows[DELTA_ROW(LAYERS) * PATTERNS] ALIGNED;
+  __local int batchLabels[PATTERNS];
+  OPEN_TALLY;
+  OPEN_VIEW(true);
+  FOR_LAYERS(for (int p = ITEM; p < PATTERNS; p += ITEMS) VALUES(l)[IN(l) * PATTERNS + p] = 1.0f)
+  for (; from < to; from += v.batch) {
+    int have = min(v.batch, to - from);
+    Step step = stepAt(v, from);
+    HINT(unroll 4) for (int i = ITEM; i < INPUTS * PATTERNS; i += ITEMS) {
+      rows[i] = patternAt(v, positionOf(v, from + i % PATTERNS))[i / PATTERNS];
+    }
+    for (int p = ITEM; p < PATTERNS; p += ITEMS) {
+      batchLabels[p] = v.labels[positionOf(v, from + p)];
+      tally.of[PRESENTATIONS] += p < have;
+    }
+    SYNC;
+    FOR_LAYERS(forward(v, rows, batchLabels, l, have, &tally))
+    if (SOFTMAX) {
+      for (int p = ITEM; p < PATTERNS; p += ITEMS) softmaxInLocal(v, DELTAS(TOP) + p, PATTERNS, batchLabels[p]);
+      SYNC;
+    }
+    FOR_LAYERS_DOWN(if (l > 0) backward(v, rows, l, have, &tally))
+    SYNC_ALL;
+    FOR_LAYERS(stepLayer(v, step, rows, l, have, &tally))
+    SYNC_ALL;
+  }
+  commitTally(&tally, totals, v.run);
+}

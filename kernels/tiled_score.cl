@@ -1,0 +1,23 @@
+// Scoring in the tiled form (see tile.cl). A work-group takes one block of one
+// run's rows, and a work-item judges one pattern of each tile.
+KERNEL(ITEMS) scoreTiles(WAVE, int from, int to) {
+  __local float rows[LEVEL_ROW(LAYERS + 1) * STRIDE] ALIGNED, weights[WEIGHTS] ALIGNED;
+  __local int tileLabels[PATTERNS];
+  OPEN_TALLY;
+  OPEN_VIEW(false);
+  Tile tile = {rows, weights, tileLabels, 0};
+  from += GROUP * BLOCK;
+  to = min(to, from + BLOCK);
+  Feed feed;
+  openFeed(&feed, v, from, BLOCK);
+  copyWeights(v, tile);
+  for (int at = from; at < to; at += PATTERNS) {
+    tile.have = min(PATTERNS, to - at);
+    placeNext(&feed, v, tile);
+    FOR_LAYERS(forward(v, tile, l, true, &tally))
+    if (ITEM < tile.have && largestInLocal(rows + LEVEL_ROW(LAYERS) * STRIDE + ITEM, STRIDE) == tileLabels[ITEM]) {
+      tallyRight(&tally, v, at + ITEM, tileLabels[ITEM]);
+    }
+  }
+  commitTally(&tally, totals, v.run);
+}

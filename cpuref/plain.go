@@ -10,9 +10,11 @@ import (
 // plain is backpropagation as the textbook has it, one pattern and one weight at a time.
 type plain struct {
 	mlp.Run
-	layers  []mlp.Layer
-	weights []float32
-	// values[k] feeds layer k: the inputs, then each layer's activations.
+	layers          []mlp.Layer
+	classWeights    []mlp.ClassWeight
+	weights, memory []float32
+	updates         int64
+	// values[k] feeds layer k: the inputs, then each hidden layer's activations.
 	values [][]float32
 	sums   []float32 // the outputs before activation
 	deltas [][]float32
@@ -20,19 +22,20 @@ type plain struct {
 	blockGradient, gradient []float32
 }
 
-func newPlain(run mlp.Run, weights []float32) learner {
-	net := run.Network()
+func newPlain(run mlp.Run, from *mlp.State) learner {
 	p := &plain{
 		Run:           run,
-		layers:        net.Layers(),
-		weights:       slices.Clone(weights),
-		values:        [][]float32{make([]float32, net[0])},
-		sums:          make([]float32, net[len(net)-1]),
-		blockGradient: make([]float32, len(weights)),
-		gradient:      make([]float32, len(weights)),
+		layers:        run.Network().Layers(),
+		classWeights:  run.ClassWeights(),
+		weights:       slices.Clone(from.Weights),
+		memory:        slices.Clone(from.Memory),
+		updates:       from.Counts().Updates,
+		sums:          make([]float32, run.Trial.Data.Classes),
+		blockGradient: make([]float32, len(from.Weights)),
+		gradient:      make([]float32, len(from.Weights)),
 	}
 	for _, l := range p.layers {
-		p.values = append(p.values, make([]float32, l.Out))
+		p.values = append(p.values, make([]float32, l.In))
 		p.deltas = append(p.deltas, make([]float32, l.Out))
 	}
 	return p
@@ -51,7 +54,7 @@ func (p *plain) train(ctx context.Context, order []int32, counts *mlp.Counts) er
 		if err := p.sumGradient(ctx, batch, counts); err != nil {
 			return err
 		}
-		p.step(counts)
+		p.step(len(batch), counts)
 	}
 	return nil
 }
@@ -63,13 +66,7 @@ func (p *plain) present(position int32, counts *mlp.Counts) {
 	counts.Cross(p.forward())
 
 	top := len(p.layers) - 1
-	for unit, output := range p.values[top+1] {
-		var target float32
-		if unit == class {
-			target = 1
-		}
-		p.deltas[top][unit] = (target - output) * slope(output)
-	}
+	p.outputDeltas(p.deltas[top], class)
 	for k := top; k > 0; k-- {
 		for input, activation := range p.values[k] {
 			var blame float32
@@ -77,8 +74,21 @@ func (p *plain) present(position int32, counts *mlp.Counts) {
 				blame = fma(delta, p.weights[p.layers[k].Weight(unit, input)], blame)
 				counts.MultiplyAdds++
 			}
-			p.deltas[k-1][input] = blame * slope(activation)
+			p.deltas[k-1][input] = hiddenDelta(p.Activation, blame, activation)
 		}
+	}
+}
+
+func (p *plain) outputDeltas(deltas []float32, class int) {
+	if p.Loss == mlp.CrossEntropy {
+		softmax(deltas, p.sums, class)
+	} else {
+		for unit, sum := range p.sums {
+			deltas[unit] = squaredDelta(sigmoid(sum), target(unit, class), slopeOffset(&p.Setting))
+		}
+	}
+	for unit := range deltas {
+		deltas[unit] *= p.classWeights[class].Training
 	}
 }
 
@@ -91,8 +101,9 @@ func (p *plain) forward() (crossed int) {
 				sum = fma(value, p.weights[l.Weight(unit, input)], sum)
 			}
 			crossed += l.In + 1
-			p.values[k+1][unit] = sigmoid(sum)
-			if k == len(p.layers)-1 {
+			if k+1 < len(p.layers) {
+				p.values[k+1][unit] = activate(p.Activation, sum)
+			} else {
 				p.sums[unit] = sum
 			}
 		}
@@ -142,23 +153,30 @@ func (p *plain) sumGradient(ctx context.Context, batch []int32, counts *mlp.Coun
 	return nil
 }
 
-func (p *plain) step(counts *mlp.Counts) {
-	for i, g := range p.gradient {
-		p.weights[i] = fma(float32(p.Rate), g, p.weights[i])
-		counts.MultiplyAdds++
+func (p *plain) step(rows int, counts *mlp.Counts) {
+	s := stepAt(&p.Setting, rows, p.updates)
+	for _, l := range p.layers {
+		for i := l.At; i < l.At+l.Size(); i++ {
+			p.weights[i] = s.stepped(i, i >= l.Bias(0), p.weights[i], p.gradient[i], p.memory)
+			counts.MultiplyAdds++
+		}
 	}
+	p.updates++
 	counts.Updates++
 }
 
-func (p *plain) score(rows mlp.Span, counts *mlp.Counts) (right int32) {
+func (p *plain) score(rows mlp.Span, worth []int32, counts *mlp.Counts) (score int32) {
 	for position := rows.From; position < rows.To; position++ {
 		class := p.Trial.Pattern(position, p.values[0])
 		counts.ScoringCrossings += int64(p.forward())
 		if largest(p.sums) == class {
-			right++
+			score += worth[class]
 		}
 	}
-	return right
+	return score
 }
 
-func (p *plain) export(weights []float32) { copy(weights, p.weights) }
+func (p *plain) export(to *mlp.State) {
+	copy(to.Weights, p.weights)
+	copy(to.Memory, p.memory)
+}

@@ -13,13 +13,14 @@ import (
 type learner interface {
 	// train presents the training rows at the given positions, in that order. After an error the weights are void.
 	train(ctx context.Context, order []int32, counts *mlp.Counts) error
-	// score returns how many of the rows are classified rightly.
-	score(rows mlp.Span, counts *mlp.Counts) int32
-	// export writes the weights in mlp.Network's order.
-	export(weights []float32)
+	// score sums the worth of the rows that are classified rightly, which goes by their class.
+	score(rows mlp.Span, worth []int32, counts *mlp.Counts) int32
+	// export writes the weights and the rule's memory in mlp.Network's order.
+	export(to *mlp.State)
 }
 
-type learnerMaker func(run mlp.Run, weights []float32) learner
+// learnerMaker copies what it needs of the state.
+type learnerMaker func(run mlp.Run, from *mlp.State) learner
 
 type trainer struct {
 	threads    int
@@ -60,7 +61,7 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 	}
 	defer func(began time.Time) { job.Took += time.Since(began) }(time.Now())
 	job.Begin()
-	l := t.newLearner(job.Run, job.Weights)
+	l, exams := t.newLearner(job.Run, &job.State), examsOf(job.Run)
 	order := make([]int32, job.Trial.Parts.Train)
 	for !job.Finished() {
 		var counts mlp.Counts
@@ -71,7 +72,7 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 			}
 			counts.Epochs++
 		}
-		if err := closeEpoch(ctx, job, l, counts); err != nil {
+		if err := closeEpoch(ctx, job, l, exams, counts); err != nil {
 			return err
 		}
 		observer.Advanced(job, int(counts.Epochs))
@@ -79,26 +80,44 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 	return nil
 }
 
+// exam is the rows behind one curve, and what a right answer is worth in each class.
+type exam struct {
+	rows  mlp.Span
+	worth []int32
+}
+
+func examsOf(run mlp.Run) [2]exam {
+	holdout, test := exam{rows: run.Trial.Parts.HoldoutSpan()}, exam{rows: run.Trial.Parts.TestSpan()}
+	for _, w := range run.ClassWeights() {
+		holdout.worth, test.worth = append(holdout.worth, w.Holdout), append(test.worth, w.Test)
+	}
+	return [...]exam{holdout, test}
+}
+
 // closeEpoch scores the learner's weights and moves the job's state on to them.
-func closeEpoch(ctx context.Context, job *mlp.Job, l learner, counts mlp.Counts) error {
-	parts := job.Trial.Parts
-	var right [2]int32
-	for i, rows := range [...]mlp.Span{parts.HoldoutSpan(), parts.TestSpan()} {
-		for from := rows.From; from < rows.To; from += mlp.Block {
+func closeEpoch(ctx context.Context, job *mlp.Job, l learner, exams [2]exam, counts mlp.Counts) error {
+	var scores [2]int32
+	for i, e := range exams {
+		for from := e.rows.From; from < e.rows.To; from += mlp.Block {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			right[i] += l.score(mlp.Span{From: from, To: min(from+mlp.Block, rows.To)}, &counts)
+			scores[i] += l.score(mlp.Span{From: from, To: min(from+mlp.Block, e.rows.To)}, e.worth, &counts)
 		}
 	}
-	job.Record(right[0], right[1], counts)
-	l.export(job.Weights)
+	job.Record(scores[0], scores[1], counts)
+	l.export(&job.State)
 
 	epoch := job.Epoch()
-	job.Diverged = epoch > 0 && !mlp.Finite(job.Weights)
-	if !job.Diverged && (epoch <= 1 || parts.Holdout == 0 || right[0] > job.Holdout[job.BestEpoch]) {
+	if job.Diverged = epoch > 0 && !mlp.Finite(job.Weights); job.Diverged {
+		return nil
+	}
+	if epoch <= 1 || job.Trial.Parts.Holdout == 0 || scores[0] > job.Holdout[job.BestEpoch] {
 		job.BestEpoch = epoch
 		job.BestWeights = append(job.BestWeights[:0], job.Weights...)
+	}
+	if job.Patience > 0 && epoch-job.BestEpoch >= job.Patience {
+		job.Stopped = true
 	}
 	return nil
 }

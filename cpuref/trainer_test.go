@@ -88,11 +88,12 @@ func TestCancellingIsNoticedWithinABlock(t *testing.T) {
 	trial := mlp.SyntheticTrial(2, 2, mlp.Parts{Train: 5 * mlp.Block}, 8)
 	forEachTrainer(t, func(t *testing.T, cpu mlp.Trainer) {
 		for _, batch := range []int{1, 7, 0} {
-			run := mlptest.Job(trial, nil, batch, 0.1, 1).Run
+			job := mlptest.Job(trial, nil, batch, 0.1, 1)
+			job.Begin()
 			order := make([]int32, trial.Parts.Train)
-			run.Positions(1, order)
+			job.Positions(1, order)
 			var counts mlp.Counts
-			err := cpu.(trainer).newLearner(run, run.InitialWeights()).train(&impatient{t.Context(), 2}, order, &counts)
+			err := cpu.(trainer).newLearner(job.Run, &job.State).train(&impatient{t.Context(), 2}, order, &counts)
 			if !errors.Is(err, context.Canceled) || counts.Presentations > 2*mlp.Block {
 				t.Errorf("batch %d: error %v after %d patterns", batch, err, counts.Presentations)
 			}
@@ -169,12 +170,12 @@ func (s *scripted) train(context.Context, []int32, *mlp.Counts) error {
 	return nil
 }
 
-func (s *scripted) score(mlp.Span, *mlp.Counts) int32 { return s.scores[s.epoch] }
+func (s *scripted) score(mlp.Span, []int32, *mlp.Counts) int32 { return s.scores[s.epoch] }
 
-func (s *scripted) export(weights []float32) {
-	weights[0] = float32(s.epoch)
+func (s *scripted) export(to *mlp.State) {
+	to.Weights[0] = float32(s.epoch)
 	if s.divergeAt > 0 && s.epoch == s.divergeAt {
-		weights[0] = infinity
+		to.Weights[0] = infinity
 	}
 }
 
@@ -194,7 +195,7 @@ func TestBestEpoch(t *testing.T) {
 		{"0 if the first diverged", 9, []int32{1, 8, 9}, 1, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			script := trainer{1, func(mlp.Run, []float32) learner { return &scripted{scores: c.scores, divergeAt: c.divergeAt} }}
+			script := trainer{1, func(mlp.Run, *mlp.State) learner { return &scripted{scores: c.scores, divergeAt: c.divergeAt} }}
 			trial := mlp.SyntheticTrial(1, 2, mlp.Parts{Train: 9, Holdout: c.holdout}, 9)
 			job := mlptest.Trained(t, script, mlptest.Job(trial, nil, 1, 0.1, len(c.scores)-1))[0]
 			if job.BestEpoch != c.best || job.BestWeights[0] != float32(c.best) {

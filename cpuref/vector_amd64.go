@@ -13,11 +13,15 @@ func vectorLearner() learnerMaker {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	return func(run mlp.Run, weights []float32) learner {
-		if run.Online() {
-			return newVectorOnline(newVector(run, weights))
+	return func(run mlp.Run, from *mlp.State) learner {
+		if run.Rule() != mlp.DescentRule || run.WeightDecay != 0 || run.Gradient == mlp.Mean || run.ClassWeight == mlp.Balanced ||
+			run.Loss == mlp.CrossEntropy || run.Activation == mlp.Tanh || run.Activation == mlp.ReLU {
+			return newPlain(run, from)
 		}
-		return newVectorBatch(newVector(run, weights))
+		if run.Online() {
+			return newVectorOnline(newVector(run, from.Weights))
+		}
+		return newVectorBatch(newVector(run, from.Weights))
 	}
 }
 
@@ -100,7 +104,7 @@ func (v *vector) forward(patterns int) (crossed int) {
 	return crossed
 }
 
-func (v *vector) score(span mlp.Span, counts *mlp.Counts) (right int32) {
+func (v *vector) score(span mlp.Span, worth []int32, counts *mlp.Counts) (score int32) {
 	sums, classes := v.values[len(v.layers)], v.Trial.Data.Classes
 	var predicted [stripRows]int32
 	for from := span.From; from < span.To; from += stripRows {
@@ -111,11 +115,11 @@ func (v *vector) score(span mlp.Span, counts *mlp.Counts) (right int32) {
 		largestInColumns(predicted[:padded(patterns)], v.sumsByClass, stripRows, classes)
 		for i, class := range v.classes[:patterns] {
 			if predicted[i] == class {
-				right++
+				score += worth[class]
 			}
 		}
 	}
-	return right
+	return score
 }
 
-func (v *vector) export(weights []float32) { v.weights.store(v.layers, weights) }
+func (v *vector) export(to *mlp.State) { v.weights.store(v.layers, to.Weights) }

@@ -38,29 +38,6 @@ func (c *Counts) Cross(connections int) {
 	c.MultiplyAdds += int64(connections)
 }
 
-// ClosedForm is what backpropagation must count in so many epochs. It is a
-// witness and an estimate: no trainer takes its counts from here.
-func ClosedForm(net Network, parts Parts, batch, epochs int) Counts {
-	w, n, e := int64(net.Weights()), int64(parts.Train), int64(epochs)
-	var carryError int64
-	for _, l := range net.Layers()[1:] {
-		carryError += int64(l.In * l.Out)
-	}
-	c := Counts{
-		Epochs:           e,
-		Presentations:    n * e,
-		Updates:          e * int64(CeilDiv(parts.Train, batch)),
-		Crossings:        2 * w * n * e,
-		Operations:       2 * w * n * e,
-		MultiplyAdds:     (2*w + carryError) * n * e,
-		ScoringCrossings: w * int64(parts.HoldoutSpan().Len()+parts.Test) * (e + 1),
-	}
-	if batch > 1 { // on-line, the gradient's multiply-add is the step
-		c.MultiplyAdds += w * c.Updates
-	}
-	return c
-}
-
 // Ledger holds the counts of every epoch, run-length coded. Epoch 0 is the
 // scoring of the untrained network.
 type Ledger []Stretch

@@ -50,15 +50,15 @@ func TestClosedFormByHand(t *testing.T) {
 		Epochs: 2, Presentations: 20, Updates: 20, Crossings: 920, Operations: 920,
 		MultiplyAdds: 920 + 6*20, ScoringCrossings: 23 * 5 * 3,
 	}
-	if got := ClosedForm(net, parts, 1, 2); got != want {
+	if got, _ := (Setting{Batch: 1}).ClosedForm(net, parts, 2); got != want {
 		t.Errorf("on-line: %+v, want %+v", got, want)
 	}
 	want.Updates, want.MultiplyAdds = 6, want.MultiplyAdds+23*6
-	if got := ClosedForm(net, parts, 4, 2); got != want {
+	if got, _ := (Setting{Batch: 4}).ClosedForm(net, parts, 2); got != want {
 		t.Errorf("batch 4: %+v, want %+v", got, want)
 	}
 	parts.Holdout, want.ScoringCrossings = 0, 23*12*3
-	if got := ClosedForm(net, parts, 4, 2); got != want {
+	if got, _ := (Setting{Batch: 4}).ClosedForm(net, parts, 2); got != want {
 		t.Errorf("no hold-out rows: %+v, want %+v", got, want)
 	}
 }

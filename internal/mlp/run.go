@@ -61,5 +61,6 @@ func (r Run) InitialWeights() []float32 {
 
 // ClosedForm is what the run must count in so many epochs.
 func (r Run) ClosedForm(epochs int) Counts {
-	return ClosedForm(r.Network(), r.Trial.Parts, r.Batch, epochs)
+	counts, _ := r.Setting.ClosedForm(r.Network(), r.Trial.Parts, epochs)
+	return counts
 }

@@ -236,7 +236,7 @@ func slowDownChart(all []contrast) chart.Scatter {
 	c := chart.Scatter{
 		Title: "Slow-down against training-set size", Level: 1,
 		X: chart.Axis{Label: "training rows", Log: true},
-		Y: chart.Axis{Label: "epochs of full batch / epochs of on-line", Log: true},
+		Y: chart.Axis{Label: "batch epochs / on-line epochs", Log: true},
 	}
 	for i, family := range byFamily(all) {
 		c.Groups = append(c.Groups, family[0].family)

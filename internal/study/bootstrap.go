@@ -2,14 +2,20 @@ package study
 
 import (
 	"math"
+	"runtime"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-const resamples = 1000
+const (
+	resamples = 1000
+	// mostWorkers bounds memory, since each has its own copy of the mean curves.
+	mostWorkers = 8
+)
 
 // bootstrap draws trials with replacement, the same ones for every setting, and works
 // out both slow-downs afresh from each draw: peaks, safe rates and all. It
@@ -20,26 +26,39 @@ func bootstrap(online, batch []*Group, seed uint64) (either, own []float64) {
 	if len(trials) < 2 {
 		return nil, nil
 	}
-	curves := curvesOf(groups)
-	for i := range curves {
-		curves[i].accuracy = slices.Clone(curves[i].accuracy)
+	either, own = make([]float64, resamples), make([]float64, resamples)
+	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
+	var done sync.WaitGroup
+	for first := range workers {
+		done.Go(func() {
+			curves := curvesOf(groups)
+			for i := range curves {
+				curves[i].accuracy = slices.Clone(curves[i].accuracy)
+			}
+			small, large := curves[:len(online)], curves[len(online):]
+			for r := first; r < resamples; r += workers {
+				times := draw(seed, r, len(trials))
+				for i, g := range groups {
+					g.weightedMean(curves[i].accuracy, trials, times)
+				}
+				level, smallLevel, largeLevel := safeLevels(small, large)
+				either[r] = epochRatio(safeRate(small, level), safeRate(large, level))
+				own[r] = epochRatio(safeRate(small, smallLevel), safeRate(large, largeLevel))
+			}
+		})
 	}
-	small, large := curves[:len(online)], curves[len(online):]
-	times := make([]float64, len(trials))
-	for resample := range resamples {
-		draws := mlp.Stream(mlp.Stream(^seed).At(uint64(resample)))
-		clear(times)
-		for i := range trials {
-			times[draws.Below(uint64(i), len(trials))]++
-		}
-		for i, g := range groups {
-			g.weightedMean(curves[i].accuracy, trials, times)
-		}
-		level, smallLevel, largeLevel := safeLevels(small, large)
-		either = append(either, epochRatio(safeRate(small, level), safeRate(large, level)))
-		own = append(own, epochRatio(safeRate(small, smallLevel), safeRate(large, largeLevel)))
-	}
+	done.Wait()
 	return either, own
+}
+
+// draw says how many times a resample takes each trial.
+func draw(seed uint64, resample, trials int) []float64 {
+	stream := mlp.Stream(mlp.Stream(^seed).At(uint64(resample)))
+	times := make([]float64, trials)
+	for i := range trials {
+		times[stream.Below(uint64(i), trials)]++
+	}
+	return times
 }
 
 func sharedTrials(groups []*Group) []int {

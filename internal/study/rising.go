@@ -51,7 +51,7 @@ func (g *Group) rising() bool {
 }
 
 func couldGoOn(run *store.Run) bool {
-	return run.Status() == store.Done && run.State.Epoch() >= run.Planned
+	return run.Status() == store.Done && !run.State.Stopped
 }
 
 func clearOfNoise(gains []float64) bool {

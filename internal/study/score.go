@@ -7,11 +7,18 @@ import (
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
-// fullScore is the score of a network that gets all the rows right.
-func fullScore(_ mlp.Setting, rows int) float64 { return float64(rows) }
+// balancedTotal is what mlp.Run.FullScores comes to for the balanced metric, give or take half a unit a row.
+const balancedTotal = 1 << 30
 
-// balanced reports whether scores weigh the classes equally instead of counting rows.
-func balanced(s mlp.Setting) bool { return fullScore(s, 1) != 1 }
+// fullScore is the score of a network that gets all the rows right.
+func fullScore(s mlp.Setting, rows int) float64 {
+	if balanced(s) {
+		return balancedTotal
+	}
+	return float64(rows)
+}
+
+func balanced(s mlp.Setting) bool { return s.Metric == mlp.Balanced }
 
 // Part picks one of a run's two curves.
 type Part int

@@ -18,14 +18,13 @@ type Bar struct {
 
 // SVG draws the chart.
 func (b Bars) SVG() template.HTML {
-	const left, pitch, thickness = 22, 36, 13
+	const left, thickness, gap = 22, 13, 13
 	var longest, widestText float64
 	for _, bar := range b.Bars {
 		longest, widestText = max(longest, bar.Value), max(widestText, textWidth(bar.Text))
 	}
 	var c canvas
-	c.text("title", xy{left, 14}, b.Title)
-	y := float64(topMargin)
+	y := c.title(b.Title, left, Width)
 	for _, bar := range b.Bars {
 		length, class := 1.5, "solid "
 		if bar.Value > 0 {
@@ -34,10 +33,10 @@ func (b Bars) SVG() template.HTML {
 		if bar.Open {
 			class = "hollow "
 		}
-		c.text("quiet", xy{left, y + 10}, cut(bar.Label, Width-left))
-		c.rect(class+colour(bar.Colour), xy{left, y + 15}, xy{length, thickness}, 1)
-		c.text("", xy{left + length + 5, y + 25.5}, bar.Text)
-		y += pitch
+		y = c.wrapped("quiet", xy{left, y + 10}, bar.Label, Width-left)
+		c.rect(class+colour(bar.Colour), xy{left, y + 5}, xy{length, thickness}, 1)
+		c.text("", xy{left + length + 5, y + 15.5}, bar.Text)
+		y += thickness + gap
 	}
 	return c.svg(xy{Width, y + 2}, b.Title)
 }

@@ -28,6 +28,19 @@ func cut(text string, width float64) string {
 	return letters.Truncate(text, int(width/letterWidth), "…")
 }
 
+// wrap breaks a label after its commas, since a long one may differ from the next only at its end.
+func wrap(label string, width float64) []string {
+	var lines []string
+	for i, part := range strings.SplitAfter(label, ", ") {
+		if last := len(lines) - 1; i > 0 && textWidth(lines[last]+part) <= width {
+			lines[last] += part
+		} else {
+			lines = append(lines, cut(part, width))
+		}
+	}
+	return lines
+}
+
 // colour is the class of one of the palette's colours.
 func colour(index int) string { return "c" + strconv.Itoa(index%colours) }
 
@@ -45,6 +58,23 @@ func number(v float64) string { return strconv.FormatFloat(math.Round(v*10)/10, 
 
 func (c *canvas) text(class string, at xy, text string) {
 	fmt.Fprintf(c, `<text class="%s" x="%s" y="%s">%s</text>`, class, number(at.x), number(at.y), html.EscapeString(text))
+}
+
+// wrapped writes a label from a baseline down, and returns the last baseline.
+func (c *canvas) wrapped(class string, at xy, label string, width float64) float64 {
+	for i, line := range wrap(label, width) {
+		if i > 0 {
+			at.y += lineHeight - 2
+		}
+		c.text(class, at, line)
+	}
+	return at.y
+}
+
+// title returns the height at which the chart under it begins.
+func (c *canvas) title(text string, left, right float64) float64 {
+	const bolder = 1.15
+	return c.wrapped("title", xy{left, 14}, text, (right-left)/bolder) + 12
 }
 
 // upright writes a text that reads upwards, centred on a point.
@@ -93,13 +123,12 @@ func (c *canvas) legend(keys []key, from xy, right float64) float64 {
 	const symbol, gap = 20, 8
 	at := from
 	for _, k := range keys {
-		label := cut(k.label, right-from.x-symbol)
-		if at.x > from.x && at.x+symbol+textWidth(label) > right {
+		if at.x > from.x && at.x+symbol+textWidth(k.label) > right {
 			at = xy{from.x, at.y + lineHeight}
 		}
 		k.draw(xy{at.x + 8, at.y - 4})
-		c.text("", xy{at.x + symbol, at.y}, label)
-		at.x += symbol + textWidth(label) + gap
+		at.y = c.wrapped("", xy{at.x + symbol, at.y}, k.label, right-from.x-symbol)
+		at.x += symbol + textWidth(k.label) + gap
 	}
 	return at.y
 }

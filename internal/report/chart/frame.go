@@ -8,15 +8,14 @@ type frame struct{ x, y scale }
 const (
 	leftMargin  = 46
 	rightMargin = 18
-	topMargin   = 26
 	axisHeight  = 34
 )
 
 // frame draws the title, grid and axes of a plot of this width and inner height.
 func (c *canvas) frame(title string, x, y Axis, width, height float64) frame {
-	left, right, top, bottom := float64(leftMargin), width-rightMargin, float64(topMargin), topMargin+height
+	top := c.title(title, leftMargin, width)
+	left, right, bottom := float64(leftMargin), width-rightMargin, top+height
 	f := frame{x.along(left, right), y.along(bottom, top)}
-	c.text("title", xy{left, 14}, cut(title, 0.9*(width-left)))
 	for _, v := range f.y.major {
 		c.path("grid", xy{left, f.y.at(v)}, xy{right, f.y.at(v)})
 		c.text("quiet end", xy{left - 6, f.y.at(v) + 4}, f.y.tickLabel(v))

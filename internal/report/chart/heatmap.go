@@ -28,13 +28,14 @@ type Shade struct {
 func (h HeatMap) SVG() template.HTML {
 	const left, narrowest = 64, 56
 	columns, rows := float64(max(1, len(h.Columns))), float64(max(1, len(h.Rows)))
-	size := xy{max(narrowest, (Width-left-4)/columns), min(max(190/rows, 34), 64)}
-	width, bottom := left+size.x*columns+4, topMargin+size.y*rows
+	size := xy{max(narrowest, (Width-left-4)/columns), min(max(190/rows, 34), 95)}
+	width := left + size.x*columns + 4
 
 	var c canvas
-	c.text("title", xy{left, 14}, cut(h.Title, 0.9*(width-left)))
+	top := c.title(h.Title, left, width)
+	bottom := top + size.y*rows
 	for row, name := range h.Rows {
-		y := topMargin + float64(row)*size.y
+		y := top + float64(row)*size.y
 		c.text("quiet end", xy{left - 5, y + size.y/2 + 4}, name)
 		for column, cell := range h.Cells[row] {
 			c.cell(cell, xy{left + float64(column)*size.x + 1, y + 1}, xy{size.x - 2, size.y - 2})
@@ -44,7 +45,7 @@ func (h HeatMap) SVG() template.HTML {
 		c.text("quiet middle", xy{left + (float64(column)+0.5)*size.x, bottom + 16}, name)
 	}
 	c.text("middle", xy{(left + width) / 2, bottom + axisHeight - 3}, h.ColumnLabel)
-	c.upright(xy{11, (topMargin + bottom) / 2}, h.RowLabel)
+	c.upright(xy{11, (top + bottom) / 2}, h.RowLabel)
 
 	var keys []key
 	for _, shade := range h.Shades {

@@ -37,7 +37,7 @@ func (s Scatter) SVG(width float64) template.HTML {
 		}
 	}
 	var c canvas
-	f := c.frame(s.Title, s.X, s.Y, width, 230+width/6)
+	f := c.frame(s.Title, s.X, s.Y, width, 150+0.28*width)
 	c.level(f, s.Level)
 	marks := slices.DeleteFunc(slices.Clone(s.Marks), func(m Mark) bool { return !f.shows(m.X, m.Y) })
 	var taken []box

@@ -1,0 +1,110 @@
+package study
+
+import (
+	"math"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/store"
+	"github.com/gradsweep/gradsweep/internal/study/studytest"
+)
+
+func reached(rate float64, epoch int) SafeRate {
+	return SafeRate{Rate: rate, Epoch: epoch, Reached: true}
+}
+
+func TestSafeRatesByHand(t *testing.T) {
+	for name, c := range map[string]struct {
+		runs        []*store.Run
+		either, own SlowDown
+	}{
+		"exactly half a point under is safe": {
+			[]*store.Run{run(1, 0.1, 0, 0, 794, 795, 800), run(full, 0.1, 0, 0, 1, 2, 3, 4, 794, 795)},
+			SlowDown{reached(0.1, 2), reached(0.1, 6), 3, "", 3},
+			SlowDown{reached(0.1, 2), reached(0.1, 5), 2.5, "", 2.5},
+		},
+		"the fewest epochs win, and the larger rate on a tie": {
+			[]*store.Run{
+				run(1, 0.1, 0, 0, 700, 700, 800), run(1, 0.01, 0, 0, 700, 796), run(1, 0.001, 0, 0, 700, 800),
+				run(full, 0.1, 0, 0, 798), run(full, 0.01, 0, 0, 800),
+			},
+			SlowDown{reached(0.01, 2), reached(0.1, 1), 0.5, "", 0.5},
+			SlowDown{reached(0.01, 2), reached(0.1, 1), 0.5, "", 0.5},
+		},
+		"the untrained network is never safe": {
+			[]*store.Run{run(1, 0.1, 0, 900, 500, 800), run(full, 0.1, 0, 900, 800)},
+			SlowDown{reached(0.1, 2), reached(0.1, 1), 0.5, "", 0.5},
+			SlowDown{reached(0.1, 2), reached(0.1, 1), 0.5, "", 0.5},
+		},
+		// The middle level is 45%: on-line gets there after 0.5625 epochs, and batch half-way from 4 to 5 on a log scale.
+		"batch never catches up": {
+			[]*store.Run{run(1, 0.1, 0, 0, 800), run(full, 0.1, 0, 0, 500), run(full, 0.01, 0, 0, 0, 0, 0, 300, 600, 600)},
+			SlowDown{reached(0.1, 1), SafeRate{Rate: 0.01, Epoch: 5}, 5, Lower, math.Sqrt(20) / 0.5625},
+			SlowDown{reached(0.1, 1), reached(0.01, 5), 5, "", 5},
+		},
+		"on-line never catches up": {
+			[]*store.Run{run(full, 0.1, 0, 0, 800), run(1, 0.01, 0, 0, 0, 0, 0, 300, 600, 600)},
+			SlowDown{SafeRate{Rate: 0.01, Epoch: 5}, reached(0.1, 1), 0.2, Upper, 0.5625 / math.Sqrt(20)},
+			SlowDown{reached(0.01, 5), reached(0.1, 1), 0.2, "", 0.2},
+		},
+		"batch never learns": {
+			[]*store.Run{run(1, 0.1, 0, 500, 800), run(full, 0.1, 0, 500, 500, 500)},
+			SlowDown{reached(0.1, 1), SafeRate{Rate: 0.1, Epoch: 1}, 1, Lower, nan},
+			SlowDown{reached(0.1, 1), reached(0.1, 1), 1, "", 1},
+		},
+		"batch diverges at once": {
+			[]*store.Run{run(1, 0.1, 0, 0, 800), diverged(run(full, 0.1, 0, 500, 500))},
+			SlowDown{reached(0.1, 1), SafeRate{Rate: nan}, nan, "", nan},
+			SlowDown{reached(0.1, 1), SafeRate{Rate: nan}, nan, "", nan},
+		},
+	} {
+		contrast := analyse(c.runs...).Contrasts[0]
+		check(t, name+": either", contrast.Either, Verdict{c.either, nan, nan})
+		check(t, name+": own", contrast.Own, Verdict{c.own, nan, nan})
+	}
+}
+
+func TestEstimateRecoversALagOf100(t *testing.T) {
+	for noise, allowed := range map[float64]float64{0: 2, 5: 10} {
+		var runs []*store.Run
+		for trial := range 3 {
+			runs = append(runs,
+				run(1, 0.01, trial, studytest.Learning(3000, 10, noise, uint64(trial))...),
+				run(full, 0.01, trial, studytest.Learning(3000, 1000, noise, uint64(10+trial))...))
+		}
+		v := analyse(runs...).Contrasts[0].Either
+		if v.Bound != Lower || v.Times > 10 || math.Abs(v.Estimated-100) > allowed {
+			t.Errorf("noise %g: got %+v", noise, v)
+		}
+	}
+}
+
+func TestTrialsArePaired(t *testing.T) {
+	// The trials differ by tens of points, but within each, batch ends 0.1 to 0.3 points lower and takes twice as long.
+	var runs []*store.Run
+	for trial, top := range []int32{600, 750, 900} {
+		runs = append(runs, run(1, 0.1, trial, 0, 100, top), run(full, 0.1, trial, 0, 50, 100, 200, top-1-int32(trial)))
+	}
+	c := analyse(runs...).Contrasts[0]
+	half := 4.302653 * 0.001 * math.Sqrt(2.0/3)
+	check(t, "difference", c.Difference, Interval{-0.002, -0.002 - half, -0.002 + half})
+	check(t, "slow-down", []float64{c.Either.Times, c.Either.Low, c.Either.High}, []float64{2, 2, 2})
+}
+
+func TestBootstrapSpansWhatResamplesGive(t *testing.T) {
+	// Of the draws of two trials, a quarter give 2, and the rest 4.
+	c := analyse(run(1, 0.1, 0, 0, 800), run(1, 0.1, 1, 0, 800),
+		run(full, 0.1, 0, 0, 0, 800, 800, 800), run(full, 0.1, 1, 0, 0, 0, 0, 800)).Contrasts[0]
+	check(t, "slow-down", []float64{c.Either.Times, c.Either.Low, c.Either.High}, []float64{4, 2, 4})
+}
+
+func TestBatchTable(t *testing.T) {
+	table := analyse(
+		run(10, 0.1, 0, 0, 700, 800), run(10, 0.01, 0, 0, 600, 700),
+		run(100, 0.01, 0, 0, 1, 2, 3, 4, 5, 797),
+		run(full, 0.1, 0, 0, 0, 0)).BatchTables[0]
+	check(t, "table", []any{table.Rates, table.Safe, table.MiniBatch}, []any{[]float64{0.1, 0.01}, 0.795, true})
+	check(t, "smallest", table.Rows[0].SlowDown, SlowDown{reached(0.1, 2), reached(0.1, 2), 1, "", 1})
+	check(t, "batch 100", table.Rows[1].SlowDown, SlowDown{reached(0.1, 2), reached(0.01, 6), 3, "", 3})
+	check(t, "its cells", []any{table.Rows[1].Cells[0] == nil, table.Rows[1].Cells[1].Peak}, []any{true, Reach{6, 0.797}})
+	check(t, "full batch", table.Rows[2].Times, nan)
+}

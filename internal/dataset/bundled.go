@@ -77,9 +77,6 @@ func (b Bundle) open() (io.Reader, error) {
 
 // unknownSource suggests the bundled set that was meant, or lists them all.
 func unknownSource(given string) *Error {
-	if given == "bundled" {
-		return &Error{Cause: "`bundled` stands for many data sets, and one is needed here", Remedy: "name one: `gradsweep data` lists them"}
-	}
 	fault := &Error{File: given, Cause: "there is no such file or bundled data set"}
 	typed := strings.ToLower(nameOf(given))
 	var names []string

@@ -27,6 +27,9 @@ func openSource(given string, stdin io.Reader) (*source, error) {
 		}
 		return &source{"standard input", "stdin", "-", stdin, func() {}}, nil
 	}
+	if given == "bundled" {
+		return nil, &Error{Cause: "`bundled` stands for many data sets, and one is needed here", Remedy: "name one: `gradsweep data` lists them"}
+	}
 	if b, ok := findBundle(given); ok {
 		content, err := b.open()
 		return &source{b.Name, b.Name, b.Name, content, func() {}}, err

@@ -26,11 +26,12 @@ type line struct {
 
 // lines yields the lines of a file that are not blank, and can look ahead.
 type lines struct {
-	name    string
-	scanner *bufio.Scanner // nil when all the lines are in ahead
-	ahead   []line
-	number  int
-	size    int64
+	name     string
+	scanner  *bufio.Scanner // nil when all the lines are in ahead
+	ahead    []line
+	number   int
+	size     int64
+	searched int // bytes of the next line that are known to hold no ending
 }
 
 // notText lists the first bytes of the other files in which people keep tables.
@@ -73,7 +74,7 @@ func openLines(name string, r io.Reader, o Options) (*lines, error) {
 	}
 	l.scanner = bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(decoder)))
 	l.scanner.Buffer(make([]byte, 64<<10), maxLine)
-	l.scanner.Split(scanLine)
+	l.scanner.Split(l.cutLine)
 	return l, l.readHead(o.Skip)
 }
 
@@ -100,17 +101,25 @@ func (l *lines) readHead(skip int) error {
 	return l.fault(0, "the file is empty", "give a file with a row for each example")
 }
 
-// scanLine is bufio.ScanLines for lines that may also end in a lone CR.
-func scanLine(data []byte, atEOF bool) (int, []byte, error) {
-	advance, text, err := bufio.ScanLines(data, atEOF)
-	searched := text
-	if advance == 0 && len(data) > 0 {
-		searched = data[:len(data)-1] // a last CR may be half of CRLF
+// cutLine is bufio.ScanLines for lines that may also end in a lone CR, and may be long.
+func (l *lines) cutLine(data []byte, atEOF bool) (int, []byte, error) {
+	fresh := data[l.searched:]
+	lf := bytes.IndexByte(fresh, '\n')
+	if lf >= 0 {
+		fresh = fresh[:lf]
 	}
-	if cr := bytes.IndexByte(searched, '\r'); cr >= 0 {
-		return cr + 1, data[:cr], nil
+	// A CR at the end is, or may turn out to be, half of CRLF.
+	if cr := bytes.IndexByte(fresh, '\r'); cr >= 0 && cr < len(fresh)-1 {
+		end := l.searched + cr
+		l.searched = 0
+		return end + 1, data[:end], nil
 	}
-	return advance, text, err
+	if lf < 0 && !atEOF {
+		l.searched = max(len(data)-1, 0)
+		return 0, nil, nil
+	}
+	l.searched = 0
+	return bufio.ScanLines(data, atEOF)
 }
 
 // next returns the next line, or io.EOF.

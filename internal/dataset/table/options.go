@@ -33,7 +33,7 @@ func (o Options) check() error {
 	case o.Format != "" && !slices.Contains(formats, o.Format):
 		return refuse("--format", o.Format, "one of "+strings.Join(formats, ", "))
 	case o.Separator != "" && o.separator() == 0:
-		return refuse("--separator", o.Separator, "comma, semicolon, tab, space or one punctuation mark")
+		return refuse("--separator", o.Separator, "comma, semicolon, tab, space or one ASCII punctuation mark")
 	case o.Header != "" && o.Header != "yes" && o.Header != "no":
 		return refuse("--header", o.Header, "yes or no")
 	case o.Decimal != "" && decimals[o.Decimal] == Undecided:
@@ -47,7 +47,7 @@ func (o Options) check() error {
 // separator returns the separator that was asked for, or 0.
 func (o Options) separator() rune {
 	r, size := utf8.DecodeRuneInString(o.Separator)
-	if size == len(o.Separator) && r != '"' && r != utf8.RuneError && (r == ' ' || r == '\t' || unicode.IsPunct(r) || unicode.IsSymbol(r)) {
+	if size == len(o.Separator) && r != '"' && r < utf8.RuneSelf && (r == ' ' || r == '\t' || unicode.IsPunct(r) || unicode.IsSymbol(r)) {
 		return r
 	}
 	return separators[o.Separator]

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -65,12 +64,22 @@ func (s *splitter) splitPlain(text string) []string {
 		}
 		return s.cells
 	}
-	for cell := range strings.SplitSeq(text, string(s.separator)) {
-		if s.cells = append(s.cells, strings.TrimSpace(cell)); len(s.cells) > maxColumns {
-			break
+	start := 0
+	for i := 0; i < len(text) && len(s.cells) < maxColumns; i++ {
+		if rune(text[i]) == s.separator {
+			s.cells, start = append(s.cells, trim(text[start:i])), i+1
 		}
 	}
+	s.cells = append(s.cells, trim(text[start:]))
 	return s.cells
+}
+
+// trim is strings.TrimSpace, with a short cut for the usual cell.
+func trim(cell string) string {
+	if len(cell) > 0 && int8(cell[0]) > ' ' && int8(cell[len(cell)-1]) > ' ' {
+		return cell
+	}
+	return strings.TrimSpace(cell)
 }
 
 func (s *splitter) splitQuoted(text string, lazily bool) ([]string, error) {
@@ -82,7 +91,7 @@ func (s *splitter) splitQuoted(text string, lazily bool) ([]string, error) {
 
 func (s *splitter) feed(text string) {
 	if s.separator == blanks {
-		text = strings.Join(slices.Collect(strings.FieldsSeq(text)), " ")
+		text = strings.Join(strings.Fields(text), " ")
 	} else if strings.Contains(text, `" `) || s.separator == '\t' && strings.Contains(text, ` "`) {
 		for range 2 { // the two sides of one separator overlap
 			text = s.padding.ReplaceAllString(text, "$1$2$3$4")

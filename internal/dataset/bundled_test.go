@@ -1,0 +1,56 @@
+package dataset
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestBundledFigures(t *testing.T) {
+	credits := string(must(os.ReadFile("bundled/CREDITS.md")))
+	for _, b := range Bundled() {
+		s := must(Load(b.Name, Options{}))
+		d := s.Describe()
+		if d.Rows != b.Rows || d.Attributes != b.Attributes || d.Classes != b.Classes || d.ClassColumn != "class" ||
+			len(d.Ignored)+len(d.Notes) > 0 || s.TrainsOnAll != b.Generated || s.Source != b.Name {
+			t.Errorf("%+v loads as %s", b, d.Line())
+		}
+		if !b.Generated && !strings.Contains(credits, "`"+b.Name+"` | "+b.Credit) {
+			t.Errorf("the credits lack %s", b.Name)
+		}
+	}
+}
+
+func TestSpirals(t *testing.T) {
+	s := must(Load("spirals", Options{}))
+	for row, label := range s.Data.Labels {
+		i, sign := float64(row/2), float64(1-row%2*2)
+		sin, cos := math.Sincos(i * math.Pi / 16)
+		radius, got := sign*6.5*(104-i)/104, s.Data.Row(row)
+		if math.Hypot(float64(got[0])-radius*sin, float64(got[1])-radius*cos) > 1e-6 || int(label) != 1-row%2 {
+			t.Errorf("row %d is %v of class %d", row, got, label)
+		}
+	}
+}
+
+func TestExpand(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"b.csv", "a.data.gz", "iris", "README.md", "a.names", ".hidden", "LICENSE", "Index", "~$b.xlsx", "sub/README", "sub/sub/c.csv"} {
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		must(os.Create(name)).Close()
+	}
+	want := []string{"a.data.gz", "b.csv", "." + string(filepath.Separator) + "iris", "letter", "absent.csv"}
+	if got := must(Expand([]string{".", "./b.csv", "letter", "letter-recognition", "absent.csv"})); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := must(Expand([]string{"bundled"})); len(got) != 14 || slices.Contains(got, "xor") {
+		t.Errorf("bundled is %q", got)
+	}
+	_, err := Expand([]string{"sub"})
+	wantFault(t, err, "no data files")
+}

@@ -1,0 +1,62 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+func FuzzAnyFormat(f *testing.F) { fuzzLoad(f, "", "*") }
+func FuzzDelimited(f *testing.F) { fuzzLoad(f, "csv", "*.csv", "*.txt", "*.data") }
+func FuzzARFF(f *testing.F)      { fuzzLoad(f, "arff", "*.arff", "keel*") }
+func FuzzLIBSVM(f *testing.F)    { fuzzLoad(f, "libsvm", "libsvm*") }
+func FuzzFANN(f *testing.F)      { fuzzLoad(f, "fann", "fann*") }
+
+// fuzzLoad checks that any bytes give an *Error or a set that can be trained on,
+// and likewise as the test file of a known set.
+func fuzzLoad(f *testing.F, format string, seeds ...string) {
+	for _, pattern := range seeds {
+		for _, path := range must(filepath.Glob(filepath.Join(formsFolder, pattern))) {
+			f.Add(must(os.ReadFile(path)))
+		}
+	}
+	known := must(Load(filepath.Join(formsFolder, "libsvm"), Options{}))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		check := func(s *Set, err error) {
+			var fault *Error
+			if err == nil {
+				checkSound(t, s)
+			} else if !errors.As(err, &fault) || fault.Cause == "" || fault.Remedy == "" || strings.ContainsAny(err.Error(), "\n\x1b") || strings.Contains(fault.Cause, "changed while") {
+				t.Fatalf("the error %q is not a one-line *Error about the content", err)
+			}
+		}
+		check(Load("-", Options{Format: format, Stdin: bytes.NewReader(content)}))
+		check(known.WithTest("-", Options{Format: format, Stdin: bytes.NewReader(content)}))
+	})
+}
+
+func checkSound(t *testing.T, s *Set) {
+	if err := s.Schema.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	if line := s.Describe().Line(); strings.ContainsAny(line, "\n\x1b") {
+		t.Fatalf("the description %q is not one plain line", line)
+	}
+	for class, rows := range s.ClassCounts {
+		if rows == 0 {
+			t.Fatalf("the class %q has no rows", s.ClassNames[class])
+		}
+	}
+	trial := must(s.Trials(1, [3]float64{100, 0, 0}, "standard", 1))[0]
+	inputs := make([]float32, s.Data.Inputs)
+	for position := range trial.Rows {
+		if trial.Pattern(position, inputs); !mlp.Finite(inputs) {
+			t.Fatalf("position %d has the inputs %v", position, inputs)
+		}
+	}
+}

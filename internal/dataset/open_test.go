@@ -1,0 +1,144 @@
+package dataset
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const trainingText = "id,size,colour,kind\n7,1,red,a\n8,2,blue,b\n9,3,red,a\n10,4,blue,b\n"
+
+// readAll prints the rows that a text gives by the schema of trainingText, and then the notices.
+func readAll(text string, keep []string, o Options) (string, error) {
+	o.Stdin = io.MultiReader(strings.NewReader(text))
+	r, err := Open("-", must(loadText(trainingText, Options{})).Schema, keep, o)
+	if err != nil {
+		return "", err
+	}
+	defer r.Close()
+	printed := fmt.Sprint(r.HasClass(), r.KeptNames)
+	for {
+		row, err := r.Next()
+		if err == io.EOF {
+			return printed + strings.Join(r.Notices(), "; "), nil
+		} else if err != nil {
+			return "", err
+		}
+		printed += fmt.Sprint(row)
+	}
+}
+
+func TestOpen(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		keep       []string
+		options    Options
+		want       string
+	}{
+		{"another order", "kind,note,colour,size\nb,\"x, y\",red,5\n?,z,blue,\n", []string{"note"}, Options{}, "true [note]{2 [5 0 1] 1 [x, y]}{3 [NaN 1 0] -1 [z]}"},
+		{"no class, other case", "Size,COLOUR\n5,red\n", nil, Options{}, "false []{2 [5 0 1] -1 []}"},
+		{"the class renamed", "size,colour,truth\n5,red,b\n", nil, Options{Class: "truth"}, "true []{2 [5 0 1] 1 []}"},
+		{"no rows", "size,colour\n", nil, Options{}, "false []"},
+		{"by position", "007,5,red,a\n", []string{"id"}, Options{}, "true [id]{1 [5 0 1] 0 [007]}"},
+		{"by position, no class", "7,5,\n", nil, Options{}, "false []{1 [5 NaN NaN] -1 []}"},
+		{"by position, inputs only", "5,red\n", nil, Options{}, "false []{1 [5 0 1] -1 []}"},
+		{"ARFF", "@attribute colour {red}\n@attribute size real\n@data\nred,5\n", nil, Options{}, "false []{4 [5 0 1] -1 []}"},
+		{"unseen values", "size,colour,kind\n5,pink,c\n6,grey,a\n", nil, Options{}, "true []{2 [5 NaN NaN] -2 []}{3 [6 NaN NaN] 0 []}" +
+			`categories of "colour" (column 2) that training never saw count as missing (2 rows, the first being "pink" on line 2); ` +
+			`classes that training never saw cannot be predicted (1 row, the first being "c" on line 2)`},
+	} {
+		if got, err := readAll(c.text, c.keep, c.options); got != c.want {
+			t.Errorf("%s: got %s, %v\nwant %s", c.name, got, err, c.want)
+		}
+	}
+	for text, want := range map[string]string{
+		"size,kind\n5,a\n":       `lacks 1 column that training had: "colour"`,
+		"1,2,3,4,5\n":            "has 5 columns, and training had 4",
+		"size,colour\nbig,red\n": `line 2, column 1: "big"`,
+	} {
+		_, err := readAll(text, nil, Options{})
+		wantFault(t, err, want)
+	}
+}
+
+// endless is a pipe that never ends.
+type endless struct{ read int }
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, "5,red\n"[e.read%6:])
+	e.read += n
+	return n, nil
+}
+
+func TestOpenStreams(t *testing.T) {
+	var pipe endless
+	r := must(Open("-", must(loadText(trainingText, Options{})).Schema, nil, Options{Stdin: &pipe}))
+	defer r.Close()
+	for range 5000 {
+		must(r.Next())
+	}
+	if pipe.read > 6*6000 {
+		t.Errorf("5000 rows of 6 bytes took %d bytes", pipe.read)
+	}
+}
+
+func TestWithTest(t *testing.T) {
+	s := must(loadText(trainingText, Options{}))
+	with := func(text string) (*Set, error) {
+		path := filepath.Join(t.TempDir(), "test.csv")
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		return s.WithTest(path, Options{})
+	}
+	joined := must(with("kind,colour,size\nb,red,100\na,blue,200\n"))
+	for _, trial := range must(joined.Trials(1, [3]float64{100, 0, 0}, "standard", 3)) {
+		if test := trial.Rows[trial.Parts.TestSpan().From:]; !slices.Equal(test, []int32{4, 5}) || trial.Offset[0] != 2.5 {
+			t.Errorf("the test rows are %v and the mean is %g", test, trial.Offset[0])
+		}
+	}
+	if other := must(with("kind,colour,size\nb,red,100\na,blue,201\n")); joined.Hash == s.Hash || joined.Hash == other.Hash || len(s.Data.Labels) != 4 {
+		t.Error("the hash does not cover the test rows, or the original changed")
+	}
+	_, err := joined.Parts([3]float64{50, 25, 25})
+	wantFault(t, err, "two shares")
+	_, err = with("size,colour\n1,red\n")
+	wantFault(t, err, `lacks the class, "kind"`)
+	_, err = with("size,colour,kind\n1,red,z\n")
+	wantFault(t, err, "column 3", `"z"`)
+}
+
+func TestSchemaSurvivesJSON(t *testing.T) {
+	want := must(loadText(trainingText, Options{Missing: []string{"-99"}})).Schema
+	encoded := string(must(json.Marshal(want)))
+	decode := func(text string) (s Schema) {
+		if err := json.Unmarshal([]byte(text), &s); err != nil {
+			t.Fatal(err)
+		}
+		return s
+	}
+	if got := decode(encoded); !cmp.Equal(got, want) || got.Validate() != nil {
+		t.Errorf("got %+v, %v", got, got.Validate())
+	}
+	for _, damage := range [][2]string{
+		{`"class"`, `"input"`}, {`"input"`, `"ignored"`}, {`"input"`, `"weight"`}, {`"nominal"`, `"numeric"`},
+		{`["a","b"]`, `["a"]`}, {`["blue","red"]`, `["red","blue"]`}, {`"columns"`, `"other"`},
+	} {
+		wantFault(t, decode(strings.ReplaceAll(encoded, damage[0], damage[1])).Validate(), "damaged")
+	}
+}
+
+func TestFromRowsRefuses(t *testing.T) {
+	for want, labels := range map[string][]string{"1 label for 2 rows": {"a"}, "only one class": {"a", "a"}, "index 1 is empty": {"a", ""}, "(0, 0)": {"a", "b"}} {
+		_, err := FromRows("made up", 2, 1, func(int, int) float64 { return math.Inf(1) }, labels)
+		wantFault(t, err, want)
+	}
+}

@@ -189,7 +189,9 @@ func TestOverviewEndsWithAverages(t *testing.T) {
 		}
 		return []*store.Run{run(1, 0.01, 0, 0, 900), run(full, 0.01, 0, 0, 0, 0, 0, 700)}
 	}
-	rows := records(t, written(t, t.TempDir(), from, study.Options{})["overview.csv"])
+	files := written(t, t.TempDir(), from, study.Options{})
+	mustSay(t, files["terminal.txt"], "Of 2 data sets, the setting to use is on-line on 2.", "it stays over half a point behind on 1 data set.")
+	rows := records(t, files["overview.csv"])
 	var got []string
 	for _, row := range rows[1:] {
 		var cells []string

@@ -132,10 +132,10 @@ func typicalSlowDown(family []contrast) string {
 		return len(slices.DeleteFunc(slices.Clone(family), func(c contrast) bool { return c.Either.Bound != bound }))
 	}
 	if n := count(study.Lower); n > 0 {
-		text += fmt.Sprintf("; on %d it never comes within half a point of on-line", n)
+		text += fmt.Sprintf("; it stays over half a point behind on %s", plural(n, "data set"))
 	}
 	if n := count(study.Upper); n > 0 {
-		text += fmt.Sprintf("; on %d on-line never comes within half a point of it", n)
+		text += fmt.Sprintf("; on-line stays over half a point behind on %s", plural(n, "data set"))
 	}
 	return text + "."
 }

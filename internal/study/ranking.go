@@ -8,9 +8,9 @@ import (
 // Measures names the five measures of training speed, in the order of an Entry's costs.
 var Measures = [...]string{"epochs", "presentations", "crossings", "operations", "seconds"}
 
-// Operations and Seconds are places in Measures.
+// Places in Measures.
 const (
-	Operations = 3
+	operations = 3
 	Seconds    = 4
 )
 
@@ -80,7 +80,7 @@ func (r *Ranking) rankBy(m int) {
 		for _, other := range r.Entries {
 			if other.Costs[m] < e.Costs[m] {
 				e.Ranks[m]++
-				if times := other.Costs[Operations] / e.Costs[Operations]; times > starkest.Times {
+				if times := other.Costs[operations] / e.Costs[operations]; times > starkest.Times {
 					starkest = Disagreement{Measures[m], other, e, times}
 				}
 			}

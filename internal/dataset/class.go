@@ -29,7 +29,7 @@ func (s *survey) chooseClass() (*profile, error) {
 		return last, nil
 	case last.flag == "--nominal", first.Kind == table.Undeclared && len(last.values) == 2:
 		return last, nil
-	case first.Kind == table.Nominal || !s.table.Named:
+	case first.Kind == table.Nominal || first.Name == "":
 		return first, nil
 	case last.continuous():
 		return last, nil // checkClass refuses it, and suggests the first

@@ -151,7 +151,7 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 	case reading == table.Word:
 		return 0, notANumber(r.source.label, r.table.Line(), f.cell, f.Name, cell)
 	case reading == table.Ambiguous:
-		return 0, r.table.Fault(f.cell+1, "the comma in "+table.Quote(cell)+" may mark decimals or thousands", "give --decimal comma or --decimal point")
+		return 0, r.table.Fault(f.cell+1, "the mark in "+table.Quote(cell)+" may stand before decimals or between thousands", "give --decimal comma or --decimal point")
 	}
 	raw, ok := toRaw(n)
 	if !ok {

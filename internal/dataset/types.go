@@ -33,7 +33,7 @@ func (s *survey) input(p *profile) (Column, error) {
 	switch {
 	case !asked && p.hasStrayWords():
 		fault := notANumber(s.file, p.firstWordLine, p.index, p.Name, p.firstWord)
-		fault.Remedy += fmt.Sprintf("; --nominal %d takes the column as categories", number)
+		fault.Remedy += fmt.Sprintf("; --nominal %d takes the column as categories, and --ignore %[1]d leaves it out", number)
 		return Column{}, fault
 	case p.overflow:
 		return Column{}, s.fault(p, fmt.Sprintf("%s has more than the limit of %d categories", p.label(), maxCategories), fmt.Sprintf("leave it out with --ignore %d", number))

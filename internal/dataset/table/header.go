@@ -129,7 +129,7 @@ func (s sample) judge(cells []string, below []row, expect []string) verdict {
 	v := s.vote(cells, below)
 	numbers := v.numbersOverNumbers
 	switch {
-	case v.keyword, v.wordsOverNumbers > len(numbers):
+	case v.keyword, v.wordsOverNumbers > len(numbers) && v.wordsOverNumbers >= v.members:
 		return isHeader
 	case len(numbers) >= 3 && v.members == 0 && numbered(numbers) && len(below) > 0:
 		return judgeNumbered(v, below)

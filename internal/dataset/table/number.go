@@ -12,9 +12,10 @@ import (
 // 1,234, which reads as a number under both.
 type Decimal int
 
-// The marks. Undecided takes 1.234 as a fraction and refuses 1,234.
+// The marks.
 const (
-	Undecided Decimal = iota
+	Undecided   Decimal = iota // 1.234 and 1,234 are both ambiguous
+	LikelyPoint                // only 1,234 is
 	Point
 	Comma
 )
@@ -65,19 +66,27 @@ func (d Decimal) mark() byte {
 
 // Parse reads a cell as a number. One too large for float64 is infinite.
 func (d Decimal) Parse(cell string) (float64, Reading) {
+	if d == Undecided && strings.Contains(cell, ".") {
+		return d.parseFormatted(cell)
+	}
 	if value, ok := parseShort(cell, d.mark()); ok {
 		return value, Number
 	}
 	if isPlain(cell, d.mark()) {
 		return parsePlain(cell), Number
 	}
+	return d.parseFormatted(cell)
+}
+
+func (d Decimal) parseFormatted(cell string) (float64, Reading) {
 	withPoint, withComma := readings(cell)
 	switch {
 	case math.IsNaN(withPoint) && math.IsNaN(withComma):
 		return 0, Word
 	case math.IsNaN(withPoint), d == Comma && !math.IsNaN(withComma):
 		return withComma, Number
-	case d == Undecided && !math.IsNaN(withComma) && strings.Contains(cell, ","):
+	case math.IsNaN(withComma), withComma == withPoint:
+	case d == Undecided, d == LikelyPoint && strings.Contains(cell, ","):
 		return 0, Ambiguous
 	}
 	return withPoint, Number

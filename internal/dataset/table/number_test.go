@@ -17,7 +17,9 @@ var numberCases = []struct {
 	{"+5.", Undecided, 5, Number},
 	{"1E-3", Undecided, 0.001, Number},
 	{"0.12345678901234567", Point, 0.12345678901234567, Number},
-	{"1.234", Undecided, 1.234, Number},
+	{"1.234", LikelyPoint, 1.234, Number},
+	{"1.234", Undecided, 0, Ambiguous},
+	{"1,234", LikelyPoint, 0, Ambiguous},
 	{"1.234", Comma, 1234, Number},
 	{"1,234", Undecided, 0, Ambiguous},
 	{"1,234", Point, 1234, Number},
@@ -59,7 +61,7 @@ func FuzzNumber(f *testing.F) {
 		f.Add(c.cell)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {
-		for _, d := range []Decimal{Undecided, Point, Comma} {
+		for _, d := range []Decimal{Undecided, LikelyPoint, Point, Comma} {
 			if value, reading := d.Parse(cell); math.IsNaN(value) || d.IsNumber(cell) != (reading != Word) {
 				t.Fatalf("%q with mark %d is %g (reading %d), but IsNumber is %t", cell, d, value, reading, d.IsNumber(cell))
 			}

@@ -181,6 +181,8 @@ func (s sample) decimal() Decimal {
 		return Point
 	case lead < 0:
 		return Comma
+	case s.separator == ';': // the sign of a country with decimal commas
+		return Undecided
 	}
-	return Undecided
+	return LikelyPoint
 }

@@ -9,17 +9,20 @@ type Counts struct {
 	Operations       int64 `json:"operations"`
 	MultiplyAdds     int64 `json:"multiply_adds"`
 	ScoringCrossings int64 `json:"scoring_crossings"`
+	GlobalOperations int64 `json:"global_operations"`
 }
 
 // CountNames names the counts, in the order of Fields.
 var CountNames = [...]string{
 	"epochs", "presentations", "updates", "crossings", "operations", "multiply_adds", "scoring_crossings",
+	"global_operations",
 }
 
 // Fields points at each count, for code that treats them alike.
 func (c *Counts) Fields() [len(CountNames)]*int64 {
 	return [...]*int64{
 		&c.Epochs, &c.Presentations, &c.Updates, &c.Crossings, &c.Operations, &c.MultiplyAdds, &c.ScoringCrossings,
+		&c.GlobalOperations,
 	}
 }
 
@@ -36,6 +39,12 @@ func (c *Counts) Cross(connections int) {
 	c.Crossings += int64(connections)
 	c.Operations += int64(connections)
 	c.MultiplyAdds += int64(connections)
+}
+
+// Global counts work on the weights as a whole. Each piece of it is also an operation.
+func (c *Counts) Global(operations int64) {
+	c.GlobalOperations += operations
+	c.Operations += operations
 }
 
 // Ledger holds the counts of every epoch, run-length coded. Epoch 0 is the

@@ -1,6 +1,9 @@
 package mlp
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Difference says how two states of one run differ, or is empty if they do not.
 // The weights come first, since the rest follows from them.
@@ -8,16 +11,14 @@ func Difference(net Network, a, b *State) string {
 	if a.Epoch() != b.Epoch() {
 		return fmt.Sprintf("the last epoch is %d against %d", a.Epoch(), b.Epoch())
 	}
+	if a.HiddenUnits != b.HiddenUnits {
+		return fmt.Sprintf("there are %d hidden units against %d", a.HiddenUnits, b.HiddenUnits)
+	}
 	if where := weightDifference(net, a.Weights, b.Weights); where != "" {
 		return where
 	}
-	if len(a.Memory) != len(b.Memory) {
-		return fmt.Sprintf("the update rule remembers %d numbers against %d", len(a.Memory), len(b.Memory))
-	}
-	for at, w := 0, len(a.Weights); w > 0 && at+w <= len(a.Memory); at += w {
-		if where := weightDifference(net, a.Memory[at:at+w], b.Memory[at:at+w]); where != "" {
-			return fmt.Sprintf("in array %d of the update rule, %s", at/w, where)
-		}
+	if where := memoryDifference(net, a, b); where != "" {
+		return where
 	}
 	for epoch := range a.Holdout {
 		if a.Holdout[epoch] != b.Holdout[epoch] || a.Test[epoch] != b.Test[epoch] {
@@ -46,24 +47,49 @@ func Difference(net Network, a, b *State) string {
 	return ""
 }
 
+func memoryDifference(net Network, a, b *State) string {
+	if len(a.Memory) != len(b.Memory) {
+		return fmt.Sprintf("the update rule remembers %d numbers against %d", len(a.Memory), len(b.Memory))
+	}
+	i, w := firstDifference(a.Memory, b.Memory), net.Weights()
+	switch {
+	case i < 0:
+		return ""
+	case a.HiddenUnits > 0 || len(a.Memory)%w != 0: // a cascade's is not in the weights' order
+		return fmt.Sprintf("number %d of the update rule's memory is %s", i, against(a.Memory[i], b.Memory[i]))
+	}
+	return fmt.Sprintf("in array %d of the update rule, %s is %s", i/w, weightName(net.Layers(), i%w), against(a.Memory[i], b.Memory[i]))
+}
+
 func weightDifference(net Network, a, b []float32) string {
 	if len(a) != len(b) {
 		return fmt.Sprintf("there are %d weights against %d", len(a), len(b))
 	}
-	if len(a) == 0 {
-		return ""
-	}
-	for k, l := range net.Layers() {
-		for i := l.At; i < l.At+l.Size(); i++ {
-			if Bits(a[i]) == Bits(b[i]) {
-				continue
-			}
-			which := fmt.Sprintf("the weight from input %d to unit %d", (i-l.At)%l.In, (i-l.At)/l.In)
-			if i >= l.Bias(0) {
-				which = fmt.Sprintf("the bias of unit %d", i-l.Bias(0))
-			}
-			return fmt.Sprintf("in layer %d, %s is %g (%08x) against %g (%08x)", k, which, a[i], Bits(a[i]), b[i], Bits(b[i]))
-		}
+	if i := firstDifference(a, b); i >= 0 {
+		return fmt.Sprintf("%s is %s", weightName(net.layersHolding(len(a)), i), against(a[i], b[i]))
 	}
 	return ""
+}
+
+// firstDifference is -1 if there is none.
+func firstDifference(a, b []float32) int {
+	for i := range a {
+		if Bits(a[i]) != Bits(b[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+func weightName(layers []Layer, i int) string {
+	k := slices.IndexFunc(layers, func(l Layer) bool { return i < l.At+l.Size() })
+	l := layers[k]
+	if i >= l.Bias(0) {
+		return fmt.Sprintf("in layer %d, the bias of unit %d", k, i-l.Bias(0))
+	}
+	return fmt.Sprintf("in layer %d, the weight from input %d to unit %d", k, (i-l.At)%l.In, (i-l.At)/l.In)
+}
+
+func against(a, b float32) string {
+	return fmt.Sprintf("%g (%08x) against %g (%08x)", a, Bits(a), b, Bits(b))
 }

@@ -7,13 +7,16 @@ import "slices"
 type State struct {
 	Weights []float32
 	// Memory holds the update rule's arrays, one after the other, each in the weights' order.
+	// A cascade keeps here the phase that it is in.
 	Memory []float32
+	// HiddenUnits is how many units a cascade has frozen in. It is 0 for a layered network.
+	HiddenUnits int
 	// BestEpoch is the first epoch, from 1, with the highest hold-out score; with
 	// no hold-out rows, the last. It is never the epoch at which the run
 	// diverged, so it is 0 for a run that diverged at once.
 	BestEpoch   int
 	BestWeights []float32
-	// Holdout and Test count the right answers after each epoch, from the untrained network on.
+	// Holdout and Test are the scores after each epoch, from the untrained network on.
 	Holdout, Test []int32
 	Ledger        Ledger
 	// Diverged says that the last epoch left a weight that is not finite.

@@ -20,13 +20,14 @@ type sections map[string]any
 // curveSections is what a report needs.
 func curveSections(s *mlp.State) sections {
 	return sections{
-		"best_epoch": &s.BestEpoch,
-		"holdout":    &s.Holdout,
-		"test":       &s.Test,
-		"ledger":     &s.Ledger,
-		"diverged":   &s.Diverged,
-		"stopped":    &s.Stopped,
-		"inexact":    &s.Inexact,
+		"best_epoch":   &s.BestEpoch,
+		"holdout":      &s.Holdout,
+		"test":         &s.Test,
+		"ledger":       &s.Ledger,
+		"diverged":     &s.Diverged,
+		"stopped":      &s.Stopped,
+		"hidden_units": &s.HiddenUnits,
+		"inexact":      &s.Inexact,
 	}
 }
 

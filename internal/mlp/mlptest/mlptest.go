@@ -35,7 +35,7 @@ func Trained(t T, trainer mlp.Trainer, jobs ...*mlp.Job) []*mlp.Job {
 	return copies
 }
 
-// Same fails unless each pair of jobs is finished, agrees bit for bit, and counts as the closed form does.
+// Same fails unless each pair of jobs is finished, agrees bit for bit, and counts as the closed form allows.
 func Same(t T, want, got []*mlp.Job) {
 	t.Helper()
 	for i, job := range got {
@@ -45,8 +45,12 @@ func Same(t T, want, got []*mlp.Job) {
 		if difference := mlp.Difference(job.Network(), &want[i].State, &job.State); difference != "" {
 			t.Fatalf("%v, %v: %s", job.Network(), job.Run, difference)
 		}
-		if counted, closed := job.Counts(), job.ClosedForm(job.Epoch()); counted != closed {
-			t.Fatalf("%v, %v: counted %+v, but the closed form is %+v", job.Network(), job.Run, counted, closed)
+		counted := job.Counts()
+		closed, bound := job.Setting.ClosedForm(job.Network(), job.Trial.Parts, job.Epoch())
+		for c, count := range counted.Fields() {
+			if want := *closed.Fields()[c]; *count > want || *count < want && !bound {
+				t.Fatalf("%v, %v: counted %+v, but the closed form is %+v", job.Network(), job.Run, counted, closed)
+			}
 		}
 	}
 }

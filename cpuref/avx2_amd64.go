@@ -71,26 +71,74 @@ func transpose(to []float32, toStride int, from []float32, fromStride int, rows 
 //go:noescape
 func sigmoids(values []float32)
 
-// outputDeltas gives the deltas of squared error. The stride is whole vectors.
+// tanhs activates whole vectors of sums.
+//
+//	for i, z := range values {
+//		values[i] = tanh(z)
+//	}
+//
+//go:noescape
+func tanhs(values []float32)
+
+// rectify activates whole vectors of sums.
+//
+//	for i, z := range values {
+//		values[i] = atLeast(z, 0)
+//	}
+//
+//go:noescape
+func rectify(values []float32)
+
+// squaredDeltas gives the deltas of squared error. The stride is whole vectors.
 //
 //	for i, class := range classes {
 //		for j := range stride {
-//			target := 1 if j == class, else 0
-//			deltas[i*stride+j] = (target - outputs[i*stride+j]) * slope(outputs[i*stride+j])
+//			deltas[i*stride+j] = squaredDelta(outputs[i*stride+j], target(j, class), slopeOffset)
 //		}
 //	}
 //
 //go:noescape
-func outputDeltas(deltas []float32, outputs []float32, stride int, classes []int32)
+func squaredDeltas(deltas []float32, outputs []float32, stride int, classes []int32, slopeOffset float32)
 
-// timesSlopes turns whole vectors of hidden units' blames into deltas.
+// softmaxColumns turns whole vectors of columns of output sums into their deltas.
+// A lane is a pattern, so that each total keeps its order.
+//
+//	for j, class := range classes {
+//		column := values[j], values[stride+j], ... for so many rows
+//		softmax(column, column, class)
+//	}
+//
+//go:noescape
+func softmaxColumns(values []float32, stride int, rows int, classes []int32)
+
+// sigmoidDeltas turns whole vectors of hidden units' blames into deltas.
 //
 //	for i := range blames {
 //		blames[i] *= slope(activations[i])
 //	}
 //
 //go:noescape
-func timesSlopes(blames []float32, activations []float32)
+func sigmoidDeltas(blames []float32, activations []float32)
+
+// tanhDeltas turns whole vectors of hidden units' blames into deltas.
+//
+//	for i, a := range activations[:len(blames)] {
+//		blames[i] *= fma(-a, a, 1)
+//	}
+//
+//go:noescape
+func tanhDeltas(blames []float32, activations []float32)
+
+// rectifierDeltas turns whole vectors of hidden units' blames into deltas.
+//
+//	for i := range blames {
+//		if !(activations[i] > 0) {
+//			blames[i] = 0
+//		}
+//	}
+//
+//go:noescape
+func rectifierDeltas(blames []float32, activations []float32)
 
 // add adds whole vectors.
 //
@@ -101,14 +149,59 @@ func timesSlopes(blames []float32, activations []float32)
 //go:noescape
 func add(to []float32, from []float32)
 
-// addScaled adds a multiple of whole vectors.
+// scale multiplies whole vectors.
 //
-//	for i := range to {
-//		to[i] = fma(factor, from[i], to[i])
+//	for i := range values {
+//		values[i] *= factor
 //	}
 //
 //go:noescape
-func addScaled(to []float32, from []float32, factor float32)
+func scale(values []float32, factor float32)
+
+// descentSteps steps whole vectors of weights by its rule, whose memory is first and second.
+//
+//	for i := range weights {
+//		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+//	}
+//
+//go:noescape
+func descentSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+
+// momentumSteps steps whole vectors of weights by its rule, whose memory is first and second.
+//
+//	for i := range weights {
+//		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+//	}
+//
+//go:noescape
+func momentumSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+
+// adamSteps steps whole vectors of weights by its rule, whose memory is first and second.
+//
+//	for i := range weights {
+//		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+//	}
+//
+//go:noescape
+func adamSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+
+// quickpropSteps steps whole vectors of weights by its rule, whose memory is first and second.
+//
+//	for i := range weights {
+//		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+//	}
+//
+//go:noescape
+func quickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+
+// rpropSteps steps whole vectors of weights by its rule, whose memory is first and second.
+//
+//	for i := range weights {
+//		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+//	}
+//
+//go:noescape
+func rpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
 
 // stepBiases moves whole vectors of biases on-line, and gives the steps for their units' other weights.
 //

@@ -1557,49 +1557,312 @@ DATA reciprocalSeed<>+16(SB)/8, $0x7ef311c77ef311c7
 DATA reciprocalSeed<>+24(SB)/8, $0x7ef311c77ef311c7
 GLOBL reciprocalSeed<>(SB), RODATA|NOPTR, $32
 
-// func outputDeltas(deltas []float32, outputs []float32, stride int, classes []int32)
+// func tanhs(values []float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·outputDeltas(SB), NOSPLIT, $0-80
-	MOVQ    deltas_base+0(FP), AX
-	MOVQ    outputs_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    classes_base+56(FP), BX
-	VMOVUPS one<>+0(SB), Y0
-	VMOVUPS laneNumbers<>+0(SB), Y1
-	VMOVUPS laneCount<>+0(SB), Y2
-	MOVQ    classes_len+64(FP), SI
-	XORQ    DI, DI
-	CMPQ    DI, SI
-	JGE     done78
+TEXT ·tanhs(SB), NOSPLIT, $0-24
+	MOVQ values_base+0(FP), AX
+	MOVQ values_len+8(FP), CX
+	CMPQ CX, $0x20
+	JL   done78
 
 loop77:
-	VBROADCASTSS (BX)(DI*4), Y3
-	VMOVUPS      Y1, Y4
-	XORQ         R8, R8
-	CMPQ         R8, DX
-	JGE          done80
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VADDPS       Y0, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y2, Y2, Y2
+	VADDPS       Y3, Y3, Y3
+	VMOVUPS      lowerLimit<>+0(SB), Y4
+	VMAXPS       Y4, Y0, Y0
+	VMAXPS       Y4, Y1, Y1
+	VMAXPS       Y4, Y2, Y2
+	VMAXPS       Y4, Y3, Y3
+	VMOVUPS      upperLimit<>+0(SB), Y4
+	VMINPS       Y4, Y0, Y0
+	VMINPS       Y4, Y1, Y1
+	VMINPS       Y4, Y2, Y2
+	VMINPS       Y4, Y3, Y3
+	VMOVUPS      minusLog2E<>+0(SB), Y4
+	VMOVUPS      roundingShift<>+0(SB), Y5
+	VMOVUPS      Y5, Y6
+	VFMADD231PS  Y4, Y0, Y6
+	VMOVUPS      Y5, Y7
+	VFMADD231PS  Y4, Y1, Y7
+	VMOVUPS      Y5, Y8
+	VFMADD231PS  Y4, Y2, Y8
+	VMOVUPS      Y5, Y9
+	VFMADD231PS  Y4, Y3, Y9
+	VSUBPS       Y6, Y5, Y10
+	VFMADD213PS  Y10, Y4, Y0
+	VSUBPS       Y7, Y5, Y10
+	VFMADD213PS  Y10, Y4, Y1
+	VSUBPS       Y8, Y5, Y10
+	VFMADD213PS  Y10, Y4, Y2
+	VSUBPS       Y9, Y5, Y5
+	VFMADD213PS  Y5, Y4, Y3
+	VMOVUPS      exp2Term0<>+0(SB), Y4
+	VMOVUPS      Y4, Y5
+	VMOVUPS      Y4, Y10
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y4, Y4
+	VMOVUPS      exp2Term1<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y5
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VFMADD213PS  Y12, Y3, Y4
+	VMOVUPS      exp2Term2<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y5
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VFMADD213PS  Y12, Y3, Y4
+	VMOVUPS      exp2Term3<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y5
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VFMADD213PS  Y12, Y3, Y4
+	VMOVUPS      exp2Term4<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y5
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VFMADD213PS  Y12, Y3, Y4
+	VMOVUPS      exp2Term5<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y5
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VFMADD213PS  Y12, Y3, Y4
+	VPSLLD       $0x17, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y10, Y10
+	VPSLLD       $0x17, Y8, Y8
+	VPADDD       Y8, Y11, Y11
+	VPSLLD       $0x17, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VMOVUPS      one<>+0(SB), Y0
+	VADDPS       Y0, Y5, Y5
+	VADDPS       Y0, Y10, Y10
+	VADDPS       Y0, Y11, Y11
+	VADDPS       Y0, Y4, Y4
+	VMOVUPS      reciprocalSeed<>+0(SB), Y0
+	VMOVUPS      one<>+0(SB), Y1
+	VPSUBD       Y5, Y0, Y2
+	VPSUBD       Y10, Y0, Y3
+	VPSUBD       Y11, Y0, Y6
+	VPSUBD       Y4, Y0, Y0
+	VMOVUPS      Y1, Y7
+	VFNMADD231PS Y5, Y2, Y7
+	VMOVUPS      Y1, Y8
+	VFNMADD231PS Y10, Y3, Y8
+	VMOVUPS      Y1, Y9
+	VFNMADD231PS Y11, Y6, Y9
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y4, Y0, Y12
+	VFMADD231PS  Y7, Y2, Y2
+	VFMADD231PS  Y8, Y3, Y3
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y12, Y0, Y0
+	VMOVUPS      Y1, Y7
+	VFNMADD231PS Y5, Y2, Y7
+	VMOVUPS      Y1, Y8
+	VFNMADD231PS Y10, Y3, Y8
+	VMOVUPS      Y1, Y9
+	VFNMADD231PS Y11, Y6, Y9
+	VMOVUPS      Y1, Y12
+	VFNMADD231PS Y4, Y0, Y12
+	VFMADD231PS  Y7, Y2, Y2
+	VFMADD231PS  Y8, Y3, Y3
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y12, Y0, Y0
+	VMOVUPS      Y1, Y7
+	VFNMADD231PS Y5, Y2, Y7
+	VMOVUPS      Y1, Y5
+	VFNMADD231PS Y10, Y3, Y5
+	VMOVUPS      Y1, Y8
+	VFNMADD231PS Y11, Y6, Y8
+	VMOVUPS      Y1, Y1
+	VFNMADD231PS Y4, Y0, Y1
+	VFMADD231PS  Y7, Y2, Y2
+	VFMADD231PS  Y5, Y3, Y3
+	VFMADD231PS  Y8, Y6, Y6
+	VFMADD231PS  Y1, Y0, Y0
+	VMOVUPS      two<>+0(SB), Y1
+	VFMSUB213PS  one<>+0(SB), Y1, Y2
+	VMOVUPS      two<>+0(SB), Y1
+	VFMSUB213PS  one<>+0(SB), Y1, Y3
+	VMOVUPS      two<>+0(SB), Y1
+	VFMSUB213PS  one<>+0(SB), Y1, Y6
+	VMOVUPS      two<>+0(SB), Y1
+	VFMSUB213PS  one<>+0(SB), Y1, Y0
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y6, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, CX
+	CMPQ         CX, $0x20
+	JGE          loop77
+
+done78:
+	CMPQ CX, $0x08
+	JL   done80
 
 loop79:
-	VMOVUPS      (CX)(R8*4), Y5
-	VPCMPEQD     Y3, Y4, Y6
-	VANDPS       Y0, Y6, Y6
-	VSUBPS       Y5, Y6, Y6
-	VFNMADD231PS Y5, Y5, Y5
-	VMULPS       Y5, Y6, Y6
-	VMOVUPS      Y6, (AX)(R8*4)
-	VPADDD       Y2, Y4, Y4
-	ADDQ         $0x08, R8
-	CMPQ         R8, DX
-	JL           loop79
+	VMOVUPS      (AX), Y0
+	VADDPS       Y0, Y0, Y0
+	VMOVUPS      lowerLimit<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      upperLimit<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VMOVUPS      minusLog2E<>+0(SB), Y1
+	VMOVUPS      roundingShift<>+0(SB), Y2
+	VMOVUPS      Y2, Y3
+	VFMADD231PS  Y1, Y0, Y3
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y0
+	VMOVUPS      exp2Term0<>+0(SB), Y1
+	VMOVUPS      Y1, Y1
+	VMOVUPS      exp2Term1<>+0(SB), Y2
+	VFMADD213PS  Y2, Y0, Y1
+	VMOVUPS      exp2Term2<>+0(SB), Y2
+	VFMADD213PS  Y2, Y0, Y1
+	VMOVUPS      exp2Term3<>+0(SB), Y2
+	VFMADD213PS  Y2, Y0, Y1
+	VMOVUPS      exp2Term4<>+0(SB), Y2
+	VFMADD213PS  Y2, Y0, Y1
+	VMOVUPS      exp2Term5<>+0(SB), Y2
+	VFMADD213PS  Y2, Y0, Y1
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	VMOVUPS      one<>+0(SB), Y0
+	VADDPS       Y0, Y1, Y1
+	VMOVUPS      reciprocalSeed<>+0(SB), Y0
+	VMOVUPS      one<>+0(SB), Y2
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y0, Y3
+	VFMADD231PS  Y3, Y0, Y0
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y0, Y3
+	VFMADD231PS  Y3, Y0, Y0
+	VMOVUPS      Y2, Y2
+	VFNMADD231PS Y1, Y0, Y2
+	VFMADD231PS  Y2, Y0, Y0
+	VMOVUPS      two<>+0(SB), Y1
+	VFMSUB213PS  one<>+0(SB), Y1, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $0x00000020, AX
+	SUBQ         $0x08, CX
+	CMPQ         CX, $0x08
+	JGE          loop79
 
 done80:
+	VZEROUPPER
+	RET
+
+DATA two<>+0(SB)/8, $0x4000000040000000
+DATA two<>+8(SB)/8, $0x4000000040000000
+DATA two<>+16(SB)/8, $0x4000000040000000
+DATA two<>+24(SB)/8, $0x4000000040000000
+GLOBL two<>(SB), RODATA|NOPTR, $32
+
+// func rectify(values []float32)
+// Requires: AVX
+TEXT ·rectify(SB), NOSPLIT, $0-24
+	MOVQ values_base+0(FP), AX
+	MOVQ values_len+8(FP), CX
+	CMPQ CX, $0x20
+	JL   done82
+
+loop81:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS zero<>+0(SB), Y4
+	VMAXPS  Y4, Y0, Y0
+	VMAXPS  Y4, Y1, Y1
+	VMAXPS  Y4, Y2, Y2
+	VMAXPS  Y4, Y3, Y3
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x20, CX
+	CMPQ    CX, $0x20
+	JGE     loop81
+
+done82:
+	CMPQ CX, $0x08
+	JL   done84
+
+loop83:
+	VMOVUPS (AX), Y0
+	VMOVUPS zero<>+0(SB), Y1
+	VMAXPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	SUBQ    $0x08, CX
+	CMPQ    CX, $0x08
+	JGE     loop83
+
+done84:
+	VZEROUPPER
+	RET
+
+DATA zero<>+0(SB)/8, $0x0000000000000000
+DATA zero<>+8(SB)/8, $0x0000000000000000
+DATA zero<>+16(SB)/8, $0x0000000000000000
+DATA zero<>+24(SB)/8, $0x0000000000000000
+GLOBL zero<>(SB), RODATA|NOPTR, $32
+
+// func squaredDeltas(deltas []float32, outputs []float32, stride int, classes []int32, slopeOffset float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·squaredDeltas(SB), NOSPLIT, $0-84
+	MOVQ         deltas_base+0(FP), AX
+	MOVQ         outputs_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         classes_base+56(FP), BX
+	VMOVUPS      one<>+0(SB), Y0
+	VMOVUPS      laneNumbers<>+0(SB), Y1
+	VMOVUPS      laneCount<>+0(SB), Y2
+	VBROADCASTSS slopeOffset+80(FP), Y3
+	MOVQ         classes_len+64(FP), SI
+	XORQ         DI, DI
+	CMPQ         DI, SI
+	JGE          done86
+
+loop85:
+	VBROADCASTSS (BX)(DI*4), Y4
+	VMOVUPS      Y1, Y5
+	XORQ         R8, R8
+	CMPQ         R8, DX
+	JGE          done88
+
+loop87:
+	VMOVUPS      (CX)(R8*4), Y6
+	VPCMPEQD     Y4, Y5, Y7
+	VANDPS       Y0, Y7, Y7
+	VSUBPS       Y6, Y7, Y7
+	VFNMADD231PS Y6, Y6, Y6
+	VADDPS       Y3, Y6, Y6
+	VMULPS       Y6, Y7, Y7
+	VMOVUPS      Y7, (AX)(R8*4)
+	VPADDD       Y2, Y5, Y5
+	ADDQ         $0x08, R8
+	CMPQ         R8, DX
+	JL           loop87
+
+done88:
 	LEAQ (CX)(DX*4), CX
 	LEAQ (AX)(DX*4), AX
 	ADDQ $0x01, DI
 	CMPQ DI, SI
-	JL   loop77
+	JL   loop85
 
-done78:
+done86:
 	VZEROUPPER
 	RET
 
@@ -1609,26 +1872,189 @@ DATA laneCount<>+16(SB)/8, $0x0000000800000008
 DATA laneCount<>+24(SB)/8, $0x0000000800000008
 GLOBL laneCount<>(SB), RODATA|NOPTR, $32
 
-// func timesSlopes(blames []float32, activations []float32)
+// func softmaxColumns(values []float32, stride int, rows int, classes []int32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·softmaxColumns(SB), NOSPLIT, $0-64
+	MOVQ values_base+0(FP), AX
+	MOVQ stride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ rows+32(FP), DX
+	MOVQ classes_base+40(FP), BX
+	MOVQ classes_len+48(FP), SI
+	XORQ DI, DI
+	CMPQ DI, SI
+	JGE  done90
+
+loop89:
+	VMOVUPS (AX)(DI*4), Y0
+	VMOVUPS zero<>+0(SB), Y1
+	VMOVUPS zero<>+0(SB), Y2
+	LEAQ    (AX)(DI*4), R8
+	XORQ    R9, R9
+	CMPQ    R9, DX
+	JGE     done92
+
+loop91:
+	VMOVUPS (R8), Y3
+	VMAXPS  Y0, Y3, Y0
+	ADDQ    CX, R8
+	ADDQ    $0x01, R9
+	CMPQ    R9, DX
+	JL      loop91
+
+done92:
+	LEAQ (AX)(DI*4), R8
+	XORQ R9, R9
+	CMPQ R9, DX
+	JGE  done94
+
+loop93:
+	VSUBPS      (R8), Y0, Y3
+	VMOVUPS     softmaxLimit<>+0(SB), Y4
+	VMINPS      Y4, Y3, Y3
+	VMOVUPS     minusLog2E<>+0(SB), Y4
+	VMOVUPS     roundingShift<>+0(SB), Y5
+	VMOVUPS     Y5, Y6
+	VFMADD231PS Y4, Y3, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD213PS Y5, Y4, Y3
+	VMOVUPS     exp2Term0<>+0(SB), Y4
+	VMOVUPS     Y4, Y4
+	VMOVUPS     exp2Term1<>+0(SB), Y5
+	VFMADD213PS Y5, Y3, Y4
+	VMOVUPS     exp2Term2<>+0(SB), Y5
+	VFMADD213PS Y5, Y3, Y4
+	VMOVUPS     exp2Term3<>+0(SB), Y5
+	VFMADD213PS Y5, Y3, Y4
+	VMOVUPS     exp2Term4<>+0(SB), Y5
+	VFMADD213PS Y5, Y3, Y4
+	VMOVUPS     exp2Term5<>+0(SB), Y5
+	VFMADD213PS Y5, Y3, Y4
+	VPSLLD      $0x17, Y6, Y6
+	VPADDD      Y6, Y4, Y4
+	VMOVUPS     Y4, (R8)
+	VADDPS      Y4, Y1, Y1
+	ADDQ        CX, R8
+	ADDQ        $0x01, R9
+	CMPQ        R9, DX
+	JL          loop93
+
+done94:
+	VMOVUPS      reciprocalSeed<>+0(SB), Y0
+	VMOVUPS      one<>+0(SB), Y3
+	VPSUBD       Y1, Y0, Y0
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y1, Y0, Y4
+	VFMADD231PS  Y4, Y0, Y0
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y1, Y0, Y4
+	VFMADD231PS  Y4, Y0, Y0
+	VMOVUPS      Y3, Y3
+	VFNMADD231PS Y1, Y0, Y3
+	VFMADD231PS  Y3, Y0, Y0
+	LEAQ         (AX)(DI*4), R8
+	XORQ         R9, R9
+	CMPQ         R9, DX
+	JGE          done96
+
+loop95:
+	VPCMPEQD     (BX)(DI*4), Y2, Y1
+	VANDPS       one<>+0(SB), Y1, Y1
+	VFNMADD231PS (R8), Y0, Y1
+	VMOVUPS      Y1, (R8)
+	VPADDD       integerOne<>+0(SB), Y2, Y2
+	ADDQ         CX, R8
+	ADDQ         $0x01, R9
+	CMPQ         R9, DX
+	JL           loop95
+
+done96:
+	ADDQ $0x08, DI
+	CMPQ DI, SI
+	JL   loop89
+
+done90:
+	VZEROUPPER
+	RET
+
+DATA softmaxLimit<>+0(SB)/8, $0x4200000042000000
+DATA softmaxLimit<>+8(SB)/8, $0x4200000042000000
+DATA softmaxLimit<>+16(SB)/8, $0x4200000042000000
+DATA softmaxLimit<>+24(SB)/8, $0x4200000042000000
+GLOBL softmaxLimit<>(SB), RODATA|NOPTR, $32
+
+DATA integerOne<>+0(SB)/8, $0x0000000100000001
+DATA integerOne<>+8(SB)/8, $0x0000000100000001
+DATA integerOne<>+16(SB)/8, $0x0000000100000001
+DATA integerOne<>+24(SB)/8, $0x0000000100000001
+GLOBL integerOne<>(SB), RODATA|NOPTR, $32
+
+// func sigmoidDeltas(blames []float32, activations []float32)
 // Requires: AVX, FMA3
-TEXT ·timesSlopes(SB), NOSPLIT, $0-48
+TEXT ·sigmoidDeltas(SB), NOSPLIT, $0-48
 	MOVQ blames_base+0(FP), AX
 	MOVQ activations_base+24(FP), CX
 	MOVQ blames_len+8(FP), DX
 	XORQ BX, BX
 	CMPQ BX, DX
-	JGE  done82
+	JGE  done98
 
-loop81:
+loop97:
 	VMOVUPS      (CX)(BX*4), Y0
 	VFNMADD231PS Y0, Y0, Y0
 	VMULPS       (AX)(BX*4), Y0, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	CMPQ         BX, DX
-	JL           loop81
+	JL           loop97
 
-done82:
+done98:
+	VZEROUPPER
+	RET
+
+// func tanhDeltas(blames []float32, activations []float32)
+// Requires: AVX, FMA3
+TEXT ·tanhDeltas(SB), NOSPLIT, $0-48
+	MOVQ blames_base+0(FP), AX
+	MOVQ activations_base+24(FP), CX
+	MOVQ blames_len+8(FP), DX
+	XORQ BX, BX
+	CMPQ BX, DX
+	JGE  done100
+
+loop99:
+	VMOVUPS      (CX)(BX*4), Y0
+	VFNMADD213PS one<>+0(SB), Y0, Y0
+	VMULPS       (AX)(BX*4), Y0, Y0
+	VMOVUPS      Y0, (AX)(BX*4)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JL           loop99
+
+done100:
+	VZEROUPPER
+	RET
+
+// func rectifierDeltas(blames []float32, activations []float32)
+// Requires: AVX
+TEXT ·rectifierDeltas(SB), NOSPLIT, $0-48
+	MOVQ blames_base+0(FP), AX
+	MOVQ activations_base+24(FP), CX
+	MOVQ blames_len+8(FP), DX
+	XORQ BX, BX
+	CMPQ BX, DX
+	JGE  done102
+
+loop101:
+	VMOVUPS (CX)(BX*4), Y0
+	VCMPPS  $0x1e, zero<>+0(SB), Y0, Y0
+	VANDPS  (AX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, DX
+	JL      loop101
+
+done102:
 	VZEROUPPER
 	RET
 
@@ -1640,58 +2066,815 @@ TEXT ·add(SB), NOSPLIT, $0-48
 	MOVQ to_len+8(FP), DX
 	XORQ BX, BX
 	CMPQ BX, DX
-	JGE  done84
+	JGE  done104
 
-loop83:
+loop103:
 	VMOVUPS (CX)(BX*4), Y0
 	VADDPS  (AX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (AX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, DX
-	JL      loop83
+	JL      loop103
 
-done84:
+done104:
 	VZEROUPPER
 	RET
 
-// func addScaled(to []float32, from []float32, factor float32)
-// Requires: AVX, AVX2, FMA3, SSE
-TEXT ·addScaled(SB), NOSPLIT, $0-52
-	MOVSS        factor+48(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVQ         to_base+0(FP), AX
-	MOVQ         from_base+24(FP), CX
-	MOVQ         to_len+8(FP), DX
+// func scale(values []float32, factor float32)
+// Requires: AVX
+TEXT ·scale(SB), NOSPLIT, $0-28
+	VBROADCASTSS factor+24(FP), Y0
+	MOVQ         values_base+0(FP), AX
+	MOVQ         values_base+0(FP), CX
+	MOVQ         values_len+8(FP), DX
 	XORQ         BX, BX
 	CMPQ         BX, DX
-	JGE          done86
+	JGE          done106
 
-loop85:
-	VMOVUPS     (CX)(BX*4), Y1
-	VFMADD213PS (AX)(BX*4), Y0, Y1
-	VMOVUPS     Y1, (AX)(BX*4)
-	ADDQ        $0x08, BX
-	CMPQ        BX, DX
-	JL          loop85
+loop105:
+	VMOVUPS (CX)(BX*4), Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, DX
+	JL      loop105
 
-done86:
+done106:
 	VZEROUPPER
 	RET
 
+// func descentSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// Requires: AVX, FMA3
+TEXT ·descentSteps(SB), NOSPLIT, $0-112
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+48(FP), CX
+	MOVQ second_base+72(FP), DX
+	MOVQ gradients_base+24(FP), BX
+	MOVQ weights_len+8(FP), SI
+	MOVL decay+104(FP), DI
+	SHLL $0x01, DI
+	CMPQ SI, $0x20
+	JL   done108
+
+loop107:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	VBROADCASTSS gradientScale+108(FP), Y1
+	VMULPS       32(BX), Y1, Y1
+	VBROADCASTSS gradientScale+108(FP), Y2
+	VMULPS       64(BX), Y2, Y2
+	VBROADCASTSS gradientScale+108(FP), Y3
+	VMULPS       96(BX), Y3, Y3
+	TESTL        DI, DI
+	JZ           undecayed109
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS (AX), Y4, Y0
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS 32(AX), Y4, Y1
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS 64(AX), Y4, Y2
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS 96(AX), Y4, Y3
+
+undecayed109:
+	VBROADCASTSS rate+96(FP), Y4
+	VFMADD213PS  (AX), Y4, Y0
+	VBROADCASTSS rate+96(FP), Y4
+	VFMADD213PS  32(AX), Y4, Y1
+	VBROADCASTSS rate+96(FP), Y4
+	VFMADD213PS  64(AX), Y4, Y2
+	VBROADCASTSS rate+96(FP), Y4
+	VFMADD213PS  96(AX), Y4, Y3
+	TESTL        DI, DI
+	JZ           undecayed110
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y0, Y4, Y0
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y1, Y4, Y1
+	VANDPS       magnitudeBits<>+0(SB), Y2, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y2, Y4, Y2
+	VANDPS       magnitudeBits<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y3, Y4, Y3
+
+undecayed110:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x20, SI
+	CMPQ    SI, $0x20
+	JGE     loop107
+
+done108:
+	CMPQ SI, $0x08
+	JL   done112
+
+loop111:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed113
+	VBROADCASTSS decay+104(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+
+undecayed113:
+	VBROADCASTSS rate+96(FP), Y1
+	VFMADD213PS  (AX), Y1, Y0
+	TESTL        DI, DI
+	JZ           undecayed114
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+
+undecayed114:
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     loop111
+
+done112:
+	VZEROUPPER
+	RET
+
+DATA negligible<>+0(SB)/8, $0x0d8000000d800000
+DATA negligible<>+8(SB)/8, $0x0d8000000d800000
+DATA negligible<>+16(SB)/8, $0x0d8000000d800000
+DATA negligible<>+24(SB)/8, $0x0d8000000d800000
+GLOBL negligible<>(SB), RODATA|NOPTR, $32
+
+DATA magnitudeBits<>+0(SB)/8, $0x7fffffff7fffffff
+DATA magnitudeBits<>+8(SB)/8, $0x7fffffff7fffffff
+DATA magnitudeBits<>+16(SB)/8, $0x7fffffff7fffffff
+DATA magnitudeBits<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL magnitudeBits<>(SB), RODATA|NOPTR, $32
+
+// func momentumSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// Requires: AVX, FMA3
+TEXT ·momentumSteps(SB), NOSPLIT, $0-112
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+48(FP), CX
+	MOVQ second_base+72(FP), DX
+	MOVQ gradients_base+24(FP), BX
+	MOVQ weights_len+8(FP), SI
+	MOVL decay+104(FP), DI
+	SHLL $0x01, DI
+	CMPQ SI, $0x08
+	JL   done116
+
+loop115:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed117
+	VBROADCASTSS decay+104(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+
+undecayed117:
+	VBROADCASTSS momentum+100(FP), Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS rate+96(FP), Y2
+	VFMADD213PS  Y1, Y2, Y0
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)
+	VADDPS       (AX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed118
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+
+undecayed118:
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     loop115
+
+done116:
+	VZEROUPPER
+	RET
+
+// func adamSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·adamSteps(SB), NOSPLIT, $0-112
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+48(FP), CX
+	MOVQ second_base+72(FP), DX
+	MOVQ gradients_base+24(FP), BX
+	MOVQ weights_len+8(FP), SI
+	MOVL decay+104(FP), DI
+	SHLL $0x01, DI
+	CMPQ SI, $0x20
+	JL   done120
+
+loop119:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	VBROADCASTSS gradientScale+108(FP), Y1
+	VMULPS       32(BX), Y1, Y1
+	VBROADCASTSS gradientScale+108(FP), Y2
+	VMULPS       64(BX), Y2, Y2
+	VBROADCASTSS gradientScale+108(FP), Y3
+	VMULPS       96(BX), Y3, Y3
+	TESTL        DI, DI
+	JZ           undecayed121
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS (AX), Y4, Y0
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS 32(AX), Y4, Y1
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS 64(AX), Y4, Y2
+	VBROADCASTSS decay+104(FP), Y4
+	VFNMADD231PS 96(AX), Y4, Y3
+
+undecayed121:
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y0, Y4, Y0
+	VMULPS       meanTaken<>+0(SB), Y0, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  (CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, (CX)
+	VMULPS       squareTaken<>+0(SB), Y0, Y4
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  (DX), Y4, Y0
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y0, Y4, Y0
+	VMOVUPS      Y0, (DX)
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y1, Y4, Y1
+	VMULPS       meanTaken<>+0(SB), Y1, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  32(CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMULPS       squareTaken<>+0(SB), Y1, Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  32(DX), Y4, Y1
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y1, Y4, Y1
+	VMOVUPS      Y1, 32(DX)
+	VANDPS       magnitudeBits<>+0(SB), Y2, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y2, Y4, Y2
+	VMULPS       meanTaken<>+0(SB), Y2, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  64(CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, 64(CX)
+	VMULPS       squareTaken<>+0(SB), Y2, Y4
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  64(DX), Y4, Y2
+	VANDPS       magnitudeBits<>+0(SB), Y2, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y2, Y4, Y2
+	VMOVUPS      Y2, 64(DX)
+	VANDPS       magnitudeBits<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y3, Y4, Y3
+	VMULPS       meanTaken<>+0(SB), Y3, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  96(CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, 96(CX)
+	VMULPS       squareTaken<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  96(DX), Y4, Y3
+	VANDPS       magnitudeBits<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y3, Y4, Y3
+	VMOVUPS      Y3, 96(DX)
+	VPSRLD       $0x01, Y0, Y4
+	VMOVUPS      rootSeed<>+0(SB), Y5
+	VPSUBD       Y4, Y5, Y4
+	VMULPS       half<>+0(SB), Y0, Y5
+	VPSRLD       $0x01, Y1, Y6
+	VMOVUPS      rootSeed<>+0(SB), Y7
+	VPSUBD       Y6, Y7, Y6
+	VMULPS       half<>+0(SB), Y1, Y7
+	VPSRLD       $0x01, Y2, Y8
+	VMOVUPS      rootSeed<>+0(SB), Y9
+	VPSUBD       Y8, Y9, Y8
+	VMULPS       half<>+0(SB), Y2, Y9
+	VPSRLD       $0x01, Y3, Y10
+	VMOVUPS      rootSeed<>+0(SB), Y11
+	VPSUBD       Y10, Y11, Y10
+	VMULPS       half<>+0(SB), Y3, Y11
+	VMULPS       Y4, Y5, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y4, Y12
+	VMULPS       Y12, Y4, Y4
+	VMULPS       Y6, Y7, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y6, Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y8, Y9, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y8, Y12
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y10, Y11, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y10, Y12
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y4, Y5, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y4, Y12
+	VMULPS       Y12, Y4, Y4
+	VMULPS       Y6, Y7, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y6, Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y8, Y9, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y8, Y12
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y10, Y11, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y10, Y12
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y4, Y5, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y6, Y7, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y8, Y9, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y8, Y5
+	VMULPS       Y5, Y8, Y8
+	VMULPS       Y10, Y11, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y10, Y5
+	VMULPS       Y5, Y10, Y10
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y6, Y1, Y1
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y10, Y3, Y3
+	VMOVUPS      adamEpsilon<>+0(SB), Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      reciprocalSeed<>+0(SB), Y4
+	VMOVUPS      one<>+0(SB), Y5
+	VPSUBD       Y0, Y4, Y6
+	VPSUBD       Y1, Y4, Y7
+	VPSUBD       Y2, Y4, Y8
+	VPSUBD       Y3, Y4, Y4
+	VMOVUPS      Y5, Y9
+	VFNMADD231PS Y0, Y6, Y9
+	VMOVUPS      Y5, Y10
+	VFNMADD231PS Y1, Y7, Y10
+	VMOVUPS      Y5, Y11
+	VFNMADD231PS Y2, Y8, Y11
+	VMOVUPS      Y5, Y12
+	VFNMADD231PS Y3, Y4, Y12
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y10, Y7, Y7
+	VFMADD231PS  Y11, Y8, Y8
+	VFMADD231PS  Y12, Y4, Y4
+	VMOVUPS      Y5, Y9
+	VFNMADD231PS Y0, Y6, Y9
+	VMOVUPS      Y5, Y10
+	VFNMADD231PS Y1, Y7, Y10
+	VMOVUPS      Y5, Y11
+	VFNMADD231PS Y2, Y8, Y11
+	VMOVUPS      Y5, Y12
+	VFNMADD231PS Y3, Y4, Y12
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y10, Y7, Y7
+	VFMADD231PS  Y11, Y8, Y8
+	VFMADD231PS  Y12, Y4, Y4
+	VMOVUPS      Y5, Y9
+	VFNMADD231PS Y0, Y6, Y9
+	VMOVUPS      Y5, Y0
+	VFNMADD231PS Y1, Y7, Y0
+	VMOVUPS      Y5, Y1
+	VFNMADD231PS Y2, Y8, Y1
+	VMOVUPS      Y5, Y2
+	VFNMADD231PS Y3, Y4, Y2
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y0, Y7, Y7
+	VFMADD231PS  Y1, Y8, Y8
+	VFMADD231PS  Y2, Y4, Y4
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y6
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       32(CX), Y0, Y0
+	VFMADD213PS  32(AX), Y0, Y7
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       64(CX), Y0, Y0
+	VFMADD213PS  64(AX), Y0, Y8
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       96(CX), Y0, Y0
+	VFMADD213PS  96(AX), Y0, Y4
+	TESTL        DI, DI
+	JZ           undecayed122
+	VANDPS       magnitudeBits<>+0(SB), Y6, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y6, Y0, Y6
+	VANDPS       magnitudeBits<>+0(SB), Y7, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y7, Y0, Y7
+	VANDPS       magnitudeBits<>+0(SB), Y8, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y8, Y0, Y8
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y4, Y0, Y4
+
+undecayed122:
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y7, 32(AX)
+	VMOVUPS Y8, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x20, SI
+	CMPQ    SI, $0x20
+	JGE     loop119
+
+done120:
+	CMPQ SI, $0x08
+	JL   done124
+
+loop123:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed125
+	VBROADCASTSS decay+104(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+
+undecayed125:
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMULPS       meanTaken<>+0(SB), Y0, Y1
+	VMOVUPS      meanKept<>+0(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y2
+	VCMPPS       $0x11, negligible<>+0(SB), Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VMULPS       squareTaken<>+0(SB), Y0, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      squareKept<>+0(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VPSRLD       $0x01, Y0, Y1
+	VMOVUPS      rootSeed<>+0(SB), Y2
+	VPSUBD       Y1, Y2, Y1
+	VMULPS       half<>+0(SB), Y0, Y2
+	VMULPS       Y1, Y2, Y3
+	VFNMADD213PS threeHalves<>+0(SB), Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y3
+	VFNMADD213PS threeHalves<>+0(SB), Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y2
+	VFNMADD213PS threeHalves<>+0(SB), Y1, Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      adamEpsilon<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      reciprocalSeed<>+0(SB), Y1
+	VMOVUPS      one<>+0(SB), Y2
+	VPSUBD       Y0, Y1, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y0, Y1, Y3
+	VFMADD231PS  Y3, Y1, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y0, Y1, Y3
+	VFMADD231PS  Y3, Y1, Y1
+	VMOVUPS      Y2, Y2
+	VFNMADD231PS Y0, Y1, Y2
+	VFMADD231PS  Y2, Y1, Y1
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y1
+	TESTL        DI, DI
+	JZ           undecayed126
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y1, Y0, Y1
+
+undecayed126:
+	VMOVUPS Y1, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     loop123
+
+done124:
+	VZEROUPPER
+	RET
+
+DATA faintGradient<>+0(SB)/8, $0x2680000026800000
+DATA faintGradient<>+8(SB)/8, $0x2680000026800000
+DATA faintGradient<>+16(SB)/8, $0x2680000026800000
+DATA faintGradient<>+24(SB)/8, $0x2680000026800000
+GLOBL faintGradient<>(SB), RODATA|NOPTR, $32
+
+DATA meanKept<>+0(SB)/8, $0x3f6666663f666666
+DATA meanKept<>+8(SB)/8, $0x3f6666663f666666
+DATA meanKept<>+16(SB)/8, $0x3f6666663f666666
+DATA meanKept<>+24(SB)/8, $0x3f6666663f666666
+GLOBL meanKept<>(SB), RODATA|NOPTR, $32
+
+DATA meanTaken<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA meanTaken<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA meanTaken<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA meanTaken<>+24(SB)/8, $0x3dcccccd3dcccccd
+GLOBL meanTaken<>(SB), RODATA|NOPTR, $32
+
+DATA squareTaken<>+0(SB)/8, $0x3a83126f3a83126f
+DATA squareTaken<>+8(SB)/8, $0x3a83126f3a83126f
+DATA squareTaken<>+16(SB)/8, $0x3a83126f3a83126f
+DATA squareTaken<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL squareTaken<>(SB), RODATA|NOPTR, $32
+
+DATA squareKept<>+0(SB)/8, $0x3f7fbe773f7fbe77
+DATA squareKept<>+8(SB)/8, $0x3f7fbe773f7fbe77
+DATA squareKept<>+16(SB)/8, $0x3f7fbe773f7fbe77
+DATA squareKept<>+24(SB)/8, $0x3f7fbe773f7fbe77
+GLOBL squareKept<>(SB), RODATA|NOPTR, $32
+
+DATA rootSeed<>+0(SB)/8, $0x5f375a865f375a86
+DATA rootSeed<>+8(SB)/8, $0x5f375a865f375a86
+DATA rootSeed<>+16(SB)/8, $0x5f375a865f375a86
+DATA rootSeed<>+24(SB)/8, $0x5f375a865f375a86
+GLOBL rootSeed<>(SB), RODATA|NOPTR, $32
+
+DATA half<>+0(SB)/8, $0x3f0000003f000000
+DATA half<>+8(SB)/8, $0x3f0000003f000000
+DATA half<>+16(SB)/8, $0x3f0000003f000000
+DATA half<>+24(SB)/8, $0x3f0000003f000000
+GLOBL half<>(SB), RODATA|NOPTR, $32
+
+DATA threeHalves<>+0(SB)/8, $0x3fc000003fc00000
+DATA threeHalves<>+8(SB)/8, $0x3fc000003fc00000
+DATA threeHalves<>+16(SB)/8, $0x3fc000003fc00000
+DATA threeHalves<>+24(SB)/8, $0x3fc000003fc00000
+GLOBL threeHalves<>(SB), RODATA|NOPTR, $32
+
+DATA adamEpsilon<>+0(SB)/8, $0x322bcc77322bcc77
+DATA adamEpsilon<>+8(SB)/8, $0x322bcc77322bcc77
+DATA adamEpsilon<>+16(SB)/8, $0x322bcc77322bcc77
+DATA adamEpsilon<>+24(SB)/8, $0x322bcc77322bcc77
+GLOBL adamEpsilon<>(SB), RODATA|NOPTR, $32
+
+// func quickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·quickpropSteps(SB), NOSPLIT, $0-112
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+48(FP), CX
+	MOVQ second_base+72(FP), DX
+	MOVQ gradients_base+24(FP), BX
+	MOVQ weights_len+8(FP), SI
+	MOVL decay+104(FP), DI
+	SHLL $0x01, DI
+	CMPQ SI, $0x08
+	JL   done128
+
+loop127:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed129
+	VBROADCASTSS decay+104(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+
+undecayed129:
+	VMOVUPS      (DX), Y1
+	VCMPPS       $0x1e, zero<>+0(SB), Y1, Y2
+	VCMPPS       $0x00, zero<>+0(SB), Y1, Y3
+	VMOVUPS      (CX), Y4
+	VSUBPS       Y0, Y4, Y5
+	VANDPS       magnitudeBits<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, negligible<>+0(SB), Y6, Y6
+	VANDPS       magnitudeBits<>+0(SB), Y5, Y7
+	VMOVUPS      reciprocalSeed<>+0(SB), Y8
+	VMOVUPS      one<>+0(SB), Y9
+	VPSUBD       Y7, Y8, Y8
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y7, Y8, Y10
+	VFMADD231PS  Y10, Y8, Y8
+	VMOVUPS      Y9, Y10
+	VFNMADD231PS Y7, Y8, Y10
+	VFMADD231PS  Y10, Y8, Y8
+	VMOVUPS      Y9, Y9
+	VFNMADD231PS Y7, Y8, Y9
+	VFMADD231PS  Y9, Y8, Y8
+	VMULPS       Y0, Y8, Y7
+	VANDPS       signBit<>+0(SB), Y5, Y5
+	VXORPS       Y5, Y7, Y7
+	VMOVUPS      growthLimit<>+0(SB), Y5
+	VMINPS       Y7, Y5, Y7
+	VMOVUPS      minusGrowthLimit<>+0(SB), Y5
+	VMAXPS       Y7, Y5, Y7
+	VANDNPS      Y7, Y6, Y7
+	VMULPS       growthSlope<>+0(SB), Y4, Y4
+	VCMPPS       $0x1e, Y4, Y0, Y5
+	VCMPPS       $0x11, Y4, Y0, Y4
+	VBLENDVPS    Y2, Y5, Y4, Y4
+	VBLENDVPS    Y4, growthLimit<>+0(SB), Y7, Y4
+	VMULPS       Y1, Y4, Y1
+	VANDNPS      Y1, Y3, Y1
+	VMOVUPS      Y1, Y4
+	VBROADCASTSS rate+96(FP), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VCMPPS       $0x1e, zero<>+0(SB), Y0, Y5
+	VCMPPS       $0x11, zero<>+0(SB), Y0, Y6
+	VBLENDVPS    Y2, Y5, Y6, Y2
+	VORPS        Y3, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y1, Y1
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y2
+	VCMPPS       $0x11, negligible<>+0(SB), Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (DX)
+	VADDPS       (AX), Y1, Y0
+	TESTL        DI, DI
+	JZ           undecayed130
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+
+undecayed130:
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     loop127
+
+done128:
+	VZEROUPPER
+	RET
+
+DATA growthLimit<>+0(SB)/8, $0x3fe000003fe00000
+DATA growthLimit<>+8(SB)/8, $0x3fe000003fe00000
+DATA growthLimit<>+16(SB)/8, $0x3fe000003fe00000
+DATA growthLimit<>+24(SB)/8, $0x3fe000003fe00000
+GLOBL growthLimit<>(SB), RODATA|NOPTR, $32
+
+DATA signBit<>+0(SB)/8, $0x8000000080000000
+DATA signBit<>+8(SB)/8, $0x8000000080000000
+DATA signBit<>+16(SB)/8, $0x8000000080000000
+DATA signBit<>+24(SB)/8, $0x8000000080000000
+GLOBL signBit<>(SB), RODATA|NOPTR, $32
+
+DATA minusGrowthLimit<>+0(SB)/8, $0xbfe00000bfe00000
+DATA minusGrowthLimit<>+8(SB)/8, $0xbfe00000bfe00000
+DATA minusGrowthLimit<>+16(SB)/8, $0xbfe00000bfe00000
+DATA minusGrowthLimit<>+24(SB)/8, $0xbfe00000bfe00000
+GLOBL minusGrowthLimit<>(SB), RODATA|NOPTR, $32
+
+DATA growthSlope<>+0(SB)/8, $0x3f22e8ba3f22e8ba
+DATA growthSlope<>+8(SB)/8, $0x3f22e8ba3f22e8ba
+DATA growthSlope<>+16(SB)/8, $0x3f22e8ba3f22e8ba
+DATA growthSlope<>+24(SB)/8, $0x3f22e8ba3f22e8ba
+GLOBL growthSlope<>(SB), RODATA|NOPTR, $32
+
+// func rpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·rpropSteps(SB), NOSPLIT, $0-112
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+48(FP), CX
+	MOVQ second_base+72(FP), DX
+	MOVQ gradients_base+24(FP), BX
+	MOVQ weights_len+8(FP), SI
+	MOVL decay+104(FP), DI
+	SHLL $0x01, DI
+	CMPQ SI, $0x08
+	JL   done132
+
+loop131:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed133
+	VBROADCASTSS decay+104(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+
+undecayed133:
+	VMOVUPS      (DX), Y1
+	VMOVUPS      (AX), Y2
+	VCMPPS       $0x00, zero<>+0(SB), Y1, Y3
+	VBROADCASTSS rate+96(FP), Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      (CX), Y3
+	VCMPPS       $0x1e, zero<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, zero<>+0(SB), Y3, Y3
+	VPSUBD       Y4, Y3, Y3
+	VCMPPS       $0x1e, zero<>+0(SB), Y0, Y4
+	VCMPPS       $0x11, zero<>+0(SB), Y0, Y5
+	VPSUBD       Y4, Y5, Y4
+	VPMULLD      Y3, Y4, Y3
+	VPCMPGTD     zero<>+0(SB), Y3, Y4
+	VMOVUPS      zero<>+0(SB), Y5
+	VPCMPGTD     Y3, Y5, Y3
+	VMULPS       strideGrowth<>+0(SB), Y1, Y5
+	VMINPS       longestStride<>+0(SB), Y5, Y5
+	VMULPS       half<>+0(SB), Y1, Y6
+	VMAXPS       shortestStride<>+0(SB), Y6, Y6
+	VBLENDVPS    Y3, Y6, Y1, Y1
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	VANDNPS      Y0, Y3, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (DX)
+	VCMPPS       $0x1e, zero<>+0(SB), Y0, Y3
+	VADDPS       Y1, Y2, Y4
+	VCMPPS       $0x11, zero<>+0(SB), Y0, Y0
+	VSUBPS       Y1, Y2, Y1
+	VBLENDVPS    Y0, Y1, Y2, Y0
+	VBLENDVPS    Y3, Y4, Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed134
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+
+undecayed134:
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     loop131
+
+done132:
+	VZEROUPPER
+	RET
+
+DATA longestStride<>+0(SB)/8, $0x4248000042480000
+DATA longestStride<>+8(SB)/8, $0x4248000042480000
+DATA longestStride<>+16(SB)/8, $0x4248000042480000
+DATA longestStride<>+24(SB)/8, $0x4248000042480000
+GLOBL longestStride<>(SB), RODATA|NOPTR, $32
+
+DATA strideGrowth<>+0(SB)/8, $0x3f99999a3f99999a
+DATA strideGrowth<>+8(SB)/8, $0x3f99999a3f99999a
+DATA strideGrowth<>+16(SB)/8, $0x3f99999a3f99999a
+DATA strideGrowth<>+24(SB)/8, $0x3f99999a3f99999a
+GLOBL strideGrowth<>(SB), RODATA|NOPTR, $32
+
+DATA shortestStride<>+0(SB)/8, $0x358637bd358637bd
+DATA shortestStride<>+8(SB)/8, $0x358637bd358637bd
+DATA shortestStride<>+16(SB)/8, $0x358637bd358637bd
+DATA shortestStride<>+24(SB)/8, $0x358637bd358637bd
+GLOBL shortestStride<>(SB), RODATA|NOPTR, $32
+
 // func stepBiases(biases []float32, steps []float32, deltas []float32, rate float32)
-// Requires: AVX, AVX2, FMA3, SSE
+// Requires: AVX, FMA3
 TEXT ·stepBiases(SB), NOSPLIT, $0-76
 	MOVQ         biases_base+0(FP), AX
 	MOVQ         steps_base+24(FP), CX
 	MOVQ         deltas_base+48(FP), DX
-	MOVSS        rate+72(FP), X0
-	VBROADCASTSS X0, Y0
+	VBROADCASTSS rate+72(FP), Y0
 	MOVQ         biases_len+8(FP), BX
 	XORQ         SI, SI
 	CMPQ         SI, BX
-	JGE          done88
+	JGE          done136
 
-loop87:
+loop135:
 	VMOVUPS     (DX)(SI*4), Y1
 	VMULPS      Y0, Y1, Y2
 	VMOVUPS     Y2, (CX)(SI*4)
@@ -1699,9 +2882,9 @@ loop87:
 	VMOVUPS     Y1, (AX)(SI*4)
 	ADDQ        $0x08, SI
 	CMPQ        SI, BX
-	JL          loop87
+	JL          loop135
 
-done88:
+done136:
 	VZEROUPPER
 	RET
 
@@ -1717,18 +2900,18 @@ TEXT ·largestInColumns(SB), NOSPLIT, $0-64
 	MOVQ    best_len+8(FP), SI
 	XORQ    DI, DI
 	CMPQ    DI, SI
-	JGE     done90
+	JGE     done138
 
-loop89:
+loop137:
 	LEAQ    (CX)(DI*4), R8
 	VPXOR   Y0, Y0, Y1
 	VMOVUPS Y1, Y2
 	VMOVUPS (R8), Y3
 	XORQ    R9, R9
 	CMPQ    R9, BX
-	JGE     done92
+	JGE     done140
 
-loop91:
+loop139:
 	VMOVUPS   (R8), Y4
 	VCMPPS    $0x1e, Y3, Y4, Y5
 	VMAXPS    Y3, Y4, Y3
@@ -1737,20 +2920,14 @@ loop91:
 	ADDQ      DX, R8
 	ADDQ      $0x01, R9
 	CMPQ      R9, BX
-	JL        loop91
+	JL        loop139
 
-done92:
+done140:
 	VMOVDQU Y2, (AX)(DI*4)
 	ADDQ    $0x08, DI
 	CMPQ    DI, SI
-	JL      loop89
+	JL      loop137
 
-done90:
+done138:
 	VZEROUPPER
 	RET
-
-DATA integerOne<>+0(SB)/8, $0x0000000100000001
-DATA integerOne<>+8(SB)/8, $0x0000000100000001
-DATA integerOne<>+16(SB)/8, $0x0000000100000001
-DATA integerOne<>+24(SB)/8, $0x0000000100000001
-GLOBL integerOne<>(SB), RODATA|NOPTR, $32

@@ -15,7 +15,7 @@ const (
 	guardValue = 12345
 )
 
-var awkwardValues = []float32{0, minusZero, 1, -1, 16, -16, 1e-40, -1e-45, 3e38, -3e38, infinity, -infinity, nan}
+var awkwardValues = []float32{0, minusZero, 1, -1, 16, -16, 0x1p-50, -1e-16, 0x1p-100, -5e-31, 1e-40, -1e-45, 3e38, -3e38, infinity, -infinity, nan}
 
 // operands makes slices with guard values on both sides.
 type operands struct {
@@ -174,22 +174,74 @@ func TestTranspose(t *testing.T) {
 	})
 }
 
-func TestOutputDeltas(t *testing.T) {
+func TestSquaredDeltas(t *testing.T) {
 	forManyOperands(t, func(o *operands) {
-		stride := o.vectors(1, 5)
+		stride, offset := o.vectors(1, 5), o.float()
 		classes := o.indices(o.between(0, 5), stride)
 		outputs := o.floats(len(classes) * stride)
 		got, want := o.results(len(outputs))
-		outputDeltas(got, outputs, stride, classes)
+		squaredDeltas(got, outputs, stride, classes, offset)
 		for i, output := range outputs {
-			var target float32
-			if i%stride == int(classes[i/stride]) {
-				target = 1
-			}
-			want[i] = (target - output) * slope(output)
+			want[i] = squaredDelta(output, target(i%stride, int(classes[i/stride])), offset)
 		}
 		o.same(got, want)
 	})
+}
+
+func TestSoftmaxColumns(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		rows := o.between(1, 27)
+		classes := o.indices(o.vectors(0, 3), rows)
+		stride := len(classes) + o.between(0, 9)
+		got, want := o.results(rows * stride)
+		softmaxColumns(got, stride, rows, classes)
+		column := make([]float32, rows)
+		for j, class := range classes {
+			for i := range column {
+				column[i] = want[i*stride+j]
+			}
+			softmax(column, column, int(class))
+			for i, delta := range column {
+				want[i*stride+j] = delta
+			}
+		}
+		o.same(got, want)
+	})
+}
+
+func TestHiddenRoutines(t *testing.T) {
+	for _, activation := range activations {
+		routines := hiddenRoutinesFor(activation)
+		forManyOperands(t, func(o *operands) {
+			gotValues, values := o.results(o.vectors(0, 13))
+			gotDeltas, deltas := o.results(len(values))
+			routines.hiddenDeltas(gotDeltas, gotValues)
+			routines.activate(gotValues)
+			for i, value := range values {
+				deltas[i], values[i] = hiddenDelta(activation, deltas[i], value), activate(activation, value)
+			}
+			o.same(gotDeltas, deltas)
+			o.same(gotValues, values)
+		})
+	}
+}
+
+func TestStepRoutines(t *testing.T) {
+	for rule, steps := range stepRoutines {
+		forManyOperands(t, func(o *operands) {
+			n := o.vectors(0, 13)
+			s := step{mlp.Rule(rule), o.float(), o.float(), []float32{0, o.float()}[o.IntN(2)], []float32{1, o.float()}[o.IntN(2)]}
+			gradients := o.floats(n)
+			gotWeights, weights := o.results(n)
+			gotMemory, memory := o.results(2 * n)
+			steps(gotWeights, gradients, gotMemory[:n], gotMemory[n:], s.rate, s.momentum, s.decay, s.gradientScale)
+			for i := range weights {
+				weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+			}
+			o.same(gotMemory, memory)
+			o.same(gotWeights, weights)
+		})
+	}
 }
 
 func TestElementwiseRoutines(t *testing.T) {
@@ -197,19 +249,14 @@ func TestElementwiseRoutines(t *testing.T) {
 		routine func(to, from []float32, factor float32)
 		twin    func(to, from, factor float32) float32
 	}{
-		"sigmoids": {
-			func(to, _ []float32, _ float32) { sigmoids(to) },
-			func(to, _, _ float32) float32 { return sigmoid(to) },
-		},
-		"timesSlopes": {
-			func(to, from []float32, _ float32) { timesSlopes(to, from) },
-			func(to, from, _ float32) float32 { return to * slope(from) },
-		},
 		"add": {
 			func(to, from []float32, _ float32) { add(to, from) },
 			func(to, from, _ float32) float32 { return to + from },
 		},
-		"addScaled": {addScaled, func(to, from, factor float32) float32 { return fma(factor, from, to) }},
+		"scale": {
+			func(to, _ []float32, factor float32) { scale(to, factor) },
+			func(to, _, factor float32) float32 { return to * factor },
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			forManyOperands(t, func(o *operands) {

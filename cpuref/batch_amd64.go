@@ -11,10 +11,16 @@ type vectorBatch struct {
 	*vector
 	deltas                  []strip
 	gradient, blockGradient perWeight
+	memory                  [2]perWeight // those that the rule has no use for are empty
+	updates                 int64
 }
 
-func newVectorBatch(v *vector) *vectorBatch {
-	b := &vectorBatch{vector: v, gradient: newPerWeight(v.layers)}
+func newVectorBatch(v *vector, from *mlp.State) *vectorBatch {
+	b := &vectorBatch{vector: v, gradient: newPerWeight(v.layers), updates: from.Counts().Updates}
+	for i := range v.Rule().Memories() {
+		b.memory[i] = newPerWeight(v.layers)
+		b.memory[i].load(v.layers, from.Memory[i*len(from.Weights):])
+	}
 	if v.Batch > mlp.Block {
 		b.blockGradient = newPerWeight(v.layers)
 	}
@@ -40,7 +46,7 @@ func (b *vectorBatch) train(ctx context.Context, order []int32, counts *mlp.Coun
 			b.sumBlock(&b.blockGradient, rows[from:], size, counts)
 			add(b.gradient.all, b.blockGradient.all)
 		}
-		b.step(counts)
+		b.step(end-first, counts)
 	}
 	return nil
 }
@@ -65,13 +71,11 @@ func (b *vectorBatch) present(patterns int, counts *mlp.Counts) {
 	counts.Cross(b.forward(patterns))
 
 	top := len(b.layers) - 1
-	outputs := b.values[top+1]
-	sigmoids(outputs.first(patterns))
-	outputDeltas(b.deltas[top].cells, outputs.cells, outputs.stride, b.classes[:patterns])
+	b.outputDeltas(b.deltas[top], b.values[top+1], b.classes[:patterns])
 	for k := top; k > 0; k-- {
 		b.transposed[k].multiply(b.deltas[k-1], b.deltas[k], nil, patterns)
 		counts.MultiplyAdds += int64(patterns * b.layers[k].In * b.layers[k].Out)
-		timesSlopes(b.deltas[k-1].first(patterns), b.values[k].cells)
+		b.hiddenDeltas(b.deltas[k-1].first(patterns), b.values[k].cells)
 	}
 }
 
@@ -92,11 +96,19 @@ func (g *perLayerWeight) sumOuter(inputs, deltas strip, patterns int, carryOn bo
 	}
 }
 
-func (b *vectorBatch) step(counts *mlp.Counts) {
-	addScaled(b.weights.all, b.gradient.all, float32(b.Rate))
+func (b *vectorBatch) step(rows int, counts *mlp.Counts) {
+	stepAt(&b.Setting, rows, b.updates).stepAll(&b.weights, &b.gradient, &b.memory)
+	b.updates++
 	for _, l := range b.layers {
 		counts.MultiplyAdds += int64(l.Size())
 	}
 	counts.Updates++
 	b.transposeWeights()
+}
+
+func (b *vectorBatch) export(to *mlp.State) {
+	b.vector.export(to)
+	for i := range b.Rule().Memories() {
+		b.memory[i].store(b.layers, to.Memory[i*len(to.Weights):])
+	}
 }

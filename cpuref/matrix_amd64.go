@@ -109,10 +109,11 @@ func (m *matrix) transposeInto(to *matrix) {
 	}
 }
 
-// perWeight holds a number for each weight of a network: the weight itself, or its gradient.
+// perWeight holds a number for each weight of a network: the weight itself, its gradient, or a memory.
 type perWeight struct {
-	all    []float32 // for the routines that treat all weights alike
-	layers []perLayerWeight
+	// For the routines that treat weights alike: all is every matrix, and then every bias.
+	all, matrices, biases []float32
+	layers                []perLayerWeight
 }
 
 type perLayerWeight struct {
@@ -121,17 +122,16 @@ type perLayerWeight struct {
 }
 
 func newPerWeight(layers []mlp.Layer) perWeight {
-	size := func(l mlp.Layer) int { return mlp.RoundUp(matrixSize(l.In, l.Out)+l.Out, lineFloats) }
-	total := 0
+	var inMatrices, inBiases int
 	for _, l := range layers {
-		total += size(l)
+		inMatrices, inBiases = inMatrices+matrixSize(l.In, l.Out), inBiases+padded(l.Out)
 	}
-	w := perWeight{all: aligned(total)}
-	rest := w.all
+	all := aligned(inMatrices + inBiases)
+	matrices, biases := all[:inMatrices], all[inMatrices:]
+	w := perWeight{all: all, matrices: matrices, biases: biases}
 	for _, l := range layers {
-		bias := rest[matrixSize(l.In, l.Out):][:padded(l.Out)]
-		w.layers = append(w.layers, perLayerWeight{newMatrix(rest, l.In, l.Out), bias})
-		rest = rest[size(l):]
+		w.layers = append(w.layers, perLayerWeight{newMatrix(matrices, l.In, l.Out), biases[:padded(l.Out)]})
+		matrices, biases = matrices[matrixSize(l.In, l.Out):], biases[padded(l.Out):]
 	}
 	return w
 }

@@ -15,6 +15,8 @@ type vectorOnline struct {
 	passes []onlinePass
 	// keptInputs saves the pending pattern's inputs from the next fetch.
 	keptInputs []float32
+	// The first row of topDeltas is the last pass's deltas.
+	topDeltas strip
 }
 
 // onlinePass is one layer's part in the pattern at hand and in the pending one.
@@ -33,6 +35,8 @@ func newVectorOnline(v *vector) *vectorOnline {
 		})
 	}
 	o.keptInputs = o.passes[0].pendingInputs
+	o.topDeltas = newStrip(lanes, v.outputs)
+	o.passes[len(o.passes)-1].deltas = o.topDeltas.row(0)[:padded(v.outputs)]
 	return o
 }
 
@@ -72,23 +76,24 @@ func (o *vectorOnline) clearPending() {
 func (o *vectorOnline) present(class []int32, counts *mlp.Counts) {
 	counts.Presentations++
 	top := len(o.passes) - 1
-	outputs := o.values[top+1].row(0)[:len(o.passes[top].deltas)]
 	for k := range o.passes {
-		p, w, sums := &o.passes[k], &o.weights.layers[k], outputs
+		p, w, sums := &o.passes[k], &o.weights.layers[k], o.values[top+1].cells
 		if k < top {
 			sums = o.passes[k+1].inputs
 		}
 		w.stepAndMultiply(sums, p.inputs, w.bias, p.pendingInputs, p.pendingSteps)
 		counts.Cross(o.layers[k].Size())
-		sigmoids(sums)
+		if k < top {
+			o.activate(sums)
+		}
 	}
 
-	outputDeltas(o.passes[top].deltas, outputs, len(outputs), class)
+	o.outputDeltas(o.topDeltas, o.values[top+1], class)
 	for k := top; k > 0; k-- {
 		p, blames := &o.passes[k], o.passes[k-1].deltas
 		o.transposed[k].stepAndMultiply(blames, p.deltas, nil, p.pendingSteps, p.pendingInputs)
 		counts.MultiplyAdds += int64(o.layers[k].In * o.layers[k].Out)
-		timesSlopes(blames, p.inputs)
+		o.hiddenDeltas(blames, p.inputs)
 	}
 }
 

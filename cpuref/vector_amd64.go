@@ -14,14 +14,10 @@ func vectorLearner() learnerMaker {
 		return nil
 	}
 	return func(run mlp.Run, from *mlp.State) learner {
-		if run.Rule() != mlp.DescentRule || run.WeightDecay != 0 || run.Gradient == mlp.Mean || run.ClassWeight == mlp.Balanced ||
-			run.Loss == mlp.CrossEntropy || run.Activation == mlp.Tanh || run.Activation == mlp.ReLU {
-			return newPlain(run, from)
-		}
 		if run.Online() {
 			return newVectorOnline(newVector(run, from.Weights))
 		}
-		return newVectorBatch(newVector(run, from.Weights))
+		return newVectorBatch(newVector(run, from.Weights), from)
 	}
 }
 
@@ -35,32 +31,37 @@ const stripRows = 48
 // rubbish, which stays there because no sum runs over a padding row.
 type vector struct {
 	mlp.Run
+	hiddenRoutines
+	outputRoutines
 	layers  []mlp.Layer
 	weights perWeight
 	// transposed[k] is layer k's weights as units by inputs, to carry errors back. Layer 0 has none.
 	transposed []matrix
 	// values[k] feeds layer k: the inputs, then each layer's activations.
-	values      []strip
-	classes     [stripRows]int32 // of the patterns in values
-	epochRows   []int32
-	sumsByClass []float32
+	values    []strip
+	classes   [stripRows]int32 // of the patterns in values
+	epochRows []int32
 }
 
 func newVector(run mlp.Run, weights []float32) *vector {
 	net := run.Network()
 	v := &vector{Run: run, layers: net.Layers(), epochRows: make([]int32, run.Trial.Parts.Train)}
 	v.weights = newPerWeight(v.layers)
-	v.weights.load(v.layers, weights)
 	v.transposed = make([]matrix, len(v.layers))
 	for k, l := range v.layers[1:] {
 		v.transposed[k+1] = newMatrix(aligned(matrixSize(l.Out, l.In)), l.Out, l.In)
 	}
-	v.transposeWeights()
+	v.load(weights)
 	for _, width := range net {
 		v.values = append(v.values, newStrip(stripRows, width))
 	}
-	v.sumsByClass = aligned(padded(run.Trial.Data.Classes) * stripRows)
+	v.hiddenRoutines, v.outputRoutines = hiddenRoutinesFor(run.Activation), newOutputRoutines(run)
 	return v
+}
+
+func (v *vector) load(weights []float32) {
+	v.weights.load(v.layers, weights)
+	v.transposeWeights()
 }
 
 func (v *vector) transposeWeights() {
@@ -95,7 +96,7 @@ func (v *vector) fetch(queue []int32, patterns int) {
 func (v *vector) forward(patterns int) (crossed int) {
 	for k, l := range v.layers {
 		if k > 0 {
-			sigmoids(v.values[k].first(patterns))
+			v.activate(v.values[k].first(patterns))
 		}
 		w := &v.weights.layers[k]
 		w.multiply(v.values[k+1], v.values[k], w.bias, patterns)
@@ -105,16 +106,12 @@ func (v *vector) forward(patterns int) (crossed int) {
 }
 
 func (v *vector) score(span mlp.Span, worth []int32, counts *mlp.Counts) (score int32) {
-	sums, classes := v.values[len(v.layers)], v.Trial.Data.Classes
-	var predicted [stripRows]int32
 	for from := span.From; from < span.To; from += stripRows {
 		patterns := min(stripRows, span.To-from)
 		v.fetch(v.Trial.Rows[from:], patterns)
 		counts.ScoringCrossings += int64(v.forward(patterns))
-		transpose(v.sumsByClass, stripRows, sums.cells, sums.stride, padded(patterns), padded(classes))
-		largestInColumns(predicted[:padded(patterns)], v.sumsByClass, stripRows, classes)
-		for i, class := range v.classes[:patterns] {
-			if predicted[i] == class {
+		for i, class := range v.predict(v.values[len(v.layers)], patterns) {
+			if class == v.classes[i] {
 				score += worth[class]
 			}
 		}

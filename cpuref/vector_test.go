@@ -38,6 +38,57 @@ func oneOf[T any](t *rapid.T, label string, choices ...T) T {
 	return rapid.SampledFrom(choices).Draw(t, label)
 }
 
+var (
+	activations = []string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}
+	losses      = []string{mlp.Squared, mlp.CrossEntropy}
+)
+
+// drawOptions draws all that a layered run can be given, apart from its shape, batch and rate.
+func drawOptions(t *rapid.T, job *mlp.Job) {
+	job.Algorithm = oneOf(t, "algorithm", mlp.Backprop, mlp.Adam, mlp.Quickprop, mlp.Rprop)
+	if job.Algorithm == mlp.Backprop {
+		job.Momentum = oneOf(t, "momentum", 0, 0.9)
+	}
+	job.Activation, job.Loss = oneOf(t, "activation", activations...), oneOf(t, "loss", losses...)
+	job.WeightDecay, job.Gradient = oneOf(t, "weight decay", 0, 0.01), oneOf(t, "gradient", mlp.Sum, mlp.Mean)
+	job.ClassWeight = oneOf(t, "class weight", mlp.Unweighted, mlp.Balanced)
+	job.Metric, job.Patience = oneOf(t, "metric", mlp.Accuracy, mlp.Balanced), oneOf(t, "patience", 0, 1, 2)
+	job.Trial.KeepOrder = rapid.Bool().Draw(t, "keep order")
+}
+
+// inPieces trains the job an epoch at a time, on each trainer in turn.
+func inPieces(t mlptest.T, job *mlp.Job) []*mlp.Job {
+	pieces := []*mlp.Job{{Run: job.Run}}
+	for until := range job.Until + 1 {
+		pieces[0].Until = until
+		pieces = mlptest.Trained(t, []mlp.Trainer{New(1), NewPlain(1)}[until%2], pieces...)
+	}
+	return pieces
+}
+
+func TestPiecesEqualWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: 20, Holdout: 9, Test: 4}, rapid.Uint64().Draw(t, "seed"))
+		job := mlptest.Job(trial, oneOf(t, "hidden", []int{9}, nil, []int{3, 4}), oneOf(t, "batch", 1, 7, 0), 0.05, 6)
+		drawOptions(t, job)
+		mlptest.Same(t, mlptest.Trained(t, New(1), job), inPieces(t, job))
+	})
+}
+
+func TestVectorEqualsPlainOnlineWithEveryUnit(t *testing.T) {
+	needVectorCode(t)
+	for _, classes := range []int{2, 27, 128} {
+		trial := mlp.SyntheticTrial(3, classes, mlp.Parts{Train: 53, Holdout: 5, Test: 4}, 2)
+		for _, activation := range activations {
+			for _, loss := range losses {
+				job := mlptest.Job(trial, []int{9, 5}, 1, 0.05, 2)
+				job.Activation, job.Loss, job.ClassWeight = activation, loss, mlp.Balanced
+				checkVectorEqualsPlain(t, job)
+			}
+		}
+	}
+}
+
 func TestVectorEqualsPlain(t *testing.T) {
 	needVectorCode(t)
 	rapid.Check(t, func(t *rapid.T) {
@@ -52,6 +103,7 @@ func TestVectorEqualsPlain(t *testing.T) {
 		job := mlptest.Job(trial, hidden, oneOf(t, "batch", 1, 2, 7, 0, 48, 255, 256, 257),
 			oneOf(t, "rate", 0.1, 0.003, 30, 3e38, 1e-40), rapid.IntRange(0, 3).Draw(t, "epochs"))
 		job.InitRange = oneOf(t, "initial range", 0, 8, 1e-39, 3e38)
+		drawOptions(t, job)
 		checkVectorEqualsPlain(t, job)
 	})
 }

@@ -20,7 +20,8 @@ func (g group) apply(instruction func(...Op), constant Mem) {
 	}
 }
 
-// mapInPlace replaces every vector of the parameter "values" by a function of it.
+// mapInPlace emits the rest of a routine that replaces every vector of the parameter "values"
+// by a function of it.
 func mapInPlace(function func(group) group) {
 	values, left := base("values"), length("values")
 	for _, size := range []int{4, 1} {
@@ -35,6 +36,7 @@ func mapInPlace(function func(group) group) {
 			ADDQ(U32(size*vectorBytes), values)
 		})
 	}
+	finish()
 }
 
 func sigmoids() {
@@ -44,15 +46,49 @@ func sigmoids() {
 	for i, z := range values {
 		values[i] = sigmoid(z)
 	}`)
+	mapInPlace(sigmoid)
+}
+
+func tanhs() {
+	routine("tanhs", "values []float32",
+		`tanhs activates whole vectors of sums.
+
+	for i, z := range values {
+		values[i] = tanh(z)
+	}`)
 	mapInPlace(func(z group) group {
-		// VMAXPS gives its first operand, here the limit, if either is NaN.
-		z.apply(VMAXPS, floats("lowerLimit", -16))
-		z.apply(VMINPS, floats("upperLimit", 16))
-		d := expMinus(z)
-		d.apply(VADDPS, one())
-		return reciprocal(d)
+		for _, v := range z {
+			VADDPS(v, v, v)
+		}
+		a := sigmoid(z)
+		for _, v := range a {
+			VFMSUB213PS(one(), loaded(floats("two", 2)), v)
+		}
+		return a
 	})
-	finish()
+}
+
+func rectify() {
+	routine("rectify", "values []float32",
+		`rectify activates whole vectors of sums.
+
+	for i, z := range values {
+		values[i] = atLeast(z, 0)
+	}`)
+	mapInPlace(func(z group) group {
+		z.apply(VMAXPS, zero())
+		return z
+	})
+}
+
+// sigmoid mirrors the function of that name in cpuref, and overwrites z.
+func sigmoid(z group) group {
+	// VMAXPS gives its first operand, here the limit, if either is NaN.
+	z.apply(VMAXPS, floats("lowerLimit", -16))
+	z.apply(VMINPS, floats("upperLimit", 16))
+	d := expMinus(z)
+	d.apply(VADDPS, one())
+	return reciprocal(d)
 }
 
 var exp2Terms = [...]float32{0x1.5c08e6p-10, 0x1.3d0c52p-7, 0x1.c6b6e4p-5, 0x1.ebf918p-3, 0x1.62e428p-1, 1}
@@ -106,4 +142,24 @@ func reciprocal(d group) group {
 		}
 	}
 	return r
+}
+
+// squareRoot mirrors the function of that name in cpuref, and overwrites x.
+func squareRoot(x group) group {
+	var r, halves group
+	for _, v := range x {
+		r = append(r, result(VPSUBD, result(VPSRLD, U8(1), v), loaded(integers("rootSeed", 0x5F375A86))))
+		halves = append(halves, result(VMULPS, half(), v))
+	}
+	for range 3 {
+		for i := range x {
+			factor := result(VMULPS, r[i], halves[i])
+			VFNMADD213PS(floats("threeHalves", 1.5), r[i], factor)
+			VMULPS(factor, r[i], r[i])
+		}
+	}
+	for i := range x {
+		VMULPS(r[i], x[i], x[i])
+	}
+	return x
 }

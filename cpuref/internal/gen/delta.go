@@ -12,18 +12,18 @@ func slope(a Register) Register {
 	return a
 }
 
-func outputDeltas() {
-	routine("outputDeltas", "deltas, outputs []float32, stride int, classes []int32",
-		`outputDeltas gives the deltas of squared error. The stride is whole vectors.
+func squaredDeltas() {
+	routine("squaredDeltas", "deltas, outputs []float32, stride int, classes []int32, slopeOffset float32",
+		`squaredDeltas gives the deltas of squared error. The stride is whole vectors.
 
 	for i, class := range classes {
 		for j := range stride {
-			target := 1 if j == class, else 0
-			deltas[i*stride+j] = (target - outputs[i*stride+j]) * slope(outputs[i*stride+j])
+			deltas[i*stride+j] = squaredDelta(outputs[i*stride+j], target(j, class), slopeOffset)
 		}
 	}`)
 	deltas, outputs, stride, classes := base("deltas"), base("outputs"), integer("stride"), base("classes")
 	ones, firstUnits, unitStep := loaded(one()), loaded(laneNumbers()), loaded(integers("laneCount", lanes))
+	offset := broadcastParameter("slopeOffset")
 	countUp(length("classes"), 1, func(i Register) {
 		class, units := broadcast(element(classes, i)), loaded(firstUnits)
 		countUp(stride, lanes, func(j Register) {
@@ -31,7 +31,7 @@ func outputDeltas() {
 			VPCMPEQD(class, units, delta)
 			VANDPS(ones, delta, delta)
 			VSUBPS(output, delta, delta)
-			VMULPS(slope(output), delta, delta)
+			VMULPS(result(VADDPS, offset, slope(output)), delta, delta)
 			VMOVUPS(delta, element(deltas, j))
 			VPADDD(unitStep, units, units)
 		})
@@ -41,14 +41,41 @@ func outputDeltas() {
 	finish()
 }
 
-func timesSlopes() {
-	routine("timesSlopes", "blames, activations []float32",
-		`timesSlopes turns whole vectors of hidden units' blames into deltas.
+func sigmoidDeltas() {
+	routine("sigmoidDeltas", "blames, activations []float32",
+		`sigmoidDeltas turns whole vectors of hidden units' blames into deltas.
 
 	for i := range blames {
 		blames[i] *= slope(activations[i])
 	}`)
 	elementwise("blames", "activations", func(blame Mem, activation Register) {
 		VMULPS(blame, slope(activation), activation)
+	})
+}
+
+func tanhDeltas() {
+	routine("tanhDeltas", "blames, activations []float32",
+		`tanhDeltas turns whole vectors of hidden units' blames into deltas.
+
+	for i, a := range activations[:len(blames)] {
+		blames[i] *= fma(-a, a, 1)
+	}`)
+	elementwise("blames", "activations", func(blame Mem, activation Register) {
+		VFNMADD213PS(one(), activation, activation)
+		VMULPS(blame, activation, activation)
+	})
+}
+
+func rectifierDeltas() {
+	routine("rectifierDeltas", "blames, activations []float32",
+		`rectifierDeltas turns whole vectors of hidden units' blames into deltas.
+
+	for i := range blames {
+		if !(activations[i] > 0) {
+			blames[i] = 0
+		}
+	}`)
+	elementwise("blames", "activations", func(blame Mem, activation Register) {
+		VANDPS(blame, is(activation, greater, zero()), activation)
 	})
 }

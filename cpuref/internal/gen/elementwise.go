@@ -28,15 +28,15 @@ func add() {
 	elementwise("to", "from", func(old Mem, value Register) { VADDPS(old, value, value) })
 }
 
-func addScaled() {
-	routine("addScaled", "to, from []float32, factor float32",
-		`addScaled adds a multiple of whole vectors.
+func scale() {
+	routine("scale", "values []float32, factor float32",
+		`scale multiplies whole vectors.
 
-	for i := range to {
-		to[i] = fma(factor, from[i], to[i])
+	for i := range values {
+		values[i] *= factor
 	}`)
 	factor := broadcastParameter("factor")
-	elementwise("to", "from", func(old Mem, value Register) { VFMADD213PS(old, factor, value) })
+	elementwise("values", "values", func(_ Mem, value Register) { VMULPS(factor, value, value) })
 }
 
 func stepBiases() {

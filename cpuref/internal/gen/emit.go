@@ -20,7 +20,9 @@ const (
 
 // Predicates of VCMPPS.
 const (
+	equal     = U8(0x00)
 	unordered = U8(0x03)
+	less      = U8(0x11) // false for NaN
 	greater   = U8(0x1e) // false for NaN
 )
 
@@ -46,11 +48,15 @@ func inBytes(name string) Register {
 	return r
 }
 
-func broadcastParameter(name string) Register {
-	v := YMM()
-	VBROADCASTSS(Load(Param(name), XMM()), v)
-	return v
+func parameter(name string) Mem {
+	resolved, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return resolved.Addr
 }
+
+func broadcastParameter(name string) Register { return broadcast(parameter(name)) }
 
 func copied(r Register) Register {
 	c := GP64()
@@ -73,6 +79,22 @@ func loaded(from Op) Register {
 func broadcast(from Mem) Register {
 	v := YMM()
 	VBROADCASTSS(from, v)
+	return v
+}
+
+// result emits an instruction into a new register. The operands are in Go's order: result(VSUBPS, b, a) is a - b.
+func result(instruction func(...Op), operands ...Op) Register {
+	v := YMM()
+	instruction(append(operands, v)...)
+	return v
+}
+
+// is returns the mask of the lanes where a predicate holds.
+func is(a Register, predicate U8, b Op) Register { return result(VCMPPS, predicate, b, a) }
+
+func choose(mask Register, yes Op, no Register) Register {
+	v := YMM()
+	VBLENDVPS(mask, yes, no, v)
 	return v
 }
 
@@ -99,6 +121,9 @@ func integers(name string, value uint32) Mem { return table(name, func(int) uint
 func floats(name string, value float32) Mem  { return integers(name, math.Float32bits(value)) }
 func laneNumbers() Mem                       { return table("laneNumbers", func(i int) uint32 { return uint32(i) }) }
 func one() Mem                               { return floats("one", 1) }
+func half() Mem                              { return floats("half", 0.5) }
+func zero() Mem                              { return floats("zero", 0) }
+func signBit() Mem                           { return integers("signBit", 1<<31) }
 
 var labels int
 

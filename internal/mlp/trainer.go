@@ -29,7 +29,8 @@ func (j *Job) Begin() {
 
 // Observer hears how jobs get on. Calls for different jobs may come at the same time.
 type Observer interface {
-	// Advanced says that a job has trained for some more epochs. Its state may not be read.
+	// Advanced says that a job has trained for some more epochs. Its state may be
+	// read during the call; a device brings it up to date only now and then.
 	Advanced(job *Job, epochs int)
 	// Finished hands a finished job back. An error stops the training.
 	Finished(job *Job) error

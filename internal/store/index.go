@@ -76,7 +76,9 @@ func (x *index) add(l *label, at, size int64) (belongs bool) {
 		return false
 	}
 	if l.Sweep != nil {
-		x.sweeps = append(x.sweeps, *l.Sweep)
+		x.sweeps = append(slices.DeleteFunc(x.sweeps, func(earlier Sweep) bool {
+			return earlier.Began.Equal(l.Sweep.Began) && earlier.Shard == l.Sweep.Shard
+		}), *l.Sweep)
 	}
 	if l.Dataset == nil {
 		return true

@@ -24,9 +24,12 @@ type Dataset struct {
 	// CommonestInTest counts the test rows of the commonest class. Splits are
 	// stratified, so it is the same in every trial.
 	CommonestInTest int `json:"commonest_in_test"`
+	// Reading is JSON that says how to read Source again. Like Source, it may change while the data does not.
+	Reading string `json:"reading,omitempty"`
 }
 
-// Sweep records one command that added runs to the folder.
+// Sweep records one command that added runs to the folder. A later record of
+// the same beginning and shard replaces it.
 type Sweep struct {
 	Command string    `json:"command"` // empty for a library call
 	Version string    `json:"version"`
@@ -34,6 +37,14 @@ type Sweep struct {
 	Devices []string  `json:"devices"`
 	// TrainSeconds is the wall time of training and scoring.
 	TrainSeconds float64 `json:"train_seconds"`
+	Shard        Shard   `json:"shard,omitzero"`
+}
+
+// Shard says which part of a grid a sweep took. The zero Shard is the whole.
+type Shard struct {
+	Index int    `json:"index"`
+	Count int    `json:"count"`
+	Grid  string `json:"grid"` // a hash of the whole grid
 }
 
 // Run is a run's result.
@@ -42,11 +53,17 @@ type Run struct {
 	Trial int `json:"trial"`
 	// Planned is the number of epochs asked for. A diverged or interrupted run has fewer.
 	Planned int    `json:"planned"`
-	Device  string `json:"device"` // "cpu", "plain" or an OpenCL device's name
+	Device  string `json:"device"`        // "cpu", "plain" or an OpenCL device's name
+	GPU     bool   `json:"gpu,omitempty"` // whether Device is one
 	// Seconds is the wall time of training and scoring. If Packed, other runs shared that time.
 	Seconds float64 `json:"seconds"`
 	Packed  bool    `json:"packed"`
 	Digest  string  `json:"digest"`
+	// Weights is the size of the network, biases included.
+	Weights int `json:"weights,omitempty"`
+	// FullHoldout and FullTest are perfect scores under the balanced metric. Otherwise they are 0, and a score counts rows.
+	FullHoldout int32 `json:"full_holdout,omitempty"`
+	FullTest    int32 `json:"full_test,omitempty"`
 	// State has no weights where only curves and counts were asked for.
 	State mlp.State `json:"-"`
 }

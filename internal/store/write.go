@@ -15,7 +15,7 @@ func (s *Store) AddDataset(d Dataset) error {
 			return s.writable()
 		}
 		moved := known.Dataset
-		if moved.Source = d.Source; moved != d {
+		if moved.Source, moved.Reading = d.Source, d.Reading; moved != d {
 			return refuse(s.dir, "restore the data and the options that read it, or "+useAnotherFolder,
 				"holds results for other data named %q, from %s (%s)", d.Name, known.Source, differences(moved, d))
 		}

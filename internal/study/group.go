@@ -105,7 +105,7 @@ func (g *Group) FullScore(p Part) float64 {
 	if p.rows(g.parts) == 0 {
 		return 0
 	}
-	return fullScore(g.Setting, p.rows(g.parts))
+	return p.fullScore(g.Runs[0], g.parts) // splits are stratified, so every trial has the same
 }
 
 // Mean is the mean accuracy by epoch, from the untrained network on, or nil for a part with no rows.

@@ -1,22 +1,12 @@
 package study
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
-
-// balancedTotal is what mlp.Run.FullScores comes to for the balanced metric, give or take half a unit a row.
-const balancedTotal = 1 << 30
-
-// fullScore is the score of a network that gets all the rows right.
-func fullScore(s mlp.Setting, rows int) float64 {
-	if balanced(s) {
-		return balancedTotal
-	}
-	return float64(rows)
-}
 
 func balanced(s mlp.Setting) bool { return s.Metric == mlp.Balanced }
 
@@ -34,6 +24,15 @@ func (p Part) rows(parts mlp.Parts) int {
 		return parts.Test
 	}
 	return parts.HoldoutSpan().Len()
+}
+
+// fullScore is the score of a network that gets all the rows right.
+func (p Part) fullScore(run *store.Run, parts mlp.Parts) float64 {
+	balanced := run.FullHoldout
+	if p == Test {
+		balanced = run.FullTest
+	}
+	return float64(cmp.Or(int(balanced), p.rows(parts)))
 }
 
 func (p Part) recorded(run *store.Run) []int32 {
@@ -63,7 +62,7 @@ func (p Part) atBest(run *store.Run, parts mlp.Parts) float64 {
 	if p.rows(parts) == 0 || best < 0 || best >= len(scores) {
 		return math.NaN()
 	}
-	return float64(scores[best]) / fullScore(run.Setting, p.rows(parts))
+	return float64(scores[best]) / p.fullScore(run, parts)
 }
 
 // guess is the test accuracy of always naming the commonest class.

@@ -152,7 +152,7 @@ func TestEmptyPartsAreNull(t *testing.T) {
 
 func TestBalancedScoresAreFixedPoint(t *testing.T) {
 	r := run(1, 0.1, 0, 0, 3<<28)
-	r.Metric = mlp.Balanced
+	r.Metric, r.FullHoldout, r.FullTest = mlp.Balanced, 1<<30, 1<<30
 	s := analyse(r)
 	check(t, "accuracy, peak and guess", []float64{*s.Runs[0].HoldoutAccuracy, s.Best, s.Results[0].Guess}, []float64{0.75, 0.75, 0.5})
 	check(t, "mixed", []bool{s.MixedMetrics(), analyse(r, run(1, 0.1, 0, 0, 1)).MixedMetrics()}, []bool{false, true})

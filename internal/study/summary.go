@@ -12,59 +12,44 @@ import (
 // SummaryRow is the result of one setting over its trials: a row of summary.csv.
 // Accuracies run from 0 to 1. A figure that cannot be had is nil: the accuracy of a
 // part with no rows, an interval from one trial, or the cost of an accuracy never reached.
+// host.Summary documents the fields.
 type SummaryRow struct {
 	Dataset string `json:"dataset"`
 	mlp.Setting
-	// Trials is the number of runs behind the means. Diverged and Interrupted count the runs that ended so.
 	Trials      int `json:"trials"`
 	Diverged    int `json:"diverged"`
 	Interrupted int `json:"interrupted"`
 
-	// HoldoutAccuracy and TestAccuracy are means of the runs' accuracies at their best epochs.
-	// Low and High bound a 95% interval, corrected for the rows that trials share.
 	HoldoutAccuracy *float64 `json:"holdout_accuracy" csv:"percent"`
 	HoldoutLow      *float64 `json:"holdout_low" csv:"percent"`
 	HoldoutHigh     *float64 `json:"holdout_high" csv:"percent"`
 	TestAccuracy    *float64 `json:"test_accuracy" csv:"percent"`
 	TestLow         *float64 `json:"test_low" csv:"percent"`
 	TestHigh        *float64 `json:"test_high" csv:"percent"`
-	// TrainAccuracy is taken in HoldoutAccuracy's place when no rows are held out.
-	TrainAccuracy *float64 `json:"train_accuracy" csv:"percent"`
+	TrainAccuracy   *float64 `json:"train_accuracy" csv:"percent"`
 
-	// PeakAccuracy is the highest point of the mean hold-out curve, first reached at PeakEpoch.
 	PeakAccuracy *float64 `json:"peak_accuracy" csv:"percent"`
 	PeakEpoch    *int     `json:"peak_epoch"`
-	// Rising says that the mean hold-out curve was still rising at its last epoch.
-	Rising bool `json:"rising"`
+	Rising       bool     `json:"rising"`
 
-	// SafeAccuracy is half a point under the data set's highest peak, or the target if one was given.
-	SafeAccuracy *float64 `json:"safe_accuracy" csv:"percent"`
-	// These are a run's mean work until the mean hold-out curve reached SafeAccuracy.
-	EpochsToSafe        *int64 `json:"epochs_to_safe"`
-	PresentationsToSafe *int64 `json:"presentations_to_safe"`
-	UpdatesToSafe       *int64 `json:"updates_to_safe"`
-	CrossingsToSafe     *int64 `json:"crossings_to_safe"`
-	OperationsToSafe    *int64 `json:"operations_to_safe"`
-	// SecondsToSafe prorates each run's time by its operations. Packed runs are left out.
-	SecondsToSafe *float64 `json:"seconds_to_safe"`
+	SafeAccuracy        *float64 `json:"safe_accuracy" csv:"percent"`
+	EpochsToSafe        *int64   `json:"epochs_to_safe"`
+	PresentationsToSafe *int64   `json:"presentations_to_safe"`
+	UpdatesToSafe       *int64   `json:"updates_to_safe"`
+	CrossingsToSafe     *int64   `json:"crossings_to_safe"`
+	OperationsToSafe    *int64   `json:"operations_to_safe"`
+	SecondsToSafe       *float64 `json:"seconds_to_safe"`
 
-	// Recommended marks the setting that reached SafeAccuracy in the fewest operations.
-	Recommended bool `json:"recommended"`
-	// Tied says of any other setting that the paired 95% interval of its
-	// difference from that one, in hold-out accuracy, includes zero.
-	Tied *bool `json:"tied"`
+	Recommended bool  `json:"recommended"`
+	Tied        *bool `json:"tied"`
 
-	// Epochs, Crossings, Operations and Seconds are means of whole runs.
 	Epochs     int64   `json:"epochs"`
 	Crossings  int64   `json:"crossings"`
 	Operations int64   `json:"operations"`
 	Seconds    float64 `json:"seconds"`
-	// Packed says that some run shared its seconds with others.
-	Packed bool `json:"packed"`
-	// Device names where the runs ran, with " + " between several places.
-	Device string `json:"device"`
-	// Exact is false if a device that failed the bit-for-bit self-test took part.
-	Exact bool `json:"exact"`
+	Packed     bool    `json:"packed"`
+	Device     string  `json:"device"`
+	Exact      bool    `json:"exact"`
 }
 
 func summarise(d store.Dataset, g *Group, safe float64) *Result {

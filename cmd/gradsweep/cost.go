@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+func costCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "cost",
+		Usage:     "give the operation counts that a sweep will take, without training",
+		ArgsUsage: "DATA...",
+		Description: `Takes the data and the grid as sweep does.
+
+   gradsweep cost letter
+   gradsweep cost wine --algorithm backprop,cascade,growing --json`,
+		Flags:  slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), []cli.Flag{presetFlag(), jsonFlag()}),
+		Action: cost,
+	}
+}
+
+func cost(c *cli.Context) error {
+	grid, err := gridFrom(c, host.StudyGrid())
+	if err = cmp.Or(needArguments(c, 1, math.MaxInt), err); err != nil {
+		return err
+	}
+	data, err := loadAll(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	costs, err := host.Cost(data, grid)
+	if err != nil {
+		return err
+	}
+	return show(c, costs, func(p *page) {
+		rows := [][]string{{"one trial of", "epochs", "presentations", "crossings", "operations"}}
+		for i, s := range costs.Settings {
+			if i == 0 || s.Dataset != costs.Settings[i-1].Dataset {
+				rows = append(rows, []string{s.Dataset + ":", "", "", "", ""})
+			}
+			rows = append(rows, costRow("  "+mlp.Setting(s.Setting).String(), s.Counts, s.Bound))
+		}
+		p.table(append(rows, costRow("all "+grouped(costs.Runs)+" runs", costs.Total, costs.Bound)))
+		if costs.Bound {
+			p.line("\n<= marks a bound: the count depends on the data.")
+		}
+	})
+}
+
+func costRow(label string, c host.Counts, bound bool) []string {
+	row := []string{label}
+	for _, count := range []int64{c.Epochs, c.Presentations, c.Crossings, c.Operations} {
+		if bound {
+			row = append(row, "<="+grouped(count))
+		} else {
+			row = append(row, grouped(count))
+		}
+	}
+	return row
+}

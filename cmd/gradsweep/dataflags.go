@@ -1,0 +1,66 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/host"
+)
+
+// readFlags settle what a file leaves open.
+func readFlags() []cli.Flag {
+	text := func(name, usage string) cli.Flag {
+		return &cli.StringFlag{Name: name, Category: dataCategory, Usage: usage}
+	}
+	list := func(name, usage string) cli.Flag {
+		return &cli.StringSliceFlag{Name: name, Category: dataCategory, Usage: usage}
+	}
+	return []cli.Flag{
+		text("class", "the class `COLUMN`, by name or by number from 1"),
+		list("ignore", "`COLUMNS` to leave out"),
+		list("nominal", "`COLUMNS` to take as categories"),
+		list("numeric", "`COLUMNS` to take as numbers"),
+		list("missing", "further `MARKS` of a missing cell"),
+		text("encoding", "the text's `ENCODING`, if not UTF-8 or as a byte-order mark says"),
+		text("format", "`csv`, arff, keel, libsvm or fann"),
+		text("separator", "`comma`, semicolon, tab, space or one character"),
+		text("header", "whether the first row names the columns: `yes` or no"),
+		text("decimal", "`point` or comma"),
+		&cli.IntFlag{Name: "skip", Category: dataCategory, Usage: "pass over `N` lines at the top"},
+	}
+}
+
+// dataFlags are those of the commands that train.
+func dataFlags() []cli.Flag {
+	return append(readFlags(), &cli.StringFlag{Name: "test", Category: dataCategory, Usage: "take the test rows from `FILE`", TakesFile: true})
+}
+
+func readOptions(c *cli.Context) host.ReadOptions {
+	return host.ReadOptions{
+		Class: c.String("class"), Ignore: c.StringSlice("ignore"), Nominal: c.StringSlice("nominal"),
+		Numeric: c.StringSlice("numeric"), Missing: c.StringSlice("missing"),
+		Encoding: c.String("encoding"), Format: c.String("format"), Separator: c.String("separator"),
+		Header: c.String("header"), Decimal: c.String("decimal"), Skip: c.Int("skip"),
+	}
+}
+
+// loadOne reads one source, with its test file if there is one.
+func loadOne(c *cli.Context, source string) (*host.Data, error) {
+	data, err := host.Load(source, readOptions(c))
+	if err != nil || !c.IsSet("test") {
+		return data, err
+	}
+	return data.WithTest(c.String("test"))
+}
+
+// loadAll is like loadOne, for sources that may be folders.
+func loadAll(c *cli.Context, sources []string) ([]*host.Data, error) {
+	all, err := host.LoadAll(sources, readOptions(c))
+	if err != nil || !c.IsSet("test") || len(all) == 0 {
+		return all, err
+	}
+	if len(all) > 1 {
+		return nil, usageError("--test goes with one data set, and there are %d: sweep them one at a time", len(all))
+	}
+	all[0], err = all[0].WithTest(c.String("test"))
+	return all, err
+}

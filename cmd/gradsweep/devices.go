@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"strconv"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host"
+)
+
+// inventory is what the devices command prints.
+type inventory struct {
+	Threads int           `json:"threads"`
+	Vector  bool          `json:"vector"`
+	Devices []host.Device `json:"devices"`
+	// Problem says why there is no GPU.
+	Problem string `json:"problem,omitempty"`
+}
+
+func devicesCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "devices",
+		Usage:     "list the OpenCL devices, or say why there are none and what to install",
+		ArgsUsage: "[no argument]",
+		Description: `Give --device an index from this list to train there.
+
+   gradsweep devices
+   gradsweep devices --json`,
+		Flags: []cli.Flag{jsonFlag()},
+		Action: func(c *cli.Context) error {
+			if err := needArguments(c, 0, 0); err != nil {
+				return err
+			}
+			devices, problem := host.Devices()
+			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), Devices: devices}
+			if problem != nil {
+				found.Problem = problem.Error()
+			}
+			return show(c, found, found.write)
+		},
+	}
+}
+
+func (found inventory) write(p *page) {
+	code := "plain Go"
+	if found.Vector {
+		code = "vector code"
+	}
+	rows := [][]string{
+		{"--device", "type", "name", "units", "memory", "driver"},
+		{"cpu", "CPU", "this processor, with " + code, strconv.Itoa(found.Threads), "", ""},
+	}
+	for _, d := range found.Devices {
+		rows = append(rows, []string{
+			strconv.Itoa(d.Index), d.Type, d.Name, strconv.Itoa(d.ComputeUnits), fmt.Sprintf("%.1f GB", float64(d.Memory)/1e9), d.Platform + " " + d.Driver,
+		})
+	}
+	p.table(rows)
+	if found.Problem != "" {
+		p.line("\n%s", found.Problem)
+	}
+}

@@ -1,0 +1,65 @@
+// Gradsweep trains many small neural networks at once, to find which learning
+// rate and batch size suit some data, and what they cost.
+//
+// Run gradsweep --help for the commands; docs/commands.md is the reference.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/store"
+)
+
+func main() { os.Exit(run(os.Args)) }
+
+// run returns the exit status.
+func run(args []string) int {
+	app := newApp()
+	app.Metadata = map[string]any{commandLineKey: shellLine(append([]string{app.Name}, args[1:]...))}
+	err := app.Run(flagsFirst(app, args))
+	if err != nil && !errors.Is(err, errDifferent) {
+		fmt.Fprintln(os.Stderr, "gradsweep:", printable(err.Error()))
+	}
+	return exitStatus(err)
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:  "gradsweep",
+		Usage: "find which learning rate and batch size suit your data, and what they cost",
+		Description: `Trains many small neural networks at once, on a GPU and on the CPU's cores, with
+the same bits and the same operation counts on both.
+
+   gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
+   gradsweep verify letter`,
+		Version: fmt.Sprintf("%s (arithmetic %d, store format %d)", host.Version(), mlp.ArithmeticVersion, store.Version),
+		Commands: []*cli.Command{
+			sweepCommand(), verifyCommand(), reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(),
+		},
+		Action:         noCommand,
+		OnUsageError:   onUsageError,
+		ExitErrHandler: func(*cli.Context, error) {}, // run decides
+	}
+	for _, command := range app.Commands {
+		command.OnUsageError = onUsageError
+		command.HideHelpCommand = true // a file may be called "help"
+	}
+	return app
+}
+
+func noCommand(c *cli.Context) error {
+	if c.NArg() == 0 {
+		return cli.ShowAppHelp(c)
+	}
+	return usageError("there is no command %q: run `gradsweep --help` for the list", c.Args().First())
+}
+
+func onUsageError(c *cli.Context, err error, _ bool) error {
+	return usageError("%v: run `%s --help` for the flags", err, c.Command.HelpName)
+}

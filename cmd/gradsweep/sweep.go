@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/host"
+)
+
+func sweepCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "sweep",
+		Usage:     "train a grid of rates, batch sizes and networks, and say which to use",
+		ArgsUsage: "DATA...",
+		Description: `DATA is a bundled name, a file, a folder of files, or "bundled" for all the embedded sets.
+With no flags it carries out the batch-versus-on-line study. Run the same command again to resume.
+
+   gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
+   gradsweep sweep mydata.csv --preset tune
+   gradsweep sweep wine --algorithm backprop,quickprop,rprop,cascade,growing
+   gradsweep sweep bundled --out study`,
+		Flags: slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), machineFlags("auto"), []cli.Flag{
+			presetFlag(), jsonFlag(), targetFlag(),
+			&cli.StringFlag{Name: "out", Usage: "keep results in `DIR`", DefaultText: "a folder under gradsweep-results", TakesFile: true},
+			&cli.BoolFlag{Name: "fresh", Usage: "train again what the folder already holds", DisableDefaultText: true},
+			&cli.DurationFlag{Name: "save-every", Value: 30 * time.Second, Usage: "save unfinished runs at this `INTERVAL`"},
+			&cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"},
+			&cli.StringFlag{Name: "shard", Category: machineCategory, Usage: "train part `I/N` of the grid, I from 0, to merge later"},
+		}),
+		Action: sweep,
+	}
+}
+
+func targetFlag() cli.Flag {
+	return &cli.Float64Flag{Name: "target", DefaultText: "half a point under the best",
+		Usage: "compare costs at this hold-out `ACCURACY`, from 0 to 1"}
+}
+
+func sweep(c *cli.Context) error {
+	began := time.Now()
+	grid, err := gridFrom(c, host.StudyGrid())
+	if err = cmp.Or(needArguments(c, 1, math.MaxInt), err); err != nil {
+		return err
+	}
+	options, err := sweepOptions(c)
+	if err != nil {
+		return err
+	}
+	data, err := loadAll(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	options.Out = cmp.Or(options.Out, host.DefaultFolder(data, grid, options.Shard))
+
+	machine, console := machineFrom(c)
+	options.Machine = machine
+	result, err := host.Sweep(untilSignal(c.Context), data, grid, options)
+	console.close()
+	if result == nil {
+		return err
+	}
+	result.Seconds.Total = time.Since(began).Seconds()
+	if err != nil {
+		err = fmt.Errorf("%w\nthe same command carries on from what is saved in %s", err, options.Out)
+		if !c.Bool("json") {
+			return err
+		}
+	}
+	return cmp.Or(err, show(c, result, func(p *page) { writeResult(p, result) }))
+}
+
+func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
+	options = host.SweepOptions{
+		Out: c.String("out"), Fresh: c.Bool("fresh"), SaveEvery: c.Duration("save-every"),
+		Extend: c.Int("extend"), Target: c.Float64("target"), Command: c.App.Metadata[commandLineKey].(string),
+	}
+	switch {
+	case options.Extend < 1:
+		err = usageError("--extend cannot be %d: give a whole number from 1", options.Extend)
+	case options.SaveEvery <= 0:
+		err = usageError("--save-every cannot be %v: give a time such as 30s", options.SaveEvery)
+	case c.IsSet("shard"):
+		options.Shard, err = parseShard(c.String("shard"))
+	}
+	return options, err
+}
+
+func writeResult(p *page, result *host.Result) {
+	_ = result.WriteText(p) // a page takes all
+	p.line("\nReport: %s", result.Page)
+}

@@ -1,0 +1,117 @@
+package host
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gradsweep/gradsweep/internal/dataset"
+)
+
+// Data is a classification task, read and encoded. It is never changed, so it can serve many calls at once.
+type Data struct {
+	set     *dataset.Set
+	reading reading
+}
+
+// reading is what it takes, besides the source, to read the data again.
+type reading struct {
+	Options ReadOptions `json:"options,omitzero"`
+	Test    string      `json:"test,omitempty"`
+}
+
+// ReadOptions settle what a file leaves open. The zero value infers everything.
+// Each field is named after its flag; docs/data.md describes them.
+type ReadOptions = dataset.Options
+
+// Description says how data was read.
+type Description = dataset.Description
+
+// Bundle describes a data set that [Load] knows by name.
+type Bundle = dataset.Bundle
+
+// Bundled lists the data sets that [Load] knows by name.
+func Bundled() []Bundle { return dataset.Bundled() }
+
+// Load reads a bundled set by its name, a file, or standard input for "-".
+func Load(source string, options ReadOptions) (*Data, error) {
+	set, err := dataset.Load(source, options)
+	if err != nil {
+		return nil, classified(err)
+	}
+	return &Data{set, reading{Options: options}}, nil
+}
+
+// LoadAll is like [Load], but a source may also be a folder of files, or "bundled" for all the embedded sets.
+func LoadAll(sources []string, options ReadOptions) ([]*Data, error) {
+	sources, err := dataset.Expand(sources)
+	if err != nil {
+		return nil, classified(err)
+	}
+	all := make([]*Data, len(sources))
+	for i, source := range sources {
+		if all[i], err = Load(source, options); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// FromMatrix copies data from memory: a row of x for each label. NaN is a missing value.
+func FromMatrix(name string, x mat.Matrix, labels []string) (*Data, error) {
+	if x == nil {
+		return nil, badInput("%q has no matrix: pass one with a row for each label", name)
+	}
+	rows, columns := x.Dims()
+	set, err := dataset.FromRows(name, rows, columns, x.At, labels)
+	if err != nil {
+		return nil, classified(err)
+	}
+	return &Data{set: set}, nil
+}
+
+// WithTest returns the data with the rows of another source as the test part
+// of every trial. A grid's Split must then give the test part 0.
+func (d *Data) WithTest(source string) (*Data, error) {
+	set, err := d.set.WithTest(source, d.reading.Options)
+	if err != nil {
+		return nil, classified(err)
+	}
+	return &Data{set, reading{d.reading.Options, absolute(source)}}, nil
+}
+
+// Describe says how the data was read.
+func (d *Data) Describe() Description { return d.set.Describe() }
+
+func (r reading) encode() string {
+	text, _ := json.Marshal(r) // strings and numbers cannot fail
+	return string(text)
+}
+
+// reload reads a stored data set's source again, as it was read then.
+func reload(source, encoded string) (*Data, error) {
+	var r reading
+	if encoded != "" {
+		if err := json.Unmarshal([]byte(encoded), &r); err != nil {
+			return nil, badInput("the stored options for reading %s are damaged (%v): name the data after the folder", source, err)
+		}
+	}
+	d, err := Load(source, r.Options)
+	if err != nil || r.Test == "" {
+		return d, err
+	}
+	return d.WithTest(r.Test)
+}
+
+// absolute keeps a file's name valid from another folder, and leaves other sources as they are.
+func absolute(source string) string {
+	if _, err := os.Stat(source); err != nil {
+		return source
+	}
+	if path, err := filepath.Abs(source); err == nil {
+		return path
+	}
+	return source
+}

@@ -1,0 +1,101 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/cl"
+)
+
+// Device describes an OpenCL device.
+type Device struct {
+	// Index is what Machine.Device takes.
+	Index int    `json:"index"`
+	Name  string `json:"name"`
+	// Type is "GPU", "CPU" or "other".
+	Type         string `json:"type"`
+	Vendor       string `json:"vendor"`
+	Platform     string `json:"platform"`
+	Version      string `json:"version"`
+	Driver       string `json:"driver"`
+	ComputeUnits int    `json:"compute_units"`
+	// Memory and LocalMemory are in bytes.
+	Memory      int64 `json:"memory"`
+	LocalMemory int64 `json:"local_memory"`
+}
+
+// ErrNoGPU is wrapped by the error that says that OpenCL works, but has no GPU.
+// For the other two ways to lack one, see [cl.ErrNoLibrary] and [cl.ErrNoPlatform].
+var ErrNoGPU = errors.New("no GPU")
+
+// Devices lists the OpenCL devices. Unless one is a GPU it also returns an
+// error that says why not, and what to install.
+func Devices() ([]Device, error) {
+	found, err := cl.Devices()
+	devices := make([]Device, len(found))
+	for i, d := range found {
+		devices[i] = Device{i, d.Name, d.Type.String(), d.Vendor, d.Platform, d.Version, d.Driver, d.ComputeUnits, d.GlobalMemory, d.LocalMemory}
+	}
+	if err == nil {
+		_, err = gpusAmong(found)
+	}
+	return devices, err
+}
+
+func gpusAmong(devices []cl.Device) ([]cl.Device, error) {
+	var gpus []cl.Device
+	var others []string
+	for _, d := range devices {
+		if d.Type == cl.GPU {
+			gpus = append(gpus, d)
+		} else {
+			others = append(others, d.Name)
+		}
+	}
+	if len(gpus) > 0 {
+		return gpus, nil
+	}
+	offered := "no device"
+	if len(others) > 0 {
+		offered = "only " + strings.Join(others, ", ")
+	}
+	return nil, fmt.Errorf("%w: OpenCL offers %s; if this machine has a GPU, install its vendor's OpenCL driver, "+
+		"or set OCL_ICD_VENDORS to a folder whose .icd file names that driver", ErrNoGPU, offered)
+}
+
+// openCLDevices returns the devices that the machine's Device stands for.
+func (m Machine) openCLDevices() ([]cl.Device, error) {
+	devices, err := m.drivers.list()
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case m.Device == autoDevice, m.Device == gpuDevice, len(devices) == 0:
+		return gpusAmong(devices)
+	case m.Device == openCLDevice:
+		return []cl.Device{slices.MaxFunc(devices, byPromise)}, nil
+	}
+	indices, err := m.indices()
+	chosen := make([]cl.Device, len(indices))
+	for i, index := range indices {
+		if index >= len(devices) {
+			return nil, badInput("there is no device %d: `gradsweep devices` lists them, from 0 to %d", index, len(devices)-1)
+		}
+		chosen[i] = devices[index]
+	}
+	return chosen, err
+}
+
+// byPromise puts GPUs above other devices, and larger ones above smaller.
+func byPromise(a, b cl.Device) int {
+	if (a.Type == cl.GPU) != (b.Type == cl.GPU) {
+		if a.Type == cl.GPU {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Compare(a.ComputeUnits*max(1, a.ClockMHz), b.ComputeUnits*max(1, b.ClockMHz))
+}

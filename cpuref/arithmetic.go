@@ -96,6 +96,8 @@ func slope(a float32) float32 { return fma(-a, a, a) }
 
 func tanh(z float32) float32 { return fma(2, sigmoid(z+z), -1) }
 
+func tanhSlope(a float32) float32 { return fma(-a, a, 1) }
+
 // activate gives a hidden unit's value.
 func activate(activation string, sum float32) float32 {
 	switch activation {
@@ -116,7 +118,7 @@ func hiddenDelta(activation string, blame, a float32) float32 {
 		}
 		return 0
 	case mlp.Tanh:
-		return blame * fma(-a, a, 1)
+		return blame * tanhSlope(a)
 	}
 	return blame * slope(a)
 }

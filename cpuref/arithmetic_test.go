@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -75,6 +77,59 @@ func TestSigmoidIsWithinItsErrorBound(t *testing.T) {
 		got, want := sigmoid(z), 1/(1+math.Exp(-float64(z)))
 		if relative := math.Abs(float64(got)/want - 1); !(relative < 5e-7) {
 			t.Fatalf("sigmoid(%g) = %g is off by %g of its value", z, got, relative)
+		}
+	}
+}
+
+func TestTanhIsWithinItsErrorBound(t *testing.T) {
+	const steps = 200_003
+	for i := range steps + 1 {
+		z := float32(-20 + 40*float64(i)/steps)
+		if got := tanh(z); !(math.Abs(float64(got)-math.Tanh(float64(z))) < 5e-7) || magnitude(got) > 1 {
+			t.Fatalf("tanh(%g) = %g, want %g", z, got, math.Tanh(float64(z)))
+		}
+	}
+}
+
+func TestSquareRootAndReciprocalAreWithinTheirErrorBounds(t *testing.T) {
+	for bits := math.Float32bits(negligible); bits < math.Float32bits(0x1p120); bits += 9973 {
+		x := math.Float32frombits(bits)
+		if got := squareRoot(x); !(math.Abs(float64(got)/math.Sqrt(float64(x))-1) < 3e-7) {
+			t.Fatalf("squareRoot(%g) = %g", x, got)
+		}
+		if got := reciprocal(x); !(math.Abs(float64(got)*float64(x)-1) < 1e-7) {
+			t.Fatalf("reciprocal(%g) = %g", x, got)
+		}
+	}
+	if got := squareRoot(0); mlp.Bits(got) != 0 {
+		t.Errorf("squareRoot(0) = %g", got)
+	}
+}
+
+func TestSoftmaxIsWithinItsErrorBound(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 5000 {
+		sums, spread := make([]float32, 2+random.IntN(30)), math.Exp(8*random.Float64()-3)
+		for unit := range sums {
+			sums[unit] = float32(spread * random.NormFloat64())
+		}
+		deltas, class := make([]float32, len(sums)), random.IntN(len(sums))
+		softmax(deltas, sums, class)
+		logTotal := floats.LogSumExp(widened(sums))
+		for unit, sum := range sums {
+			want := float64(target(unit, class)) - math.Exp(float64(sum)-logTotal)
+			if !(math.Abs(float64(deltas[unit])-want) < 1e-6) {
+				t.Fatalf("delta %d of %v is %g, want %g", unit, sums, deltas[unit], want)
+			}
+		}
+	}
+}
+
+func TestReLUGivesPlusZeroForAllButPositiveSums(t *testing.T) {
+	for _, sum := range []float32{-1, minusZero, 0, nan, -infinity} {
+		a := activate(mlp.ReLU, sum)
+		if delta := hiddenDelta(mlp.ReLU, infinity, a); mlp.Bits(a) != 0 || mlp.Bits(delta) != 0 {
+			t.Errorf("a sum of %g has the value %g and the delta %g", sum, a, delta)
 		}
 	}
 }

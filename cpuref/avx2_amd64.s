@@ -2678,6 +2678,8 @@ loop127:
 	VFNMADD231PS (AX), Y1, Y0
 
 undecayed129:
+	VMOVUPS      quickpropDecay<>+0(SB), Y1
+	VFNMADD231PS (AX), Y1, Y0
 	VMOVUPS      (DX), Y1
 	VCMPPS       $0x1e, zero<>+0(SB), Y1, Y2
 	VCMPPS       $0x00, zero<>+0(SB), Y1, Y3
@@ -2746,6 +2748,12 @@ undecayed130:
 done128:
 	VZEROUPPER
 	RET
+
+DATA quickpropDecay<>+0(SB)/8, $0x38d1b71738d1b717
+DATA quickpropDecay<>+8(SB)/8, $0x38d1b71738d1b717
+DATA quickpropDecay<>+16(SB)/8, $0x38d1b71738d1b717
+DATA quickpropDecay<>+24(SB)/8, $0x38d1b71738d1b717
+GLOBL quickpropDecay<>(SB), RODATA|NOPTR, $32
 
 DATA growthLimit<>+0(SB)/8, $0x3fe000003fe00000
 DATA growthLimit<>+8(SB)/8, $0x3fe000003fe00000

@@ -37,3 +37,23 @@ func BenchmarkEpoch(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkAdam times an epoch of a modern network on data of letter's size.
+func BenchmarkAdam(b *testing.B) {
+	trial := mlp.SyntheticTrial(16, 26, mlp.Parts{Train: 12000, Holdout: 4000, Test: 4000}, 1)
+	for _, batch := range []int{32, 64, 128} {
+		b.Run(fmt.Sprint("batch=", batch), func(b *testing.B) {
+			job := mlptest.Job(trial, []int{256, 128}, batch, 0.001, b.N)
+			job.Algorithm, job.Activation, job.Loss, job.Gradient = mlp.Adam, mlp.ReLU, mlp.CrossEntropy, mlp.Mean
+			job.WeightDecay = 1e-4
+			mlptest.Trained(b, New(1), job)
+		})
+	}
+}
+
+func BenchmarkGrowing(b *testing.B) {
+	job := growingJob(mlp.SyntheticTrial(16, 26, mlp.Parts{Train: 12000, Holdout: 4000, Test: 4000}, 1), []int{32}, 1, 200, 2)
+	for b.Loop() {
+		mlptest.Trained(b, New(1), job)
+	}
+}

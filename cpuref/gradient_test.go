@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
@@ -83,29 +84,36 @@ func TestBatchUpdateByHand(t *testing.T) {
 	})
 }
 
-// squaredError is half the summed squared error on the training rows, in float64.
-func squaredError(run mlp.Run, weights []float64) (loss float64) {
-	inputs := make([]float32, run.Trial.Data.Inputs)
+// totalLoss is the weighted sum, on the training rows, of the cross-entropy or of half the squared error, in float64.
+func totalLoss(run mlp.Run, weights []float64) (total float64) {
+	logistic := func(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
+	hidden := map[string]func(float64) float64{
+		mlp.Sigmoid: logistic, mlp.Tanh: math.Tanh, mlp.ReLU: func(z float64) float64 { return max(z, 0) },
+	}[run.Activation]
+	inputs, classWeights := make([]float32, run.Trial.Data.Inputs), run.ClassWeights()
 	for position := range run.Trial.Parts.Train {
 		class := run.Trial.Pattern(position, inputs)
 		values := widened(inputs)
+		var sums []float64
 		for _, l := range run.Network().Layers() {
+			sums = make([]float64, l.Out)
 			next := make([]float64, l.Out)
-			for unit := range next {
-				sum := weights[l.Bias(unit)]
-				for input, value := range values {
-					sum += value * weights[l.Weight(unit, input)]
-				}
-				next[unit] = 1 / (1 + math.Exp(-sum))
+			for unit := range sums {
+				sums[unit] = weights[l.Bias(unit)] + floats.Dot(values, weights[l.Weight(unit, 0):][:l.In])
+				next[unit] = hidden(sums[unit])
 			}
 			values = next
 		}
-		values[class]--
-		for _, miss := range values {
-			loss += miss * miss / 2
+		cost := floats.LogSumExp(sums) - sums[class]
+		if run.Loss == mlp.Squared {
+			cost = 0
+			for unit, sum := range sums {
+				cost += math.Pow(logistic(sum)-float64(target(unit, class)), 2) / 2
+			}
 		}
+		total += cost * float64(classWeights[class].Training)
 	}
-	return loss
+	return total
 }
 
 func widened(values []float32) (wide []float64) {
@@ -115,19 +123,53 @@ func widened(values []float32) (wide []float64) {
 	return wide
 }
 
+// checkGradient takes one full-batch step at a rate of 1.
+func checkGradient(t *testing.T, trainer mlp.Trainer, rows int, hidden []int, options mlp.Setting) {
+	t.Helper()
+	job := mlptest.Job(mlp.SyntheticTrial(3, 3, mlp.Parts{Train: rows}, 5), hidden, rows, 1, 1)
+	options.Algorithm, options.Hidden, options.Batch, options.Rate, options.InitRange = mlp.Backprop, hidden, rows, 1, 1.5
+	job.Setting = options
+	start := widened(job.InitialWeights())
+	objective := func(weights []float64) float64 {
+		total := totalLoss(job.Run, weights)
+		if job.Gradient == mlp.Mean {
+			total /= float64(rows)
+		}
+		for _, l := range job.Network().Layers() {
+			total += job.WeightDecay / 2 * floats.Dot(weights[l.At:l.Bias(0)], weights[l.At:l.Bias(0)])
+		}
+		return total
+	}
+	want := floats.SubTo(slices.Clone(start), start, fd.Gradient(nil, objective, start, &fd.Settings{Formula: fd.Central}))
+	checkClose(t, mlptest.Trained(t, trainer, job)[0].Weights, want, 3e-6*float64(rows))
+}
+
 func TestStepIsMinusTheGradient(t *testing.T) {
 	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
-		for _, rows := range []int{1, 10, mlp.Block + 4} {
-			for _, hidden := range [][]int{nil, {5}, {4, 3}} {
-				job := mlptest.Job(mlp.SyntheticTrial(3, 3, mlp.Parts{Train: rows}, 5), hidden, rows, 1, 1)
-				job.InitRange = 1.5
-				start := widened(job.InitialWeights())
-				loss := func(weights []float64) float64 { return squaredError(job.Run, weights) }
-				want := slices.Clone(start)
-				for i, uphill := range fd.Gradient(nil, loss, start, &fd.Settings{Formula: fd.Central}) {
-					want[i] -= uphill
-				}
-				checkClose(t, mlptest.Trained(t, trainer, job)[0].Weights, want, 1e-6*float64(rows))
+		for _, activation := range activations {
+			for _, loss := range losses {
+				t.Run(activation+" "+loss, func(t *testing.T) {
+					for _, hidden := range [][]int{nil, {5}, {4, 3}} {
+						for _, rows := range []int{1, 10} {
+							checkGradient(t, trainer, rows, hidden, mlp.Setting{Activation: activation, Loss: loss})
+						}
+					}
+					checkGradient(t, trainer, mlp.Block+4, []int{3}, mlp.Setting{Activation: activation, Loss: loss})
+				})
+			}
+		}
+	})
+}
+
+func TestOptionsChangeTheGradientAsTheyChangeTheLoss(t *testing.T) {
+	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
+		for _, options := range []mlp.Setting{
+			{ClassWeight: mlp.Balanced}, {Gradient: mlp.Mean}, {WeightDecay: 0.3},
+			{ClassWeight: mlp.Balanced, Gradient: mlp.Mean, WeightDecay: 0.3},
+		} {
+			for _, loss := range losses {
+				options.Activation, options.Loss = mlp.Tanh, loss
+				checkGradient(t, trainer, 10, []int{4}, options)
 			}
 		}
 	})

@@ -1,14 +1,8 @@
 package cpuref
 
-import (
-	"unsafe"
-
-	"github.com/gradsweep/gradsweep/internal/mlp"
-)
+import "github.com/gradsweep/gradsweep/internal/mlp"
 
 const (
-	lanes      = 8
-	lineFloats = 16 // in a cache line
 	panelWidth = 4 * lanes
 	// panelDepth rows of a panel fill half of a first-level cache.
 	panelDepth = 128
@@ -16,16 +10,6 @@ const (
 
 // zeros starts the sums that have no bias.
 var zeros [panelWidth]float32
-
-// padded rounds up to whole vectors.
-func padded(n int) int { return mlp.RoundUp(n, lanes) }
-
-// aligned returns n zeros that begin a cache line, so that no vector straddles two.
-func aligned(n int) []float32 {
-	room := make([]float32, n+lineFloats)
-	skip := -uintptr(unsafe.Pointer(&room[0])) / 4 % lineFloats
-	return room[skip:][:n:n]
-}
 
 // strip holds a value for each of some patterns and each unit of a layer, a pattern in a row.
 type strip struct {

@@ -22,7 +22,7 @@ type plain struct {
 	blockGradient, gradient []float32
 }
 
-func newPlain(run mlp.Run, from *mlp.State) learner {
+func newPlain(run mlp.Run, from *mlp.State) layeredLearner {
 	p := &plain{
 		Run:           run,
 		layers:        run.Network().Layers(),
@@ -175,6 +175,8 @@ func (p *plain) score(rows mlp.Span, worth []int32, counts *mlp.Counts) (score i
 	}
 	return score
 }
+
+func (p *plain) load(weights []float32) { copy(p.weights, weights) }
 
 func (p *plain) export(to *mlp.State) {
 	copy(to.Weights, p.weights)

@@ -79,6 +79,9 @@ func adamStep(s step, weight, gradient float32, mean, square *float32) float32 {
 const (
 	growthLimit = 1.75
 	growthSlope = 0x1.45d174p-1 // growthLimit / (1 + growthLimit)
+	// quickpropDecay is Fahlman's. A saturated unit's slope hardly changes, so
+	// without it the moves grow by growthLimit until the weights overflow.
+	quickpropDecay = 1e-4
 	// flatSpotOffset is added to the outputs' slope under quickprop, so that one stuck at the wrong end still learns.
 	flatSpotOffset = 0.1
 )
@@ -100,6 +103,7 @@ func parabolaRatio(gradient, previous float32, rose bool) float32 {
 }
 
 func quickpropStep(s step, weight, gradient float32, lastGradient, lastMove *float32) float32 {
+	gradient = fma(-quickpropDecay, weight, gradient)
 	var move float32
 	last, rose := *lastMove, *lastMove > 0
 	if last != 0 {

@@ -2,6 +2,7 @@ package cpuref
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -13,14 +14,34 @@ import (
 type learner interface {
 	// train presents the training rows at the given positions, in that order. After an error the weights are void.
 	train(ctx context.Context, order []int32, counts *mlp.Counts) error
-	// score sums the worth of the rows that are classified rightly, which goes by their class.
+	// score sums the worth, by class, of those in a block of rows that are classified rightly.
 	score(rows mlp.Span, worth []int32, counts *mlp.Counts) int32
-	// export writes the weights and the rule's memory in mlp.Network's order.
+	// export writes the weights and the memory, and sets Stopped if the algorithm is done.
 	export(to *mlp.State)
+}
+
+// layeredLearner is a learner whose network keeps its shape.
+type layeredLearner interface {
+	learner
+	// load replaces the weights.
+	load(weights []float32)
 }
 
 // learnerMaker copies what it needs of the state.
 type learnerMaker func(run mlp.Run, from *mlp.State) learner
+
+// learnersOf builds every algorithm from the plain parts, or from the vector ones.
+func learnersOf(newLayered func(mlp.Run, *mlp.State) layeredLearner, newLoops func() gridLoops) learnerMaker {
+	return func(run mlp.Run, from *mlp.State) learner {
+		switch run.Algorithm {
+		case mlp.Cascade:
+			return newCascade(run, from, newLoops())
+		case mlp.Growing:
+			return newGrowing(run, from, newLayered(run, from))
+		}
+		return newLayered(run, from)
+	}
+}
 
 type trainer struct {
 	threads    int
@@ -39,7 +60,9 @@ func New(threads int) mlp.Trainer {
 func Vectorised() bool { return vectorLearner() != nil }
 
 // NewPlain is like New, but never uses vector code.
-func NewPlain(threads int) mlp.Trainer { return trainer{threads, newPlain} }
+func NewPlain(threads int) mlp.Trainer {
+	return trainer{threads, learnersOf(newPlain, func() gridLoops { return plainLoops{} })}
+}
 
 func (t trainer) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
 	group, ctx := errgroup.WithContext(ctx)
@@ -60,12 +83,15 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 		return err
 	}
 	defer func(began time.Time) { job.Took += time.Since(began) }(time.Now())
-	job.Begin()
+	if job.Begin(); job.Finished() {
+		return nil
+	}
 	l, exams := t.newLearner(job.Run, &job.State), examsOf(job.Run)
-	order := make([]int32, job.Trial.Parts.Train)
+	positions := make([]int32, job.Trial.Parts.Train)
 	for !job.Finished() {
 		var counts mlp.Counts
 		if epoch := job.Epoch() + 1; epoch > 0 {
+			order := positions[:job.EpochRows(epoch)]
 			job.Positions(epoch, order)
 			if err := l.train(ctx, order, &counts); err != nil {
 				return err
@@ -98,11 +124,11 @@ func examsOf(run mlp.Run) [2]exam {
 func closeEpoch(ctx context.Context, job *mlp.Job, l learner, exams [2]exam, counts mlp.Counts) error {
 	var scores [2]int32
 	for i, e := range exams {
-		for from := e.rows.From; from < e.rows.To; from += mlp.Block {
+		for block := range blocks(e.rows) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			scores[i] += l.score(mlp.Span{From: from, To: min(from+mlp.Block, e.rows.To)}, e.worth, &counts)
+			scores[i] += l.score(block, e.worth, &counts)
 		}
 	}
 	job.Record(scores[0], scores[1], counts)
@@ -120,4 +146,15 @@ func closeEpoch(ctx context.Context, job *mlp.Job, l learner, exams [2]exam, cou
 		job.Stopped = true
 	}
 	return nil
+}
+
+// blocks cuts some rows into blocks of at most mlp.Block.
+func blocks(rows mlp.Span) iter.Seq[mlp.Span] {
+	return func(yield func(mlp.Span) bool) {
+		for from := rows.From; from < rows.To; from += mlp.Block {
+			if !yield(mlp.Span{From: from, To: min(from+mlp.Block, rows.To)}) {
+				return
+			}
+		}
+	}
 }

@@ -3,6 +3,7 @@ package cpuref
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -210,6 +211,63 @@ func TestBestEpoch(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPatience(t *testing.T) {
+	for _, c := range []struct {
+		name                    string
+		holdout, patience, last int
+		stopped                 bool
+	}{
+		{"equalling the best is no better", 9, 2, 4, true},
+		{"a better epoch starts it again", 9, 3, 8, true},
+		{"it may outlast the epochs", 9, 4, 8, false},
+		{"0 is never", 9, 0, 8, false},
+		{"it needs hold-out rows", 0, 1, 8, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			scores := []int32{9, 3, 7, 5, 7, 8, 1, 1, 1}
+			script := trainer{1, func(mlp.Run, *mlp.State) learner { return &scripted{scores: scores} }}
+			job := mlptest.Job(mlp.SyntheticTrial(1, 2, mlp.Parts{Train: 9, Holdout: c.holdout}, 9), nil, 1, 0.1, len(scores)-1)
+			job.Patience = c.patience
+			if job = mlptest.Trained(t, script, job)[0]; job.Epoch() != c.last || job.Stopped != c.stopped {
+				t.Fatalf("ended at epoch %d, stopped %t", job.Epoch(), job.Stopped)
+			}
+			job.Until += 5
+			if more := mlptest.Trained(t, New(1), job)[0]; (more.Epoch() == c.last) != c.stopped {
+				t.Errorf("given more epochs, it went from %d to %d", c.last, more.Epoch())
+			}
+		})
+	}
+}
+
+// The network always answers class 0, which has three of the four rows.
+func TestBalancedMetricWeighsClassesAlike(t *testing.T) {
+	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
+		for metric, want := range map[string]float64{mlp.Accuracy: 0.75, mlp.Balanced: 0.5} {
+			job := mlptest.Job(oneInputTrial([]float32{1, 2, 3, 4}, []int32{0, 0, 1, 0}), nil, 1, 0.1, 0)
+			job.Metric, job.Weights = metric, []float32{0, 0, 1, 0}
+			full, _ := job.FullScores()
+			if got := float64(mlptest.Trained(t, trainer, job)[0].Holdout[0]) / float64(full); math.Abs(got-want) > 1e-8 {
+				t.Errorf("%s is %g, want %g", metric, got, want)
+			}
+		}
+	})
+}
+
+func TestKeepOrderMakesEveryEpochAlike(t *testing.T) {
+	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
+		for _, keep := range []bool{true, false} {
+			trial := mlp.SyntheticTrial(3, 2, mlp.Parts{Train: 20}, 11)
+			trial.KeepOrder = keep
+			restarted := mlptest.Job(trial, nil, 1, 0.1, 1)
+			restarted.Weights = mlptest.Trained(t, trainer, restarted)[0].Weights
+			jobs := mlptest.Trained(t, trainer, restarted, mlptest.Job(trial, nil, 1, 0.1, 2))
+			if alike := slices.Equal(jobs[0].Weights, jobs[1].Weights); alike != keep {
+				t.Errorf("keep order %t: the second epoch is like the first: %t", keep, alike)
+			}
+		}
+	})
 }
 
 func TestTrainingLearns(t *testing.T) {

@@ -13,12 +13,14 @@ func vectorLearner() learnerMaker {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	return func(run mlp.Run, from *mlp.State) learner {
-		if run.Online() {
-			return newVectorOnline(newVector(run, from.Weights))
-		}
-		return newVectorBatch(newVector(run, from.Weights), from)
+	return learnersOf(newVectorLayered, func() gridLoops { return &vectorLoops{} })
+}
+
+func newVectorLayered(run mlp.Run, from *mlp.State) layeredLearner {
+	if run.Online() {
+		return newVectorOnline(newVector(run, from.Weights))
 	}
+	return newVectorBatch(newVector(run, from.Weights), from)
 }
 
 // stripRows is how many patterns go through the layers together: few enough to

@@ -29,6 +29,7 @@ INLINE float adamStep(Step s, float weight, float gradient, __global float *mean
   return fma(s.rate * m, reciprocal(squareRoot(q) + 1e-8f), weight);
 }
 
+#define QUICKPROP_DECAY 1e-4f
 #define GROWTH_LIMIT 1.75f
 #define GROWTH_SLOPE 0x1.45d174p-1f // GROWTH_LIMIT / (1 + GROWTH_LIMIT)
 
@@ -44,6 +45,7 @@ INLINE float parabolaRatio(float gradient, float previous, bool rose) {
 }
 
 INLINE float quickpropStep(Step s, float weight, float gradient, __global float *lastGradient, __global float *lastMove) {
+  gradient = fma(-QUICKPROP_DECAY, weight, gradient);
   float last = *lastMove, move = 0.0f;
   if (last != 0.0f) move = last * parabolaRatio(gradient, *lastGradient, last > 0.0f);
   if (last == 0.0f || (last > 0.0f ? gradient > 0.0f : gradient < 0.0f)) move = fma(s.rate, gradient, move);

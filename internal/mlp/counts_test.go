@@ -57,8 +57,34 @@ func TestClosedFormByHand(t *testing.T) {
 	if got, _ := (Setting{Batch: 4}).ClosedForm(net, parts, 2); got != want {
 		t.Errorf("batch 4: %+v, want %+v", got, want)
 	}
+	for _, s := range []Setting{{Batch: 1, Momentum: 0.9}, {Batch: 1, WeightDecay: 0.1}, {Batch: 1, Algorithm: Adam}} {
+		if got, _ := s.ClosedForm(net, parts, 2); got.MultiplyAdds != 920+6*20+23*20 {
+			t.Errorf("%v has %d multiply-adds, which leaves out its steps", s, got.MultiplyAdds)
+		}
+	}
 	parts.Holdout, want.ScoringCrossings = 0, 23*12*3
 	if got, _ := (Setting{Batch: 4}).ClosedForm(net, parts, 2); got != want {
 		t.Errorf("no hold-out rows: %+v, want %+v", got, want)
+	}
+}
+
+// Four stages of 3 epochs present 3 * (1 + 2 + 3 + 4) patterns. Sorting 23 weights takes 5 rounds.
+func TestGrowingClosedFormByHand(t *testing.T) {
+	net, parts := Network{4, 3, 2}, Parts{Train: 10, Holdout: 3, Test: 2}
+	s := Setting{Algorithm: Growing, Batch: 1, StageEpochs: 3, MaxPatterns: 4, Passes: 2}
+	want := Counts{
+		Epochs: 12, Presentations: 30, Updates: 60, Crossings: 46 * 60, GlobalOperations: 23 * 5 * 60,
+		Operations: (46 + 23*5) * 60, MultiplyAdds: 52 * 60, ScoringCrossings: 23 * 5 * 13,
+	}
+	for _, epochs := range []int{s.GrowingEpochs(parts.Train), 1000} {
+		if got, bound := s.ClosedForm(net, parts, epochs); got != want || bound {
+			t.Errorf("%d epochs: %+v (a bound: %t), want %+v", epochs, got, bound, want)
+		}
+	}
+	if got, _ := s.ClosedForm(net, parts, 7); got.Presentations != 3+6+3 {
+		t.Errorf("7 epochs present %d patterns", got.Presentations)
+	}
+	if got := s.GrowingEpochs(2); got != 6 {
+		t.Errorf("2 rows take %d epochs", got)
 	}
 }

@@ -133,6 +133,7 @@ func beyond(x Register, edge Op, rose Register) Register {
 
 func quickpropStep(s stepper, gradients group) group {
 	for i, g := range gradients {
+		VFNMADD231PS(vector(s.weights, i), loaded(floats("quickpropDecay", 1e-4)), g)
 		last := loaded(vector(s.second, i))
 		rose, rested := is(last, greater, zero()), is(last, equal, zero())
 		move := result(VANDNPS, result(VMULPS, last, parabolaRatio(g, loaded(vector(s.first, i)), rose)), rested)

@@ -1,0 +1,170 @@
+package cpuref
+
+import (
+	"context"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// cascade is Fahlman and Lebiere's cascade-correlation. Two phases take turns:
+// the outputs learn from all the units there are, and then a pool of
+// candidates learns to follow the outputs' remaining error. The best candidate
+// is frozen in as the next hidden unit.
+//
+// Every grid of weights has a unit in a column, with its bias at the top.
+type cascade struct {
+	mlp.Run
+	gridLoops
+	classWeights []mlp.ClassWeight
+
+	hidden  [][]float32 // each frozen unit's weights
+	outputs grid
+	phase   phase
+	done    bool
+
+	// These have a row for each position of the trial. A row of values is 1, the inputs, and the hidden units.
+	values             grid
+	classes, predicted []int32
+	// stale says that the outputs' weights are not those that made the predictions.
+	stale bool
+
+	// These have a row for each training row.
+	errors, candidateValues grid
+	// inputEnergy and errorEnergy are sums of squares, which set the rates.
+	inputEnergy, errorEnergy float64
+
+	// These have room for a block.
+	sums, blames grid
+}
+
+func (c *cascade) trainingRows() mlp.Span { return mlp.Span{To: c.Trial.Parts.Train} }
+
+// train ignores the order: every epoch is one batch.
+func (c *cascade) train(ctx context.Context, _ []int32, counts *mlp.Counts) error {
+	c.stale = false
+	counts.Presentations += int64(c.Trial.Parts.Train)
+	if c.phase.ofCandidates {
+		return c.trainCandidates(ctx, counts)
+	}
+	return c.trainOutputs(ctx, counts)
+}
+
+func (c *cascade) trainOutputs(ctx context.Context, counts *mlp.Counts) error {
+	loss, allRight, err := c.findErrors(ctx, counts)
+	if err != nil {
+		return err
+	}
+	settled := c.phase.settled(-loss)
+	switch {
+	case allRight || settled && len(c.hidden) >= c.MaxHidden:
+		c.done = true
+	case settled:
+		c.centreErrors()
+		c.phase = newPhase(c.drawCandidates(), true)
+	default:
+		c.stale = true
+		return c.descend(ctx, c.errors.part, outputRate/c.energy(), counts)
+	}
+	return nil
+}
+
+// findErrors leaves the outputs' deltas in errors, and returns their squared error.
+func (c *cascade) findErrors(ctx context.Context, counts *mlp.Counts) (loss float32, allRight bool, err error) {
+	var total float64
+	allRight = true
+	for block := range blocks(c.trainingRows()) {
+		if err := ctx.Err(); err != nil {
+			return 0, false, err
+		}
+		outputs, deltas, classes := c.sums.part(mlp.Span{To: block.Len()}), c.errors.part(block), c.classes[block.From:block.To]
+		counts.Cross(c.weigh(outputs, c.values.part(block), c.outputs))
+		for i, class := range classes {
+			allRight = allRight && largest(outputs.row(i)) == int(class)
+		}
+		c.sigmoids(outputs)
+		c.quickpropDeltas(deltas, outputs, classes)
+		for i, class := range classes {
+			misses, weight := outputs.row(i), c.classWeights[class].Training
+			misses[class]--
+			total += float64(float32(weight * sumOfSquares(misses)))
+			if weight != 1 {
+				for unit := range misses {
+					deltas.row(i)[unit] *= weight
+				}
+			}
+		}
+	}
+	return float32(total), allRight, nil
+}
+
+func sumOfSquares(values []float32) (sum float32) {
+	for _, v := range values {
+		sum += float32(v * v)
+	}
+	return sum
+}
+
+// weigh sets sums to values times weights, and returns the connections crossed.
+func (c *cascade) weigh(sums, values, weights grid) (crossed int) {
+	c.multiply(sums, values, weights)
+	return sums.rows * weights.rows * weights.columns
+}
+
+// energy is about the sum of the squares of the training rows' values. No hidden unit's exceeds 1.
+func (c *cascade) energy() float64 {
+	return c.inputEnergy + float64(c.Trial.Parts.Train*len(c.hidden))
+}
+
+// descend takes the phase's weights one step, given the deltas of each block of training rows.
+func (c *cascade) descend(ctx context.Context, deltas func(block mlp.Span) grid, rate float64, counts *mlp.Counts) error {
+	p := &c.phase
+	if err := c.sumOverRows(ctx, p.gradient, c.values, deltas, counts); err != nil {
+		return err
+	}
+	c.quickpropSteps(p.weights, p.gradient, p.lastGradient, p.lastMove, float32(rate))
+	counts.MultiplyAdds += int64(p.weights.rows * p.weights.columns)
+	counts.Updates++
+	return nil
+}
+
+// sumOverRows sums the outer products of the training rows of a and b, block by block as for any batch.
+func (c *cascade) sumOverRows(ctx context.Context, total, a grid, b func(block mlp.Span) grid, counts *mlp.Counts) error {
+	var blockTotal grid
+	for block := range blocks(c.trainingRows()) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		counts.Cross(block.Len() * total.rows * total.columns)
+		if block.From == 0 {
+			c.sumOuter(total, a.part(block), b(block))
+			continue
+		}
+		if blockTotal.cells == nil {
+			blockTotal = newGrid(total.rows, total.columns)
+		}
+		c.sumOuter(blockTotal, a.part(block), b(block))
+		c.add(total, blockTotal)
+	}
+	return nil
+}
+
+// score works the answers out again only if the epoch changed the outputs.
+func (c *cascade) score(rows mlp.Span, worth []int32, counts *mlp.Counts) (score int32) {
+	if c.stale {
+		counts.ScoringCrossings += int64(c.answer(rows))
+	}
+	for position := rows.From; position < rows.To; position++ {
+		if class := c.classes[position]; c.predicted[position] == class {
+			score += worth[class]
+		}
+	}
+	return score
+}
+
+// answer predicts the classes of a block of rows, and returns the connections crossed.
+func (c *cascade) answer(block mlp.Span) (crossed int) {
+	sums := c.sums.part(mlp.Span{To: block.Len()})
+	crossed = c.weigh(sums, c.values.part(block), c.outputs)
+	c.predict(c.predicted[block.From:], sums)
+	return crossed
+}

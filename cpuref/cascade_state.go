@@ -1,0 +1,106 @@
+package cpuref
+
+import (
+	"context"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// A cascade's mlp.State.Memory holds these, and then the grids of phase.remembered, row by row.
+const (
+	ofCandidatesAt = iota
+	epochsAt
+	stalledForAt
+	recordAt
+	phaseGridsAt
+)
+
+func (p *phase) remembered() []grid {
+	if p.ofCandidates {
+		return []grid{p.lastGradient, p.lastMove, p.weights}
+	}
+	return []grid{p.lastGradient, p.lastMove}
+}
+
+// newCascade takes a run up where it was left. Filling the caches again is not
+// counted, so that a run in pieces counts the same as a whole one.
+func newCascade(run mlp.Run, from *mlp.State, loops gridLoops) learner {
+	net, parts, outputs := run.Network(), run.Trial.Parts, run.Trial.Data.Classes
+	c := &cascade{
+		Run: run, gridLoops: loops, classWeights: run.ClassWeights(), done: from.Stopped,
+		values: newGrid(parts.Rows(), 1+net[0]), classes: make([]int32, parts.Rows()), predicted: make([]int32, parts.Rows()),
+		errors: newGrid(parts.Train, outputs), candidateValues: newGrid(parts.Train, run.Pool),
+		sums: newGrid(mlp.Block, outputs), blames: newGrid(mlp.Block, run.Pool),
+	}
+	for position := range c.classes {
+		row := c.values.row(position)
+		row[0], c.classes[position] = 1, int32(run.Trial.Pattern(position, row[1:]))
+	}
+	c.inputEnergy = energyOf(c.values.part(c.trainingRows()))
+
+	layers := net.CascadeLayers(from.HiddenUnits)
+	for _, l := range layers[:from.HiddenUnits] {
+		weights := biasFirst(from.Weights, l, 0)
+		values, _ := c.unitValues(weights, mlp.Span{To: parts.Rows()})
+		c.addUnit(weights, values)
+	}
+	c.outputs = newGrid(c.values.columns, outputs)
+	for unit := range outputs {
+		c.outputs.setColumn(unit, biasFirst(from.Weights, layers[from.HiddenUnits], unit))
+	}
+	c.phase = newPhase(c.outputs, false)
+	if c.stale = from.Epoch() < 0; !c.stale {
+		c.recall(from.Memory)
+	}
+	return c
+}
+
+func biasFirst(weights []float32, l mlp.Layer, unit int) []float32 {
+	return append([]float32{weights[l.Bias(unit)]}, weights[l.Weight(unit, 0):][:l.In]...)
+}
+
+func (c *cascade) recall(memory []float32) {
+	for block := range blocks(mlp.Span{To: c.values.rows}) {
+		c.answer(block)
+	}
+	if memory[ofCandidatesAt] != 0 {
+		c.findErrors(context.Background(), &mlp.Counts{}) // fails only if cancelled
+		c.centreErrors()
+		c.phase = newPhase(newGrid(c.values.columns, c.Pool), true)
+	}
+	p := &c.phase
+	p.epochs, p.stalledFor, p.record = int(memory[epochsAt]), int(memory[stalledForAt]), memory[recordAt]
+	memory = memory[phaseGridsAt:]
+	for _, g := range p.remembered() {
+		for i := range g.rows {
+			memory = memory[copy(g.row(i), memory):]
+		}
+	}
+}
+
+func (c *cascade) export(to *mlp.State) {
+	to.HiddenUnits, to.Stopped = len(c.hidden), c.done
+
+	to.Weights = to.Weights[:0]
+	for _, unit := range c.hidden {
+		to.Weights = append(append(to.Weights, unit[1:]...), unit[0])
+	}
+	for unit := range c.outputs.columns {
+		for input := 1; input < c.outputs.rows; input++ {
+			to.Weights = append(to.Weights, c.outputs.at(input, unit))
+		}
+	}
+	to.Weights = append(to.Weights, c.outputs.row(0)...)
+
+	p := &c.phase
+	header := [phaseGridsAt]float32{epochsAt: float32(p.epochs), stalledForAt: float32(p.stalledFor), recordAt: p.record}
+	if p.ofCandidates {
+		header[ofCandidatesAt] = 1
+	}
+	to.Memory = append(to.Memory[:0], header[:]...)
+	for _, g := range p.remembered() {
+		for i := range g.rows {
+			to.Memory = append(to.Memory, g.row(i)...)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package cpuref
+
+import (
+	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+func bundledTrials(t *testing.T, name string, n int) []*mlp.Trial {
+	t.Helper()
+	set, err := dataset.Load(name, dataset.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	trials, err := set.Trials(1, [3]float64{60, 20, 20}, "standard", n)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return trials
+}
+
+// everyAlgorithm has 32 hidden units, and for each algorithm one of the default rates.
+func everyAlgorithm(trial *mlp.Trial, epochs, stageEpochs int) []*mlp.Job {
+	hidden := []int{32}
+	growing := growingJob(trial, hidden, stageEpochs, 200, 2)
+	growing.Loss = mlp.CrossEntropy // squared error is too flat where XOR's last pattern starts
+	jobs := []*mlp.Job{mlptest.Job(trial, hidden, 1, 0.1, epochs), cascadeJob(trial, mlp.DefaultPool, mlp.DefaultMaxHidden), growing}
+	for algorithm, rate := range map[string]float64{mlp.Quickprop: 0.01, mlp.Rprop: 0.1, mlp.Adam: 0.01} {
+		job := mlptest.Job(trial, hidden, 0, rate, epochs)
+		job.Algorithm = algorithm
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+func bestAccuracy(job *mlp.Job) float64 {
+	full, _ := job.FullScores()
+	return float64(job.Holdout[job.BestEpoch]) / float64(full)
+}
+
+func TestEveryAlgorithmLearns(t *testing.T) {
+	for _, c := range []struct {
+		data                string
+		epochs, stageEpochs int
+		want                float64
+	}{{"xor", 1000, 100, 1}, {"wine", 1000, 1, 0.9}} {
+		for _, job := range mlptest.Trained(t, New(2), everyAlgorithm(bundledTrials(t, c.data, 1)[0], c.epochs, c.stageEpochs)...) {
+			if got := bestAccuracy(job); got < c.want || job.Diverged {
+				t.Errorf("%s, %v: the accuracy is %g, diverged %t", c.data, job.Run, got, job.Diverged)
+			}
+		}
+	}
+}
+
+func TestCascadeUntanglesTheSpirals(t *testing.T) {
+	for _, trial := range bundledTrials(t, "spirals", 10) {
+		job := mlptest.Trained(t, New(1), cascadeJob(trial, mlp.DefaultPool, 30))[0]
+		if got := bestAccuracy(job); got < 1 || !job.Stopped {
+			t.Errorf("trial %d: the accuracy is %g with %d hidden units", trial.Index, got, job.HiddenUnits)
+		}
+	}
+}

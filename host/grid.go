@@ -13,8 +13,8 @@ const (
 )
 
 // Grid says what to train: every combination of its lists, on each trial.
-// Start from [StudyGrid] or [TuneGrid], and change what you need. An algorithm
-// ignores what does not apply to it; docs/algorithms.md has the details.
+// Start from [StudyGrid], [TuneGrid] or [TrainGrid], and change what you need. An
+// algorithm ignores what does not apply to it; docs/algorithms.md has the details.
 type Grid struct {
 	// Algorithms are "backprop", "adam", "quickprop", "rprop", "cascade" and "growing".
 	Algorithms []string
@@ -95,6 +95,14 @@ func TuneGrid() Grid {
 	g.WeightDecays = []float64{0, 0.0001}
 	g.Gradient = mlp.Mean
 	g.Epochs, g.Patience, g.Trials = 200, 30, 3
+	return g
+}
+
+// TrainGrid is one setting that gives a good model of most data in seconds.
+func TrainGrid() Grid {
+	g := TuneGrid()
+	g.Hidden, g.Batches, g.Rates, g.WeightDecays = [][]int{{256, 128}}, []int{128}, []float64{0.003}, []float64{0}
+	g.Epochs, g.Patience, g.Trials = 200, 20, 1
 	return g
 }
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"encoding/json"
 	"io"
 	"slices"
 
@@ -42,6 +43,45 @@ func newResult(studies []*study.Study) *Result {
 // WriteText writes the tables that end a sweep on the terminal, and the answer in a sentence.
 // The wording is for people, and may change.
 func (r *Result) WriteText(w io.Writer) error { return report.Text(w, r.studies) }
+
+// Recommendation is the setting to use on a data set: the one that reached the safe accuracy in the fewest operations.
+type Recommendation struct {
+	Dataset string
+	// Setting's Batch is [FullBatch] if it takes all the training rows.
+	Setting Setting
+	// Epochs is how many the setting's first trial was given, with any extension.
+	Epochs int
+	// Source and Reading are what [Load] was given, and Test what [Data.WithTest] was.
+	// Paths are absolute. Source is empty for data from memory.
+	Source, Test string
+	Reading      ReadOptions
+}
+
+// Recommendations has one for each data set, but for those on which every run diverged or none has trained.
+func (r *Result) Recommendations() (all []Recommendation) {
+	for _, s := range r.studies {
+		if s.Recommended == nil {
+			continue
+		}
+		setting := Setting(s.Recommended.Setting)
+		setting.Hidden = slices.Clone(setting.Hidden)
+		if setting.Batch == s.Dataset.Parts.Train {
+			setting.Batch = FullBatch
+		}
+		var read reading
+		_ = json.Unmarshal([]byte(s.Dataset.Reading), &read) // a set stored with none was read with none
+		all = append(all, Recommendation{s.Dataset.Name, setting, s.Recommended.Epochs, s.Dataset.Source, read.Test, read.Options})
+	}
+	return all
+}
+
+// Grid returns the grid with which [Train] repeats the setting's trial 0, bit for bit.
+// Of the grid that was swept it takes the seed, the split and the scaling.
+func (r Recommendation) Grid(swept Grid) Grid {
+	g := gridOf(r.Setting)
+	g.Epochs, g.Trials, g.Seed, g.Split, g.Scale = r.Epochs, 1, swept.Seed, swept.Split, swept.Scale
+	return g
+}
 
 func devicesOf(runs []Run) (devices []string) {
 	for _, run := range runs {

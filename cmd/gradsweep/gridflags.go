@@ -117,8 +117,8 @@ func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 			continue
 		}
 		text := c.String(f.name)
-		if f.list {
-			text = strings.Join(c.StringSlice(f.name), ",")
+		if values := c.StringSlice(f.name); len(values) > 0 {
+			text = strings.Join(values, ",")
 		}
 		if err := f.set(text); err != nil {
 			return grid, usageError("--%s cannot be %q: %v", f.name, text, err)

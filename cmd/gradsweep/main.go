@@ -37,10 +37,12 @@ func newApp() *cli.App {
 the same bits and the same operation counts on both.
 
    gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
-   gradsweep verify letter`,
+   gradsweep verify letter
+   gradsweep train letter --model letter.safetensors`,
 		Version: fmt.Sprintf("%s (arithmetic %d, store format %d)", host.Version(), mlp.ArithmeticVersion, store.Version),
 		Commands: []*cli.Command{
-			sweepCommand(), verifyCommand(), reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(),
+			sweepCommand(), verifyCommand(), trainCommand(), predictCommand(),
+			reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(),
 		},
 		Action:         noCommand,
 		OnUsageError:   onUsageError,

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 func sweepCommand() *cli.Command {
@@ -71,7 +73,7 @@ func sweep(c *cli.Context) error {
 			return err
 		}
 	}
-	return cmp.Or(err, show(c, result, func(p *page) { writeResult(p, result) }))
+	return cmp.Or(err, show(c, result, func(p *page) { writeSweep(p, result, &grid) }))
 }
 
 func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
@@ -90,7 +92,26 @@ func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
 	return options, err
 }
 
+// writeResult shows a result that was read from a folder.
 func writeResult(p *page, result *host.Result) {
+	writeSweep(p, result, storedProtocol(filepath.Dir(result.Page)))
+}
+
+// storedProtocol returns a grid with a folder's seed, split and scaling, or nil if they cannot be read.
+func storedProtocol(dir string) *host.Grid {
+	stored, err := store.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer stored.Close()
+	protocol := stored.Protocol()
+	return &host.Grid{Seed: protocol.Seed, Split: protocol.Split, Scale: protocol.Scale}
+}
+
+func writeSweep(p *page, result *host.Result, swept *host.Grid) {
 	_ = result.WriteText(p) // a page takes all
+	if swept != nil {
+		writeTrainCommands(p, result.Recommendations(), *swept)
+	}
 	p.line("\nReport: %s", result.Page)
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/atomicfile"
+)
+
+func predictCommand() *cli.Command {
+	settledByModel := func(f cli.Flag) bool { return slices.Contains([]string{"ignore", "nominal", "numeric"}, f.Names()[0]) }
+	return &cli.Command{
+		Name:      "predict",
+		Usage:     "classify a file's rows with a model, and write them as CSV",
+		ArgsUsage: "MODEL DATA",
+		Description: `Columns are matched by name, or by position if there is no header. If the rows have their
+classes, the accuracy and a confusion matrix go to standard error.
+
+   gradsweep predict letter.safetensors letter
+   gradsweep predict my.safetensors new.csv --keep id --scores --out predictions.csv`,
+		Flags: append(slices.DeleteFunc(readFlags(), settledByModel),
+			&cli.BoolFlag{Name: "scores", Usage: "add a column of scores for each class", DisableDefaultText: true},
+			&cli.StringSliceFlag{Name: "keep", Usage: "copy these `COLUMNS` of the data, such as an ID"},
+			&cli.StringFlag{Name: "out", Usage: "write the CSV to `FILE`", DefaultText: "standard output", TakesFile: true},
+			&cli.BoolFlag{Name: "json", Usage: "with --out, print the accuracy and confusion matrix as JSON", DisableDefaultText: true},
+		),
+		Action: predict,
+	}
+}
+
+func predict(c *cli.Context) error {
+	if err := needArguments(c, 2, 2); err != nil {
+		return err
+	}
+	toFile := c.IsSet("out") && c.String("out") != "-"
+	if c.Bool("json") && !toFile {
+		return usageError("--json and the predictions cannot share standard output: add --out FILE")
+	}
+	model, err := host.LoadModel(c.Args().First())
+	if err != nil {
+		return err
+	}
+	options := host.PredictOptions{Reading: readOptions(c), Scores: c.Bool("scores"), Keep: c.StringSlice("keep"), Notice: notice}
+	var evaluation *host.Evaluation
+	if toFile {
+		evaluation, err = predictToFile(c, model, options)
+	} else {
+		evaluation, err = model.PredictFile(c.Context, c.Args().Get(1), os.Stdout, options)
+	}
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return show(c, map[string]any{"evaluation": evaluation}, nil)
+	}
+	if evaluation != nil {
+		var p page
+		writeEvaluation(&p, evaluation)
+		_, err = io.WriteString(os.Stderr, p.String())
+	}
+	return err
+}
+
+// predictToFile catches signals, so that an interrupt leaves no half-written file aside.
+func predictToFile(c *cli.Context, model *host.Model, options host.PredictOptions) (evaluation *host.Evaluation, err error) {
+	path, err := destination("--out", c.String("out"), c.Args().Slice()...)
+	if err != nil {
+		return nil, err
+	}
+	ctx, source := untilSignal(c.Context), c.Args().Get(1)
+	if source == "-" {
+		options.Reading.Stdin = interruptible(ctx, os.Stdin)
+	}
+	var predicting error // kept apart, since a fault in the data is no failure of writing
+	writing := atomicfile.Write(path, func(w io.Writer) error {
+		evaluation, predicting = model.PredictFile(ctx, source, w, options)
+		predicting = cmp.Or(context.Cause(ctx), predicting)
+		return predicting
+	})
+	if exitStatus(predicting) > 1 {
+		return nil, predicting
+	}
+	return evaluation, writing
+}
+
+// interruptible returns a reader that stops waiting for r when the context ends.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	out, in := io.Pipe()
+	context.AfterFunc(ctx, func() { in.CloseWithError(context.Cause(ctx)) })
+	go func() {
+		_, err := io.Copy(in, r)
+		in.CloseWithError(err)
+	}()
+	return out
+}

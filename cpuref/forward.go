@@ -1,0 +1,49 @@
+package cpuref
+
+import "github.com/gradsweep/gradsweep/internal/mlp"
+
+// Forward applies a trained layered network to one pattern at a time, with the
+// bits that scoring has in training. It is not safe for concurrent use.
+type Forward struct {
+	pass    forwardPass
+	softmax bool
+}
+
+// forwardPass takes scaled inputs to the outputs before activation, which last until the next call.
+type forwardPass func(inputs []float32) (sums []float32)
+
+// NewForward copies the weights, which are in the network's order.
+func NewForward(net mlp.Network, activation, loss string, weights []float32) *Forward {
+	run := mlp.Run{
+		Setting: mlp.Setting{Hidden: net[1 : len(net)-1], Activation: activation, Loss: loss},
+		Trial:   &mlp.Trial{Data: &mlp.Data{Inputs: net[0], Classes: net[len(net)-1]}},
+	}
+	return &Forward{fastestPass(run, weights), loss == mlp.CrossEntropy}
+}
+
+func plainPass(run mlp.Run, weights []float32) forwardPass {
+	p := newPlain(run, &mlp.State{Weights: weights}).(*plain)
+	return func(inputs []float32) []float32 {
+		copy(p.values[0], inputs)
+		p.forward()
+		return p.sums
+	}
+}
+
+// Classify returns the class of some scaled inputs, and whether they and the
+// outputs were finite. Unless scores is nil, it gets each output after activation.
+func (f *Forward) Classify(inputs, scores []float32) (class int, finite bool) {
+	sums := f.pass(inputs)
+	if f.softmax && scores != nil {
+		const noTarget = -1 // so that each delta is minus a probability
+		softmax(scores, sums, noTarget)
+		for unit := range scores {
+			scores[unit] = magnitude(scores[unit])
+		}
+	} else {
+		for unit := range scores {
+			scores[unit] = sigmoid(sums[unit])
+		}
+	}
+	return largest(sums), mlp.Finite(inputs) && mlp.Finite(sums)
+}

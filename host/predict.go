@@ -1,0 +1,164 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gradsweep/gradsweep/internal/dataset"
+)
+
+const (
+	overflowCause  = "the row is so far beyond the training rows that the network overflows float32"
+	overflowRemedy = "mend its largest values, or mark them as missing"
+)
+
+// Predict returns the class of each row of x, and a row of scores in the order
+// of [Model.Classes]. x has the columns that [FromMatrix] was given; for a
+// model of a file, its inputs, with a 0 or 1 for each category. NaN is a missing value.
+//
+// Scores are probabilities under the loss "cross-entropy". Under "squared" each is from 0 to 1 by itself.
+func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, scores *mat.Dense, err error) {
+	if m.empty() {
+		return nil, nil, errEmptyModel
+	}
+	var rows, columns int
+	if x != nil {
+		rows, columns = x.Dims()
+	}
+	if inputs := m.file.Network[0]; rows < 1 || columns != inputs {
+		return nil, nil, badInput("the matrix is %d by %d: give one or more rows of the model's %s", rows, columns, counted(inputs, "input"))
+	}
+	c, classes := m.classifier(), m.Classes()
+	labels, scores = make([]string, rows), mat.NewDense(rows, len(classes), nil)
+	raw, rowScores := make([]float32, columns), make([]float32, len(classes))
+	for i := range rows {
+		if ctx.Err() != nil {
+			return nil, nil, context.Cause(ctx)
+		}
+		for j := range raw {
+			raw[j] = float32(x.At(i, j))
+		}
+		class, finite := c.classify(raw, rowScores)
+		if !finite {
+			return nil, nil, badInput("row index %d: %s; %s", i, overflowCause, overflowRemedy)
+		}
+		labels[i] = classes[class]
+		for j, score := range rowScores {
+			scores.Set(i, j, float64(score))
+		}
+	}
+	return labels, scores, nil
+}
+
+// PredictOptions are the choices of [Model.PredictFile].
+type PredictOptions struct {
+	// Reading is for this file alone: it need not be saved as the training file
+	// was. The model settles the columns' types, so Ignore, Nominal and Numeric play no part.
+	Reading ReadOptions
+	// Scores adds a column score_CLASS for each class.
+	Scores bool
+	// Keep names columns of the file to copy, after the prediction and before the scores.
+	Keep []string
+	// Notice, if set, is told of what was passed over, such as categories that training never saw.
+	Notice func(string)
+}
+
+// PredictFile reads a source as [Load] would, a row at a time, and writes CSV:
+// a header, then for each row its "prediction". After an error, w has the rows before it.
+//
+// The evaluation is of the rows that came with a class, and nil if none did.
+func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, options PredictOptions) (*Evaluation, error) {
+	if m.empty() {
+		return nil, errEmptyModel
+	}
+	reader, err := dataset.Open(source, m.file.Schema, options.Keep, options.Reading)
+	if err != nil {
+		return nil, classified(err)
+	}
+	defer reader.Close()
+	out := newPredictionWriter(w, m.Classes(), reader.KeptNames, options.Scores)
+	e, err := m.predictRows(ctx, source, reader, out)
+	out.csv.Flush()
+	if err = cmp.Or(classified(err), out.csv.Error()); err != nil {
+		return nil, err
+	}
+	if options.Notice != nil {
+		for _, notice := range reader.Notices() {
+			options.Notice(notice)
+		}
+	}
+	return e, nil
+}
+
+func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.Reader, out *predictionWriter) (*Evaluation, error) {
+	c, e := m.classifier(), newEvaluation("labelled", m.Classes())
+	for ctx.Err() == nil {
+		row, err := reader.Next()
+		if err == io.EOF {
+			return e.concluded(), nil
+		} else if err != nil {
+			return nil, err
+		}
+		class, finite := c.classify(row.Inputs, out.scores)
+		if !finite {
+			return nil, &dataset.Error{File: source, Line: row.Line, Cause: overflowCause, Remedy: overflowRemedy}
+		}
+		e.add(row.Class, class)
+		if err := out.write(class, row.Kept); err != nil {
+			return nil, err
+		}
+	}
+	return nil, context.Cause(ctx)
+}
+
+// predictionWriter writes the rows of predict's CSV.
+type predictionWriter struct {
+	csv    *csv.Writer
+	labels []string
+	scores []float32 // of the next row; nil if they are not wanted
+	cells  []string
+}
+
+func newPredictionWriter(w io.Writer, classes, kept []string, withScores bool) *predictionWriter {
+	p, header := &predictionWriter{csv: csv.NewWriter(w)}, []string{"prediction"}
+	for _, name := range kept {
+		header = append(header, asText(name))
+	}
+	for _, class := range classes {
+		p.labels = append(p.labels, asText(class))
+		if withScores {
+			header, p.scores = append(header, "score_"+class), append(p.scores, 0)
+		}
+	}
+	_ = p.csv.Write(header) // the writer keeps its error
+	return p
+}
+
+func (p *predictionWriter) write(class int, kept []string) error {
+	p.cells = append(p.cells[:0], p.labels[class])
+	for _, cell := range kept {
+		p.cells = append(p.cells, asText(cell))
+	}
+	for _, score := range p.scores {
+		p.cells = append(p.cells, strconv.FormatFloat(float64(score), 'g', -1, 32))
+	}
+	return p.csv.Write(p.cells)
+}
+
+// ordinarySigned matches labels that only begin as a formula does: "+", "=", "-1", "+1.5e3", "-ve".
+var ordinarySigned = regexp.MustCompile(`^(?:[=@]|[+-]+|[+-][\d.,]+(?:[eE][+-]?\d+|%)?|[+-]\pL+)$`)
+
+// asText keeps a spreadsheet from running a user's text as a formula.
+func asText(cell string) string {
+	if start := strings.TrimSpace(cell); start != "" && strings.ContainsAny(start[:1], "=+-@") && !ordinarySigned.MatchString(start) {
+		return "'" + cell
+	}
+	return cell
+}

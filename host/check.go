@@ -30,7 +30,7 @@ func (g Grid) check() error {
 		checkEach("--rates", g.Rates, "give a number above 0 that fits a float32, such as 0.1", positive),
 		checkWords("--activation", g.Activations, mlp.Sigmoid, mlp.Tanh, mlp.ReLU),
 		checkWords("--loss", g.Losses, mlp.Squared, mlp.CrossEntropy),
-		checkEach("--momentum", g.Momenta, "give a number from 0 to under 1, such as 0.9", func(m float64) bool { return m == 0 || positive(m) && m < 1 }),
+		checkEach("--momentum", g.Momenta, "give a number from 0 to under 1, such as 0.9", func(m float64) bool { return m == 0 || positive(m) && float32(m) < 1 }),
 		checkEach("--weight-decay", g.WeightDecays, "give 0 or a small number above it, such as 0.0001", zeroOrPositive),
 		checkWords("--gradient", []string{g.Gradient}, mlp.Sum, mlp.Mean),
 		checkWords("--class-weight", []string{g.ClassWeight}, mlp.Unweighted, mlp.Balanced),

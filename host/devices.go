@@ -40,51 +40,50 @@ func Devices() ([]Device, error) {
 		devices[i] = Device{i, d.Name, d.Type.String(), d.Vendor, d.Platform, d.Version, d.Driver, d.ComputeUnits, d.GlobalMemory, d.LocalMemory}
 	}
 	if err == nil {
-		_, err = gpusAmong(found)
+		err = checkForGPU(found)
 	}
 	return devices, err
 }
 
-func gpusAmong(devices []cl.Device) ([]cl.Device, error) {
-	var gpus []cl.Device
+func checkForGPU(devices []cl.Device) error {
 	var others []string
 	for _, d := range devices {
 		if d.Type == cl.GPU {
-			gpus = append(gpus, d)
-		} else {
-			others = append(others, d.Name)
+			return nil
 		}
-	}
-	if len(gpus) > 0 {
-		return gpus, nil
+		others = append(others, d.Name)
 	}
 	offered := "no device"
 	if len(others) > 0 {
 		offered = "only " + strings.Join(others, ", ")
 	}
-	return nil, fmt.Errorf("%w: OpenCL offers %s; if this machine has a GPU, install its vendor's OpenCL driver, "+
+	return fmt.Errorf("%w: OpenCL offers %s; if this machine has a GPU, install its vendor's OpenCL driver, "+
 		"or set OCL_ICD_VENDORS to a folder whose .icd file names that driver", ErrNoGPU, offered)
 }
 
-// openCLDevices returns the devices that the machine's Device stands for.
-func (m Machine) openCLDevices() ([]cl.Device, error) {
+// openCLWorkers returns the devices that the machine's Device stands for.
+func (m Machine) openCLWorkers() ([]*worker, error) {
 	devices, err := m.drivers.list()
 	if err != nil {
 		return nil, err
 	}
+	all := make([]*worker, len(devices))
+	for i, d := range devices {
+		all[i] = &worker{name: d.Name, device: d, index: i}
+	}
 	switch {
-	case m.Device == autoDevice, m.Device == gpuDevice, len(devices) == 0:
-		return gpusAmong(devices)
+	case m.Device == autoDevice, m.Device == gpuDevice, len(all) == 0:
+		return slices.DeleteFunc(all, func(w *worker) bool { return w.device.Type != cl.GPU }), checkForGPU(devices)
 	case m.Device == openCLDevice:
-		return []cl.Device{slices.MaxFunc(devices, byPromise)}, nil
+		return []*worker{slices.MaxFunc(all, func(a, b *worker) int { return byPromise(a.device, b.device) })}, nil
 	}
 	indices, err := m.indices()
-	chosen := make([]cl.Device, len(indices))
+	chosen := make([]*worker, len(indices))
 	for i, index := range indices {
-		if index >= len(devices) {
-			return nil, badInput("there is no device %d: `gradsweep devices` lists them, from 0 to %d", index, len(devices)-1)
+		if index >= len(all) {
+			return nil, badInput("there is no device %d: `gradsweep devices` lists them, from 0 to %d", index, len(all)-1)
 		}
-		chosen[i] = devices[index]
+		chosen[i] = all[index]
 	}
 	return chosen, err
 }

@@ -90,11 +90,15 @@ func (m Machine) measureSpeed(ctx context.Context, w *worker, jobs []*mlp.Job, r
 		for _, job := range sample {
 			job.State, job.Until = mlp.State{}, epochs
 		}
-		work, began := totalCoreSeconds(sample), time.Now()
+		began := time.Now()
 		if err := w.trainer.Advance(ctx, sample, mlp.Unobserved{}); err != nil {
 			return 0, err
 		}
-		if took := time.Since(began); took >= enough || 4*epochs > epochsLeft(jobs[0]) {
+		took, work, longest := time.Since(began), 0.0, 0
+		for _, job := range sample { // one that diverged or lost patience did less
+			work, longest = work+epochSeconds(job)*float64(job.Epoch()), max(longest, job.Epoch())
+		}
+		if took >= enough || longest < epochs || 4*epochs > epochsLeft(jobs[0]) {
 			return work / max(took, time.Microsecond).Seconds(), nil
 		}
 	}

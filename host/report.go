@@ -29,7 +29,11 @@ func Report(dir string, options ReportOptions) (*Result, error) {
 		return nil, err
 	}
 	defer stored.Close()
-	studies, page, err := writeReport(dir, stored, options.Target)
+	return reportOn(dir, stored, options.Target, began)
+}
+
+func reportOn(dir string, stored *store.Store, target float64, began time.Time) (*Result, error) {
+	studies, page, err := writeReport(dir, stored, target)
 	if err != nil {
 		return nil, err
 	}

@@ -15,12 +15,15 @@ type entry struct {
 	// device last trained the run, and packed says that it ever shared launches.
 	device      string
 	gpu, packed bool
+	// trained says that not all of the run came from the store.
+	trained bool
 	// digest and weights are those of a finished run, whose weights may be gone.
 	digest  string
 	weights int
-	// savedEpoch and savedAt are those of the last state that went to the store.
-	savedEpoch int
-	savedAt    time.Time
+	// savedEpoch and savedUntil are those of the last state in the store.
+	savedEpoch, savedUntil int
+	// unsavedSince is when the run was last saved in training, or else began it.
+	unsavedSince time.Time
 }
 
 // roster keeps a sweep's runs, and saves them as trainers get on.
@@ -63,19 +66,42 @@ func (e *entry) record() *store.Run {
 	return run
 }
 
-// adopt takes over a stored state, if that has come further.
-func (r *roster) adopt(e *entry, stored *store.Run) {
-	if stored.State.Epoch() <= e.job.Epoch() {
-		return
+// adopt takes over a stored state if that has come further, and reports whether it had.
+func (r *roster) adopt(e *entry, stored *store.Run) bool {
+	epoch := stored.State.Epoch()
+	if epoch == e.job.Epoch() {
+		e.savedUntil = stored.Planned
+	}
+	if epoch <= e.job.Epoch() {
+		return false
 	}
 	e.job.State, e.job.Took = stored.State, time.Duration(stored.Seconds*float64(time.Second))
-	e.device, e.gpu, e.packed, e.savedEpoch = stored.Device, stored.GPU, stored.Packed, stored.State.Epoch()
+	e.device, e.gpu, e.packed, e.savedEpoch, e.savedUntil = stored.Device, stored.GPU, stored.Packed, epoch, stored.Planned
 	if e.job.Finished() {
 		if stored.Status() == store.Interrupted {
 			r.save(e) // a checkpoint that happens to be as long as is now asked
 		}
 		r.retire(e)
 	}
+	return true
+}
+
+// owe stores how far a run is meant to go, so that a report can tell that it has not got there.
+func (r *roster) owe(e *entry) {
+	if e.savedUntil != e.job.Until {
+		r.save(e)
+	}
+	e.unsavedSince = time.Time{}
+}
+
+// reused counts the finished runs that took no training.
+func (r *roster) reused() (runs int) {
+	for _, e := range r.entries {
+		if e.job.Finished() && !e.trained {
+			runs++
+		}
+	}
+	return runs
 }
 
 func (r *roster) advanced(w *worker, job *mlp.Job) {
@@ -83,14 +109,14 @@ func (r *roster) advanced(w *worker, job *mlp.Job) {
 	if job.Epoch() <= e.savedEpoch {
 		return
 	}
-	e.device, e.gpu, e.packed = w.name, w.isGPU(), e.packed || w.onDevice()
+	e.device, e.gpu, e.packed, e.trained = w.name, w.isGPU(), e.packed || w.onDevice(), true
 	if r.saver == nil || job.Finished() {
 		return
 	}
 	now := time.Now()
-	e.savedAt = cmp.Or(e.savedAt, now)
+	e.unsavedSince = cmp.Or(e.unsavedSince, now)
 	// A device hands its states over at this very interval.
-	if w.onDevice() || now.Sub(e.savedAt) >= r.saveEvery {
+	if w.onDevice() || now.Sub(e.unsavedSince) >= r.saveEvery {
 		r.save(e)
 	}
 }
@@ -101,7 +127,7 @@ func (r *roster) finished(job *mlp.Job) {
 }
 
 func (r *roster) save(e *entry) {
-	e.savedEpoch, e.savedAt = e.job.Epoch(), time.Now()
+	e.savedEpoch, e.savedUntil, e.unsavedSince = e.job.Epoch(), e.job.Until, time.Now()
 	if r.saver != nil {
 		run := e.record()
 		run.State = run.State.Clone()

@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -91,6 +92,7 @@ func resolved(s mlp.Setting, trainRows int) mlp.Setting {
 	if s.Batch == FullBatch || s.Batch > trainRows {
 		s.Batch = trainRows
 	}
+	s.Momentum, s.WeightDecay = math.Abs(s.Momentum), math.Abs(s.WeightDecay) // -0 is 0
 	s.Hidden = append([]int{}, s.Hidden...)
 	if len(s.Hidden) == 0 {
 		s.Activation = mlp.Sigmoid

@@ -41,7 +41,7 @@ func (s Shard) narrow(tasks []*task, g Grid, extend int) store.Shard {
 	slices.SortFunc(all, func(a, b costed) int { return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(a.key, b.key)) })
 
 	identity := sha256.New()
-	fmt.Fprintln(identity, g.Trials, extend)
+	fmt.Fprintln(identity, g.Trials, extend, s.Count)
 	loads, mine := make([]int64, min(s.Count, len(all))), map[*point]bool{}
 	for _, p := range all {
 		fmt.Fprintln(identity, p.key)

@@ -22,6 +22,9 @@ type Verification struct {
 	Unchecked []string `json:"unchecked"`
 	// Faults lists what is wrong with a store in itself.
 	Faults []string `json:"faults"`
+
+	// unsampled counts the stored runs that could have been trained again, and were not.
+	unsampled int
 }
 
 // RunCheck is one run, trained twice.
@@ -90,6 +93,9 @@ func (v *Verification) conclude() {
 	switch v.Equal = len(failures) == 0; len(failures) {
 	case 0:
 		v.Verdict = fmt.Sprintf("equal: %s gave the same bits and counts in %s", strings.Join(sides, "; "), counted(len(v.Runs), "run"))
+		if v.unsampled > 0 {
+			v.Verdict += fmt.Sprintf(" (a sample: --all trains the other %d too)", v.unsampled)
+		}
 	case 1:
 		v.Verdict = "different: " + failures[0]
 	default:

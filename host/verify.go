@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,9 @@ func Verify(ctx context.Context, data *Data, grid Grid, machine Machine) (*Verif
 		return nil, err
 	}
 	v.Notice(data.Describe().Line())
+	for _, notice := range grid.ignored() {
+		v.Notice(notice)
+	}
 	var jobs []*mlp.Job
 	for _, p := range tasks[0].points {
 		for trial := range grid.Trials {
@@ -92,7 +96,7 @@ func newVerifier(machine Machine) (*verifier, error) {
 // others returns the trainers to hold against the CPU's usual one.
 func (v *verifier) others() ([]*worker, error) {
 	switch {
-	case v.workers != nil:
+	case len(v.workers) > 0:
 	case v.Device == cpuDevice:
 		return nil, badInput("--device cpu would compare the CPU with itself: give plain, opencl, gpu or an index")
 	case v.Device == plainDevice && !cpuref.Vectorised():
@@ -100,12 +104,9 @@ func (v *verifier) others() ([]*worker, error) {
 	case v.Device == plainDevice:
 		v.workers = []*worker{v.plainWorker()}
 	default:
-		devices, err := v.openCLDevices()
-		if err != nil {
-			return nil, fmt.Errorf("%w\nwithout OpenCL, --device plain checks the vector code against the plain definition", err)
-		}
-		for _, d := range devices {
-			v.workers = append(v.workers, deviceWorker(d))
+		var err error
+		if v.workers, err = v.openCLWorkers(); err != nil {
+			return nil, fmt.Errorf("%w\nwith no device, --device plain checks the vector code against the plain definition", err)
 		}
 	}
 	return v.workers, nil
@@ -129,7 +130,7 @@ func (v *verifier) trainCopies(ctx context.Context, w *worker, jobs []*mlp.Job) 
 	for i, job := range jobs {
 		copies[i] = &mlp.Job{Run: job.Run, Until: job.Until}
 	}
-	v.say("%s", runsOn(copies, w.name))
+	v.say("%s", runsOn(copies, w.String()))
 	meter := startMeter(v.Progress, len(copies))
 	defer meter.stop()
 	c := &crew{Machine: v.Machine, refresh: time.Hour}
@@ -177,33 +178,6 @@ func (v *verifier) compare(ctx context.Context, references []reference, other *w
 	return nil
 }
 
-// locate finds the first epoch at which a run differs, by training it again an epoch at a time.
-func (v *verifier) locate(ctx context.Context, r reference, other *worker, theirs *mlp.Job) (string, error) {
-	net := theirs.Network()
-	if r.by != nil {
-		a, b := &mlp.Job{Run: theirs.Run}, &mlp.Job{Run: theirs.Run}
-		for epoch := range theirs.Until + 1 {
-			a.Until, b.Until = epoch, epoch
-			if err := errors.Join(
-				r.by.trainer.Advance(ctx, []*mlp.Job{a}, mlp.Unobserved{}),
-				other.trainer.Advance(ctx, []*mlp.Job{b}, mlp.Unobserved{})); err != nil {
-				return "", err
-			}
-			if difference := mlp.Difference(net, &a.State, &b.State); difference != "" {
-				return fmt.Sprintf("first at epoch %d: %s", epoch, difference), nil
-			}
-		}
-	}
-	// Only the last weights are at hand, but the curves may show an earlier epoch.
-	epoch := 0
-	for last := min(r.job.Epoch(), theirs.Epoch()); epoch < last; epoch++ {
-		if r.job.Holdout[epoch] != theirs.Holdout[epoch] || r.job.Test[epoch] != theirs.Test[epoch] {
-			break
-		}
-	}
-	return fmt.Sprintf("first seen at epoch %d: at the end, %s", epoch, mlp.Difference(net, &r.job.State, &theirs.State)), nil
-}
-
 // checkGradient checks the gradient of the run's kind of network, unless that has been done.
 func (v *verifier) checkGradient(ctx context.Context, run mlp.Run) error {
 	check := GradientCheck{Network: run.Network(), Activation: run.Activation, Loss: run.Loss, Tolerance: gradcheck.Tolerance}
@@ -216,5 +190,5 @@ func (v *verifier) checkGradient(ctx context.Context, run mlp.Run) error {
 	check.Error, err = gradcheck.Error(ctx, v.cpu.trainer, check.Network, run.Activation, run.Loss)
 	check.Passed = check.Error <= check.Tolerance
 	v.Gradients = append(v.Gradients, check)
-	return err
+	return cmp.Or(context.Cause(ctx), err)
 }

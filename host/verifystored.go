@@ -33,6 +33,9 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 		return nil, err
 	}
 	defer v.close()
+	if i := slices.IndexFunc(options.Data, func(d *Data) bool { return d == nil || d.set == nil }); i >= 0 {
+		return nil, badInput("data set %d is empty: make it with Load or FromMatrix", i)
+	}
 	stored, err := openStore(dir, nil)
 	if err != nil {
 		return nil, err
@@ -51,8 +54,10 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 			return nil, err
 		}
 		if !options.All {
+			checkable := len(runs)
 			// The sample is spread evenly over the data sets, however many there are.
 			runs = sample(runs, mlp.CeilDiv((i+1)*mostSampled, len(datasets))-mlp.CeilDiv(i*mostSampled, len(datasets)))
+			v.unsampled += checkable - len(runs)
 		}
 		if err := v.retrain(ctx, stored, data, runs); err != nil {
 			return nil, err
@@ -67,7 +72,11 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 
 // dataFor finds the data that a stored set was made from.
 func dataFor(d store.Dataset, given []*Data) (data *Data, err error) {
-	if i := slices.IndexFunc(given, func(g *Data) bool { return g.set.Name == d.Name || g.set.Hash == d.Hash }); i >= 0 {
+	i := slices.IndexFunc(given, func(g *Data) bool { return g.set.Hash == d.Hash })
+	if i < 0 {
+		i = slices.IndexFunc(given, func(g *Data) bool { return g.set.Name == d.Name })
+	}
+	if i >= 0 {
 		data = given[i]
 	} else if d.Source == "" || d.Source == "-" {
 		return nil, badInput("%q did not come from a file: name its data after the folder", d.Name)
@@ -75,7 +84,8 @@ func dataFor(d store.Dataset, given []*Data) (data *Data, err error) {
 		return nil, fmt.Errorf("%w\nthe stored runs of %q need it: if it has moved, name it after the folder", err, d.Name)
 	}
 	if data.set.Hash != d.Hash {
-		return nil, badInput("%s has changed since the stored runs of %q were trained: restore it, or name the original after the folder", data.set.Source, d.Name)
+		return nil, badInput("%s has changed since the stored runs of %q were trained: restore it, "+
+			"or name the original after the folder, with the flags that read it then", data.set.Source, d.Name)
 	}
 	set := *data.set
 	set.Name = d.Name
@@ -99,7 +109,7 @@ func (v *verifier) audit(stored *store.Store, d store.Dataset) (checkable []*sto
 		}
 		closed, bound, err := ClosedForm(Setting(run.Setting), Shape{d.Inputs, d.Classes, d.Parts.Train, d.Parts.Holdout, d.Parts.Test}, epochs)
 		switch {
-		case err != nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= mostOfAKind:
+		case err != nil || whole == nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= mostOfAKind:
 			v.Faults = append(v.Faults, name+" is no run that a sweep could have made")
 			continue
 		case mlp.Digest(whole.State.Weights) != run.Digest:

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"sync/atomic"
 	"time"
@@ -52,7 +53,7 @@ func (c *console) notice(text string) {
 }
 
 func (c *console) progress(p host.Progress) {
-	status := fmt.Sprintf("%3.0f%%  %d of %d runs", 100*p.Fraction, p.RunsDone, p.Runs)
+	status := fmt.Sprintf("%3.0f%%  %d of %d runs", math.Floor(100*p.Fraction), p.RunsDone, p.Runs)
 	if p.Left > 0 {
 		status += fmt.Sprintf(", %v left", max(time.Second, p.Left.Round(time.Second)))
 	}

@@ -54,6 +54,9 @@ func verify(c *cli.Context) error {
 }
 
 func verifyData(c *cli.Context, machine host.Machine) (*host.Verification, error) {
+	if c.Bool("all") {
+		return nil, usageError("--all goes with a sweep's folder, and %q is none: name the --out folder of a sweep, or leave --all out", c.Args().First())
+	}
 	small := host.VerifyGrid()
 	grid, err := gridFrom(c, small)
 	if err = cmp.Or(needArguments(c, 1, 1), err); err != nil {

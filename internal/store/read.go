@@ -48,7 +48,7 @@ func (s *Store) Damage() []string { return slices.Clone(s.damage) }
 
 // Runs returns the furthest result of each key, without weights. The order is
 // by algorithm, hidden layers, batch, falling rate, other settings and trial.
-// An inexact run has a key of its own, and follows the exact one if there is one.
+// An inexact run has a key of its own, and follows the exact one unless that is a checkpoint which it has passed.
 func (s *Store) Runs(dataset string) ([]*Run, error) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
@@ -67,7 +67,22 @@ func (s *Store) Runs(dataset string) ([]*Run, error) {
 		}
 	}
 	slices.SortFunc(runs, compareRuns)
-	return runs, nil
+	return withoutOvertaken(runs), nil
+}
+
+// withoutOvertaken drops each exact checkpoint from which an inexact device has carried on.
+func withoutOvertaken(sorted []*Run) []*Run {
+	kept := sorted[:0]
+	for i, run := range sorted {
+		if i+1 < len(sorted) && !run.State.Inexact && run.Status() == Interrupted {
+			next := sorted[i+1]
+			if next.State.Inexact && next.Trial == run.Trial && next.State.Epoch() > run.State.Epoch() && canonical(next.Setting) == canonical(run.Setting) {
+				continue
+			}
+		}
+		kept = append(kept, run)
+	}
+	return kept
 }
 
 // Load returns, with weights, the exact result that has come furthest without passing epochs, or nil.

@@ -38,6 +38,9 @@ type Sweep struct {
 	// TrainSeconds is the wall time of training and scoring.
 	TrainSeconds float64 `json:"train_seconds"`
 	Shard        Shard   `json:"shard,omitzero"`
+	// Runs is how many it was asked for, and Done says that it took them all to their ends.
+	Runs int  `json:"runs,omitempty"`
+	Done bool `json:"done,omitempty"`
 }
 
 // Shard says which part of a grid a sweep took. The zero Shard is the whole.

@@ -1,0 +1,111 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/kernels"
+)
+
+// fakeGPU is a made-up device that trains on the CPU, with whatever faults a test gives it.
+type fakeGPU struct {
+	name                     string
+	notGPU                   bool
+	openError, buildError    error
+	afterEpoch               func(job *mlp.Job) error
+	epochs, opened, released int
+}
+
+type fakeDrivers struct {
+	gpus      []*fakeGPU
+	listError error
+	listed    int
+	interrupt context.CancelCauseFunc
+}
+
+var errInterrupt = errors.New("interrupted by the test")
+
+func machineWith(device string, gpus ...*fakeGPU) Machine {
+	return Machine{Device: device, Threads: 2, drivers: &fakeDrivers{gpus: gpus}}
+}
+
+// interruptedAt returns a machine that interrupts its sweep when a run first gets to an epoch.
+func interruptedAt(epoch int) Machine {
+	fakes := &fakeDrivers{}
+	fakes.gpus = []*fakeGPU{{name: "Fake", afterEpoch: func(job *mlp.Job) error {
+		if job.Epoch() == epoch {
+			fakes.interrupt(errInterrupt)
+		}
+		return nil
+	}}}
+	return Machine{Device: gpuDevice, drivers: fakes}
+}
+
+func (d *fakeDrivers) interruptible(ctx context.Context) context.Context {
+	ctx, d.interrupt = context.WithCancelCause(ctx)
+	return ctx
+}
+
+func (d *fakeDrivers) list() (devices []cl.Device, err error) {
+	d.listed++
+	for _, g := range d.gpus {
+		device := cl.Device{Name: g.name, Type: cl.GPU, ComputeUnits: 100, ClockMHz: 1500}
+		if g.notGPU {
+			device.Type, device.ComputeUnits = cl.CPU, 1000
+		}
+		devices = append(devices, device)
+	}
+	return devices, d.listError
+}
+
+func (d *fakeDrivers) open(device cl.Device, _ kernels.Options) (deviceTrainer, error) {
+	g := d.gpus[slices.IndexFunc(d.gpus, func(g *fakeGPU) bool { return g.name == device.Name })]
+	if g.openError == nil {
+		g.opened++
+	}
+	return g, g.openError
+}
+
+func (g *fakeGPU) Prepare(context.Context, []*mlp.Job) error { return g.buildError }
+
+func (g *fakeGPU) Close() error {
+	g.released++
+	return nil
+}
+
+// Advance takes the jobs an epoch at a time, in step, as a pack goes.
+func (g *fakeGPU) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
+	for jobs = slices.Clone(jobs); len(jobs) > 0; jobs = slices.DeleteFunc(jobs, (*mlp.Job).Finished) {
+		for _, job := range jobs {
+			next := &mlp.Job{Run: job.Run, State: job.Clone(), Until: job.Epoch() + 1}
+			if err := cpuref.New(1).Advance(ctx, []*mlp.Job{next}, mlp.Unobserved{}); err != nil {
+				return err
+			}
+			if g.afterEpoch != nil {
+				if err := g.afterEpoch(next); err != nil {
+					return err
+				}
+			}
+			job.State = next.State
+			g.epochs += min(1, job.Epoch())
+			observer.Advanced(job, min(1, job.Epoch()))
+			if job.Finished() {
+				if err := observer.Finished(job); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// epochsTrained sweeps on a fake GPU, which tells how much training that took.
+func epochsTrained(sweep func(Machine)) int {
+	gpu := &fakeGPU{name: "Fake"}
+	sweep(machineWith(gpuDevice, gpu))
+	return gpu.epochs
+}

@@ -87,12 +87,12 @@ func StudyGrid() Grid {
 func TuneGrid() Grid {
 	g := StudyGrid()
 	g.Algorithms = []string{mlp.Adam}
-	g.Hidden = [][]int{{64}, {256}, {256, 128}}
+	g.Hidden = [][]int{{32}, {256}, {128, 128}}
 	g.Batches = []int{64}
 	g.Rates = []float64{0.01, 0.003, 0.001}
 	g.Activations = []string{mlp.ReLU}
 	g.Losses = []string{mlp.CrossEntropy}
-	g.WeightDecays = []float64{0, 0.0001}
+	g.WeightDecays = []float64{0.0001, 0.003}
 	g.Gradient = mlp.Mean
 	g.Epochs, g.Patience, g.Trials = 200, 30, 3
 	return g
@@ -101,8 +101,8 @@ func TuneGrid() Grid {
 // TrainGrid is one setting that gives a good model of most data in seconds.
 func TrainGrid() Grid {
 	g := TuneGrid()
-	g.Hidden, g.Batches, g.Rates, g.WeightDecays = [][]int{{256, 128}}, []int{128}, []float64{0.003}, []float64{0}
-	g.Epochs, g.Patience, g.Trials = 200, 20, 1
+	g.Hidden, g.Batches, g.Rates, g.WeightDecays = [][]int{{128, 128}}, []int{64}, []float64{0.003}, []float64{0.0001}
+	g.Trials = 1
 	return g
 }
 

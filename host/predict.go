@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
+	"fmt"
 	"io"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,20 +87,21 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 	}
 	defer reader.Close()
 	out := newPredictionWriter(w, m.Classes(), reader.KeptNames, options.Scores)
-	e, err := m.predictRows(ctx, source, reader, out)
+	var blanks blankRows
+	e, err := m.predictRows(ctx, source, reader, out, &blanks)
 	out.csv.Flush()
 	if err = cmp.Or(classified(err), out.csv.Error()); err != nil {
 		return nil, err
 	}
 	if options.Notice != nil {
-		for _, notice := range reader.Notices() {
+		for _, notice := range append(reader.Notices(), blanks.notices()...) {
 			options.Notice(notice)
 		}
 	}
 	return e, nil
 }
 
-func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.Reader, out *predictionWriter) (*Evaluation, error) {
+func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.Reader, out *predictionWriter, blanks *blankRows) (*Evaluation, error) {
 	c, e := m.classifier(), newEvaluation("labelled", m.Classes())
 	for ctx.Err() == nil {
 		row, err := reader.Next()
@@ -111,11 +115,28 @@ func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.
 			return nil, &dataset.Error{File: source, Line: row.Line, Cause: overflowCause, Remedy: overflowRemedy}
 		}
 		e.add(row.Class, class)
+		blanks.add(row)
 		if err := out.write(class, row.Kept); err != nil {
 			return nil, err
 		}
 	}
 	return nil, context.Cause(ctx)
+}
+
+// blankRows counts the rows that lack every input. They may be no examples at all, but a row of units or remarks.
+type blankRows struct{ count, firstLine int }
+
+func (b *blankRows) add(row dataset.Row) {
+	if !slices.ContainsFunc(row.Inputs, func(raw float32) bool { return !math.IsNaN(float64(raw)) }) {
+		b.count, b.firstLine = b.count+1, cmp.Or(b.firstLine, row.Line)
+	}
+}
+
+func (b *blankRows) notices() []string {
+	if b.count == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("rows that lack every input get the prediction for the training means (%s, the first on line %d)", counted(b.count, "row"), b.firstLine)}
 }
 
 // predictionWriter writes the rows of predict's CSV.

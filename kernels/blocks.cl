@@ -8,6 +8,7 @@ INLINE __global float *slotOf(__global float *gradients, int slots, int block) {
   return gradients + (RUN * (slots + 1) + block + 1) * WEIGHTS;
 }
 
+#ifdef NEEDS_addBlocks
 // The blocks hold the patterns presented from from to to, all of one batch.
 KERNEL(FLAT_ITEMS) addBlocks(WAVE, __global float *gradients, int slots, int from, int to) {
   OPEN_TALLY;
@@ -28,3 +29,4 @@ KERNEL(FLAT_ITEMS) addBlocks(WAVE, __global float *gradients, int slots, int fro
   }
   commitTally(&tally, totals, v.run);
 }
+#endif

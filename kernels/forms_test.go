@@ -4,7 +4,6 @@ import (
 	stdflag "flag"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -134,11 +133,4 @@ func drawJobs(t *rapid.T, net mlp.Network, batch int) []*mlp.Job {
 		jobs[i] = mlptest.Job(trial, net[1:len(net)-1], batch, rate, rapid.IntRange(1, 3).Draw(t, "epochs"))
 	}
 	return jobs
-}
-
-func formName(f form) string {
-	if r, ok := f.(resident); ok {
-		return strings.TrimSuffix(r.file, ".cl")
-	}
-	return strings.TrimPrefix(fmt.Sprintf("%T", f), "kernels.")
 }

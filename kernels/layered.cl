@@ -32,7 +32,7 @@ typedef struct {
 
 // A work-item's share of the next DEPTH values of k waits in registers.
 #define EACH_FOUR(o, items) \
-  UNROLLED(q, CEIL_DIV((o).width * DEPTH / 4, items)) if (ITEM + q * (items) < (o).width * DEPTH / 4)
+  UP_TO(q, CEIL_DIV((o).width * DEPTH / 4, items), MOST_FOURS) if (ITEM + q * (items) < (o).width * DEPTH / 4)
 
 INLINE void fetch(float next[MOST_FOURS][4], View v, Operand o, int k, int items) {
   EACH_FOUR(o, items) {
@@ -63,9 +63,9 @@ INLINE void place(__local float *slab, float next[MOST_FOURS][4], Operand o, int
 
 INLINE void addTerm(float sums[MOST_SUMS][MOST_SUMS], Product p, __local const float *a, __local const float *b, int k) {
   float x[MOST_SUMS], y[MOST_SUMS];
-  UNROLLED(r, p.rows / 4) load(x + 4 * r, a + k * (p.down * p.rows + 4) + ROW_OF(4 * r), 4);
-  UNROLLED(c, p.columns / 4) load(y + 4 * c, b + k * (p.across * p.columns + 4) + COLUMN_OF(4 * c), 4);
-  UNROLLED(r, p.rows) UNROLLED(c, p.columns) sums[r][c] = fma(x[r], y[c], sums[r][c]);
+  UP_TO(r, p.rows / 4, MOST_SUMS / 4) load(x + 4 * r, a + k * (p.down * p.rows + 4) + ROW_OF(4 * r), 4);
+  UP_TO(c, p.columns / 4, MOST_SUMS / 4) load(y + 4 * c, b + k * (p.across * p.columns + 4) + COLUMN_OF(4 * c), 4);
+  UP_TO(r, p.rows, MOST_SUMS) UP_TO(c, p.columns, MOST_SUMS) sums[r][c] = fma(x[r], y[c], sums[r][c]);
 }
 
 // Two slabs take turns, so one barrier serves each.
@@ -130,14 +130,14 @@ INLINE void product(Product p, View v, SCRATCH, __global float *gradients, int s
   if (overPatterns) b.data = deltas, b.row = PATTERN(l + 1), b.height = patterns, b.alongK = false;
 
   float sums[MOST_SUMS][MOST_SUMS];
-  UNROLLED(c, p.columns) {
+  UP_TO(c, p.columns, MOST_SUMS) {
     float start = forward ? weights[IN(l) * ROW(l) + min(n0 + COLUMN_OF(c), OUT(l) - 1)] : 0.0f;
-    UNROLLED(r, p.rows) sums[r][c] = start;
+    UP_TO(r, p.rows, MOST_SUMS) sums[r][c] = start;
   }
   multiply(sums, p, v, a, b, firstK, endK, slabs);
 
   Step step = stepAt(v, from);
-  UNROLLED(r, p.rows) UNROLLED(c, p.columns / 4) {
+  UP_TO(r, p.rows, MOST_SUMS) UP_TO(c, p.columns / 4, MOST_SUMS / 4) {
     int m = m0 + ROW_OF(r), n = n0 + COLUMN_OF(4 * c), cells = min(4, width - n);
     if (m >= height || n >= width) continue;
     float *four = sums[r] + 4 * c;
@@ -171,13 +171,16 @@ INLINE void product(Product p, View v, SCRATCH, __global float *gradients, int s
 
 INLINE __global float *outputsOfItem(SCRATCH) { return deltasOf(scratch, capacity, TOP) + get_global_id(0) * PATTERN(LAYERS); }
 
+#ifdef NEEDS_softmaxRows
 // A work-item turns one pattern's output sums into deltas.
 KERNEL(FLAT_ITEMS) softmaxRows(LAYERED_ARGUMENTS) {
   OPEN_VIEW(true);
   int i = from + get_global_id(0);
   if (i < to) softmaxInGlobal(v, outputsOfItem(scratch, capacity), 1, v.labels[positionOf(v, i)]);
 }
+#endif
 
+#ifdef NEEDS_judgeRows
 // A work-item judges one pattern's output sums.
 KERNEL(FLAT_ITEMS) judgeRows(LAYERED_ARGUMENTS) {
   OPEN_TALLY;
@@ -186,7 +189,9 @@ KERNEL(FLAT_ITEMS) judgeRows(LAYERED_ARGUMENTS) {
   if (i < to && largestInGlobal(outputsOfItem(scratch, capacity), 1) == v.labels[i]) tallyRight(&tally, v, i, v.labels[i]);
   commitTally(&tally, totals, v.run);
 }
+#endif
 
+#ifdef NEEDS_stepOnlineRows
 // On-line, a step is no sum: a work-item moves four weights by the one pattern's deltas.
 KERNEL(FLAT_ITEMS) stepOnlineRows(LAYERED_ARGUMENTS) {
   OPEN_TALLY;
@@ -203,3 +208,4 @@ KERNEL(FLAT_ITEMS) stepOnlineRows(LAYERED_ARGUMENTS) {
   })
   commitTally(&tally, totals, v.run);
 }
+#endif

@@ -43,15 +43,15 @@ func (t productTile) fours() int {
 // chooseProductTile returns the tile that a simple model finds quickest for so many results of a size.
 func chooseProductTile(height, width, results int, l limits) productTile {
 	const (
-		mostFours = 8
-		busyWarps = 8 // a compute unit with fewer waits on latency
+		mostRegisters = 96 // for the sums, and for what is fetched ahead
+		busyWarps     = 8  // a compute unit with fewer waits on latency
 	)
 	best, leastTime := productTile{1, 1, 4, 4}, 0.0
 	for _, sums := range [][2]int{{8, 8}, {8, 4}, {4, 4}} {
 		for down := 1; down <= min(l.items, 64); down++ {
 			for across := 1; down*across <= l.items && across <= 64; across++ {
 				t := productTile{down, across, sums[0], sums[1]}
-				if 2*productDepth*(t.tall()+t.wide()+8) > l.localFloats || t.fours() > mostFours {
+				if 2*productDepth*(t.tall()+t.wide()+8) > l.localFloats || t.rows*t.columns+8*t.fours() > mostRegisters {
 					continue
 				}
 				groups := results * mlp.CeilDiv(height, t.tall()) * mlp.CeilDiv(width, t.wide())

@@ -29,7 +29,7 @@ const (
 // deviceRun mirrors Run in network.cl.
 type deviceRun struct {
 	orderStream                               uint64
-	_                                         [counters][2]uint32
+	counters                                  [counters][2]uint32
 	rate, momentum, decay                     float32
 	gradientScale, lastGradientScale          float32
 	trial, batch, trainRows, testFrom, rows   int32

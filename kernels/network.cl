@@ -5,6 +5,7 @@
 //   BELOW(k, f)          f(0) + ... + f(k - 1), as a constant expression
 //   FOR_LAYERS(s)        the statement s for each layer l, upwards; FOR_LAYERS_DOWN(s) from the top
 //   ACTIVATION, SOFTMAX, WEIGHTED, RULE, MEMORIES
+//   NEEDS_name           for each kernel that the plan launches
 //
 //   a layer's weights         a pattern
 //     unit 0 1 2 . (pad)        input 0 1 2 . 1 (pad)
@@ -38,12 +39,17 @@
 #define GROUP ((int)get_group_id(0))
 #define RUN get_group_id(1)
 
+// Private arrays stay in registers only if their loops are unrolled. UP_TO is for a
+// count that is constant only once inlined, which is too late for some compilers.
+#define UNROLLED(i, n) HINT(unroll) for (int i = 0; i < (n); i++)
 #ifdef NO_UNROLL_HINTS
 #define HINT(text)
+#define UP_TO(i, n, most) UNROLLED(i, n)
 #else
-#define HINT(text) _Pragma(#text)
+#define PRAGMA(text) _Pragma(#text)
+#define HINT(text) PRAGMA(text)
+#define UP_TO(i, n, most) UNROLLED(i, most) if (i < (n))
 #endif
-#define UNROLLED(i, n) HINT(unroll) for (int i = 0; i < (n); i++)
 
 enum { EPOCHS, PRESENTATIONS, UPDATES, CROSSINGS, OPERATIONS, MULTIPLY_ADDS, SCORING_CROSSINGS, HOLDOUT, TEST, COUNTERS };
 enum { TRAINING, FINISHED, DIVERGED, OUT_OF_PATIENCE };
@@ -106,7 +112,7 @@ INLINE int positionOf(View v, int i) { return v.shuffled ? v.order[min(i, v.trai
 
 INLINE __global const float *patternAt(View v, int position) { return v.inputs + (size_t)position * PATTERN(0); }
 
-// Move n floats (1, 2 or a multiple of 4) between local and private memory by the widest accesses.
+// Move n floats (1, 2, 4, 8, 12 or 16) between local and private memory by the widest accesses.
 INLINE void load(float *to, __local const float *from, int n) {
   if (n == 1) {
     to[0] = from[0];
@@ -114,7 +120,7 @@ INLINE void load(float *to, __local const float *from, int n) {
     float2 two = *(__local const float2 *)from;
     to[0] = two.x, to[1] = two.y;
   } else {
-    UNROLLED(i, n / 4) {
+    UP_TO(i, n / 4, 4) {
       float4 four = ((__local const float4 *)from)[i];
       to[4 * i] = four.x, to[4 * i + 1] = four.y, to[4 * i + 2] = four.z, to[4 * i + 3] = four.w;
     }
@@ -129,7 +135,7 @@ INLINE void store(__local float *to, const float *from, int n) {
   } else if (n == 2) {
     *(__local float2 *)to = (float2)(from[0], from[1]);
   } else {
-    UNROLLED(i, n / 4) ((__local float4 *)to)[i] = fourOf(from + 4 * i);
+    UP_TO(i, n / 4, 4) ((__local float4 *)to)[i] = fourOf(from + 4 * i);
   }
 }
 

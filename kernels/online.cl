@@ -6,6 +6,7 @@
 //   local memory holds   one pattern's activations and deltas
 //
 // Both copies of a weight take the same step, so they stay equal and no sum crosses work-items.
+// WIDEST is the most weights into or out of a unit.
 #define INTO_SIZE(l) (IN(l) + 1)
 #define INTO_AT(l) BELOW(l, INTO_SIZE)
 #define OUT_OF_SIZE(l) ((l) ? OUT(l) : 0)
@@ -28,17 +29,17 @@ INLINE __local float *feeding(Shared s, int l) { return l ? s.values[l - 1] : s.
 // Spare work-items mirror the last unit, which spares the loop its branches.
 INLINE void fetchUnit(Unit *me, View v, int l) {
   __global const float *weights = v.weights + LAYER_AT(l);
-  UNROLLED(i, IN(l) + 1) me->into[INTO_AT(l) + i] = weights[i * ROW(l) + min(ITEM, OUT(l) - 1)];
-  UNROLLED(k, OUT_OF_SIZE(l)) me->outOf[OUT_OF_AT(l) + k] = weights[min(ITEM, IN(l) - 1) * ROW(l) + k];
+  UP_TO(i, IN(l) + 1, WIDEST + 1) me->into[INTO_AT(l) + i] = weights[i * ROW(l) + min(ITEM, OUT(l) - 1)];
+  UP_TO(k, OUT_OF_SIZE(l), WIDEST) me->outOf[OUT_OF_AT(l) + k] = weights[min(ITEM, IN(l) - 1) * ROW(l) + k];
 }
 
 INLINE void returnUnit(const Unit *me, View v, int l) {
-  if (ITEM < OUT(l)) UNROLLED(i, IN(l) + 1) v.weights[LAYER_AT(l) + i * ROW(l) + ITEM] = me->into[INTO_AT(l) + i];
+  if (ITEM < OUT(l)) UP_TO(i, IN(l) + 1, WIDEST + 1) v.weights[LAYER_AT(l) + i * ROW(l) + ITEM] = me->into[INTO_AT(l) + i];
 }
 
 // Returns sum + shared[i] * mine[i], for i ascending.
 INLINE float dotted(float sum, __local const float *shared, const float *mine, int n) {
-  UNROLLED(i, CEIL_DIV(n, 4)) {
+  UP_TO(i, CEIL_DIV(n, 4), CEIL_DIV(WIDEST, 4)) {
     float x[4];
     load(x, shared + 4 * i, 4);
     UNROLLED(k, 4) if (4 * i + k < n) sum = fma(x[k], mine[4 * i + k], sum);
@@ -48,7 +49,7 @@ INLINE float dotted(float sum, __local const float *shared, const float *mine, i
 
 // mine[i] += shared[i] * scale.
 INLINE void addScaled(float *mine, __local const float *shared, float scale, int n) {
-  UNROLLED(i, CEIL_DIV(n, 4)) {
+  UP_TO(i, CEIL_DIV(n, 4), CEIL_DIV(WIDEST, 4)) {
     float x[4];
     load(x, shared + 4 * i, 4);
     UNROLLED(k, 4) if (4 * i + k < n) mine[4 * i + k] = fma(x[k], scale, mine[4 * i + k]);

@@ -122,5 +122,9 @@ func (p plan) programs() []program {
 
 // source is the whole text of one of the plan's programs.
 func (p plan) source(of program, q quirks) string {
-	return preamble(p.shape, p.flatItems, q) + of.text
+	needed := defines{}
+	for kernel := range of.items {
+		needed["NEEDS_"+kernel] = 1
+	}
+	return needed.String() + preamble(p.shape, p.flatItems, q) + of.text
 }

@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"slices"
+
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -25,11 +27,11 @@ const mostWeightRegisters = 160
 
 // newOnline returns the form of online.cl, or nil if the weights do not fit in registers.
 func newOnline(s shape, _ int, l limits) form {
-	registers := 0
+	registers, widestOut := 0, 0
 	for k, layer := range s.net.Layers() {
 		registers += layer.In + 1
 		if k > 0 {
-			registers += layer.Out
+			registers, widestOut = registers+layer.Out, max(widestOut, layer.Out)
 		}
 	}
 	items := mlp.RoundUp(s.widest(), warp)
@@ -37,7 +39,7 @@ func newOnline(s shape, _ int, l limits) form {
 	if !s.online || registers > mostWeightRegisters || items > l.items || local > l.localFloats {
 		return nil
 	}
-	return resident{"online.cl", defines{"ITEMS": items}}
+	return resident{"online.cl", defines{"ITEMS": items, "WIDEST": max(slices.Max(s.net[:len(s.net)-1]), widestOut)}}
 }
 
 const (

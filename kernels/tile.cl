@@ -70,7 +70,7 @@ INLINE void copyWeights(View v, Tile tile) {
 
 // sums[u][q] += in[k][q] * weights[k][u], for k ascending.
 INLINE void multiply(float sums[ITEM_UNITS][ITEM_PATTERNS], __local const float *in, __local const float *weights, int depth, int row) {
-  UNROLLED(k, depth) {
+  HINT(unroll TERMS_UNROLLED) for (int k = 0; k < depth; k++) {
     float x[ITEM_PATTERNS], w[ITEM_UNITS];
     load(x, in + k * STRIDE, ITEM_PATTERNS);
     load(w, weights + k * row, ITEM_UNITS);

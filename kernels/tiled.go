@@ -53,7 +53,11 @@ func (t tile) localFloats(s shape, extraRows int) int {
 }
 
 func (t tile) macros() defines {
-	return defines{"PATTERNS": t.patterns, "ITEMS": t.items, "ITEM_PATTERNS": t.itemPatterns, "ITEM_UNITS": t.itemUnits}
+	return defines{
+		"PATTERNS": t.patterns, "ITEMS": t.items, "ITEM_PATTERNS": t.itemPatterns, "ITEM_UNITS": t.itemUnits,
+		// Unrolled whole, a product tempts compilers to keep all its weights in registers, and they spill.
+		"TERMS_UNROLLED": 8,
+	}
 }
 
 // tiled is the form of tiled_train.cl.
@@ -114,7 +118,10 @@ func (f tiled) kernel() string {
 
 func (f tiled) program() program {
 	macros := f.macros()
-	macros["PATCH_INPUTS"], macros["PATCH_UNITS"], macros["RESIDENT"] = f.patchInputs, f.patchUnits, flag(!f.manyBlocks)
+	macros["PATCH_INPUTS"], macros["PATCH_UNITS"] = f.patchInputs, f.patchUnits
+	if !f.manyBlocks && f.itemPatterns < 4 {
+		macros["TERMS_UNROLLED"] = 32 // small work-items have the registers, and need the loads far ahead
+	}
 	return program{macros.String() + include("tile.cl", "tiled_train.cl"), map[string]int{f.kernel(): f.items}}
 }
 

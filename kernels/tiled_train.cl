@@ -71,7 +71,7 @@ INLINE void addPatterns(float cells[PATCH_INPUTS][PATCH_UNITS], Tile tile, Patch
   float x[PATCH_INPUTS][4], d[PATCH_UNITS][4];
   UNROLLED(r, PATCH_INPUTS) load(x[r], tile.rows + (h.valueRow + h.input + r * h.inputStep) * STRIDE + p, n);
   UNROLLED(c, PATCH_UNITS) load(d[c], tile.rows + (h.deltaRow + h.unit + c * h.unitStep) * STRIDE + p, n);
-  UNROLLED(k, n) EACH_CELL cells[r][c] = fma(x[r][k], d[c][k], cells[r][c]);
+  UP_TO(k, n, 4) EACH_CELL cells[r][c] = fma(x[r][k], d[c][k], cells[r][c]);
 }
 
 // Sums the gradient of the patterns presented from from to to, in one chain.
@@ -107,7 +107,7 @@ INLINE void sumChain(Gradient g, View v, Tile tile, Feed *feed, int from, int to
   Feed feed;                                                                   \
   Gradient g
 
-#if RESIDENT
+#ifdef NEEDS_trainBatches
 // Batches of one block: a work-group keeps its run's weights in local memory through all of them.
 KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
   OPEN_TILE;

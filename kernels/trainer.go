@@ -36,6 +36,9 @@ type Trainer struct {
 	warned    sync.Once
 }
 
+// Some drivers print their warnings, which users can do nothing about, on standard error.
+const buildOptions = "-cl-std=CL1.2 -w"
+
 // gpuLanes lets small packs, which leave most of a GPU idle, share it.
 const gpuLanes = 8
 
@@ -58,7 +61,7 @@ func New(device cl.Device, options Options) (*Trainer, error) {
 	t := &Trainer{
 		device: device, context: context, options: options,
 		quirks: quirksOf(device), limits: limitsOf(device), room: roomOf(device),
-		choosePlan: choosePlan, buildOptions: "-cl-std=CL1.2", lanes: 1, builders: 1,
+		choosePlan: choosePlan, buildOptions: buildOptions, lanes: 1, builders: 1,
 	}
 	t.memory = semaphore.NewWeighted(t.room.bytes)
 	if !t.quirks.oneAtATime {

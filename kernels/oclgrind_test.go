@@ -1,0 +1,88 @@
+package kernels
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/cltest"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+// A driver is chosen once for each process, so Oclgrind gets a child, which finds its case in this variable.
+const caseVariable = "GRADSWEEP_OCLGRIND_CASE"
+
+type simulated struct {
+	form     string
+	setting  mlp.Setting
+	rows     int
+	old, new string // a fault to put in
+}
+
+var (
+	modern = mlp.Setting{Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced}
+
+	simulatedCases = map[string]simulated{
+		"online":           {form: "online", setting: mlp.Setting{Batch: 1, Hidden: []int{5, 4}}, rows: 4},
+		"online softmax":   {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.CrossEntropy}, rows: 4},
+		"tiled batches":    {form: "tiled", setting: shaped(modern, 7, 5, 4), rows: 17},
+		"tiled blocks":     {form: "tiled", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
+		"streamed on-line": {form: "streamed", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 4},
+		"streamed batches": {form: "streamed", setting: shaped(modern, 7, 5, 4), rows: 17},
+		"layered on-line":  {form: "layered", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3},
+		"layered batches":  {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17},
+		"layered blocks":   {form: "layered", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
+		// This one shows that the check can fail.
+		"race": {form: "online", setting: mlp.Setting{Batch: 1}, rows: 4, old: "patterns[i & 1]", new: "patterns[0]"},
+	}
+)
+
+func shaped(s mlp.Setting, batch int, hidden ...int) mlp.Setting {
+	s.Batch, s.Hidden = batch, hidden
+	return s
+}
+
+func TestOclgrindFindsNoRaceOrStrayAccess(t *testing.T) {
+	if name := os.Getenv(caseVariable); name != "" {
+		simulatedCases[name].train(t)
+		return
+	}
+	environment := append(os.Environ(), cltest.Oclgrind(t)...)
+	for name, c := range simulatedCases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			child := exec.Command(os.Args[0], "-test.run=^TestOclgrindFindsNoRaceOrStrayAccess$")
+			child.Env = append([]string{caseVariable + "=" + name}, environment...)
+			var complaints strings.Builder
+			child.Stderr = &complaints
+			output, err := child.Output()
+			if c.old != "" {
+				if !strings.Contains(complaints.String(), "data race") {
+					t.Errorf("Oclgrind missed a race:\n%s%s", output, &complaints)
+				}
+			} else if err != nil || complaints.Len() > 0 {
+				t.Errorf("%v\n%s%.3000s", err, output, &complaints)
+			}
+		})
+	}
+}
+
+func (c simulated) train(t *testing.T) {
+	device := openForm(t, c.form)
+	if device.device.Platform != "Oclgrind" {
+		t.Fatalf("the device is %s", device.device.Name)
+	}
+	device.limits.items = 64 // it interprets one work-item at a time
+	untouched := device.choosePlan
+	device.choosePlan = func(s shape, runs int, l limits) plan {
+		p := untouched(s, runs, l)
+		p.form = tampered{p.form, c.old, c.new}
+		return p
+	}
+	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
+	c.setting.Rate = 0.1
+	jobs := []*mlp.Job{{Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 1}, {Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 2}}
+	mlptest.Same(t, mlptest.Trained(t, plain, jobs...), mlptest.Trained(t, device, jobs...))
+}

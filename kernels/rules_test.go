@@ -1,0 +1,65 @@
+package kernels
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+// variety takes each form through every activation, loss and rule that it can have. A batch of 0 is the full batch.
+var variety = []struct {
+	form    string
+	setting mlp.Setting
+}{
+	{"online", mlp.Setting{Batch: 1, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced}},
+	{"online", mlp.Setting{Batch: 1, Activation: mlp.Tanh, Metric: mlp.Balanced}},
+	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Gradient: mlp.Mean, WeightDecay: 0.01}},
+	{"tiled", mlp.Setting{Batch: 1, Momentum: 0.9, Activation: mlp.Tanh}},
+	{"tiled", mlp.Setting{Algorithm: mlp.Quickprop, WeightDecay: 0.0001}},
+	{"tiled", mlp.Setting{Algorithm: mlp.Rprop, Metric: mlp.Balanced}},
+	{"streamed", mlp.Setting{Batch: 1, WeightDecay: 0.1, Activation: mlp.Tanh}},
+	{"streamed", mlp.Setting{Batch: 7, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Gradient: mlp.Mean}},
+	{"layered", mlp.Setting{Batch: 257, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Metric: mlp.Balanced, Gradient: mlp.Mean}},
+	{"layered", mlp.Setting{Batch: 7, Momentum: 0.5, WeightDecay: 0.01, Activation: mlp.Tanh, Gradient: mlp.Mean}},
+}
+
+// packOf returns runs of a setting that learn, that run out of patience, and that diverge.
+func packOf(setting mlp.Setting, trial *mlp.Trial, epochs int) (jobs []*mlp.Job) {
+	for _, rate := range []float64{0.02, 1e-30, 3e38} {
+		job := mlptest.Job(trial, []int{5}, setting.Batch, rate, epochs)
+		plain := job.Setting
+		job.Setting = setting
+		job.Hidden, job.Batch, job.Rate = plain.Hidden, plain.Batch, rate
+		if rate < 1e-9 {
+			job.Patience = 2
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+func TestEveryRuleEqualsTheCPUAndChangesHands(t *testing.T) {
+	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: 300, Holdout: 40, Test: 30}, 7)
+	for i, c := range variety {
+		t.Run(fmt.Sprintf("%d/%s", i, c.form), func(t *testing.T) {
+			t.Parallel()
+			const epochs = 9
+			device, jobs := openForm(t, c.form), packOf(c.setting, trial, epochs)
+			want := mlptest.Trained(t, plain, jobs...)
+			mlptest.Same(t, want, mlptest.Trained(t, device, jobs...))
+
+			for turn, trainer := range []mlp.Trainer{device, vector, device} {
+				for _, job := range jobs {
+					job.Until = []int{1, 4, epochs}[turn]
+				}
+				jobs = mlptest.Trained(t, trainer, jobs...)
+			}
+			mlptest.Same(t, want, jobs)
+			if c.setting.Algorithm != mlp.Rprop && !want[1].Stopped {
+				t.Error("no run ran out of patience")
+			}
+		})
+	}
+}

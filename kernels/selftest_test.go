@@ -1,0 +1,60 @@
+package kernels
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+// tampered edits the text of a form's program, to stand in for a faulty compiler.
+type tampered struct {
+	form
+	old, new string
+}
+
+func (f tampered) program() program {
+	p := f.form.program()
+	p.text = strings.ReplaceAll(p.text, f.old, f.new)
+	return p
+}
+
+func TestSelfTest(t *testing.T) {
+	for _, c := range []struct {
+		name, options, old, new string
+		warning, refusal        string
+	}{
+		{name: "lost subnormals", options: "-cl-denorms-are-zero", warning: "subnormal"},
+		{name: "other rounding", old: "fma(x[k], scale, mine[4 * i + k])", new: "x[k] * scale + mine[4 * i + k]", warning: "in layer"},
+		{name: "wrong step", old: "s.rate * me->delta[l]", new: "-s.rate * me->delta[l]", refusal: "failed its self-test"},
+		{name: "wrong count", old: "tally.of[UPDATES] += ITEM == 0", new: "tally.of[UPDATES] += ITEM < 2", refusal: "count of updates"},
+		{name: "failed build", old: "FOR_LAYERS_DOWN", new: "SIDEWAYS", refusal: "CL_BUILD_PROGRAM_FAILURE"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			device, warnings := open(t), ""
+			device.options.Warn = func(reason string) { warnings += reason }
+			device.buildOptions += " " + c.options
+			device.choosePlan = func(s shape, runs int, l limits) plan {
+				p := choosePlan(s, runs, l)
+				p.form = tampered{p.form, c.old, c.new}
+				return p
+			}
+			job := mlptest.Job(mlp.SyntheticTrial(5, 2, mlp.Parts{Train: 20, Holdout: 5}, 1), []int{33}, 1, 0.1, 2)
+			err := device.Advance(t.Context(), []*mlp.Job{job}, mlp.Unobserved{})
+			if c.refusal != "" {
+				if err == nil || !strings.Contains(err.Error(), c.refusal) || job.Epoch() >= 0 {
+					t.Errorf("the run is at epoch %d, and the error is %v", job.Epoch(), err)
+				}
+				if failed, ok := errors.AsType[*cl.BuildError](err); ok && !strings.Contains(failed.Log, "SIDEWAYS") {
+					t.Errorf("the log is %q", failed.Log)
+				}
+			} else if err != nil || !job.Finished() || !job.Inexact || !strings.Contains(warnings, c.warning) {
+				t.Errorf("inexact is %t, the warning %q and the error %v", job.Inexact, warnings, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,194 @@
+package kernels
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+)
+
+// mixedJobs returns runs of the 5-33-2 network, whose kernels other tests build too.
+func mixedJobs(batches ...int) (jobs []*mlp.Job) {
+	for seed := range 3 {
+		trial := mlp.SyntheticTrial(5, 2, mlp.Parts{Train: 800, Holdout: 300, Test: 50}, uint64(seed))
+		for _, batch := range batches {
+			jobs = append(jobs, mlptest.Job(trial, []int{33}, batch, 0.01, 2+seed), mlptest.Job(trial, []int{33}, batch, 3e38, 3))
+		}
+	}
+	return jobs
+}
+
+func TestARunIgnoresItsNeighbours(t *testing.T) {
+	t.Parallel()
+	device, jobs := open(t), mixedJobs(1, 256, 0)
+	device.lanes = 3
+	together := mlptest.Trained(t, device, jobs...)
+	mlptest.Same(t, mlptest.Trained(t, vector, jobs...), together)
+	diverged := 0
+	for i, job := range jobs {
+		mlptest.Same(t, together[i:], mlptest.Trained(t, device, job))
+		diverged += flag(together[i].Diverged)
+	}
+	if diverged == 0 {
+		t.Error("no run diverged")
+	}
+}
+
+func TestAPackTooBigForTheDeviceGoesInWaves(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"tiled", "layered"} {
+		device, jobs := openForm(t, name), mixedJobs(0)
+		p := device.choosePlan(shapeOf(jobs[0].Run), len(jobs), device.limits)
+		device.room.bytes, _ = (&wave{plan: p, sizes: sizes{runCount: 2, trialCount: 2, slots: 1, journalEpochs: 1}}).needs(device.room)
+		if w, err := nextWave(p, jobs, device.room); err != nil || len(w.jobs) == len(jobs) {
+			t.Fatalf("%s: one wave takes all the runs (%v)", name, err)
+		}
+		mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, device, jobs...))
+
+		device.room.largestBuffer = 1000
+		if err := device.Advance(t.Context(), jobs, mlp.Unobserved{}); err == nil || !strings.Contains(err.Error(), "device memory") {
+			t.Errorf("%s: with no room for one run, the error is %v", name, err)
+		}
+	}
+}
+
+func TestSmallWorkGroupsAndLittleLocalMemory(t *testing.T) {
+	t.Parallel()
+	for _, items := range []int{1, 24} {
+		device, jobs := open(t), mixedJobs(1, 257)[:4]
+		device.limits = limitsOf(cl.Device{MaxGroupSize: items, LocalMemory: 16 << 10})
+		mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, device, jobs...))
+	}
+}
+
+func TestAPlanIsMadeAgainIfItsKernelsDoNotFit(t *testing.T) {
+	t.Parallel()
+	device, s := open(t), shapeOf(mixedJobs(0)[0].Run)
+	device.device.LocalMemory = 20 << 10 // less than the limits, which stay as they were
+	p, programs, err := device.buildFor(s, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	k, err := programs[0].NewKernel("sumBlocks")
+	if err != nil || k.LocalMemory > 20<<10 || p.form == newTiled(s, 1, device.limits) {
+		t.Errorf("the plan is %+v, and its kernel %+v (%v)", p.form, k, err)
+	}
+}
+
+func TestNetworksTooBigForLocalMemory(t *testing.T) {
+	for _, c := range []struct {
+		net     mlp.Network
+		batches []int
+	}{{speech, []int{1, 100}}, {images, []int{0}}} {
+		t.Run(c.net.String(), func(t *testing.T) {
+			t.Parallel()
+			trial := mlp.SyntheticTrial(c.net[0], c.net[len(c.net)-1], mlp.Parts{Train: 270, Holdout: 30, Test: 20}, 1)
+			var jobs []*mlp.Job
+			for _, batch := range c.batches {
+				jobs = append(jobs, mlptest.Job(trial, c.net[1:len(c.net)-1], batch, 0.01, 2))
+			}
+			mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, open(t), jobs...))
+		})
+	}
+}
+
+// cancelAfter is a context that ends once it has been asked so many times.
+type cancelAfter struct {
+	context.Context
+	asks *int
+}
+
+func (c cancelAfter) Err() error {
+	if *c.asks--; *c.asks < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAnInterruptLeavesTheEndOfAnEpoch(t *testing.T) {
+	t.Parallel()
+	device := open(t)
+	want, interrupted := mlptest.Trained(t, vector, packs(mixedJobs(1))[0]...), 0
+	for asks := range 12 {
+		pack := packs(mixedJobs(1))[0]
+		p, err := device.prepare(pack)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w, err := nextWave(p.plan, pack, device.room)
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = device.onDevice(t.Context(), w, p.programs, func() error { return w.run(cancelAfter{t.Context(), &asks}, mlp.Unobserved{}) })
+		if errors.Is(err, context.Canceled) {
+			interrupted++
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		mlptest.Same(t, want, mlptest.Trained(t, vector, pack...))
+	}
+	if interrupted < 6 {
+		t.Errorf("only %d trainings were interrupted", interrupted)
+	}
+}
+
+// witness keeps a copy of every state that it is shown.
+type witness struct {
+	mlp.Unobserved
+	seen   []*mlp.Job
+	epochs int
+}
+
+func (w *witness) Advanced(job *mlp.Job, epochs int) {
+	w.seen, w.epochs = append(w.seen, &mlp.Job{Run: job.Run, State: job.Clone(), Until: job.Until}), w.epochs+epochs
+}
+
+func TestUnfinishedStatesAreHandedOver(t *testing.T) {
+	t.Parallel()
+	device, job, w := open(t), mixedJobs(0)[0], &witness{}
+	device.options.Refresh, job.Until = 0, 8
+	want := mlptest.Trained(t, vector, job)
+	if err := device.Advance(t.Context(), []*mlp.Job{job}, w); err != nil {
+		t.Fatal(err)
+	}
+	if w.epochs != 8 || len(w.seen) < 3 || w.seen[1].Epoch() != 1 {
+		t.Fatalf("%d epochs were told of, in %d calls", w.epochs, len(w.seen))
+	}
+	for _, state := range w.seen {
+		mlptest.Same(t, want, mlptest.Trained(t, vector, state))
+	}
+}
+
+func TestCountsCarryPast32Bits(t *testing.T) {
+	t.Parallel()
+	device, jobs := open(t), mixedJobs(0)[:1]
+	p, err := device.prepare(jobs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := nextWave(p.plan, jobs, device.room)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const nearlyFull = 1<<32 - 1000
+	run, line := []deviceRun{{}}, []journalLine{{}}
+	if err := device.onDevice(t.Context(), w, p.programs, func() error {
+		w.upload()
+		read(w, w.runs, 0, run)
+		run[0].counters[crossingsCounter] = [2]uint32{nearlyFull, 0}
+		write(w, w.runs, 0, run)
+		w.form.train(w, mlp.Span{From: 0, To: 800})
+		w.launch("closeEpoch", 1, w.kept, w.journal, 0)
+		read(w, w.journal, 0, line)
+		return w.err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := line[0][crossingsCounter], nearlyFull+jobs[0].ClosedForm(1).Crossings; got != want {
+		t.Errorf("the crossings are %d, not %d", got, want)
+	}
+}

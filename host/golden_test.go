@@ -1,0 +1,100 @@
+package host_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/cltest"
+)
+
+const goldenFile = "../testdata/golden-digests.json"
+
+var rewriteGolden = flag.Bool("rewrite-golden", false, "write the golden digests anew, which is right only with a new arithmetic version")
+
+// goldenGrids pin all that lies between a data file and a digest: encoding, split, scaling, order and arithmetic.
+var goldenGrids = []struct {
+	name, data string
+	openCL     bool
+	change     func(*host.Grid)
+}{
+	{"study", "iris", true, func(g *host.Grid) { g.Batches = []int{host.Online, 32, host.FullBatch} }},
+	{"letter", "letter", false, func(g *host.Grid) {
+		g.Batches, g.Rates, g.Epochs, g.Trials = []int{host.Online, 1000}, []float64{0.01}, 1, 1
+	}},
+	{"gaps", "voting", false, func(g *host.Grid) { g.Hidden, g.Scale, g.Seed = [][]int{{}, {9, 5}}, "range", 7 }},
+	{"modern", "glass", false, func(g *host.Grid) {
+		g.Algorithms, g.Batches, g.Rates, g.Trials = []string{"backprop", "adam"}, []int{16}, []float64{0.01}, 1
+		g.Activations, g.Losses = []string{"tanh", "relu"}, []string{"squared", "cross-entropy"}
+		g.Momenta, g.WeightDecays, g.Gradient, g.ClassWeight, g.Metric = []float64{0.9}, []float64{0.001}, "mean", "balanced", "balanced"
+	}},
+	{"algorithms", "wine", false, func(g *host.Grid) {
+		g.Algorithms, g.Rates, g.Epochs, g.MaxPatterns = []string{"quickprop", "rprop", "cascade", "growing"}, []float64{0.01}, 30, 10
+	}},
+	{"spirals", "spirals", false, func(g *host.Grid) { g.Algorithms, g.Epochs, g.Trials = []string{"cascade"}, 300, 1 }},
+}
+
+type goldenRun struct {
+	Digest     string `json:"digest"`
+	BestEpoch  int    `json:"best_epoch"`
+	Operations int64  `json:"operations"`
+}
+
+func TestGoldenDigests(t *testing.T) {
+	golden := map[string][]goldenRun{}
+	text, err := os.ReadFile(goldenFile)
+	if err == nil {
+		err = json.Unmarshal(text, &golden)
+	}
+	if err != nil && !*rewriteGolden {
+		t.Fatal(err)
+	}
+	for _, c := range goldenGrids {
+		for _, device := range []string{"plain", "cpu", "opencl"} {
+			if device == "opencl" && !c.openCL { // each new shape costs seconds of building
+				continue
+			}
+			t.Run(device+"/"+c.name, func(t *testing.T) {
+				if device == "opencl" {
+					cltest.Device(t)
+				}
+				grid := host.StudyGrid()
+				grid.Rates, grid.Epochs, grid.Trials = []float64{0.1}, 10, 2
+				c.change(&grid)
+				got := goldenRuns(t, c.data, grid, device)
+				if *rewriteGolden && device == "plain" {
+					golden[c.name] = got
+				}
+				if diff := cmp.Diff(golden[c.name], got); diff != "" {
+					t.Errorf("(-golden +got):\n%s", diff)
+				}
+			})
+		}
+	}
+	if *rewriteGolden {
+		text, _ = json.MarshalIndent(golden, "", "  ")
+		if err := os.WriteFile(goldenFile, slices.Concat(text, []byte("\n")), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func goldenRuns(t *testing.T, source string, grid host.Grid, device string) (runs []goldenRun) {
+	data, err := host.Load(source, host.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := host.Sweep(t.Context(), []*host.Data{data}, grid, host.SweepOptions{Machine: host.Machine{Device: device}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, run := range result.Runs {
+		runs = append(runs, goldenRun{run.Digest, run.BestEpoch, run.Counts.Operations})
+	}
+	return runs
+}

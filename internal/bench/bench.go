@@ -1,0 +1,167 @@
+// Package bench times sweeps on this machine, beside what its processors can do at most.
+package bench
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Results is what the bench command prints.
+type Results struct {
+	Peaks []Peak `json:"peaks"`
+	Cases []Case `json:"cases"`
+	// Sweeps times the default sweep of letter, from start to report, if there is a GPU.
+	Sweeps []Sweep `json:"sweeps"`
+}
+
+// Peak is the rate of a loop that does nothing but fused multiply-adds. The CPU's is for one core.
+type Peak struct {
+	Device       string  `json:"device"`
+	FMAPerSecond float64 `json:"fma_per_second"`
+}
+
+// Case is the speed of some runs that train together, scoring included.
+type Case struct {
+	Dataset string `json:"dataset"`
+	Network []int  `json:"network"`
+	Device  string `json:"device"`
+	Threads int    `json:"threads"` // 0 on an OpenCL device
+	Runs    int    `json:"runs"`
+	Batch   int    `json:"batch"`
+	Full    bool   `json:"full_batch"`
+	Epochs  int    `json:"epochs"`
+	// SecondsPerEpoch is for an epoch of all the runs.
+	SecondsPerEpoch    float64 `json:"seconds_per_epoch"`
+	CrossingsPerSecond float64 `json:"crossings_per_second"`
+	// ShareOfPeak counts the multiply-adds of training and scoring, and no activations.
+	ShareOfPeak float64 `json:"share_of_peak"`
+}
+
+// Sweep is the wall time of a whole command's work.
+type Sweep struct {
+	Dataset string  `json:"dataset"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Options say what to measure.
+type Options struct {
+	// Device is "auto" for the CPU and every GPU, or else as a sweep takes it.
+	Device  string
+	Threads int
+	// Time is about how long each of a case's repeats lasts.
+	Time time.Duration
+	// Data and Hidden stand in for the usual tasks, if Data is set.
+	Data   []*host.Data
+	Hidden []int
+	// Measured is told of each case as it ends.
+	Measured func(Case)
+}
+
+// Run measures every case.
+func Run(ctx context.Context, o Options) (*Results, error) {
+	if o.Threads == 0 {
+		o.Threads = runtime.GOMAXPROCS(0)
+	}
+	places, err := placesFor(o.Device)
+	if err != nil {
+		return nil, err
+	}
+	tasks, err := tasksFor(o)
+	if err != nil {
+		return nil, err
+	}
+	results := &Results{Sweeps: []Sweep{}}
+	for _, p := range places {
+		peak, err := p.peak(o.Time)
+		if err != nil {
+			return nil, fmt.Errorf("measuring the peak of %s: %w", p.name, err)
+		}
+		results.Peaks = append(results.Peaks, Peak{p.name, peak})
+		for _, t := range tasks {
+			for _, l := range p.loads(t, o.Threads) {
+				c, err := measure(ctx, p, t, l, o.Time, peak)
+				if err != nil {
+					return nil, err
+				}
+				o.Measured(c)
+				results.Cases = append(results.Cases, c)
+			}
+		}
+	}
+	if o.Device == "auto" && len(places) > 1 && o.Data == nil {
+		whole, err := wholeSweep(ctx, o.Threads)
+		if err != nil {
+			return nil, err
+		}
+		results.Sweeps = append(results.Sweeps, whole)
+	}
+	return results, nil
+}
+
+// measure lengthens a case until it lasts long enough, and keeps the quickest
+// of its repeats: whatever else the machine does can only slow one down.
+func measure(ctx context.Context, p place, t task, l load, each time.Duration, peak float64) (Case, error) {
+	const repeats, mostEpochs = 3, 100_000
+	grid := host.StudyGrid()
+	grid.Hidden, grid.Batches, grid.Epochs = [][]int{t.hidden}, []int{l.batch}, 1
+	if grid.Trials = 10; l.runs%grid.Trials != 0 {
+		grid.Trials = 1
+	}
+	grid.Rates = make([]float64, l.runs/grid.Trials)
+	for i := range grid.Rates {
+		grid.Rates[i] = 0.001 * math.Pow(0.1, float64(i)/float64(len(grid.Rates)))
+	}
+	options := host.SweepOptions{Machine: host.Machine{Device: p.flag, Threads: l.threads}}
+	var times []float64
+	for {
+		result, err := host.Sweep(ctx, []*host.Data{t.data}, grid, options)
+		if err != nil {
+			return Case{}, err
+		}
+		if share := result.Seconds.Train / each.Seconds(); times == nil && share < 0.5 && grid.Epochs < mostEpochs {
+			grid.Epochs = min(mostEpochs, int(float64(grid.Epochs)/max(share, 0.02)))
+			continue
+		}
+		if times = append(times, result.Seconds.Train); len(times) == repeats {
+			return caseOf(p, t, l, result.Runs, slices.Min(times), peak), nil
+		}
+	}
+}
+
+func caseOf(p place, t task, l load, runs []host.Run, seconds, peak float64) Case {
+	var total mlp.Counts
+	for _, run := range runs {
+		total.Add(mlp.Counts(run.Counts), 1)
+	}
+	d, epochs := t.data.Describe(), int(runs[0].Counts.Epochs)
+	return Case{
+		Dataset: d.Name, Network: mlp.NewNetwork(d.Inputs, t.hidden, d.Classes), Device: p.name, Threads: l.threads,
+		Runs: len(runs), Batch: runs[0].Batch, Full: runs[0].Batch == runs[0].TrainRows, Epochs: epochs,
+		SecondsPerEpoch:    seconds / float64(epochs),
+		CrossingsPerSecond: float64(total.Crossings) / seconds,
+		ShareOfPeak:        float64(total.MultiplyAdds+total.ScoringCrossings) / seconds / peak / float64(max(1, l.threads)),
+	}
+}
+
+func wholeSweep(ctx context.Context, threads int) (Sweep, error) {
+	dir, err := os.MkdirTemp("", "gradsweep-bench")
+	if err != nil {
+		return Sweep{}, err
+	}
+	defer os.RemoveAll(dir)
+	began := time.Now()
+	data, err := host.Load("letter", host.ReadOptions{})
+	if err != nil {
+		return Sweep{}, err
+	}
+	_, err = host.Sweep(ctx, []*host.Data{data}, host.StudyGrid(), host.SweepOptions{Machine: host.Machine{Threads: threads}, Out: dir})
+	return Sweep{data.Describe().Name, time.Since(began).Seconds()}, err
+}

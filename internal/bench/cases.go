@@ -1,0 +1,121 @@
+package bench
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// task is data and a network to time.
+type task struct {
+	data   *host.Data
+	hidden []int
+	// thorough adds the cases with very many runs, and with all the cores.
+	thorough bool
+}
+
+func tasksFor(o Options) (tasks []task, err error) {
+	for i, data := range o.Data {
+		tasks = append(tasks, task{data, o.Hidden, i == 0})
+	}
+	if tasks != nil {
+		return tasks, nil
+	}
+	for i, name := range []string{"letter", "sonar", "shuttle"} {
+		data, err := host.Load(name, host.ReadOptions{})
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, task{data, []int{32}, i == 0})
+	}
+	speech, err := speechShaped()
+	return append(tasks, task{speech, []int{200}, false}), err
+}
+
+// speechShaped makes up data of the size of the study's speech task, which is not bundled.
+func speechShaped() (*host.Data, error) {
+	const rows, inputs, classes = 20000, 130, 30
+	made := mlp.SyntheticTrial(inputs, classes, mlp.Parts{Train: rows}, 1).Data
+	x, labels := mat.NewDense(rows, inputs, nil), make([]string, rows)
+	for row := range rows {
+		labels[row] = strconv.Itoa(int(made.Labels[row]))
+		for i, value := range made.Row(row) {
+			x.Set(row, i, float64(value))
+		}
+	}
+	return host.FromMatrix("speech-shaped", x, labels)
+}
+
+// load is how many runs train together, and how.
+type load struct{ runs, batch, threads int }
+
+// place is where cases run.
+type place struct {
+	name, flag string
+	device     *cl.Device // nil for the cores
+}
+
+func (p place) loads(t task, threads int) (loads []load) {
+	if p.device == nil {
+		loads = []load{{1, host.Online, 1}, {1, 100, 1}, {1, host.FullBatch, 1}}
+		if t.thorough && threads > 1 {
+			loads = append(loads, load{threads, host.Online, threads})
+		}
+		return loads
+	}
+	loads = []load{{40, host.FullBatch, 0}, {40, 100, 0}}
+	if t.thorough {
+		loads = append(loads, load{40, 10, 0}, load{40, host.Online, 0})
+	}
+	if t.thorough && p.device.Type == cl.GPU {
+		loads = append(loads, load{1000, host.FullBatch, 0}, load{1000, 100, 0})
+	}
+	return loads
+}
+
+func (p place) peak(within time.Duration) (float64, error) {
+	if p.device == nil {
+		return corePeak(within), nil
+	}
+	return devicePeak(*p.device, within)
+}
+
+// placesFor reads a --device value. "opencl" stands for every OpenCL device.
+func placesFor(device string) (places []place, err error) {
+	if device == "cpu" || device == "plain" {
+		return []place{{device, device, nil}}, nil
+	}
+	devices, err := cl.Devices()
+	if device == "auto" {
+		places, device, err = []place{{"cpu", "cpu", nil}}, "gpu", nil
+	}
+	for i := range devices {
+		index := strconv.Itoa(i)
+		if device == "opencl" || device == "gpu" && devices[i].Type == cl.GPU || slices.Contains(strings.Split(device, ","), index) {
+			places = append(places, place{devices[i].Name, index, &devices[i]})
+		}
+	}
+	if len(places) == 0 {
+		return nil, refusalOf(device)
+	}
+	return places, err
+}
+
+// refusalOf has a sweep say why a device cannot be had.
+func refusalOf(device string) error {
+	data, err := host.Load("xor", host.ReadOptions{})
+	if err != nil {
+		return err
+	}
+	grid := host.VerifyGrid()
+	_, err = host.Sweep(context.Background(), []*host.Data{data}, grid, host.SweepOptions{Machine: host.Machine{Device: device}})
+	return err
+}

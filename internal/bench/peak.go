@@ -1,0 +1,92 @@
+package bench
+
+import (
+	"time"
+
+	"github.com/gradsweep/gradsweep/cl"
+)
+
+// bestRate doubles some work's rounds until it is long enough to time, and
+// returns the highest rate that it then shows within a time.
+func bestRate(within time.Duration, work func(rounds int) (done float64, err error)) (best float64, _ error) {
+	const longEnough = 20 * time.Millisecond
+	if _, err := work(1); err != nil { // a driver may compile at the first launch
+		return 0, err
+	}
+	for rounds, first := 16, time.Now(); best == 0 || time.Since(first) < within; {
+		began := time.Now()
+		done, err := work(rounds)
+		if err != nil {
+			return 0, err
+		}
+		if took := time.Since(began); took < longEnough {
+			rounds *= 2
+		} else {
+			best = max(best, done/took.Seconds())
+		}
+	}
+	return best, nil
+}
+
+func corePeak(within time.Duration) float64 {
+	peak, _ := bestRate(within, func(rounds int) (float64, error) { return float64(multiplyAdds(rounds)), nil })
+	return peak
+}
+
+// sink keeps the compiler from dropping scalarMultiplyAdds' loop.
+var sink float32
+
+// scalarMultiplyAdds does rounds of independent multiply-adds, and returns how many.
+func scalarMultiplyAdds(rounds int) int {
+	x := sink
+	var a, b, c, d, e, f, g, h float32 = 1, 2, 3, 4, 5, 6, 7, 8
+	for range rounds {
+		a, b, c, d, e, f, g, h = a*x+a, b*x+b, c*x+c, d*x+d, e*x+e, f*x+f, g*x+g, h*x+h
+	}
+	sink = x * (a + b + c + d + e + f + g + h)
+	return 8 * rounds
+}
+
+// Each work-item has 32 independent chains, and takes four steps of each in a round.
+const (
+	peakSource = `
+__kernel void peak(__global float *out, float x, int rounds) {
+  float8 a = (float8)(0, 1, 2, 3, 4, 5, 6, 7) + (float)get_global_id(0), b = a + 8.0f, c = a + 16.0f, d = a + 24.0f, y = x;
+#define STEP a = fma(a, y, y), b = fma(b, y, y), c = fma(c, y, y), d = fma(d, y, y);
+  for (int i = 0; i < rounds; i++) { STEP STEP STEP STEP }
+  a += b + c + d;
+  out[get_global_id(0)] = dot(a.lo, a.hi);
+}`
+	peakRound = 32 * 4
+)
+
+func devicePeak(d cl.Device, within time.Duration) (float64, error) {
+	context, err := d.NewContext()
+	if err != nil {
+		return 0, err
+	}
+	defer context.Release()
+	program, err := context.Build(peakSource, "")
+	if err != nil {
+		return 0, err
+	}
+	kernel, err := program.NewKernel("peak")
+	if err != nil {
+		return 0, err
+	}
+	groups, items := 16*max(1, d.ComputeUnits), min(kernel.MaxGroupSize, 256)
+	out, err := context.NewBuffer(int64(4 * groups * items))
+	if err != nil {
+		return 0, err
+	}
+	queue, err := context.NewQueue()
+	if err != nil {
+		return 0, err
+	}
+	return bestRate(within, func(rounds int) (float64, error) {
+		if err := queue.Launch(kernel, [2]int{groups, 1}, items, out, float32(0.5), rounds); err != nil {
+			return 0, err
+		}
+		return float64(groups*items) * float64(rounds) * peakRound, queue.Wait()
+	})
+}

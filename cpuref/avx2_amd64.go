@@ -35,21 +35,38 @@ func gather(to []float32, stride int, raw []float32, rows []int32, upcoming []in
 //go:noescape
 func product(c []float32, cStride int, start []float32, startStride int, a []float32, aRowStride int, aDepthStride int, b []float32, bStride int, rows int, depth int, width int)
 
-// stepAndSum adds the outer product of u and v to the panel m, and then sets
-// sums to start + x m. The stores cost nothing, since the sums wait on each other.
-// The length of sums is 8, 16, 24 or 32.
+// runStages does each stage in turn. A stage adds the outer product of u and v to
+// the panel m, multiplies x by it, and ends the sums. The stores cost nothing, since
+// the sums wait on each other. A width is 8, 16, 24 or 32.
 //
-//	for j := range sums {
+//	for j := range width {
 //		sum := start[j]
-//		for k := range x {
-//			m[k*len(sums)+j] = fma(u[k], v[j], m[k*len(sums)+j])
-//			sum = fma(x[k], m[k*len(sums)+j], sum)
+//		for k := range depth {
+//			m[k*width+j] = fma(u[k], v[j], m[k*width+j])
+//			sum = fma(x[k], m[k*width+j], sum)
 //		}
-//		sums[j] = sum
+//		out[j] = the ending of sum, for unit firstUnit+j and activations[j]
+//		if the ending gives a delta {
+//			biases[j], steps[j] = fma(rate, out[j], biases[j]), rate*out[j]
+//		}
 //	}
 //
 //go:noescape
-func stepAndSum(sums []float32, start []float32, x []float32, m []float32, u []float32, v []float32)
+func runStages(stages []struct {
+	m           *float32
+	u           *float32
+	v           *float32
+	x           *float32
+	start       *float32
+	out         *float32
+	activations *float32
+	biases      *float32
+	steps       *float32
+	depth       int
+	width       int
+	firstUnit   int
+	ending      int
+}, class int32, rate float32)
 
 // transpose turns rows into columns. Both come in multiples of 8.
 //

@@ -139,25 +139,6 @@ func TestProduct(t *testing.T) {
 	})
 }
 
-func TestStepAndSum(t *testing.T) {
-	forManyOperands(t, func(o *operands) {
-		depth, width := o.between(0, 11), o.vectors(1, 4)
-		start, x, u, v := o.floats(width), o.floats(depth), o.floats(depth), o.floats(width)
-		gotSums, sums := o.results(width)
-		gotM, m := o.results(depth * width)
-		stepAndSum(gotSums, start, x, gotM, u, v)
-		for j := range sums {
-			sums[j] = start[j]
-			for k := range x {
-				m[k*width+j] = fma(u[k], v[j], m[k*width+j])
-				sums[j] = fma(x[k], m[k*width+j], sums[j])
-			}
-		}
-		o.same(gotM, m)
-		o.same(gotSums, sums)
-	})
-}
-
 func TestTranspose(t *testing.T) {
 	forManyOperands(t, func(o *operands) {
 		rows, columns := o.vectors(0, 3), o.vectors(0, 3)

@@ -70,14 +70,6 @@ func (m *matrix) multiply(to, from strip, bias []float32, patterns int) {
 	}
 }
 
-// stepAndMultiply adds the outer product of u and v to m, and then is multiply for one pattern.
-func (m *matrix) stepAndMultiply(to, from, bias, u, v []float32) {
-	for i := range m.panels {
-		p := &m.panels[i]
-		stepAndSum(to[p.column:][:p.width], p.start(bias), from[:m.rows], p.cells, u, v[p.column:])
-	}
-}
-
 func (p *panel) start(bias []float32) []float32 {
 	if bias == nil {
 		return zeros[:]

@@ -56,16 +56,18 @@ func tanhs() {
 	for i, z := range values {
 		values[i] = tanh(z)
 	}`)
-	mapInPlace(func(z group) group {
-		for _, v := range z {
-			VADDPS(v, v, v)
-		}
-		a := sigmoid(z)
-		for _, v := range a {
-			VFMSUB213PS(one(), loaded(floats("two", 2)), v)
-		}
-		return a
-	})
+	mapInPlace(tanh)
+}
+
+func tanh(z group) group {
+	for _, v := range z {
+		VADDPS(v, v, v)
+	}
+	a := sigmoid(z)
+	for _, v := range a {
+		VFMSUB213PS(one(), loaded(floats("two", 2)), v)
+	}
+	return a
 }
 
 func rectify() {
@@ -75,10 +77,12 @@ func rectify() {
 	for i, z := range values {
 		values[i] = atLeast(z, 0)
 	}`)
-	mapInPlace(func(z group) group {
-		z.apply(VMAXPS, zero())
-		return z
-	})
+	mapInPlace(rectifier)
+}
+
+func rectifier(z group) group {
+	z.apply(VMAXPS, zero())
+	return z
 }
 
 // sigmoid mirrors the function of that name in cpuref, and overwrites z.

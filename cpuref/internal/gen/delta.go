@@ -48,9 +48,7 @@ func sigmoidDeltas() {
 	for i := range blames {
 		blames[i] *= slope(activations[i])
 	}`)
-	elementwise("blames", "activations", func(blame Mem, activation Register) {
-		VMULPS(blame, slope(activation), activation)
-	})
+	elementwise("blames", "activations", sigmoidDelta)
 }
 
 func tanhDeltas() {
@@ -60,10 +58,7 @@ func tanhDeltas() {
 	for i, a := range activations[:len(blames)] {
 		blames[i] *= fma(-a, a, 1)
 	}`)
-	elementwise("blames", "activations", func(blame Mem, activation Register) {
-		VFNMADD213PS(one(), activation, activation)
-		VMULPS(blame, activation, activation)
-	})
+	elementwise("blames", "activations", tanhDelta)
 }
 
 func rectifierDeltas() {
@@ -75,7 +70,20 @@ func rectifierDeltas() {
 			blames[i] = 0
 		}
 	}`)
-	elementwise("blames", "activations", func(blame Mem, activation Register) {
-		VANDPS(blame, is(activation, greater, zero()), activation)
-	})
+	elementwise("blames", "activations", rectifierDelta)
+}
+
+// These turn an activation into its unit's delta.
+
+func sigmoidDelta(blame Op, activation Register) {
+	VMULPS(blame, slope(activation), activation)
+}
+
+func tanhDelta(blame Op, activation Register) {
+	VFNMADD213PS(one(), activation, activation)
+	VMULPS(blame, activation, activation)
+}
+
+func rectifierDelta(blame Op, activation Register) {
+	VANDPS(blame, is(activation, greater, zero()), activation)
 }

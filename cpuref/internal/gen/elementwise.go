@@ -8,7 +8,7 @@ import (
 
 // elementwise emits the rest of a routine that loads each vector of one slice,
 // lets combine change it, and stores it in another.
-func elementwise(to, from string, combine func(old Mem, value Register)) {
+func elementwise(to, from string, combine func(old Op, value Register)) {
 	toBase, fromBase := base(to), base(from)
 	countUp(length(to), lanes, func(i Register) {
 		value := loaded(element(fromBase, i))
@@ -25,7 +25,7 @@ func add() {
 	for i := range to {
 		to[i] += from[i]
 	}`)
-	elementwise("to", "from", func(old Mem, value Register) { VADDPS(old, value, value) })
+	elementwise("to", "from", func(old Op, value Register) { VADDPS(old, value, value) })
 }
 
 func scale() {
@@ -36,7 +36,7 @@ func scale() {
 		values[i] *= factor
 	}`)
 	factor := broadcastParameter("factor")
-	elementwise("values", "values", func(_ Mem, value Register) { VMULPS(factor, value, value) })
+	elementwise("values", "values", func(_ Op, value Register) { VMULPS(factor, value, value) })
 }
 
 func stepBiases() {

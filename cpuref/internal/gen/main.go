@@ -9,7 +9,7 @@ import . "github.com/mmcloughlin/avo/build"
 func main() {
 	gather()
 	product()
-	stepAndSum()
+	runStages()
 	transpose()
 	sigmoids()
 	tanhs()

@@ -106,39 +106,3 @@ func addOuterProduct(sums [][]Register, loadA, loadB func(int) Register) {
 		VFMADD231PS(a[i], b[j], sums[i][j])
 	}
 }
-
-func stepAndSum() {
-	routine("stepAndSum", "sums, start, x, m, u, v []float32",
-		`stepAndSum adds the outer product of u and v to the panel m, and then sets
-sums to start + x m. The stores cost nothing, since the sums wait on each other.
-The length of sums is 8, 16, 24 or 32.
-
-	for j := range sums {
-		sum := start[j]
-		for k := range x {
-			m[k*len(sums)+j] = fma(u[k], v[j], m[k*len(sums)+j])
-			sum = fma(x[k], m[k*len(sums)+j], sum)
-		}
-		sums[j] = sum
-	}`)
-	to, start, x, m, u, v, depth := base("sums"), base("start"), base("x"), base("m"), base("u"), base("v"), length("x")
-	forEachWidth(length("sums"), func(vectors int) {
-		var sums, vs []Register
-		for j := range vectors {
-			sums, vs = append(sums, loaded(vector(start, j))), append(vs, loaded(vector(v, j)))
-		}
-		countUp(depth, 1, func(k Register) {
-			uk, xk := broadcast(element(u, k)), broadcast(element(x, k))
-			for j, sum := range sums {
-				weights := loaded(vector(m, j))
-				VFMADD231PS(uk, vs[j], weights)
-				VMOVUPS(weights, vector(m, j))
-				VFMADD231PS(xk, weights, sum)
-			}
-			ADDQ(U32(vectors*vectorBytes), m)
-		})
-		for j, sum := range sums {
-			VMOVUPS(sum, vector(to, j))
-		}
-	})
-}

@@ -73,7 +73,8 @@ def train_sklearn(run: Run, seed: int) -> str:
         net.partial_fit(x_train, y_train, classes=range(len(classes)))
         seconds += time.process_time() - before
         scores = net.score(x[holdout], y[holdout]), net.score(x[test], y[test])
-        best = max(best, scores, key=lambda pair: pair[0])
+        if scores[0] > best[0]:
+            best = scores
         if reached == "never" and scores[1] >= TARGET:
             reached = f"at epoch {epoch}, {seconds:.2f} s"
     assert net.coefs_[0].dtype == np.float32

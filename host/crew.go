@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -85,7 +86,16 @@ type deviceFault struct {
 	err    error
 }
 
-func (f *deviceFault) Error() string { return fmt.Sprintf("%s failed: %v", f.worker, f.err) }
+// Error keeps the start of a compiler's log, which may run to thousands of lines.
+func (f *deviceFault) Error() string {
+	const mostLines = 20
+	lines := strings.Split(fmt.Sprintf("%s failed: %v", f.worker, f.err), "\n")
+	if len(lines) > mostLines+1 {
+		lines = append(lines[:mostLines], fmt.Sprintf("(and %d more lines)", len(lines)-mostLines))
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (f *deviceFault) Unwrap() error { return f.err }
 
 // train takes the jobs to their ends. If auto loses a device, the rest of the

@@ -2,9 +2,9 @@ package host
 
 import "testing"
 
-// risingGrid has a rate that is soon at its best, and one that is still climbing.
+// risingGrid has a rate that is soon at its best, and one that in full batch is still climbing.
 func risingGrid(changes ...func(*Grid)) Grid {
-	return smallGrid(append([]func(*Grid){func(g *Grid) { g.Rates, g.Trials, g.Epochs = []float64{1, 0.001}, 4, 30 }}, changes...)...)
+	return smallGrid(append([]func(*Grid){func(g *Grid) { g.Rates, g.Trials, g.Epochs = []float64{1, 0.1}, 6, 30 }}, changes...)...)
 }
 
 func TestExtendTakesRisingSettingsFurther(t *testing.T) {
@@ -17,7 +17,7 @@ func TestExtendTakesRisingSettingsFurther(t *testing.T) {
 			t.Errorf("batch %d, rate %g: rising %t at 30 epochs, and %t at its last, %d", s.Batch, s.Rate, rising, s.Rising, s.Epochs)
 		}
 		straight := unbroken(t, risingGrid(forEpochs(int(s.Epochs))))
-		if got, want := extended.Runs[4*i].Digest, straight.Runs[4*i].Digest; got != want {
+		if got, want := extended.Runs[6*i].Digest, straight.Runs[6*i].Digest; got != want {
 			t.Errorf("batch %d, rate %g: digest %s, but %s when trained straight through", s.Batch, s.Rate, got, want)
 		}
 	}

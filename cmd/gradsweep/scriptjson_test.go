@@ -17,7 +17,7 @@ import (
 //	json FILE PATH WANT...   checks them, and leaves stdout as it is
 //
 // A PATH is names and indices joined by dots, as in runs.0.digest. In it * is every element of an array,
-// # is its length, and @ is an object's names in sorted order. Strings go without quotes.
+// # is its length (quote that path), and @ is an object's names in sorted order. Strings go without quotes.
 func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
 	if len(args) < 2 || negated && len(args) == 2 {
 		ts.Fatalf("usage: json FILE PATH [WANT...]")

@@ -8,11 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
@@ -39,10 +41,11 @@ the same bits and the same operation counts on both.
    gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
    gradsweep verify letter
    gradsweep train letter --model letter.safetensors`,
-		Version: fmt.Sprintf("%s (arithmetic %d, store format %d)", host.Version(), mlp.ArithmeticVersion, store.Version),
+		Version: fmt.Sprintf("%s (arithmetic %d, store format %d, model format %d)",
+			host.Version(), mlp.ArithmeticVersion, store.Version, modelfile.Version),
 		Commands: []*cli.Command{
 			sweepCommand(), verifyCommand(), trainCommand(), predictCommand(),
-			reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(),
+			reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(), benchCommand(), completionCommand(),
 		},
 		Action:         noCommand,
 		OnUsageError:   onUsageError,
@@ -53,6 +56,14 @@ the same bits and the same operation counts on both.
 		command.HideHelpCommand = true // a file may be called "help"
 	}
 	return app
+}
+
+// repeatedFlag is what urfave/cli adds to the help of a list flag. It doubles the width of every line.
+var repeatedFlag = regexp.MustCompile(` \[ --[^\]]* \]`)
+
+func init() {
+	describe := cli.FlagStringer
+	cli.FlagStringer = func(f cli.Flag) string { return repeatedFlag.ReplaceAllString(describe(f), "") }
 }
 
 func noCommand(c *cli.Context) error {

@@ -6,13 +6,13 @@ Run it with Debian's python3-sklearn: /usr/bin/python3 testdata/sklearn/make.py
 import json
 import struct
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.neural_network import MLPClassifier
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 
 HERE = Path(__file__).parent
 WIDTHS = [5, 8, 6, 3]

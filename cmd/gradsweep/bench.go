@@ -1,0 +1,92 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/internal/bench"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+func benchCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "bench",
+		Usage:     "measure how fast this machine trains",
+		ArgsUsage: "[DATA...]",
+		Description: `Times on-line, mini-batch and full-batch training on the cores and on every GPU, and gives each as a
+share of the peak rate of multiply-adds. With no DATA it takes letter, sonar, shuttle and made-up speech.
+
+   gradsweep bench
+   gradsweep bench mydata.csv --hidden 200 --device gpu --json`,
+		Flags: slices.Concat(readFlags(), machineFlags("the cores and every GPU"), []cli.Flag{
+			jsonFlag(),
+			&cli.StringFlag{Name: "hidden", Value: "32", Usage: "the `NETWORK` for DATA: 32 is one hidden layer, 64x32 two"},
+			&cli.DurationFlag{Name: "time", Value: time.Second, Usage: "each case runs three times, for about this `TIME`"},
+		}),
+		Action: runBench,
+	}
+}
+
+func runBench(c *cli.Context) (err error) {
+	options := bench.Options{Device: cmp.Or(c.String("device"), "auto"), Threads: c.Int("threads"), Time: c.Duration("time")}
+	options.Measured = func(m bench.Case) {
+		notice(fmt.Sprintf("timed %s, batch %s, on %s", m.Dataset, batchOf(m), placeOf(m)))
+	}
+	if options.Hidden, err = layers.parse(c.String("hidden")); err != nil {
+		return usageError("--hidden cannot be %q: %v", c.String("hidden"), err)
+	}
+	switch {
+	case options.Time <= 0:
+		return usageError("--time cannot be %v: give a time such as 1s", options.Time)
+	case options.Threads < 0:
+		return usageError("--threads cannot be %d: give a whole number from 1", options.Threads)
+	case c.NArg() > 0:
+		if options.Data, err = loadAll(c, c.Args().Slice()); err != nil {
+			return err
+		}
+	case c.IsSet("hidden"):
+		return usageError("--hidden goes with DATA: name some, as in `gradsweep bench letter --hidden 64`")
+	}
+	results, err := bench.Run(untilSignal(c.Context), options)
+	if err != nil {
+		return err
+	}
+	return show(c, results, func(p *page) { writeBench(p, results) })
+}
+
+func writeBench(p *page, results *bench.Results) {
+	rows := [][]string{{"data", "network", "batch", "runs", "ms/epoch", "G crossings/s", "of peak", "on"}}
+	for _, m := range results.Cases {
+		rows = append(rows, []string{
+			m.Dataset, mlp.Network(m.Network).String(), batchOf(m), strconv.Itoa(m.Runs), fmt.Sprintf("%.3f", m.SecondsPerEpoch*1e3),
+			fmt.Sprintf("%.1f", m.CrossingsPerSecond/1e9), fmt.Sprintf("%.0f%%", 100*m.ShareOfPeak), placeOf(m),
+		})
+	}
+	p.table(rows)
+	p.line("\nAn epoch is that of all the runs, scoring included. Peaks, for one core or a whole device:")
+	for _, peak := range results.Peaks {
+		p.line("  %.1f G multiply-adds/s on %s", peak.FMAPerSecond/1e9, peak.Device)
+	}
+	for _, s := range results.Sweeps {
+		p.line("The default sweep of %s takes %.1f s, from start to report.", s.Dataset, s.Seconds)
+	}
+}
+
+func batchOf(m bench.Case) string {
+	if m.Full {
+		return "full"
+	}
+	return spellBatch(m.Batch)
+}
+
+func placeOf(m bench.Case) string {
+	if m.Threads == 0 {
+		return m.Device
+	}
+	return fmt.Sprintf("%s x %d", m.Device, m.Threads)
+}

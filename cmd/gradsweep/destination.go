@@ -11,31 +11,28 @@ import (
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
 )
 
-// destination finds out, before any work, that a flag's file can be written aside and
-// renamed without replacing an input or a device. It returns the path behind any link.
-func destination(flag, path string, inputs ...string) (string, error) {
+// checkDestination finds out, before any work, that a flag's file can be written aside and
+// renamed without replacing an input or a device.
+func checkDestination(flag, path string, inputs ...string) error {
 	if path == "" || path == "-" {
-		return "", usageError("%s needs the name of a file to write: give %[1]s FILE", flag)
+		return usageError("%s needs the name of a file to write: give %[1]s FILE", flag)
 	}
 	if existing, err := os.Stat(path); err == nil {
 		if !existing.Mode().IsRegular() {
-			return "", usageError("%s %s is a folder or a device: name an ordinary file", flag, path)
+			return usageError("%s %s is a folder or a device: name an ordinary file", flag, path)
 		}
 		for _, input := range inputs {
 			if info, err := os.Stat(input); err == nil && os.SameFile(existing, info) {
-				return "", usageError("%s %s would replace the input %s: name another file", flag, path, input)
+				return usageError("%s %s would replace the input %s: name another file", flag, path, input)
 			}
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return "", err
 		}
 	}
 	onlyTrying := errors.New("only trying")
 	switch err := atomicfile.Write(path, func(io.Writer) error { return onlyTrying }); {
 	case errors.Is(err, fs.ErrNotExist):
-		return "", usageError("%s %s is in a folder that does not exist: make %s, or name another file", flag, path, filepath.Dir(path))
+		return usageError("%s %s is in a folder that does not exist: make %s, or name another file", flag, path, filepath.Dir(path))
 	case !errors.Is(err, onlyTrying):
-		return "", fmt.Errorf("%w: give %s a file in a folder that you can write to", err, flag)
+		return fmt.Errorf("%w: give %s a file in a folder that you can write to", err, flag)
 	}
-	return path, nil
+	return nil
 }

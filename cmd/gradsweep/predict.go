@@ -69,8 +69,8 @@ func predict(c *cli.Context) error {
 
 // predictToFile catches signals, so that an interrupt leaves no half-written file aside.
 func predictToFile(c *cli.Context, model *host.Model, options host.PredictOptions) (evaluation *host.Evaluation, err error) {
-	path, err := destination("--out", c.String("out"), c.Args().Slice()...)
-	if err != nil {
+	path := c.String("out")
+	if err := checkDestination("--out", path, c.Args().Slice()...); err != nil {
 		return nil, err
 	}
 	ctx, source := untilSignal(c.Context), c.Args().Get(1)

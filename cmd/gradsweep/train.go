@@ -79,8 +79,8 @@ func train(c *cli.Context) error {
 	if err = cmp.Or(needArguments(c, 1, 1), err); err != nil {
 		return err
 	}
-	path, err := destination("--model", c.String("model"), c.Args().First(), c.String("test"))
-	if err != nil {
+	path := c.String("model")
+	if err := checkDestination("--model", path, c.Args().First(), c.String("test")); err != nil {
 		return err
 	}
 	data, err := loadOne(c, c.Args().First())

@@ -13,8 +13,17 @@ import (
 )
 
 // Write gives write a buffered file beside path, and renames it to path once it
-// is on disk. After an error, whatever was at path is still there.
+// is on disk. After an error, whatever was at path is still there. A link is
+// followed, and only an ordinary file is ever replaced.
 func Write(path string, write func(io.Writer) error) error {
+	if existing, err := os.Stat(path); err == nil {
+		if !existing.Mode().IsRegular() {
+			return fmt.Errorf("writing %s: it is a folder or a device", path)
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
 	// Not os.CreateTemp, whose files ignore the umask and are private.
 	aside := filepath.Join(filepath.Dir(path), ".writing-"+rand.Text())
 	file, err := os.OpenFile(aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

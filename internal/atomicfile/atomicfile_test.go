@@ -44,3 +44,16 @@ func TestErrorNamesTheFileAskedFor(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestALinkIsFollowed(t *testing.T) {
+	file, link := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "link")
+	if err := errors.Join(os.WriteFile(file, []byte("old"), 0o666), os.Symlink(file, link)); err != nil {
+		t.Skip(err)
+	}
+	if err := Write(link, writing("new", nil)); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := os.ReadFile(file); string(got) != "new" {
+		t.Errorf("the file behind the link holds %q (%v)", got, err)
+	}
+}

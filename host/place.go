@@ -86,7 +86,9 @@ func (m Machine) measureSpeed(ctx context.Context, w *worker, jobs []*mlp.Job, r
 	if err := m.prepare(ctx, w, sample, refresh); err != nil {
 		return 0, err
 	}
-	for epochs := 1; ; epochs *= 4 {
+	var work float64
+	var spent time.Duration
+	for epochs := 1; spent < enough; {
 		for _, job := range sample {
 			job.State, job.Until = mlp.State{}, epochs
 		}
@@ -94,12 +96,16 @@ func (m Machine) measureSpeed(ctx context.Context, w *worker, jobs []*mlp.Job, r
 		if err := w.trainer.Advance(ctx, sample, mlp.Unobserved{}); err != nil {
 			return 0, err
 		}
-		took, work, longest := time.Since(began), 0.0, 0
-		for _, job := range sample { // one that diverged or lost patience did less
-			work, longest = work+epochSeconds(job)*float64(job.Epoch()), max(longest, job.Epoch())
+		took, cutShort := time.Since(began), !slices.ContainsFunc(sample, func(job *mlp.Job) bool { return job.Epoch() == epochs })
+		if took < enough && !cutShort && 4*epochs <= epochsLeft(jobs[0]) {
+			epochs *= 4
+			continue
 		}
-		if took >= enough || longest < epochs || 4*epochs > epochsLeft(jobs[0]) {
-			return work / max(took, time.Microsecond).Seconds(), nil
+		// Runs too short to time are repeated. One that diverged or lost patience did less work.
+		spent += took
+		for _, job := range sample {
+			work += epochSeconds(job) * float64(job.Epoch())
 		}
 	}
+	return work / spent.Seconds(), nil
 }

@@ -82,7 +82,7 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	defer func(began time.Time) { job.Took += time.Since(began) }(time.Now())
+	began, tookBefore := time.Now(), job.Took
 	if job.Begin(); job.Finished() {
 		return nil
 	}
@@ -101,6 +101,7 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 		if err := closeEpoch(ctx, job, l, exams, counts); err != nil {
 			return err
 		}
+		job.Took = tookBefore + time.Since(began)
 		observer.Advanced(job, int(counts.Epochs))
 	}
 	return nil

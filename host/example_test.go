@@ -46,11 +46,11 @@ func ExampleSweep() {
 	}
 
 	best := result.Recommendations()[0]
-	training, err := host.Train(context.Background(), data, best.Grid(grid), host.TrainOptions{})
+	training, err := host.Train(context.Background(), data, best.Grid, host.TrainOptions{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("use batch %d, rate %g: test accuracy %.2f\n", best.Setting.Batch, best.Setting.Rate, training.Evaluation.Accuracy)
+	fmt.Printf("use batch %d, rate %g: test accuracy %.2f\n", best.Grid.Batches[0], best.Grid.Rates[0], training.Evaluation.Accuracy)
 	// Output:
 	// 12 runs
 	// batch   1, rate   0.1: hold-out accuracy 0.99

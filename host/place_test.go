@@ -128,12 +128,12 @@ func TestAutoKeepsGPUAndCoresBusyTogether(t *testing.T) {
 	noError(t, err)
 	s.crew.cores.trainer = meetingTrainer{s.crew.cores.trainer, meet}
 	noError(t, s.train(t.Context()))
-	for _, run := range s.result().Runs {
+	for _, run := range s.result(nil).Runs {
 		if run.Batch != Online && run.Device != "Fake" {
 			t.Errorf("a batch run was on %s", run.Device)
 		}
 	}
-	wantSameRuns(t, unbroken(t, smallGrid(seemingLong)), s.result())
+	wantSameRuns(t, unbroken(t, smallGrid(seemingLong)), s.result(nil))
 }
 
 func TestSeveralGPUsShareTheRuns(t *testing.T) {

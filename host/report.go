@@ -37,7 +37,7 @@ func reportOn(dir string, stored *store.Store, target float64, began time.Time) 
 	if err != nil {
 		return nil, err
 	}
-	result := newResult(studies)
+	result := newResult(studies, stored.Protocol())
 	result.Page, result.Seconds.Total = page, time.Since(began).Seconds()
 	return result, nil
 }

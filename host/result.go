@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/report"
+	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -21,7 +22,8 @@ type Result struct {
 	// Page is the path of report.html, if one was written.
 	Page string `json:"report,omitempty"`
 
-	studies []*study.Study
+	studies  []*study.Study
+	protocol store.Protocol
 }
 
 // Seconds is wall time.
@@ -31,8 +33,8 @@ type Seconds struct {
 	Train float64 `json:"train"`
 }
 
-func newResult(studies []*study.Study) *Result {
-	r := &Result{Runs: []Run{}, Summary: []Summary{}, studies: studies}
+func newResult(studies []*study.Study, protocol store.Protocol) *Result {
+	r := &Result{Runs: []Run{}, Summary: []Summary{}, studies: studies, protocol: protocol}
 	for _, s := range studies {
 		r.Runs, r.Summary = append(r.Runs, published[Run](s.Runs)...), append(r.Summary, published[Summary](s.Summary)...)
 		r.Partial = r.Partial || s.Partial()
@@ -47,10 +49,8 @@ func (r *Result) WriteText(w io.Writer) error { return report.Text(w, r.studies)
 // Recommendation is the setting to use on a data set: the one that reached the safe accuracy in the fewest operations.
 type Recommendation struct {
 	Dataset string
-	// Setting's Batch is [FullBatch] if it takes all the training rows.
-	Setting Setting
-	// Epochs is how many the setting's first trial was given, with any extension.
-	Epochs int
+	// Grid has that one setting. With it [Train] repeats the setting's trial 0, bit for bit.
+	Grid Grid
 	// Source and Reading are what [Load] was given, and Test what [Data.WithTest] was.
 	// Paths are absolute. Source is empty for data from memory.
 	Source, Test string
@@ -70,24 +70,9 @@ func (r *Result) Recommendations() (all []Recommendation) {
 		}
 		var read reading
 		_ = json.Unmarshal([]byte(s.Dataset.Reading), &read) // a set stored with none was read with none
-		all = append(all, Recommendation{s.Dataset.Name, setting, s.Recommended.Epochs, s.Dataset.Source, read.Test, read.Options})
+		g := gridOf(setting)
+		g.Epochs, g.Trials, g.Seed, g.Split, g.Scale = s.Recommended.Epochs, 1, r.protocol.Seed, r.protocol.Split, r.protocol.Scale
+		all = append(all, Recommendation{s.Dataset.Name, g, s.Dataset.Source, read.Test, read.Options})
 	}
 	return all
-}
-
-// Grid returns the grid with which [Train] repeats the setting's trial 0, bit for bit.
-// Of the grid that was swept it takes the seed, the split and the scaling.
-func (r Recommendation) Grid(swept Grid) Grid {
-	g := gridOf(r.Setting)
-	g.Epochs, g.Trials, g.Seed, g.Split, g.Scale = r.Epochs, 1, swept.Seed, swept.Split, swept.Scale
-	return g
-}
-
-func devicesOf(runs []Run) (devices []string) {
-	for _, run := range runs {
-		if run.Device != "" && !slices.Contains(devices, run.Device) {
-			devices = append(devices, run.Device)
-		}
-	}
-	return devices
 }

@@ -2,6 +2,8 @@ package host
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -159,4 +161,14 @@ func (r *roster) records(points ...*point) (runs []*store.Run) {
 		}
 	}
 	return runs
+}
+
+// devices names where the runs were trained.
+func (r *roster) devices() []string {
+	names := map[string]bool{}
+	for _, e := range r.entries {
+		names[e.device] = true
+	}
+	delete(names, "")
+	return slices.Sorted(maps.Keys(names))
 }

@@ -44,13 +44,16 @@ func Sweep(ctx context.Context, data []*Data, grid Grid, options SweepOptions) (
 	}
 
 	err = s.train(ctx)
-	result := s.result()
+	var reported []*study.Study
+	var page string
 	if s.store != nil {
-		s.record.Devices, s.record.TrainSeconds, s.record.Done = devicesOf(result.Runs), result.Seconds.Train, err == nil
+		s.record.Devices, s.record.TrainSeconds, s.record.Done = s.roster.devices(), s.crew.trained.Seconds(), err == nil
 		if err = cmp.Or(err, s.store.AddSweep(s.record)); err == nil {
-			_, result.Page, err = writeReport(s.Out, s.store, s.Target)
+			reported, page, err = writeReport(s.Out, s.store, s.Target)
 		}
 	}
+	result := s.result(reported)
+	result.Page = page
 	result.Seconds.Total = time.Since(s.record.Began).Seconds()
 	return result, err
 }
@@ -163,13 +166,34 @@ func (s *sweep) extend(points []*point) []*point {
 	return points
 }
 
-func (s *sweep) result() *Result {
+// result studies the sweep's own runs. Where the folder holds no others, its report has done that already.
+func (s *sweep) result(reported []*study.Study) *Result {
 	var studies []*study.Study
 	for _, t := range s.tasks {
-		studies = append(studies, study.Analyse(s.grid.protocol(), t.record(), s.roster.records(t.points...), study.Options{Target: s.Target}))
+		d, runs := t.record(), s.roster.records(t.points...)
+		if i := slices.IndexFunc(reported, func(r *study.Study) bool { return r.Dataset.Name == d.Name && coversJust(r, runs) }); i >= 0 {
+			studies = append(studies, reported[i])
+		} else {
+			studies = append(studies, study.Analyse(s.grid.protocol(), d, runs, study.Options{Target: s.Target}))
+		}
 	}
 	slices.SortFunc(studies, func(a, b *study.Study) int { return cmp.Compare(a.Dataset.Name, b.Dataset.Name) })
-	result := newResult(studies)
+	result := newResult(studies, s.grid.protocol())
 	result.Reused, result.Seconds.Train = s.roster.reused(), s.crew.trained.Seconds()
 	return result
+}
+
+// coversJust reports whether a study of a folder has no more runs, and no more epochs, than some that it includes.
+func coversJust(folder *study.Study, runs []*store.Run) bool {
+	var extraEpochs int64
+	for _, run := range folder.Runs {
+		extraEpochs += run.Counts.Epochs
+	}
+	for _, run := range runs {
+		if run.State.Epoch() != run.Planned { // it ended early, and may be stored with another plan
+			return false
+		}
+		extraEpochs -= int64(run.Planned)
+	}
+	return len(folder.Runs) == len(runs) && extraEpochs == 0 && !folder.Partial()
 }

@@ -55,7 +55,7 @@ func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*T
 		Activation: job.Activation, Loss: job.Loss, Schema: data.set.Schema,
 		Scaling: modelfile.Scaling{Offset: job.Trial.Offset, Factor: job.Trial.Factor, Fill: job.Trial.Fill},
 	}}
-	t := &Training{*s.result(), model, model.evaluate(job.Trial)}
+	t := &Training{*s.result(nil), model, model.evaluate(job.Trial)}
 	t.Seconds.Total = time.Since(s.record.Began).Seconds()
 	return t, err
 }

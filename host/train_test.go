@@ -105,7 +105,7 @@ func TestTrainRepeatsTheRecommendedRun(t *testing.T) {
 			return r.Trial == 0 && settingKey(mlp.Setting(r.Setting)) == settingKey(mlp.Setting(best.Setting))
 		})]
 		r := result.Recommendations()[0]
-		if got := trainedOn(t, r.Source, r.Grid(g), TrainOptions{}).Runs[0]; got.Digest != want.Digest || got.Counts != want.Counts {
+		if got := trainedOn(t, r.Source, r.Grid, TrainOptions{}).Runs[0]; got.Digest != want.Digest || got.Counts != want.Counts {
 			t.Errorf("%s: got %s after %+v, want %s after %+v", algorithm, got.Digest, got.Counts, want.Digest, want.Counts)
 		}
 	}

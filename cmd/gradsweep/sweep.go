@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 func sweepCommand() *cli.Command {
@@ -29,7 +27,7 @@ With no flags it carries out the batch-versus-on-line study. Run the same comman
 		Flags: slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), machineFlags("auto"), []cli.Flag{
 			presetFlag(), jsonFlag(), targetFlag(),
 			&cli.StringFlag{Name: "out", Usage: "keep results in `DIR`", DefaultText: "a folder under gradsweep-results", TakesFile: true},
-			&cli.BoolFlag{Name: "fresh", Usage: "train again what the folder already holds", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "fresh", Usage: "remove the grid's results from the folder, and train them again", DisableDefaultText: true},
 			&cli.DurationFlag{Name: "save-every", Value: 30 * time.Second, Usage: "save unfinished runs at this `INTERVAL`"},
 			&cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"},
 			&cli.StringFlag{Name: "shard", Category: machineCategory, Usage: "train part `I/N` of the grid, I from 0, to merge later"},
@@ -68,12 +66,16 @@ func sweep(c *cli.Context) error {
 	}
 	result.Seconds.Total = time.Since(began).Seconds()
 	if err != nil {
-		err = fmt.Errorf("%w\nthe same command carries on from what is saved in %s", err, options.Out)
+		again := "the same command"
+		if options.Fresh {
+			again += ", without --fresh,"
+		}
+		err = fmt.Errorf("%w\n%s carries on from what is saved in %s", err, again, options.Out)
 		if !c.Bool("json") {
 			return err
 		}
 	}
-	return cmp.Or(err, show(c, result, func(p *page) { writeSweep(p, result, &grid) }))
+	return cmp.Or(err, show(c, result, func(p *page) { writeResult(p, result) }))
 }
 
 func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
@@ -92,26 +94,8 @@ func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
 	return options, err
 }
 
-// writeResult shows a result that was read from a folder.
 func writeResult(p *page, result *host.Result) {
-	writeSweep(p, result, storedProtocol(filepath.Dir(result.Page)))
-}
-
-// storedProtocol returns a grid with a folder's seed, split and scaling, or nil if they cannot be read.
-func storedProtocol(dir string) *host.Grid {
-	stored, err := store.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer stored.Close()
-	protocol := stored.Protocol()
-	return &host.Grid{Seed: protocol.Seed, Split: protocol.Split, Scale: protocol.Scale}
-}
-
-func writeSweep(p *page, result *host.Result, swept *host.Grid) {
 	_ = result.WriteText(p) // a page takes all
-	if swept != nil {
-		writeTrainCommands(p, result.Recommendations(), *swept)
-	}
+	writeTrainCommands(p, result.Recommendations())
 	p.line("\nReport: %s", result.Page)
 }

@@ -10,16 +10,16 @@ import (
 )
 
 // writeTrainCommands says how to get a model of each recommended setting.
-func writeTrainCommands(p *page, recommendations []host.Recommendation, swept host.Grid) {
+func writeTrainCommands(p *page, recommendations []host.Recommendation) {
 	var lines []string
 	for _, r := range recommendations {
 		switch {
-		case r.Setting.Algorithm == mlp.Cascade:
+		case r.Grid.Algorithms[0] == mlp.Cascade:
 			lines = append(lines, "# "+strconv.Quote(r.Dataset)+": train cannot save a cascade; sweep the other algorithms for a model")
 		case r.Source == "-" || r.Test == "-":
-			lines = append(lines, shellLine(trainWords(r, swept))+"  # with the same standard input")
+			lines = append(lines, shellLine(trainWords(r))+"  # with the same standard input")
 		case r.Source != "":
-			lines = append(lines, shellLine(trainWords(r, swept)))
+			lines = append(lines, shellLine(trainWords(r)))
 		}
 	}
 	if len(lines) > 0 {
@@ -28,7 +28,7 @@ func writeTrainCommands(p *page, recommendations []host.Recommendation, swept ho
 }
 
 // trainWords spells out every setting, so that the command outlives a change of train's defaults.
-func trainWords(r host.Recommendation, swept host.Grid) []string {
+func trainWords(r host.Recommendation) []string {
 	words := []string{"gradsweep", "train", r.Source}
 	add := func(flag, value string) {
 		if value != "" {
@@ -49,9 +49,9 @@ func trainWords(r host.Recommendation, swept host.Grid) []string {
 	add("skip", aboveZero(wholeNumber).spell(read.Skip))
 	add("test", r.Test)
 
-	grid := r.Grid(swept)
+	grid := r.Grid
 	for _, f := range gridFlagsOf(&grid, r.Test != "") {
-		if !slices.Contains(sweepOnlyFlags, f.name) && (f.category != algorithmCategory || r.Setting.Algorithm == mlp.Growing) {
+		if !slices.Contains(sweepOnlyFlags, f.name) && (f.category != algorithmCategory || r.Grid.Algorithms[0] == mlp.Growing) {
 			add(singularName(f.name), f.spell())
 		}
 	}

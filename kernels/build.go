@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -19,7 +21,11 @@ type once[V any] struct{ values sync.Map }
 
 func (o *once[V]) get(key string, compute func() (V, error)) (V, error) {
 	value, _ := o.values.LoadOrStore(key, sync.OnceValues(compute))
-	return value.(func() (V, error))()
+	v, err := value.(func() (V, error))()
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		o.values.Delete(key) // that says nothing of the next try
+	}
+	return v, err
 }
 
 // buildFor plans a pack and builds its programs. The limits of a built kernel

@@ -17,7 +17,7 @@ INLINE ulong streamAt(ulong stream, ulong index) {
 KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
   OPEN_VIEW(true);
   uint cell = get_global_id(0), rows = v.trainRows, keys[ORDER_ROUNDS];
-  if (cell >= rows) return;
+  if (!v.shuffled || cell >= rows) return;
   UNROLLED(r, ORDER_ROUNDS) keys[r] = (uint)streamAt(v.run->orderStream, (ulong)(v.run->epoch + 1) * ORDER_ROUNDS + r);
   do {
     uint left = cell / side, right = cell - left * side;

@@ -34,25 +34,36 @@ typedef struct {
 #define EACH_FOUR(o, items) \
   UP_TO(q, CEIL_DIV((o).width * DEPTH / 4, items), MOST_FOURS) if (ITEM + q * (items) < (o).width * DEPTH / 4)
 
-INLINE void fetch(float next[MOST_FOURS][4], View v, Operand o, int k, int items) {
+INLINE int rowOf(View v, Operand o, int y) {
+  y = min(y, o.height - 1);
+  return o.inputs ? positionOf(v, o.from + y) : y;
+}
+
+// Where k runs along the rows, a work-item keeps its own, and looks them up once.
+typedef struct { float fours[MOST_FOURS][4]; int rows[MOST_FOURS]; } Ahead;
+
+INLINE void findRows(Ahead *next, View v, Operand o, int items) {
+  if (o.alongK) EACH_FOUR(o, items) next->rows[q] = rowOf(v, o, o.first + (ITEM + q * items) / (DEPTH / 4));
+}
+
+INLINE void fetch(Ahead *next, View v, Operand o, int k, int items) {
   EACH_FOUR(o, items) {
     int n = ITEM + q * items, fours = (o.alongK ? DEPTH : o.width) / 4;
-    int y = min(n / fours + (o.alongK ? o.first : k), o.height - 1);
+    int y = o.alongK ? next->rows[q] : rowOf(v, o, k + n / fours);
     int x = min(n % fours * 4 + (o.alongK ? k : o.first), o.row - 4);
-    if (o.inputs) y = positionOf(v, o.from + y);
-    loadFour(next[q], o.data + (size_t)y * o.row + x);
+    loadFour(next->fours[q], o.data + (size_t)y * o.row + x);
   }
 }
 
 // In local memory both operands are [k][m or n], with rows padded against bank conflicts.
 #define SLAB(width) (DEPTH * ((width) + 4))
-INLINE void place(__local float *slab, float next[MOST_FOURS][4], Operand o, int items) {
+INLINE void place(__local float *slab, const Ahead *next, Operand o, int items) {
   EACH_FOUR(o, items) {
     int n = ITEM + q * items, fours = (o.alongK ? DEPTH : o.width) / 4, y = n / fours, x = n % fours * 4;
     if (o.alongK) {
-      UNROLLED(i, 4) slab[(x + i) * (o.width + 4) + y] = next[q][i];
+      UNROLLED(i, 4) slab[(x + i) * (o.width + 4) + y] = next->fours[q][i];
     } else {
-      store(slab + y * (o.width + 4) + x, next[q], 4);
+      store(slab + y * (o.width + 4) + x, next->fours[q], 4);
     }
   }
 }
@@ -71,17 +82,19 @@ INLINE void addTerm(float sums[MOST_SUMS][MOST_SUMS], Product p, __local const f
 // Two slabs take turns, so one barrier serves each.
 INLINE void multiply(float sums[MOST_SUMS][MOST_SUMS], Product p, View v, Operand a, Operand b, int firstK, int endK, __local float *slabs) {
   int items = p.down * p.across;
-  float nextA[MOST_FOURS][4], nextB[MOST_FOURS][4];
-  fetch(nextA, v, a, firstK, items);
-  fetch(nextB, v, b, firstK, items);
+  Ahead nextA, nextB;
+  findRows(&nextA, v, a, items);
+  findRows(&nextB, v, b, items);
+  fetch(&nextA, v, a, firstK, items);
+  fetch(&nextB, v, b, firstK, items);
   HINT(unroll 1) for (int k = firstK, turn = 0; k < endK; k += DEPTH, turn ^= 1) {
     __local float *slabA = slabs + turn * (SLAB(a.width) + SLAB(b.width)), *slabB = slabA + SLAB(a.width);
-    place(slabA, nextA, a, items);
-    place(slabB, nextB, b, items);
+    place(slabA, &nextA, a, items);
+    place(slabB, &nextB, b, items);
     SYNC;
     if (k + DEPTH < endK) {
-      fetch(nextA, v, a, k + DEPTH, items);
-      fetch(nextB, v, b, k + DEPTH, items);
+      fetch(&nextA, v, a, k + DEPTH, items);
+      fetch(&nextB, v, b, k + DEPTH, items);
     }
     if (k + DEPTH <= endK) {
       UNROLLED(i, DEPTH) addTerm(sums, p, slabA, slabB, i);

@@ -41,15 +41,20 @@ func (t productTile) fours() int {
 }
 
 // chooseProductTile returns the tile that a simple model finds quickest for so many results of a size.
-func chooseProductTile(height, width, results int, l limits) productTile {
+func chooseProductTile(height, width, depth, results int, l limits) productTile {
 	const (
 		mostRegisters = 96 // for the sums, and for what is fetched ahead
 		busyWarps     = 8  // a compute unit with fewer waits on latency
 	)
 	best, leastTime := productTile{1, 1, 4, 4}, 0.0
-	for _, sums := range [][2]int{{8, 8}, {8, 4}, {4, 4}} {
-		for down := 1; down <= min(l.items, 64); down++ {
-			for across := 1; down*across <= l.items && across <= 64; across++ {
+	sizes := [][2]int{{8, 8}, {8, 4}, {4, 4}}
+	if depth <= 2*productDepth { // short sums wait on memory, so many light work-groups do best
+		sizes = sizes[2:]
+	}
+	span := func(n int) int { return min(256, max(warp, mlp.RoundUp(n, 8))) } // a longer side would be padding
+	for _, sums := range sizes {
+		for down := 1; down*sums[0] <= span(height); down++ {
+			for across := 1; down*across <= l.items && across*sums[1] <= span(width); across++ {
 				t := productTile{down, across, sums[0], sums[1]}
 				if 2*productDepth*(t.tall()+t.wide()+8) > l.localFloats || t.rows*t.columns+8*t.fours() > mostRegisters {
 					continue
@@ -71,15 +76,16 @@ func chooseProductTile(height, width, results int, l limits) productTile {
 func newProduct(pass string, layer int, s shape, patterns, runs int, l limits) product {
 	in, out := s.net[layer], s.net[layer+1]
 	p := product{name: fmt.Sprintf("%s%d", strings.ToLower(pass), layer), pass: pass, layer: layer, width: out}
+	depth := in
 	switch pass {
 	case backwardPass:
-		p.width = in
+		p.width, depth = in, out
 	case gradientPass, stepPass:
 		p.height = in + 1
-		p.productTile = chooseProductTile(p.height, p.width, runs*mlp.CeilDiv(patterns, mlp.Block), l)
+		p.productTile = chooseProductTile(p.height, p.width, min(patterns, mlp.Block), runs*mlp.CeilDiv(patterns, mlp.Block), l)
 		return p
 	}
-	p.productTile = chooseProductTile(patterns, p.width, runs, l)
+	p.productTile = chooseProductTile(patterns, p.width, depth, runs, l)
 	return p
 }
 

@@ -46,6 +46,9 @@
 #define HINT(text)
 #define UP_TO(i, n, most) UNROLLED(i, n)
 #else
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" // a loop may be too short for its hint
+#endif
 #define PRAGMA(text) _Pragma(#text)
 #define HINT(text) PRAGMA(text)
 #define UP_TO(i, n, most) UNROLLED(i, most) if (i < (n))

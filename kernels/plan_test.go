@@ -43,6 +43,7 @@ var (
 		{speech, 100, 40, false, "layered"},
 		{speech, full, 40, false, "layered"},
 		{images, 1, 40, false, "streamed"},
+		{images, 1, 1, false, "layered"},
 		{images, full, 40, false, "layered"},
 	}
 )

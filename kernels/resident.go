@@ -46,19 +46,22 @@ const (
 	mostStreamedPatterns = 16
 	// Past this many multiply-adds in a batch's forward pass, launches that fill the device beat one work-group.
 	mostStreamedWork = 1 << 20
+	// So they do past this many weights, if the runs are too few to use the device's bandwidth.
+	mostLoneWeights = 1 << 17
 )
 
 // newStreamed returns the form of streamed.cl, or nil if a batch is too much for one work-group.
-func newStreamed(s shape, _ int, l limits) form {
+func newStreamed(s shape, runs int, l limits) form {
 	patterns := s.batch
 	if patterns > 2 {
 		patterns = mlp.RoundUp(patterns, 4)
 	}
-	rows := 0
+	local := 0
 	for _, layer := range s.net.Layers() {
-		rows += layer.In + 1 + mlp.RoundUp(layer.Out, 4)
+		local += (layer.In+1)*patterns + mlp.RoundUp(layer.Out, 4)*(patterns+1)
 	}
-	if patterns > mostStreamedPatterns || rows*patterns > l.localFloats || s.net.Weights()*s.batch > mostStreamedWork {
+	w := s.net.Weights()
+	if patterns > mostStreamedPatterns || local > l.localFloats || w*s.batch > mostStreamedWork || w > mostLoneWeights && runs < l.computeUnits/16 {
 		return nil
 	}
 	return resident{"streamed.cl", defines{"ITEMS": l.items, "PATTERNS": patterns, "ONLINE": flag(s.online)}}

@@ -28,9 +28,9 @@ const closeEnough = 0.01
 // selfTest trains a few made-up patterns on the kernels just built, and on the
 // CPU. It returns why their bits differ, which is empty if they do not, and an
 // error if they are not even close.
-func (t *Trainer) selfTest(p plan, programs []builtProgram, like mlp.Setting) (inexact string, err error) {
-	ours, theirs := selfTestJobs(p.shape, like), selfTestJobs(p.shape, like)
-	if err := t.options.Reference.Advance(context.Background(), theirs, mlp.Unobserved{}); err != nil {
+func (t *Trainer) selfTest(ctx context.Context, p plan, programs []builtProgram, like mlp.Setting) (inexact string, err error) {
+	starts, ours, theirs := selfTestJobs(p.shape, like), selfTestJobs(p.shape, like), selfTestJobs(p.shape, like)
+	if err := t.options.Reference.Advance(ctx, theirs, mlp.Unobserved{}); err != nil {
 		return "", err
 	}
 	p.shape = shapeOf(ours[0].Run)
@@ -40,9 +40,9 @@ func (t *Trainer) selfTest(p plan, programs []builtProgram, like mlp.Setting) (i
 		if err != nil {
 			return "", err
 		}
-		err = t.onDevice(context.Background(), w, programs, func() error {
+		err = t.onDevice(ctx, w, programs, func() error {
 			faults = w.probe()
-			return w.run(context.Background(), mlp.Unobserved{})
+			return w.run(ctx, mlp.Unobserved{})
 		})
 		if err != nil {
 			return "", fmt.Errorf("self-test: %w", err)
@@ -54,7 +54,7 @@ func (t *Trainer) selfTest(p plan, programs []builtProgram, like mlp.Setting) (i
 		if difference == "" {
 			continue
 		}
-		if !nearlyEqual(job, theirs[i]) {
+		if !nearlyEqual(job, theirs[i], starts[i].Weights) {
 			return "", errors.New("it failed its self-test: against the CPU, " + difference)
 		}
 		if len(faults) == 0 {
@@ -67,13 +67,21 @@ func (t *Trainer) selfTest(p plan, programs []builtProgram, like mlp.Setting) (i
 // selfTestJobs returns an ordinary run, and one whose weights and steps are subnormal.
 // Their batches are no larger than it takes to pass through every part of the kernels.
 func selfTestJobs(s shape, like mlp.Setting) []*mlp.Job {
-	const shortBatch = 3
+	const shortBatch, leastPatterns = 3, 12 // with fewer steps, another rounding can go unseen
 	like.Batch = min(s.batch, mlp.Block+shortBatch)
-	like.Rate, like.InitRange, like.Patience = 0.01, 0, 0
-	trial := mlp.SyntheticTrial(s.net[0], s.net[len(s.net)-1], mlp.Parts{Train: like.Batch + shortBatch, Holdout: 5, Test: 4}, 1)
-	tiny := like
+	like.Rate, like.InitRange, like.Patience, like.Metric = 0.03, 0, 0, mlp.Accuracy
+	classes := s.net[len(s.net)-1]
+	trial := mlp.SyntheticTrial(s.net[0], classes, mlp.Parts{Train: max(like.Batch, leastPatterns) + shortBatch, Holdout: 40, Test: 30}, 1)
+	ordinary, tiny := &mlp.Job{Run: mlp.Run{Setting: like, Trial: trial}, Until: 1}, &mlp.Job{Run: mlp.Run{Setting: like, Trial: trial}, Until: 1}
 	tiny.Rate, tiny.InitRange = 0x1p-135, 0x1p-130
-	return []*mlp.Job{{Run: mlp.Run{Setting: like, Trial: trial}, Until: 1}, {Run: mlp.Run{Setting: tiny, Trial: trial}, Until: 1}}
+	ordinary.Begin()
+	tiny.Begin()
+	// A score of 0 would hide a broken scorer, so half the rows get the last class, and the network leans to it.
+	for row := 0; row < len(trial.Data.Labels); row += 2 {
+		trial.Data.Labels[row] = int32(classes - 1)
+	}
+	ordinary.Weights[len(ordinary.Weights)-1] = 1
+	return []*mlp.Job{ordinary, tiny}
 }
 
 func (w *wave) probe() (faults []string) {
@@ -95,13 +103,25 @@ func (w *wave) probe() (faults []string) {
 	return faults
 }
 
-// nearlyEqual allows rounding to differ, but nothing that is counted.
-func nearlyEqual(ours, theirs *mlp.Job) bool {
-	var apart, moved float64
-	for i, start := range theirs.InitialWeights() {
-		apart += math.Abs(float64(ours.Weights[i] - theirs.Weights[i]))
-		moved += math.Abs(float64(theirs.Weights[i] - start))
+// nearlyEqual allows rounding to differ, and so a close call or two in a score, but nothing that is counted.
+func nearlyEqual(ours, theirs *mlp.Job, start []float32) bool {
+	const closeCalls = 2
+	if ours.Counts() != theirs.Counts() {
+		return false
 	}
-	const noise = 1e-20 // far above all that the subnormal run can do
-	return apart <= closeEnough*moved+noise && ours.Counts() == theirs.Counts()
+	if ours.InitRange != 0 { // the subnormal run: on a device that flushes, nothing else of it is left
+		return true
+	}
+	for epoch := range ours.Holdout {
+		holdout, test := ours.Holdout[epoch]-theirs.Holdout[epoch], ours.Test[epoch]-theirs.Test[epoch]
+		if max(holdout, -holdout, test, -test) > closeCalls {
+			return false
+		}
+	}
+	var apart, moved float64
+	for i := range start {
+		apart += math.Abs(float64(ours.Weights[i] - theirs.Weights[i]))
+		moved += math.Abs(float64(theirs.Weights[i] - start[i]))
+	}
+	return apart <= closeEnough*moved
 }

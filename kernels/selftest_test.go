@@ -22,6 +22,27 @@ func (f tampered) program() program {
 	return p
 }
 
+type tamperedScorer struct {
+	scorer
+	old, new string
+}
+
+func (s tamperedScorer) program() program {
+	p := s.scorer.program()
+	p.text = strings.ReplaceAll(p.text, s.old, s.new)
+	return p
+}
+
+func TestTheSelfTestHasScoresToCompare(t *testing.T) {
+	for _, c := range usualPacks {
+		like := mlp.Setting{Hidden: c.net[1 : len(c.net)-1]}
+		job := mlptest.Trained(t, vector, selfTestJobs(c.shape(), like)[0])[0]
+		if min(job.Holdout[0], job.Test[0], job.Holdout[1], job.Test[1]) < 5 {
+			t.Errorf("%s: the curves are %v and %v", c.name(), job.Holdout, job.Test)
+		}
+	}
+}
+
 func TestSelfTest(t *testing.T) {
 	for _, c := range []struct {
 		name, options, old, new string
@@ -31,6 +52,7 @@ func TestSelfTest(t *testing.T) {
 		{name: "other rounding", old: "fma(x[k], scale, mine[4 * i + k])", new: "x[k] * scale + mine[4 * i + k]", warning: "in layer"},
 		{name: "wrong step", old: "s.rate * me->delta[l]", new: "-s.rate * me->delta[l]", refusal: "failed its self-test"},
 		{name: "wrong count", old: "tally.of[UPDATES] += ITEM == 0", new: "tally.of[UPDATES] += ITEM < 2", refusal: "count of updates"},
+		{name: "wrong score", old: "tallyRight(&tally, v, at + ITEM, tileLabels[ITEM]);", new: "", refusal: "rows right"},
 		{name: "failed build", old: "FOR_LAYERS_DOWN", new: "SIDEWAYS", refusal: "CL_BUILD_PROGRAM_FAILURE"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -40,7 +62,7 @@ func TestSelfTest(t *testing.T) {
 			device.buildOptions += " " + c.options
 			device.choosePlan = func(s shape, runs int, l limits) plan {
 				p := choosePlan(s, runs, l)
-				p.form = tampered{p.form, c.old, c.new}
+				p.form, p.scorer = tampered{p.form, c.old, c.new}, tamperedScorer{p.scorer, c.old, c.new}
 				return p
 			}
 			job := mlptest.Job(mlp.SyntheticTrial(5, 2, mlp.Parts{Train: 20, Holdout: 5}, 1), []int{33}, 1, 0.1, 2)

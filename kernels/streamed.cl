@@ -6,8 +6,11 @@
 //   a work-item     a unit for all PATTERNS, forward and backward; then four weights at a time
 #define LEVEL_ROWS(k) (WIDTH(k) + 1)
 #define VALUES(k) (rows + BELOW(k, LEVEL_ROWS) * PATTERNS)
-#define DELTA_ROW(l) (BELOW(LAYERS, LEVEL_ROWS) + BELOW(l, ROW))
-#define DELTAS(l) (rows + DELTA_ROW(l) * PATTERNS)
+// Hidden deltas are read four units to a work-item, so each four is padded onto other banks.
+#define DELTA_AT(l, j) ((j) * PATTERNS + ((l) < TOP && PATTERNS >= 4 ? (j) / 4 * 4 : 0))
+#define DELTAS_SIZE(l) DELTA_AT(l, ROW(l))
+#define DELTAS_AT(l) (BELOW(LAYERS, LEVEL_ROWS) * PATTERNS + BELOW(l, DELTAS_SIZE))
+#define DELTAS(l, j) (rows + DELTAS_AT(l) + DELTA_AT(l, j))
 
 INLINE void addRow(float sums[PATTERNS], __local const float *row, float weight) {
   float x[PATTERNS];
@@ -23,7 +26,7 @@ INLINE void forward(View v, __local float *rows, __local const int *labels, int 
     HINT(unroll 16) for (int i = 0; i < IN(l); i++) addRow(sums, VALUES(l) + i * PATTERNS, weights[i * ROW(l)]);
     tallyCrossings(tally, have * (IN(l) + 1));
     UNROLLED(p, PATTERNS) sums[p] = l < TOP ? activate(sums[p]) : outputOf(v, sums[p], j, labels[p]);
-    store((l < TOP ? VALUES(l + 1) : DELTAS(l)) + j * PATTERNS, sums, PATTERNS);
+    store(l < TOP ? VALUES(l + 1) + j * PATTERNS : DELTAS(l, j), sums, PATTERNS);
   }
   SYNC;
 }
@@ -34,12 +37,12 @@ INLINE void backward(View v, __local float *rows, int l, int have, Tally *tally)
     HINT(unroll 4) for (int k = 0; k < OUT(l); k += 4) {
       float weight[4];
       loadFour(weight, v.weights + LAYER_AT(l) + j * ROW(l) + k);
-      UNROLLED(u, 4) if (OUT(l) % 4 == 0 || k + u < OUT(l)) addRow(blame, DELTAS(l) + (k + u) * PATTERNS, weight[u]);
+      UNROLLED(u, 4) if (OUT(l) % 4 == 0 || k + u < OUT(l)) addRow(blame, DELTAS(l, k + u), weight[u]);
     }
     tally->of[MULTIPLY_ADDS] += have * OUT(l);
     load(a, VALUES(l) + j * PATTERNS, PATTERNS);
     UNROLLED(p, PATTERNS) blame[p] = hiddenDelta(blame[p], a[p]);
-    store(DELTAS(l - 1) + j * PATTERNS, blame, PATTERNS);
+    store(DELTAS(l - 1, j), blame, PATTERNS);
   }
   SYNC;
 }
@@ -52,12 +55,12 @@ INLINE void stepLayer(View v, Step s, __local float *rows, int l, int have, Tall
     tallyCrossings(tally, have * min(4, OUT(l) - unit));
     if (ONLINE) {
       float deltas[4];
-      UNROLLED(u, 4) deltas[u] = DELTAS(l)[unit + u];
+      UNROLLED(u, 4) deltas[u] = *DELTAS(l, unit + u);
       stepFourOnline(v, s.rate, l, input, unit, x[0], deltas, tally);
       continue;
     }
     UNROLLED(u, 4) {
-      load(d, DELTAS(l) + (unit + u) * PATTERNS, PATTERNS);
+      load(d, DELTAS(l, unit + u), PATTERNS);
       UNROLLED(p, PATTERNS) if (p < have) gradient[u] = fma(x[p], d[p], gradient[u]);
     }
     stepFour(v, s, l, input, unit, gradient, tally);
@@ -65,7 +68,7 @@ INLINE void stepLayer(View v, Step s, __local float *rows, int l, int have, Tall
 }
 
 KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
-  __local float rows[DELTA_ROW(LAYERS) * PATTERNS] ALIGNED;
+  __local float rows[DELTAS_AT(LAYERS)] ALIGNED;
   __local int batchLabels[PATTERNS];
   OPEN_TALLY;
   OPEN_VIEW(true);
@@ -83,7 +86,7 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
     SYNC;
     FOR_LAYERS(forward(v, rows, batchLabels, l, have, &tally))
     if (SOFTMAX) {
-      for (int p = ITEM; p < PATTERNS; p += ITEMS) softmaxInLocal(v, DELTAS(TOP) + p, PATTERNS, batchLabels[p]);
+      for (int p = ITEM; p < PATTERNS; p += ITEMS) softmaxInLocal(v, DELTAS(TOP, 0) + p, PATTERNS, batchLabels[p]);
       SYNC;
     }
     FOR_LAYERS_DOWN(if (l > 0) backward(v, rows, l, have, &tally))

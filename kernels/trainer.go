@@ -79,8 +79,8 @@ func (t *Trainer) Close() error { return t.context.Release() }
 // Prepare builds and tests the kernels that Advance will need for the jobs, so
 // that a caller can time the training alone. Advance does so itself if need be.
 func (t *Trainer) Prepare(ctx context.Context, jobs []*mlp.Job) error {
-	return eachPack(ctx, jobs, t.builders, func(_ context.Context, pack []*mlp.Job) error {
-		_, err := t.prepare(pack)
+	return eachPack(ctx, jobs, t.builders, func(ctx context.Context, pack []*mlp.Job) error {
+		_, err := t.prepare(ctx, pack)
 		return err
 	})
 }
@@ -115,6 +115,9 @@ func eachPack(ctx context.Context, jobs []*mlp.Job, atOnce int, do func(context.
 	return group.Wait()
 }
 
+// Every layer is written out for the compiler, whose work grows with the cube of their number.
+const mostHiddenLayers = 24
+
 // prepared is a pack's plan, built and tested.
 type prepared struct {
 	plan
@@ -122,10 +125,13 @@ type prepared struct {
 	inexact  bool
 }
 
-func (t *Trainer) prepare(pack []*mlp.Job) (prepared, error) {
+func (t *Trainer) prepare(ctx context.Context, pack []*mlp.Job) (prepared, error) {
 	first := pack[0]
 	if first.CPUOnly() {
 		return prepared{}, fmt.Errorf("%s has no OpenCL kernels", first.Algorithm)
+	}
+	if len(first.Hidden) > mostHiddenLayers {
+		return prepared{}, fmt.Errorf("the kernels take at most %d hidden layers, not %d", mostHiddenLayers, len(first.Hidden))
 	}
 	p, programs, err := t.buildFor(shapeOf(first.Run), len(pack))
 	if err != nil {
@@ -135,7 +141,7 @@ func (t *Trainer) prepare(pack []*mlp.Job) (prepared, error) {
 	for _, built := range programs {
 		fmt.Fprintf(&key, "%p ", built.Program)
 	}
-	reason, err := t.selfTests.get(key.String(), func() (string, error) { return t.selfTest(p, programs, first.Setting) })
+	reason, err := t.selfTests.get(key.String(), func() (string, error) { return t.selfTest(ctx, p, programs, first.Setting) })
 	if reason != "" {
 		t.warned.Do(func() { t.options.Warn(reason) })
 	}
@@ -143,7 +149,7 @@ func (t *Trainer) prepare(pack []*mlp.Job) (prepared, error) {
 }
 
 func (t *Trainer) advancePack(ctx context.Context, pack []*mlp.Job, observer mlp.Observer) error {
-	p, err := t.prepare(pack)
+	p, err := t.prepare(ctx, pack)
 	if err != nil {
 		return err
 	}

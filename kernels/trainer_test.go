@@ -26,6 +26,9 @@ func TestARunIgnoresItsNeighbours(t *testing.T) {
 	t.Parallel()
 	device, jobs := open(t), mixedJobs(1, 256, 0)
 	device.lanes = 3
+	inOrder := *jobs[0].Trial
+	inOrder.KeepOrder = true
+	jobs = append(jobs, mlptest.Job(&inOrder, []int{33}, 1, 0.01, 2))
 	together := mlptest.Trained(t, device, jobs...)
 	mlptest.Same(t, mlptest.Trained(t, vector, jobs...), together)
 	diverged := 0
@@ -115,7 +118,7 @@ func TestAnInterruptLeavesTheEndOfAnEpoch(t *testing.T) {
 	want, interrupted := mlptest.Trained(t, vector, packs(mixedJobs(1))[0]...), 0
 	for asks := range 12 {
 		pack := packs(mixedJobs(1))[0]
-		p, err := device.prepare(pack)
+		p, err := device.prepare(t.Context(), pack)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -166,7 +169,7 @@ func TestUnfinishedStatesAreHandedOver(t *testing.T) {
 func TestCountsCarryPast32Bits(t *testing.T) {
 	t.Parallel()
 	device, jobs := open(t), mixedJobs(0)[:1]
-	p, err := device.prepare(jobs)
+	p, err := device.prepare(t.Context(), jobs)
 	if err != nil {
 		t.Fatal(err)
 	}

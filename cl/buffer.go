@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
-	"unsafe"
 )
 
 const (
@@ -109,20 +108,4 @@ func plainData(t reflect.Type) bool {
 		return true
 	}
 	return reflect.Bool <= t.Kind() && t.Kind() <= reflect.Complex128
-}
-
-// Zero queues the filling of the whole buffer with zero bytes, and does not wait.
-func (q *Queue) Zero(b *Buffer) error {
-	if q == nil || q.hold() != nil {
-		return errReleased
-	}
-	defer q.drop()
-	if err := b.holdFor(q.context); err != nil {
-		return err
-	}
-	defer b.drop()
-	var pattern uint32
-	width := min(b.bytes&-b.bytes, 4) // it must divide the size
-	defer q.queued.Add(1)
-	return clEnqueueFillBuffer.call(q.handle, b.handle, uintptr(unsafe.Pointer(&pattern)), uintptr(width), 0, uintptr(b.bytes), 0, 0, 0)
 }

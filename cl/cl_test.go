@@ -102,7 +102,7 @@ func TestRoundTrip(t *testing.T) {
 	r := newRig(t)
 	type pair struct{ A, B [2]int16 }
 	sent := []pair{{A: [2]int16{1, -2}}, {B: [2]int16{3, 4}}}
-	check(t, r.queue.Zero(r.buffer))
+	check(t, cl.Write(r.queue, r.buffer, 0, make([]int32, rampLength)))
 	check(t, cl.Write(r.queue, r.buffer, 10, sent))
 	got := make([]pair, 3)
 	check(t, cl.Read(r.queue, r.buffer, 9, got))
@@ -115,22 +115,6 @@ func TestRoundTrip(t *testing.T) {
 		wantError(t, cl.Write(r.queue, r.buffer, at, sent), "do not fit")
 	}
 	wantError(t, cl.Read(r.queue, r.buffer, 0, make([]struct{ Names [1]string }, 1)), "pointers")
-}
-
-func TestZeroFillsAnySize(t *testing.T) {
-	r := newRig(t)
-	for _, size := range []int{1, 6, 7, 64} {
-		buffer, err := r.context.NewBuffer(int64(size))
-		check(t, err)
-		data := slices.Repeat([]byte{9}, size)
-		check(t, cl.Write(r.queue, buffer, 0, data))
-		check(t, r.queue.Zero(buffer))
-		check(t, r.queue.Wait())
-		check(t, cl.Read(r.queue, buffer, 0, data))
-		if slices.Max(data) != 0 {
-			t.Errorf("zeroing left %v", data)
-		}
-	}
 }
 
 func TestLaunchSeesChangedArguments(t *testing.T) {
@@ -201,7 +185,7 @@ func TestUseAfterReleaseIsAnError(t *testing.T) {
 		_, queue := r.context.NewQueue()
 		_, kernel := r.program.NewKernel("ramp")
 		for _, err := range []error{
-			build, buffer, queue, kernel, r.queue.Wait(), r.queue.Zero(r.buffer), r.ramp(r.buffer, 1, 1, 1),
+			build, buffer, queue, kernel, r.queue.Wait(), r.ramp(r.buffer, 1, 1, 1),
 			cl.Read(r.queue, r.buffer, 0, []byte{0}), cl.Write(r.queue, r.buffer, 0, []byte{0}),
 		} {
 			wantError(t, err, "after its release")

@@ -15,7 +15,6 @@ const (
 	deviceMaxWorkItemSizes = 0x1005
 	deviceMaxClock         = 0x100C
 	deviceMaxMemAllocSize  = 0x1010
-	deviceSingleFPConfig   = 0x101B
 	deviceGlobalMemSize    = 0x101F
 	deviceLocalMemSize     = 0x1023
 	deviceAvailable        = 0x1027
@@ -27,9 +26,6 @@ const (
 	typeCPU = 1 << 1
 	typeGPU = 1 << 2
 	typeAll = 0xFFFFFFFF
-
-	fpDenorm = 1 << 0
-	fpFMA    = 1 << 5
 )
 
 // DeviceType is the kind of processor that a device is.
@@ -64,8 +60,6 @@ type Device struct {
 	MaxGroupSize int
 	// LocalMemory is what a work-group may use, and MaxAllocation the largest buffer. All are in bytes.
 	LocalMemory, GlobalMemory, MaxAllocation int64
-	// Subnormals and FMA say what the device claims for float32.
-	Subnormals, FMA bool
 
 	handle, platform uintptr
 }
@@ -127,7 +121,6 @@ func platformDevices(platform uintptr) (devices []Device, failures error) {
 }
 
 func describe(q *query) Device {
-	floats := number[uint64](q, deviceSingleFPConfig)
 	d := Device{
 		Name:          text(q, deviceName),
 		Vendor:        text(q, deviceVendor),
@@ -139,8 +132,6 @@ func describe(q *query) Device {
 		LocalMemory:   int64(number[uint64](q, deviceLocalMemSize)),
 		GlobalMemory:  int64(number[uint64](q, deviceGlobalMemSize)),
 		MaxAllocation: int64(number[uint64](q, deviceMaxMemAllocSize)),
-		Subnormals:    floats&fpDenorm != 0,
-		FMA:           floats&fpFMA != 0,
 	}
 	if sizes := list[uintptr](q, deviceMaxWorkItemSizes); len(sizes) > 0 {
 		d.MaxGroupSize = min(d.MaxGroupSize, int(sizes[0]))

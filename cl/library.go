@@ -33,7 +33,6 @@ var (
 	clCreateContext             = declare("clCreateContext")
 	clCreateKernel              = declare("clCreateKernel")
 	clCreateProgramWithSource   = declare("clCreateProgramWithSource")
-	clEnqueueFillBuffer         = declare("clEnqueueFillBuffer")
 	clEnqueueMarkerWithWaitList = declare("clEnqueueMarkerWithWaitList")
 	clEnqueueNDRangeKernel      = declare("clEnqueueNDRangeKernel")
 	clEnqueueReadBuffer         = declare("clEnqueueReadBuffer")

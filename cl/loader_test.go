@@ -90,7 +90,7 @@ func TestGoodPlatformBesideBadOnes(t *testing.T) {
 		t.Fatalf("got %+v, want only Oclgrind, as a GPU", devices)
 	}
 	r := newRig(t)
-	check(t, r.queue.Zero(r.buffer))
+	check(t, cl.Write(r.queue, r.buffer, 0, make([]int32, rampLength)))
 	check(t, r.ramp(r.buffer, 7, 2, 0.25))
 	if r.kernel.LocalMemory != 16 {
 		t.Errorf("the kernel has %d bytes of local memory, want 16", r.kernel.LocalMemory)

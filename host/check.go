@@ -37,7 +37,7 @@ func (g Grid) check() error {
 		checkWords("--metric", []string{g.Metric}, mlp.Accuracy, mlp.Balanced),
 		checkWords("--scale", []string{g.Scale}, "standard", "range", "none"),
 		checkEach("--init-range", []float64{g.InitRange}, "give a number above 0, such as 0.1", zeroOrPositive),
-		checkRange("--epochs", g.Epochs, 0, mostEpochs),
+		checkRange("--epochs", cmp.Or(g.Epochs, 1), 1, mostEpochs),
 		checkRange("--patience", g.Patience, 0, mostEpochs),
 		checkRange("--pool", g.Pool, 1, mostOfAKind),
 		checkRange("--max-hidden", g.MaxHidden, 0, mostOfAKind),

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"cmp"
+
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -24,11 +26,21 @@ type SettingCost struct {
 	Bound  bool   `json:"bound"`
 }
 
+// CostOptions are the choices of [Cost].
+type CostOptions struct {
+	// Extend is as in [SweepOptions]. Above 1 it makes the counts a bound.
+	Extend int
+}
+
 // Cost returns the work that sweeping a grid will take, without training.
-func Cost(data []*Data, grid Grid) (*Costs, error) {
+func Cost(data []*Data, grid Grid, options CostOptions) (*Costs, error) {
 	tasks, err := plan(data, grid)
-	if err != nil {
+	if err = cmp.Or(err, checkExtend(options.Extend)); err != nil {
 		return nil, err
+	}
+	for _, p := range pointsOf(tasks) {
+		limit := grid.epochLimit(p, max(1, options.Extend))
+		p.epochs, p.mayEndSooner = limit, limit > p.epochs
 	}
 	return costsOf(pointsOf(tasks), grid.Trials)
 }
@@ -55,5 +67,5 @@ func costsOf(points []*point, trials int) (*Costs, error) {
 
 func (p *point) closedForm() (counts mlp.Counts, bound bool) {
 	counts, bound = p.ClosedForm(p.network(), p.task.parts, p.epochs)
-	return counts, bound || p.Patience > 0
+	return counts, bound || p.Patience > 0 || p.mayEndSooner
 }

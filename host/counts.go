@@ -46,7 +46,7 @@ func ClosedForm(setting Setting, shape Shape, epochs int) (counts Counts, bound 
 		data:  &Data{set: &dataset.Set{Name: "the shape", Data: &mlp.Data{Inputs: shape.Inputs, Classes: shape.Classes}}},
 		parts: mlp.Parts{Train: shape.TrainRows, Holdout: shape.HoldoutRows, Test: shape.TestRows},
 	}
-	p := &point{g.settings(shape.TrainRows)[0], t, epochs}
+	p := &point{Setting: g.settings(shape.TrainRows)[0], task: t, epochs: epochs}
 	if err := p.check(); err != nil {
 		return Counts{}, false, err
 	}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -18,30 +19,36 @@ type Data struct {
 
 // reading is what it takes, besides the source, to read the data again.
 type reading struct {
-	Options ReadOptions `json:"options,omitzero"`
-	Test    string      `json:"test,omitempty"`
+	Options dataset.Options `json:"options,omitzero"`
+	Test    string          `json:"test,omitempty"`
 }
 
 // ReadOptions settle what a file leaves open. The zero value infers everything.
 // Each field is named after its flag; docs/data.md describes them.
-type ReadOptions = dataset.Options
+type ReadOptions struct {
+	Class   string
+	Ignore  []string
+	Nominal []string
+	Numeric []string
+	Missing []string // further cells that mark a missing value
 
-// Description says how data was read.
-type Description = dataset.Description
+	Encoding  string
+	Format    string // csv, arff, keel, libsvm or fann
+	Separator string // comma, semicolon, tab, space, or one character
+	Header    string // yes or no
+	Decimal   string // point or comma
+	Skip      int    // lines to pass over at the top
 
-// Bundle describes a data set that [Load] knows by name.
-type Bundle = dataset.Bundle
-
-// Bundled lists the data sets that [Load] knows by name.
-func Bundled() []Bundle { return dataset.Bundled() }
+	Stdin io.Reader // the source "-"; os.Stdin if nil
+}
 
 // Load reads a bundled set by its name, a file, or standard input for "-".
 func Load(source string, options ReadOptions) (*Data, error) {
-	set, err := dataset.Load(source, options)
+	set, err := dataset.Load(source, dataset.Options(options))
 	if err != nil {
 		return nil, classified(err)
 	}
-	return &Data{set, reading{Options: options}}, nil
+	return &Data{set, reading{Options: dataset.Options(options)}}, nil
 }
 
 // LoadAll is like [Load], but a source may also be a folder of files, or "bundled" for all the embedded sets.
@@ -82,9 +89,6 @@ func (d *Data) WithTest(source string) (*Data, error) {
 	return &Data{set, reading{d.reading.Options, absolute(source)}}, nil
 }
 
-// Describe says how the data was read.
-func (d *Data) Describe() Description { return d.set.Describe() }
-
 func (r reading) encode() string {
 	text, _ := json.Marshal(r) // strings and numbers cannot fail
 	return string(text)
@@ -98,7 +102,7 @@ func reload(source, encoded string) (*Data, error) {
 			return nil, badInput("the stored options for reading %s are damaged (%v): name the data after the folder", source, err)
 		}
 	}
-	d, err := Load(source, r.Options)
+	d, err := Load(source, ReadOptions(r.Options))
 	if err != nil || r.Test == "" {
 		return d, err
 	}

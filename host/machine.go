@@ -41,7 +41,7 @@ func (m Machine) checked(defaultDevice string) (Machine, error) {
 	if m.Threads == 0 {
 		m.Threads = runtime.GOMAXPROCS(0)
 	}
-	if m.Device == "" || m.Device == autoDevice {
+	if m.Device = strings.ToLower(m.Device); m.Device == "" || m.Device == autoDevice {
 		m.Device = defaultDevice
 	}
 	if !slices.Contains([]string{autoDevice, cpuDevice, plainDevice, gpuDevice, openCLDevice}, m.Device) {

@@ -20,6 +20,8 @@ type point struct {
 	mlp.Setting
 	task   *task
 	epochs int
+	// mayEndSooner says that epochs is only the most that an extension can come to.
+	mayEndSooner bool
 }
 
 func (p *point) network() mlp.Network {
@@ -57,7 +59,7 @@ func plan(data []*Data, g Grid) ([]*task, error) {
 		}
 		tasks[i] = &task{data: d, parts: parts}
 		for _, s := range g.settings(parts.Train) {
-			p := &point{s, tasks[i], g.epochs(s, parts.Train)}
+			p := &point{Setting: s, task: tasks[i], epochs: g.epochs(s, parts.Train)}
 			if err := p.check(); err != nil {
 				return nil, err
 			}

@@ -81,7 +81,7 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 	if m.empty() {
 		return nil, errEmptyModel
 	}
-	reader, err := dataset.Open(source, m.file.Schema, options.Keep, options.Reading)
+	reader, err := dataset.Open(source, m.file.Schema, options.Keep, dataset.Options(options.Reading))
 	if err != nil {
 		return nil, classified(err)
 	}

@@ -24,6 +24,7 @@ type Result struct {
 
 	studies  []*study.Study
 	protocol store.Protocol
+	notices  []string // for WriteText
 }
 
 // Seconds is wall time.
@@ -44,7 +45,7 @@ func newResult(studies []*study.Study, protocol store.Protocol) *Result {
 
 // WriteText writes the tables that end a sweep on the terminal, and the answer in a sentence.
 // The wording is for people, and may change.
-func (r *Result) WriteText(w io.Writer) error { return report.Text(w, r.studies) }
+func (r *Result) WriteText(w io.Writer) error { return report.Text(w, r.studies, r.notices...) }
 
 // Recommendation is the setting to use on a data set: the one that reached the safe accuracy in the fewest operations.
 type Recommendation struct {
@@ -72,7 +73,7 @@ func (r *Result) Recommendations() (all []Recommendation) {
 		_ = json.Unmarshal([]byte(s.Dataset.Reading), &read) // a set stored with none was read with none
 		g := gridOf(setting)
 		g.Epochs, g.Trials, g.Seed, g.Split, g.Scale = s.Recommended.Epochs, 1, r.protocol.Seed, r.protocol.Split, r.protocol.Scale
-		all = append(all, Recommendation{s.Dataset.Name, g, s.Dataset.Source, read.Test, read.Options})
+		all = append(all, Recommendation{s.Dataset.Name, g, s.Dataset.Source, read.Test, ReadOptions(read.Options)})
 	}
 	return all
 }

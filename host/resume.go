@@ -50,7 +50,7 @@ func (s *sweep) forget() error {
 	for _, t := range s.tasks {
 		limits := map[string]int{}
 		for _, p := range t.points {
-			limits[settingKey(p.Setting)] = s.epochLimit(p)
+			limits[settingKey(p.Setting)] = s.grid.epochLimit(p, s.Extend)
 		}
 		name := t.data.set.Name
 		runs, err := s.store.Runs(name)

@@ -229,6 +229,9 @@ func TestDamageIsNamedAndOnlyItsRunRedone(t *testing.T) {
 	dir := t.TempDir()
 	mustSweep(t, smallGrid(), SweepOptions{Out: dir})
 	damageLastRun(t, dir)
+	if damaged, err := Report(dir, ReportOptions{}); err != nil || !damaged.Partial {
+		t.Errorf("a report with a run lost is not partial (%v)", err)
+	}
 	s := mustSweep(t, smallGrid(), SweepOptions{Out: dir})
 	wantText(t, s.notices, `skipped the result of "iris", hidden 32`, "reused 7 finished runs")
 	wantSameRuns(t, unbroken(t, smallGrid()), s.Result)

@@ -121,7 +121,7 @@ type Summary struct {
 	Exact bool `json:"exact"`
 }
 
-// published copies rows of the study into our own types, field by field and by name.
+// published copies rows from the packages below into our own types, field by field and by name.
 func published[To, From any](rows []From) []To {
 	ours := make([]To, len(rows))
 	for i := range rows {

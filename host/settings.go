@@ -142,3 +142,12 @@ func (g Grid) epochs(s mlp.Setting, trainRows int) int {
 	}
 	return 10000
 }
+
+// epochLimit is how far a point may be extended.
+func (g Grid) epochLimit(p *point, extend int) int {
+	epochs := g.epochs(p.Setting, p.task.parts.Train)
+	if p.Algorithm == mlp.Growing {
+		return epochs
+	}
+	return min(mostEpochs, extend*epochs)
+}

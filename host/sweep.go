@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -46,25 +45,33 @@ func Sweep(ctx context.Context, data []*Data, grid Grid, options SweepOptions) (
 	err = s.train(ctx)
 	var reported []*study.Study
 	var page string
+	var notices []string
 	if s.store != nil {
 		s.record.Devices, s.record.TrainSeconds, s.record.Done = s.roster.devices(), s.crew.trained.Seconds(), err == nil
 		if err = cmp.Or(err, s.store.AddSweep(s.record)); err == nil {
-			reported, page, err = writeReport(s.Out, s.store, s.Target)
+			notices = shardNotices(s.store)
+			reported, page, err = writeReport(s.Out, s.store, s.Target, notices)
 		}
 	}
 	result := s.result(reported)
-	result.Page = page
+	if slices.ContainsFunc(reported, func(folder *study.Study) bool { return !s.covers(folder) }) {
+		notices = append(notices, "The folder also holds other or longer runs. The report and the CSV files cover them all, and may advise otherwise.")
+	}
+	result.Page, result.notices = page, notices
 	result.Seconds.Total = time.Since(s.record.Began).Seconds()
 	return result, err
 }
 
 // newSweep does all that can refuse a sweep before its folder is touched.
 func newSweep(data []*Data, grid Grid, options SweepOptions) (_ *sweep, err error) {
-	s := &sweep{grid: grid, record: store.Sweep{Command: options.Command, Version: Version(), Began: time.Now()}}
+	s := &sweep{grid: grid, record: store.Sweep{Command: options.Command, Version: Version(), Began: time.Now(), Target: options.Target}}
 	if s.SweepOptions, err = options.checked(); err != nil {
 		return nil, err
 	}
 	if s.tasks, err = plan(data, grid); err != nil {
+		return nil, err
+	}
+	if err := checkInputsSurvive(data, s.Out); err != nil {
 		return nil, err
 	}
 	if _, err := costsOf(pointsOf(s.tasks), grid.Trials); err != nil {
@@ -93,6 +100,9 @@ func newSweep(data []*Data, grid Grid, options SweepOptions) (_ *sweep, err erro
 func (s *sweep) announce() {
 	for _, t := range s.tasks {
 		s.Notice(t.data.Describe().Line())
+		if t.data.set.TrainsOnAll {
+			s.say("%s trains on all its rows, whatever the split", t.data.set.Name)
+		}
 	}
 	for _, notice := range s.grid.ignored() {
 		s.Notice(notice)
@@ -138,19 +148,10 @@ func (s *sweep) train(ctx context.Context) (err error) {
 	return nil
 }
 
-// epochLimit is how far a point may be extended.
-func (s *sweep) epochLimit(p *point) int {
-	epochs := s.grid.epochs(p.Setting, p.task.parts.Train)
-	if p.Algorithm == mlp.Growing {
-		return epochs
-	}
-	return min(mostEpochs, s.Extend*epochs)
-}
-
 // extend doubles the epochs of the points whose curves are still rising, and returns them.
 func (s *sweep) extend(points []*point) []*point {
 	points = slices.DeleteFunc(points, func(p *point) bool {
-		limit := s.epochLimit(p)
+		limit := s.grid.epochLimit(p, s.Extend)
 		if p.epochs >= limit || !study.Rising(s.roster.records(p), p.task.parts) {
 			return true
 		}
@@ -170,11 +171,10 @@ func (s *sweep) extend(points []*point) []*point {
 func (s *sweep) result(reported []*study.Study) *Result {
 	var studies []*study.Study
 	for _, t := range s.tasks {
-		d, runs := t.record(), s.roster.records(t.points...)
-		if i := slices.IndexFunc(reported, func(r *study.Study) bool { return r.Dataset.Name == d.Name && coversJust(r, runs) }); i >= 0 {
+		if i := slices.IndexFunc(reported, func(r *study.Study) bool { return r.Dataset.Name == t.data.set.Name && s.covers(r) }); i >= 0 {
 			studies = append(studies, reported[i])
 		} else {
-			studies = append(studies, study.Analyse(s.grid.protocol(), d, runs, study.Options{Target: s.Target}))
+			studies = append(studies, study.Analyse(s.grid.protocol(), t.record(), s.roster.records(t.points...), study.Options{Target: s.Target}))
 		}
 	}
 	slices.SortFunc(studies, func(a, b *study.Study) int { return cmp.Compare(a.Dataset.Name, b.Dataset.Name) })
@@ -183,17 +183,20 @@ func (s *sweep) result(reported []*study.Study) *Result {
 	return result
 }
 
-// coversJust reports whether a study of a folder has no more runs, and no more epochs, than some that it includes.
-func coversJust(folder *study.Study, runs []*store.Run) bool {
-	var extraEpochs int64
+// covers reports whether a study of the folder has no runs, and no epochs, but the sweep's own.
+func (s *sweep) covers(folder *study.Study) bool {
+	i := slices.IndexFunc(s.tasks, func(t *task) bool { return t.data.set.Name == folder.Dataset.Name })
+	if i < 0 || folder.Partial() {
+		return false
+	}
+	otherRuns, otherEpochs := len(folder.Runs), 0
 	for _, run := range folder.Runs {
-		extraEpochs += run.Counts.Epochs
+		otherEpochs += int(run.Counts.Epochs)
 	}
-	for _, run := range runs {
-		if run.State.Epoch() != run.Planned { // it ended early, and may be stored with another plan
-			return false
+	for _, p := range s.tasks[i].points {
+		for _, e := range s.roster.byPoint[p] {
+			otherRuns, otherEpochs = otherRuns-1, otherEpochs-e.job.Epoch()
 		}
-		extraEpochs -= int64(run.Planned)
 	}
-	return len(folder.Runs) == len(runs) && extraEpochs == 0 && !folder.Partial()
+	return otherRuns == 0 && otherEpochs == 0
 }

@@ -67,7 +67,7 @@ func TestNoRunIsMadeTwice(t *testing.T) {
 }
 
 func TestEpochsGoByRate(t *testing.T) {
-	costs, err := Cost(named(t, "iris"), StudyGrid())
+	costs, err := Cost(named(t, "iris"), StudyGrid(), CostOptions{})
 	noError(t, err)
 	for _, s := range costs.Settings {
 		if want := map[float64]int64{0.1: 1000, 0.01: 1000, 0.001: 5000, 0.0001: 10000}[s.Rate]; s.Counts.Epochs != want {
@@ -82,7 +82,7 @@ func TestCostIsWhatIsThenCounted(t *testing.T) {
 			g.Algorithms, g.Batches, g.Momenta, g.Hidden = []string{algorithm}, []int{Online, 7, FullBatch}, []float64{0, 0.5}, [][]int{{}, {5, 4}}
 			g.MaxPatterns = 12
 		})
-		costs, err := Cost(named(t, "iris"), grid)
+		costs, err := Cost(named(t, "iris"), grid, CostOptions{})
 		noError(t, err)
 		result := unbroken(t, grid)
 		var counted mlp.Counts

@@ -32,7 +32,7 @@ func (o SweepOptions) checked() (_ SweepOptions, err error) {
 	if o.SaveEvery < 0 {
 		return o, badInput("--save-every cannot be %v: give a time such as 30s", o.SaveEvery)
 	}
-	if err := cmp.Or(checkRange("--extend", o.Extend, 0, mostOfAKind), checkTarget(o.Target), o.Shard.check()); err != nil {
+	if err := cmp.Or(checkExtend(o.Extend), checkTarget(o.Target), o.Shard.check()); err != nil {
 		return o, err
 	}
 	o.SaveEvery, o.Extend = cmp.Or(o.SaveEvery, defaultSaveEvery), max(1, o.Extend)
@@ -46,3 +46,5 @@ func checkTarget(target float64) error {
 	}
 	return nil
 }
+
+func checkExtend(extend int) error { return checkRange("--extend", cmp.Or(extend, 1), 1, mostOfAKind) }

@@ -86,8 +86,11 @@ func newSingleRun(data *Data, grid Grid, options TrainOptions) (_ *sweep, err er
 	}
 	job := s.onlyJob()
 	if options.Init != "" && !slices.Equal(start.Network, job.Network()) {
-		return nil, badInput("%s: its network is %v, and %s with --hidden %s needs %v; leave --hidden out, or give weights for these inputs and classes",
-			options.Init, start.Network, data.set.Name, mlp.HiddenName(job.Hidden), job.Network())
+		if !slices.Equal(start.Network[1:len(start.Network)-1], job.Hidden) {
+			return nil, badInput("%s: its network is %v, and %s with --hidden %s needs %v; leave --hidden out, or give weights for these inputs and classes",
+				options.Init, start.Network, data.set.Name, mlp.HiddenName(job.Hidden), job.Network())
+		}
+		return nil, badInput("%s: its network is %v, and %s needs %v; give weights for these inputs and classes", options.Init, start.Network, data.set.Name, job.Network())
 	}
 	s.roster.keepWeights, job.Weights, job.Trial.KeepOrder = true, start.Weights, options.NoShuffle
 	if class := untrainedClass(job.Trial); class >= 0 {

@@ -44,6 +44,11 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 	v.Faults = append(v.Faults, stored.Damage()...)
 
 	datasets := stored.Datasets()
+	for _, given := range options.Data {
+		if !slices.ContainsFunc(datasets, func(d store.Dataset) bool { return d.Hash == given.set.Hash || d.Name == given.set.Name }) {
+			return nil, badInput("%q is none of the data sets in %s, by name or by content: name the data that the sweep read", given.set.Name, dir)
+		}
+	}
 	for i, d := range datasets {
 		data, err := dataFor(d, options.Data)
 		if err != nil {

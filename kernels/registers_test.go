@@ -21,11 +21,16 @@ func BenchmarkRegisters(b *testing.B) {
 			b.Skip(err)
 		}
 	}
+	reports := map[string]string{} // many packs share a scorer
 	for _, c := range usualPacks {
 		b.Run(c.name(), func(b *testing.B) {
 			p := choosePlan(c.shape(), c.runs, h100)
 			for _, one := range p.programs() {
-				for _, m := range ptxasReport.FindAllStringSubmatch(compileForNVIDIA(b, p.source(one, quirks{})), -1) {
+				source := p.source(one, quirks{})
+				if reports[source] == "" {
+					reports[source] = compileForNVIDIA(b, source)
+				}
+				for _, m := range ptxasReport.FindAllStringSubmatch(reports[source], -1) {
 					name, stack, spills, registers := m[1], m[2], m[3], m[4]
 					if items := one.items[name]; items > 0 {
 						fmt.Printf("%-14s %3d work-items, %3s registers, %s bytes of stack, %s spilt\n", name, items, registers, stack, spills)

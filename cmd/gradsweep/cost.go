@@ -20,7 +20,7 @@ func costCommand() *cli.Command {
 
    gradsweep cost letter
    gradsweep cost wine --algorithm backprop,cascade,growing --json`,
-		Flags:  slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), []cli.Flag{presetFlag(), jsonFlag()}),
+		Flags:  slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), []cli.Flag{presetFlag(), extendFlag(), jsonFlag()}),
 		Action: cost,
 	}
 }
@@ -34,7 +34,7 @@ func cost(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	costs, err := host.Cost(data, grid)
+	costs, err := host.Cost(data, grid, host.CostOptions{Extend: c.Int("extend")})
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func checkDestination(flag, path string, inputs ...string) error {
 			return usageError("%s %s is a folder or a device: name an ordinary file", flag, path)
 		}
 		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(existing, info) {
+			if sameFile(path, input) {
 				return usageError("%s %s would replace the input %s: name another file", flag, path, input)
 			}
 		}
@@ -35,4 +35,10 @@ func checkDestination(flag, path string, inputs ...string) error {
 		return fmt.Errorf("%w: give %s a file in a folder that you can write to", err, flag)
 	}
 	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, noFirst := os.Stat(a)
+	second, noSecond := os.Stat(b)
+	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
 }

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -74,5 +76,16 @@ func noCommand(c *cli.Context) error {
 }
 
 func onUsageError(c *cli.Context, err error, _ bool) error {
+	if unknown, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); ok {
+		var owners []string
+		for _, command := range c.App.Commands {
+			if slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), unknown) }) {
+				owners = append(owners, command.Name)
+			}
+		}
+		if len(owners) > 0 {
+			err = fmt.Errorf("--%s belongs to %s", unknown, strings.Join(owners, ", "))
+		}
+	}
 	return usageError("%v: run `%s --help` for the flags", err, c.Command.HelpName)
 }

@@ -25,15 +25,18 @@ With no flags it carries out the batch-versus-on-line study. Run the same comman
    gradsweep sweep wine --algorithm backprop,quickprop,rprop,cascade,growing
    gradsweep sweep bundled --out study`,
 		Flags: slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), machineFlags("auto"), []cli.Flag{
-			presetFlag(), jsonFlag(), targetFlag(),
+			presetFlag(), jsonFlag(), targetFlag(), extendFlag(),
 			&cli.StringFlag{Name: "out", Usage: "keep results in `DIR`", DefaultText: "a folder under gradsweep-results", TakesFile: true},
 			&cli.BoolFlag{Name: "fresh", Usage: "remove the grid's results from the folder, and train them again", DisableDefaultText: true},
 			&cli.DurationFlag{Name: "save-every", Value: 30 * time.Second, Usage: "save unfinished runs at this `INTERVAL`"},
-			&cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"},
 			&cli.StringFlag{Name: "shard", Category: machineCategory, Usage: "train part `I/N` of the grid, I from 0, to merge later"},
 		}),
 		Action: sweep,
 	}
+}
+
+func extendFlag() cli.Flag {
+	return &cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"}
 }
 
 func targetFlag() cli.Flag {
@@ -50,6 +53,9 @@ func sweep(c *cli.Context) error {
 	options, err := sweepOptions(c)
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(c.Args().Slice(), func(source string) bool { return sameFile(source, options.Out) }) {
+		return usageError("--out %s is also the data, and results there would be taken for more data: choose another folder", options.Out)
 	}
 	data, err := loadAll(c, c.Args().Slice())
 	if err != nil {

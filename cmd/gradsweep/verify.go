@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +36,7 @@ other trainer; name their data after it if that has moved. A difference is exit 
 
 func verify(c *cli.Context) error {
 	check := verifyData
-	if info, err := os.Stat(c.Args().First()); err == nil && info.IsDir() {
+	if namesFolder(c.Args().First()) {
 		check = verifyFolder
 	}
 	machine, console := machineFrom(c)
@@ -51,6 +52,15 @@ func verify(c *cli.Context) error {
 		return errDifferent
 	}
 	return err
+}
+
+// namesFolder lets a bundled name come before a folder of that name, unless the folder holds results.
+func namesFolder(argument string) bool {
+	if argument == "letter" || slices.ContainsFunc(host.Bundled(), func(b host.Bundle) bool { return b.Name == argument }) {
+		argument = filepath.Join(argument, "store")
+	}
+	info, err := os.Stat(argument)
+	return err == nil && info.IsDir()
 }
 
 func verifyData(c *cli.Context, machine host.Machine) (*host.Verification, error) {
@@ -80,6 +90,11 @@ func verifyFolder(c *cli.Context, machine host.Machine) (_ *host.Verification, e
 	for _, f := range append(gridFlags(host.VerifyGrid()), presetFlag()) {
 		if name := f.Names()[0]; c.IsSet(name) {
 			return nil, usageError("--%s does not go with a folder, whose runs are stored: leave it out, or verify the data instead", name)
+		}
+	}
+	for _, f := range dataFlags() {
+		if name := f.Names()[0]; c.IsSet(name) && c.NArg() == 1 {
+			return nil, usageError("--%s goes with DATA named after the folder: leave it out to read the data as the sweep did", name)
 		}
 	}
 	options := host.VerifyStoredOptions{Machine: machine, All: c.Bool("all")}

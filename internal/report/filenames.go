@@ -3,6 +3,7 @@ package report
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -53,3 +54,8 @@ func plainName(name string) string {
 	sum := sha256.Sum256([]byte(name))
 	return fmt.Sprintf("%s_%x", plain.String(), sum[:3])
 }
+
+var writtenName = regexp.MustCompile(`(?i)^(report\.html|(runs|summary|overview|minibatch|algorithms|.*-raw|.*-average)\.csv)$`)
+
+// MayWrite reports whether Write could replace a file of that name.
+func MayWrite(name string) bool { return writtenName.MatchString(name) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -84,6 +85,9 @@ func list(items []string) string {
 func overallAnswer(studies []*study.Study) answer {
 	if len(studies) == 1 {
 		return answerFor(studies[0])
+	}
+	if len(studies) == 0 {
+		return answer{"There is no setting to recommend:", "the folder holds no runs.", ""}
 	}
 	var online, mini, full int
 	for _, s := range studies {
@@ -210,6 +214,8 @@ func cautions(s *study.Study) []string {
 	}
 	if s.MixedMetrics() {
 		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, which do not compare.")
+	} else if len(s.Results) > 0 && s.Results[0].Metric == mlp.Balanced {
+		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
 	}
 	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
 		notes = append(notes, fmt.Sprintf("The recommended setting went on to diverge in %s.", plural(s.Recommended.Result.Diverged, "run")))

@@ -11,8 +11,8 @@ import (
 // terminalRates is the most rates that fit beside a mini-batch table's other columns.
 const terminalRates = 6
 
-// Text writes the end of a sweep within 100 columns: each data set's tables, and last the answer.
-func Text(w io.Writer, studies []*study.Study) error {
+// Text writes the end of a sweep within 100 columns: each data set's tables, any notices, and last the answer.
+func Text(w io.Writer, studies []*study.Study, notices ...string) error {
 	var t terminal
 	several := len(studies) > 1
 	for _, s := range studies {
@@ -40,6 +40,7 @@ func Text(w io.Writer, studies []*study.Study) error {
 		notes = cautions(studies[0])
 	}
 	t.paragraph(append(notes, coarseNotice(studies...), partialNotice(studies))...)
+	t.paragraph(notices...)
 	t.paragraph(overallAnswer(studies).String())
 	_, err := io.WriteString(w, t.String())
 	return err
@@ -76,7 +77,8 @@ func legend(studies []*study.Study) []string {
 		curve = scoredOn(studies[0])
 	}
 	lines := []string{strings.Join(keys, "; "),
-		"Peaks are of the mean " + curve + " curve. Test scores are at each run's best epoch, ± a 95% interval."}
+		"Peaks are of the mean " + curve + " curve. Test scores are at each run's best epoch.",
+		"± is the longer arm of a 95% interval, which is cut off at 0 and 100%."}
 	if used(func(r *study.Result) bool { return r.Packed }) {
 		lines = append(lines, "Seconds in brackets were shared with other runs.")
 	}

@@ -24,8 +24,8 @@ type Source interface {
 }
 
 // Write studies each data set, in order of name, and writes every table and the
-// page into dir. It holds one data set's runs at a time.
-func Write(dir string, from Source, o study.Options) ([]*study.Study, error) {
+// page into dir. It holds one data set's runs at a time. The page shows the notices under its answer.
+func Write(dir string, from Source, o study.Options, notices ...string) ([]*study.Study, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -50,6 +50,7 @@ func Write(dir string, from Source, o study.Options) ([]*study.Study, error) {
 		}
 	}
 	p := newPage(from.Protocol(), from.Sweeps(), studies)
+	p.Notices = append(p.Notices, notices...)
 	if err := atomicfile.Write(filepath.Join(dir, PageName), p.write); err != nil {
 		return nil, err
 	}

@@ -38,6 +38,8 @@ type Sweep struct {
 	// TrainSeconds is the wall time of training and scoring.
 	TrainSeconds float64 `json:"train_seconds"`
 	Shard        Shard   `json:"shard,omitzero"`
+	// Target is the accuracy at which it compared costs, or 0 for the safe one.
+	Target float64 `json:"target,omitempty"`
 	// Runs is how many it was asked for, and Done says that it took them all to their ends.
 	Runs int  `json:"runs,omitempty"`
 	Done bool `json:"done,omitempty"`

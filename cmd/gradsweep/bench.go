@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gradsweep/gradsweep/internal/bench"
+	"github.com/gradsweep/gradsweep/cmd/gradsweep/internal/bench"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 

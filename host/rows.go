@@ -28,6 +28,13 @@ type Setting struct {
 	StageEpochs int `json:"stage_epochs"`
 	MaxPatterns int `json:"max_patterns"`
 	Passes      int `json:"passes"`
+
+	// Nesterov says that momentum looks ahead.
+	Nesterov bool `json:"nesterov,omitempty"`
+	// Schedule is empty for a constant rate. Otherwise the rate falls over ScheduleEpochs.
+	Schedule       string `json:"schedule,omitempty"`
+	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
+	Warmup         int    `json:"warmup,omitempty"` // in epochs
 }
 
 // Run is the result of one setting on one trial: a row of runs.csv.

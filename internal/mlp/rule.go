@@ -15,30 +15,34 @@ const (
 	AdamRule
 	QuickpropRule
 	RpropRule
+	NesterovRule
+	AdamWRule
 )
 
-// Rule returns the setting's update rule.
+// Rule returns the setting's update rule. It is meaningful only if CheckAlgorithm passes.
 func (s Setting) Rule() Rule {
+	rule := s.algorithm().Rule
 	switch {
-	case s.Algorithm == Adam:
-		return AdamRule
-	case s.Algorithm == Quickprop:
-		return QuickpropRule
-	case s.Algorithm == Rprop:
-		return RpropRule
-	case s.Momentum != 0:
-		return MomentumRule
+	case rule != DescentRule || s.Momentum == 0:
+		return rule
+	case s.Nesterov:
+		return NesterovRule
 	}
-	return DescentRule
+	return MomentumRule
 }
 
 // Memories is how many numbers the rule keeps for each weight. All start at 0.
-//
-//	momentum   the last move
-//	Adam       the gradient's mean, and its mean square
-//	quickprop  the last gradient, and the last move
-//	Rprop      the last gradient, and the step size (0 before the first step)
-func (r Rule) Memories() int { return min(int(r), 2) }
+func (r Rule) Memories() int {
+	return [...]int{
+		DescentRule:   0,
+		MomentumRule:  1, // the velocity
+		NesterovRule:  1,
+		AdamRule:      2, // the gradient's mean, and its mean square
+		AdamWRule:     2,
+		QuickpropRule: 2, // the last gradient, and the last move
+		RpropRule:     2, // the last gradient, and the step size (0 before the first step)
+	}[r]
+}
 
 // GradientScale multiplies the summed gradient of so many rows before the rule sees it.
 func (s Setting) GradientScale(rows int) float32 {

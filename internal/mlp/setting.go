@@ -5,16 +5,6 @@ import (
 	"strings"
 )
 
-// The algorithms.
-const (
-	Backprop  = "backprop"
-	Adam      = "adam"
-	Quickprop = "quickprop"
-	Rprop     = "rprop"
-	Cascade   = "cascade"
-	Growing   = "growing"
-)
-
 // The values of a setting's other words. An empty word means the first of its kind.
 const (
 	Sigmoid = "sigmoid"
@@ -57,6 +47,14 @@ type Setting struct {
 	StageEpochs int `json:"stage_epochs"`
 	MaxPatterns int `json:"max_patterns"`
 	Passes      int `json:"passes"`
+
+	// Fields that the first release lacked are left out of JSON when zero, so that its records keep their bytes.
+
+	Nesterov bool `json:"nesterov,omitempty"`
+	// Schedule is empty for a constant rate. Otherwise the rate falls over ScheduleEpochs.
+	Schedule       string `json:"schedule,omitempty"`
+	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
+	Warmup         int    `json:"warmup,omitempty"` // in epochs
 }
 
 // String names the setting in messages, leaving out what is as the study has it.
@@ -77,9 +75,6 @@ func (s Setting) String() string {
 	say(s.WeightDecay != 0, "weight decay %g", s.WeightDecay)
 	return strings.Join(words, ", ")
 }
-
-// CPUOnly reports whether the algorithm has no OpenCL trainer.
-func (s Setting) CPUOnly() bool { return s.Algorithm == Cascade || s.Algorithm == Growing }
 
 // Online reports whether each pattern goes straight into the weights, with no
 // gradient kept. A batch of one under any other rule is a batch like the rest.

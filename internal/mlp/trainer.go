@@ -12,6 +12,10 @@ type Job struct {
 	Until int
 	// Took is the wall time of training and scoring. Runs that share their launches each get the whole.
 	Took time.Duration
+	// Alone asks the CPU trainer not to share a core between this run and others, so that Took is the run's own.
+	Alone bool
+	// SharedCore is set by the CPU trainer once the run has shared a core, and so its Took, with others.
+	SharedCore bool
 }
 
 // Finished reports whether no training is left.

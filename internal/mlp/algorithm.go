@@ -1,0 +1,60 @@
+package mlp
+
+import (
+	"fmt"
+	"slices"
+)
+
+// The algorithms' names.
+const (
+	Backprop  = "backprop"
+	Adam      = "adam"
+	AdamW     = "adamw"
+	Quickprop = "quickprop"
+	Rprop     = "rprop"
+	Cascade   = "cascade"
+	Growing   = "growing"
+)
+
+// Algorithm is one way to train a network.
+type Algorithm struct {
+	Name string
+	// Rule is its update rule. Momentum turns plain descent into another rule.
+	Rule Rule
+	// CPUOnly says that it has no OpenCL kernels.
+	CPUOnly bool
+}
+
+// Algorithms lists every algorithm.
+var Algorithms = []Algorithm{
+	{Name: Backprop, Rule: DescentRule},
+	{Name: Adam, Rule: AdamRule},
+	{Name: AdamW, Rule: AdamWRule},
+	{Name: Quickprop, Rule: QuickpropRule},
+	{Name: Rprop, Rule: RpropRule},
+	{Name: Cascade, Rule: DescentRule, CPUOnly: true},
+	{Name: Growing, Rule: DescentRule, CPUOnly: true},
+}
+
+// algorithm returns the setting's row of the table, or the zero Algorithm if it has none.
+func (s Setting) algorithm() Algorithm {
+	if i := slices.IndexFunc(Algorithms, func(a Algorithm) bool { return a.Name == s.Algorithm }); i >= 0 {
+		return Algorithms[i]
+	}
+	return Algorithm{}
+}
+
+// CheckAlgorithm fails if the setting names an algorithm or a schedule that this
+// release does not know. A trainer calls it before it trains a run.
+func (s Setting) CheckAlgorithm() error {
+	switch {
+	case s.algorithm().Name == "":
+		return fmt.Errorf("this release of gradsweep has no algorithm %q: use the release that stored the run, or a later one", s.Algorithm)
+	case s.Schedule != "" && s.Schedule != Cosine && s.Schedule != Linear:
+		return fmt.Errorf("this release of gradsweep has no schedule %q: use the release that stored the run, or a later one", s.Schedule)
+	}
+	return nil
+}
+
+// CPUOnly reports whether the algorithm has no OpenCL trainer.
+func (s Setting) CPUOnly() bool { return s.algorithm().CPUOnly }

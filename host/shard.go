@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
@@ -35,7 +36,7 @@ func (s Shard) narrow(tasks []*task, g Grid, extend int) store.Shard {
 	for _, p := range pointsOf(tasks) {
 		counts, _ := p.closedForm()
 		set := p.task.data.set
-		all = append(all, costed{p, coreNanoseconds(counts), fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, settingKey(p.Setting), p.epochs)})
+		all = append(all, costed{p, coreNanoseconds(counts), fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, shardName(p.Setting), p.epochs)})
 	}
 	// The order of the arguments must not matter.
 	slices.SortFunc(all, func(a, b costed) int { return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(a.key, b.key)) })
@@ -53,4 +54,12 @@ func (s Shard) narrow(tasks []*task, g Grid, extend int) store.Shard {
 		t.points = slices.DeleteFunc(t.points, func(p *point) bool { return !mine[p] })
 	}
 	return store.Shard{Index: s.Index, Count: s.Count, Grid: hex.EncodeToString(identity.Sum(nil)[:8])}
+}
+
+// shardName spells a setting as the first release did.
+func shardName(s mlp.Setting) string {
+	return fmt.Sprintf("mlp.Setting{Algorithm:%q, Hidden:%#v, Batch:%d, Rate:%#v, Activation:%q, Loss:%q, Momentum:%#v, WeightDecay:%#v, "+
+		"Gradient:%q, ClassWeight:%q, Metric:%q, Patience:%d, InitRange:%#v, Pool:%d, MaxHidden:%d, StageEpochs:%d, MaxPatterns:%d, Passes:%d}",
+		s.Algorithm, s.Hidden, s.Batch, s.Rate, s.Activation, s.Loss, s.Momentum, s.WeightDecay,
+		s.Gradient, s.ClassWeight, s.Metric, s.Patience, s.InitRange, s.Pool, s.MaxHidden, s.StageEpochs, s.MaxPatterns, s.Passes)
 }

@@ -10,11 +10,13 @@ const (
 	platformName = 0x0902
 
 	deviceType             = 0x1000
+	deviceVendorID         = 0x1001
 	deviceMaxComputeUnits  = 0x1002
 	deviceMaxWorkGroupSize = 0x1004
 	deviceMaxWorkItemSizes = 0x1005
 	deviceMaxClock         = 0x100C
 	deviceMaxMemAllocSize  = 0x1010
+	deviceSingleFPConfig   = 0x101B
 	deviceGlobalMemSize    = 0x101F
 	deviceLocalMemSize     = 0x1023
 	deviceAvailable        = 0x1027
@@ -22,6 +24,10 @@ const (
 	deviceVendor           = 0x102C
 	driverVersion          = 0x102D
 	deviceVersion          = 0x102F
+	deviceExtensions       = 0x1030
+
+	fpSubnormals = 1 << 0
+	fpFMA        = 1 << 5
 
 	typeCPU = 1 << 1
 	typeGPU = 1 << 2
@@ -60,6 +66,12 @@ type Device struct {
 	MaxGroupSize int
 	// LocalMemory is what a work-group may use, and MaxAllocation the largest buffer. All are in bytes.
 	LocalMemory, GlobalMemory, MaxAllocation int64
+	// Subnormals and FMA are what the device claims for float32: that it keeps
+	// subnormal numbers, and that it has a fused multiply-add.
+	Subnormals, FMA bool
+	// These serve [Device.SameCard]. UUID and PCIAddress are empty unless the driver gives them.
+	VendorID         uint32
+	UUID, PCIAddress string
 
 	handle, platform uintptr
 }
@@ -111,6 +123,7 @@ func platformDevices(platform uintptr) (devices []Device, failures error) {
 		available := number[uint32](q, deviceAvailable) != 0
 		d := describe(q)
 		d.Platform, d.handle, d.platform = name, handle, platform
+		d.UUID, d.PCIAddress = identify(handle)
 		if q.err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", name, q.err))
 		} else if available {
@@ -132,7 +145,10 @@ func describe(q *query) Device {
 		LocalMemory:   int64(number[uint64](q, deviceLocalMemSize)),
 		GlobalMemory:  int64(number[uint64](q, deviceGlobalMemSize)),
 		MaxAllocation: int64(number[uint64](q, deviceMaxMemAllocSize)),
+		VendorID:      number[uint32](q, deviceVendorID),
 	}
+	claims := number[uint64](q, deviceSingleFPConfig)
+	d.Subnormals, d.FMA = claims&fpSubnormals != 0, claims&fpFMA != 0
 	if sizes := list[uintptr](q, deviceMaxWorkItemSizes); len(sizes) > 0 {
 		d.MaxGroupSize = min(d.MaxGroupSize, int(sizes[0]))
 	}

@@ -2,11 +2,7 @@ package kernels
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gradsweep/gradsweep/cl"
 )
@@ -16,25 +12,13 @@ type builtProgram struct {
 	items map[string]int
 }
 
-// once computes each key's value one time, however many goroutines ask.
-type once[V any] struct{ values sync.Map }
-
-func (o *once[V]) get(key string, compute func() (V, error)) (V, error) {
-	value, _ := o.values.LoadOrStore(key, sync.OnceValues(compute))
-	v, err := value.(func() (V, error))()
-	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		o.values.Delete(key) // that says nothing of the next try
-	}
-	return v, err
-}
-
 // buildFor plans a pack and builds its programs. The limits of a built kernel
 // can be tighter than its device's, so a plan that breaks them is made again.
-func (t *Trainer) buildFor(s shape, runs int) (plan, []builtProgram, error) {
+func (t *Trainer) buildFor(ctx context.Context, s shape, runs int) (plan, []builtProgram, error) {
 	const leastLocalFloats = 1 << 9
 	for l := t.limits; l.items >= 1 && l.localFloats >= leastLocalFloats; {
 		p := t.choosePlan(s, runs, l)
-		programs, err := t.build(p)
+		programs, err := t.build(ctx, p)
 		if err != nil {
 			return plan{}, nil, err
 		}
@@ -47,26 +31,33 @@ func (t *Trainer) buildFor(s shape, runs int) (plan, []builtProgram, error) {
 	return plan{}, nil, fmt.Errorf("no kernel for %v fits the device's work-groups and local memory", s.net)
 }
 
-// build compiles the plan's programs side by side, each text once.
-func (t *Trainer) build(p plan) ([]builtProgram, error) {
+// build compiles the plan's programs side by side.
+func (t *Trainer) build(ctx context.Context, p plan) ([]builtProgram, error) {
 	programs := p.programs()
-	built := make([]builtProgram, len(programs))
-	var group errgroup.Group
-	group.SetLimit(t.builders)
-	for i, one := range programs {
-		group.Go(func() (err error) {
-			source := p.source(one, t.quirks)
-			built[i].items = one.items
-			built[i].Program, err = t.programs.get(source, func() (*cl.Program, error) {
-				return t.context.Build(source, t.buildOptions)
-			})
-			return err
-		})
+	for _, one := range programs {
+		t.compile(p.source(one, t.quirks))
 	}
-	if err := group.Wait(); err != nil {
-		return nil, fmt.Errorf("building the kernels for %v: %w", p.net, err)
+	built := make([]builtProgram, len(programs))
+	for i, one := range programs {
+		compiled, err := t.compile(p.source(one, t.quirks)).wait(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("building the kernels for %v: %w", p.net, err)
+		}
+		built[i] = builtProgram{compiled, one.items}
 	}
 	return built, nil
+}
+
+// compile builds each text once.
+func (t *Trainer) compile(source string) *task[*cl.Program] {
+	return t.programs.get(t.background, source, func(ctx context.Context) (*cl.Program, error) {
+		if err := t.compilers.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer t.compilers.Release(1)
+		defer t.takeTurn()()
+		return t.context.Build(source, t.buildOptions)
+	})
 }
 
 // tightened returns the limits, lowered if a built kernel cannot be launched as planned.

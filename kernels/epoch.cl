@@ -68,9 +68,3 @@ KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journ
   else if (run->patience && epoch - run->bestEpoch >= run->patience) run->status = OUT_OF_PATIENCE;
   else if (epoch >= run->lastEpoch) run->status = FINISHED;
 }
-
-// Computes the cases of selftest.go in place, from numbers that the compiler cannot see.
-KERNEL(1) probe(__global float *cases) {
-  __global float *c = cases + 3 * RUN;
-  c[0] = RUN == 0 ? fma(c[0], c[1], c[2]) : c[0] * c[1] + c[2];
-}

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"strings"
@@ -82,7 +83,7 @@ func (c simulated) train(t *testing.T) {
 		return p
 	}
 	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
-	c.setting.Rate = 0.1
+	c.setting.Rate, c.setting.Algorithm = 0.1, cmp.Or(c.setting.Algorithm, mlp.Backprop)
 	jobs := []*mlp.Job{{Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 1}, {Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 2}}
 	mlptest.Same(t, mlptest.Trained(t, plain, jobs...), mlptest.Trained(t, device, jobs...))
 }

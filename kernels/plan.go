@@ -116,7 +116,7 @@ func (p plan) programs() []program {
 	}
 	training.text = include("blocks.cl") + training.text
 	scoring.text = include("blocks.cl", "epoch.cl") + scoring.text
-	scoring.items["drawOrder"], scoring.items["closeEpoch"], scoring.items["probe"] = p.flatItems, p.flatItems, 1
+	scoring.items["drawOrder"], scoring.items["closeEpoch"] = p.flatItems, p.flatItems
 	return []program{training, scoring}
 }
 

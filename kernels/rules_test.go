@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
@@ -32,6 +33,7 @@ func packOf(setting mlp.Setting, trial *mlp.Trial, epochs int) (jobs []*mlp.Job)
 		plain := job.Setting
 		job.Setting = setting
 		job.Hidden, job.Batch, job.Rate = plain.Hidden, plain.Batch, rate
+		job.Algorithm = cmp.Or(setting.Algorithm, mlp.Backprop)
 		if rate < 1e-9 {
 			job.Patience = 2
 		}

@@ -1,25 +1,14 @@
 package kernels
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
-
-// probes are the cases of the probe kernel. The first goes through fma, and the others through a*b + c.
-var probes = []struct {
-	a, b, c float32
-	want    uint32
-	fault   string
-}{
-	{1 + 0x1p-12, 1 + 0x1p-12, 0x1p-60, 0x3f801001, "its fma rounds twice"},
-	{1 + 0x1p-12, 1 + 0x1p-12, -1, 0x3a000000, "it fuses a product with a sum unasked"},
-	{0x1p-100, 0x1p-40, 0x1p-149, 0x00000201, "it flushes subnormal numbers to zero"},
-}
 
 // closeEnough is how far a weight may lie from the CPU's, as a share of the
 // way that training moved the weights, before the device counts as broken.
@@ -34,16 +23,15 @@ func (t *Trainer) selfTest(ctx context.Context, p plan, programs []builtProgram,
 		return "", err
 	}
 	p.shape = shapeOf(ours[0].Run)
-	var faults []string
+	if inexact, err = t.Exact(ctx); err != nil {
+		return "", err
+	}
 	for left := ours; len(left) > 0; {
 		w, err := nextWave(p, left, t.room)
 		if err != nil {
 			return "", err
 		}
-		err = t.onDevice(ctx, w, programs, func() error {
-			faults = w.probe()
-			return w.run(ctx, mlp.Unobserved{})
-		})
+		err = t.onDevice(ctx, w, programs, func() error { return w.run(ctx, mlp.Unobserved{}) })
 		if err != nil {
 			return "", fmt.Errorf("self-test: %w", err)
 		}
@@ -57,11 +45,9 @@ func (t *Trainer) selfTest(ctx context.Context, p plan, programs []builtProgram,
 		if !nearlyEqual(job, theirs[i], starts[i].Weights) {
 			return "", errors.New("it failed its self-test: against the CPU, " + difference)
 		}
-		if len(faults) == 0 {
-			faults = []string{"against the CPU, " + difference}
-		}
+		inexact = cmp.Or(inexact, "against the CPU, "+difference)
 	}
-	return strings.Join(faults, ", and "), nil
+	return inexact, nil
 }
 
 // selfTestJobs returns an ordinary run, and one whose weights and steps are subnormal.
@@ -82,25 +68,6 @@ func selfTestJobs(s shape, like mlp.Setting) []*mlp.Job {
 	}
 	ordinary.Weights[len(ordinary.Weights)-1] = 1
 	return []*mlp.Job{ordinary, tiny}
-}
-
-func (w *wave) probe() (faults []string) {
-	cases := make([]float32, 0, 3*len(probes))
-	for _, p := range probes {
-		cases = append(cases, p.a, p.b, p.c)
-	}
-	// The journal is free until the wave runs.
-	write(w, w.journal, 0, cases)
-	if w.err == nil {
-		w.err = w.queue.Launch(w.kernels["probe"].Kernel, [2]int{1, len(probes)}, 1, w.journal)
-	}
-	read(w, w.journal, 0, cases)
-	for i, p := range probes {
-		if math.Float32bits(cases[3*i]) != p.want {
-			faults = append(faults, p.fault)
-		}
-	}
-	return faults
 }
 
 // nearlyEqual allows rounding to differ, and so a close call or two in a score, but nothing that is counted.

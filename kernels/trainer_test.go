@@ -25,7 +25,7 @@ func mixedJobs(batches ...int) (jobs []*mlp.Job) {
 func TestARunIgnoresItsNeighbours(t *testing.T) {
 	t.Parallel()
 	device, jobs := open(t), mixedJobs(1, 256, 0)
-	device.lanes = 3
+	device.packsAtOnce = 3
 	inOrder := *jobs[0].Trial
 	inOrder.KeepOrder = true
 	jobs = append(jobs, mlptest.Job(&inOrder, []int{33}, 1, 0.01, 2))
@@ -72,7 +72,7 @@ func TestAPlanIsMadeAgainIfItsKernelsDoNotFit(t *testing.T) {
 	t.Parallel()
 	device, s := open(t), shapeOf(mixedJobs(0)[0].Run)
 	device.device.LocalMemory = 20 << 10 // less than the limits, which stay as they were
-	p, programs, err := device.buildFor(s, 1)
+	p, programs, err := device.buildFor(t.Context(), s, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

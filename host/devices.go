@@ -25,6 +25,9 @@ type Device struct {
 	// Memory and LocalMemory are in bytes.
 	Memory      int64 `json:"memory"`
 	LocalMemory int64 `json:"local_memory"`
+	// Subnormals and FMA are what the device claims for float32. The CPU's bits need both.
+	Subnormals bool `json:"subnormals"`
+	FMA        bool `json:"fma"`
 }
 
 // ErrNoGPU is wrapped by the error that says that OpenCL works, but has no GPU.
@@ -37,7 +40,7 @@ func Devices() ([]Device, error) {
 	found, err := cl.Devices()
 	devices := make([]Device, len(found))
 	for i, d := range found {
-		devices[i] = Device{i, d.Name, d.Type.String(), d.Vendor, d.Platform, d.Version, d.Driver, d.ComputeUnits, d.GlobalMemory, d.LocalMemory}
+		devices[i] = Device{i, d.Name, d.Type.String(), d.Vendor, d.Platform, d.Version, d.Driver, d.ComputeUnits, d.GlobalMemory, d.LocalMemory, d.Subnormals, d.FMA}
 	}
 	if err == nil {
 		err = checkForGPU(found)

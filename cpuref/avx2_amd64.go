@@ -182,7 +182,7 @@ func scale(values []float32, factor float32)
 //	}
 //
 //go:noescape
-func descentSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+func descentSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 
 // momentumSteps steps whole vectors of weights by its rule, whose memory is first and second.
 //
@@ -191,7 +191,7 @@ func descentSteps(weights []float32, gradients []float32, first []float32, secon
 //	}
 //
 //go:noescape
-func momentumSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+func momentumSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 
 // adamSteps steps whole vectors of weights by its rule, whose memory is first and second.
 //
@@ -200,7 +200,25 @@ func momentumSteps(weights []float32, gradients []float32, first []float32, seco
 //	}
 //
 //go:noescape
-func adamSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+func adamSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
+
+// nesterovSteps steps whole vectors of weights by its rule, whose memory is first and second.
+//
+//	for i := range weights {
+//		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+//	}
+//
+//go:noescape
+func nesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
+
+// adamWSteps steps whole vectors of weights by its rule, whose memory is first and second.
+//
+//	for i := range weights {
+//		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+//	}
+//
+//go:noescape
+func adamWSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 
 // quickpropSteps steps whole vectors of weights by its rule, whose memory is first and second.
 //
@@ -209,7 +227,7 @@ func adamSteps(weights []float32, gradients []float32, first []float32, second [
 //	}
 //
 //go:noescape
-func quickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+func quickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 
 // rpropSteps steps whole vectors of weights by its rule, whose memory is first and second.
 //
@@ -218,7 +236,7 @@ func quickpropSteps(weights []float32, gradients []float32, first []float32, sec
 //	}
 //
 //go:noescape
-func rpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+func rpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 
 // stepBiases moves whole vectors of biases on-line, and gives the steps for their units' other weights.
 //

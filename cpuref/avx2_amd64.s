@@ -3949,9 +3949,9 @@ done148:
 	VZEROUPPER
 	RET
 
-// func descentSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// func descentSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 // Requires: AVX, FMA3
-TEXT ·descentSteps(SB), NOSPLIT, $0-112
+TEXT ·descentSteps(SB), NOSPLIT, $0-116
 	MOVQ weights_base+0(FP), AX
 	MOVQ first_base+48(FP), CX
 	MOVQ second_base+72(FP), DX
@@ -4066,9 +4066,9 @@ DATA magnitudeBits<>+16(SB)/8, $0x7fffffff7fffffff
 DATA magnitudeBits<>+24(SB)/8, $0x7fffffff7fffffff
 GLOBL magnitudeBits<>(SB), RODATA|NOPTR, $32
 
-// func momentumSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// func momentumSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 // Requires: AVX, FMA3
-TEXT ·momentumSteps(SB), NOSPLIT, $0-112
+TEXT ·momentumSteps(SB), NOSPLIT, $0-116
 	MOVQ weights_base+0(FP), AX
 	MOVQ first_base+48(FP), CX
 	MOVQ second_base+72(FP), DX
@@ -4117,9 +4117,9 @@ done158:
 	VZEROUPPER
 	RET
 
-// func adamSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// func adamSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·adamSteps(SB), NOSPLIT, $0-112
+TEXT ·adamSteps(SB), NOSPLIT, $0-116
 	MOVQ weights_base+0(FP), AX
 	MOVQ first_base+48(FP), CX
 	MOVQ second_base+72(FP), DX
@@ -4502,9 +4502,9 @@ DATA adamEpsilon<>+16(SB)/8, $0x322bcc77322bcc77
 DATA adamEpsilon<>+24(SB)/8, $0x322bcc77322bcc77
 GLOBL adamEpsilon<>(SB), RODATA|NOPTR, $32
 
-// func quickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·quickpropSteps(SB), NOSPLIT, $0-112
+// func nesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
+// Requires: AVX, FMA3
+TEXT ·nesterovSteps(SB), NOSPLIT, $0-116
 	MOVQ weights_base+0(FP), AX
 	MOVQ first_base+48(FP), CX
 	MOVQ second_base+72(FP), DX
@@ -4524,6 +4524,400 @@ loop169:
 	VFNMADD231PS (AX), Y1, Y0
 
 undecayed171:
+	VBROADCASTSS rate+96(FP), Y1
+	VBROADCASTSS momentum+100(FP), Y2
+	VMULPS       (CX), Y2, Y3
+	VFMADD231PS  Y1, Y0, Y3
+	VANDPS       magnitudeBits<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y3, Y4, Y3
+	VMOVUPS      Y3, (CX)
+	VMULPS       Y3, Y2, Y2
+	VFMADD213PS  Y2, Y1, Y0
+	VADDPS       (AX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed172
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+
+undecayed172:
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     loop169
+
+done170:
+	VZEROUPPER
+	RET
+
+// func adamWSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·adamWSteps(SB), NOSPLIT, $0-116
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+48(FP), CX
+	MOVQ second_base+72(FP), DX
+	MOVQ gradients_base+24(FP), BX
+	MOVQ weights_len+8(FP), SI
+	MOVL decay+104(FP), DI
+	SHLL $0x01, DI
+	CMPQ SI, $0x20
+	JL   done174
+
+loop173:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	VBROADCASTSS gradientScale+108(FP), Y1
+	VMULPS       32(BX), Y1, Y1
+	VBROADCASTSS gradientScale+108(FP), Y2
+	VMULPS       64(BX), Y2, Y2
+	VBROADCASTSS gradientScale+108(FP), Y3
+	VMULPS       96(BX), Y3, Y3
+	TESTL        DI, DI
+	JZ           undecayed175
+	VMOVUPS      (AX), Y4
+	VBROADCASTSS shrink+112(FP), Y5
+	VFNMADD231PS Y4, Y5, Y4
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      32(AX), Y4
+	VBROADCASTSS shrink+112(FP), Y5
+	VFNMADD231PS Y4, Y5, Y4
+	VMOVUPS      Y4, 32(AX)
+	VMOVUPS      64(AX), Y4
+	VBROADCASTSS shrink+112(FP), Y5
+	VFNMADD231PS Y4, Y5, Y4
+	VMOVUPS      Y4, 64(AX)
+	VMOVUPS      96(AX), Y4
+	VBROADCASTSS shrink+112(FP), Y5
+	VFNMADD231PS Y4, Y5, Y4
+	VMOVUPS      Y4, 96(AX)
+
+undecayed175:
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y0, Y4, Y0
+	VMULPS       meanTaken<>+0(SB), Y0, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  (CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, (CX)
+	VMULPS       squareTaken<>+0(SB), Y0, Y4
+	VMULPS       Y4, Y0, Y0
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  (DX), Y4, Y0
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y0, Y4, Y0
+	VMOVUPS      Y0, (DX)
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y1, Y4, Y1
+	VMULPS       meanTaken<>+0(SB), Y1, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  32(CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, 32(CX)
+	VMULPS       squareTaken<>+0(SB), Y1, Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  32(DX), Y4, Y1
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y1, Y4, Y1
+	VMOVUPS      Y1, 32(DX)
+	VANDPS       magnitudeBits<>+0(SB), Y2, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y2, Y4, Y2
+	VMULPS       meanTaken<>+0(SB), Y2, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  64(CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, 64(CX)
+	VMULPS       squareTaken<>+0(SB), Y2, Y4
+	VMULPS       Y4, Y2, Y2
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  64(DX), Y4, Y2
+	VANDPS       magnitudeBits<>+0(SB), Y2, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y2, Y4, Y2
+	VMOVUPS      Y2, 64(DX)
+	VANDPS       magnitudeBits<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y4, Y4
+	VANDNPS      Y3, Y4, Y3
+	VMULPS       meanTaken<>+0(SB), Y3, Y4
+	VMOVUPS      meanKept<>+0(SB), Y5
+	VFMADD231PS  96(CX), Y5, Y4
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y5
+	VCMPPS       $0x11, negligible<>+0(SB), Y5, Y5
+	VANDNPS      Y4, Y5, Y4
+	VMOVUPS      Y4, 96(CX)
+	VMULPS       squareTaken<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y3, Y3
+	VMOVUPS      squareKept<>+0(SB), Y4
+	VFMADD231PS  96(DX), Y4, Y3
+	VANDPS       magnitudeBits<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, negligible<>+0(SB), Y4, Y4
+	VANDNPS      Y3, Y4, Y3
+	VMOVUPS      Y3, 96(DX)
+	VPSRLD       $0x01, Y0, Y4
+	VMOVUPS      rootSeed<>+0(SB), Y5
+	VPSUBD       Y4, Y5, Y4
+	VMULPS       half<>+0(SB), Y0, Y5
+	VPSRLD       $0x01, Y1, Y6
+	VMOVUPS      rootSeed<>+0(SB), Y7
+	VPSUBD       Y6, Y7, Y6
+	VMULPS       half<>+0(SB), Y1, Y7
+	VPSRLD       $0x01, Y2, Y8
+	VMOVUPS      rootSeed<>+0(SB), Y9
+	VPSUBD       Y8, Y9, Y8
+	VMULPS       half<>+0(SB), Y2, Y9
+	VPSRLD       $0x01, Y3, Y10
+	VMOVUPS      rootSeed<>+0(SB), Y11
+	VPSUBD       Y10, Y11, Y10
+	VMULPS       half<>+0(SB), Y3, Y11
+	VMULPS       Y4, Y5, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y4, Y12
+	VMULPS       Y12, Y4, Y4
+	VMULPS       Y6, Y7, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y6, Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y8, Y9, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y8, Y12
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y10, Y11, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y10, Y12
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y4, Y5, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y4, Y12
+	VMULPS       Y12, Y4, Y4
+	VMULPS       Y6, Y7, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y6, Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y8, Y9, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y8, Y12
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y10, Y11, Y12
+	VFNMADD213PS threeHalves<>+0(SB), Y10, Y12
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y4, Y5, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y6, Y7, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y8, Y9, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y8, Y5
+	VMULPS       Y5, Y8, Y8
+	VMULPS       Y10, Y11, Y5
+	VFNMADD213PS threeHalves<>+0(SB), Y10, Y5
+	VMULPS       Y5, Y10, Y10
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y6, Y1, Y1
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y10, Y3, Y3
+	VMOVUPS      adamEpsilon<>+0(SB), Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      reciprocalSeed<>+0(SB), Y4
+	VMOVUPS      one<>+0(SB), Y5
+	VPSUBD       Y0, Y4, Y6
+	VPSUBD       Y1, Y4, Y7
+	VPSUBD       Y2, Y4, Y8
+	VPSUBD       Y3, Y4, Y4
+	VMOVUPS      Y5, Y9
+	VFNMADD231PS Y0, Y6, Y9
+	VMOVUPS      Y5, Y10
+	VFNMADD231PS Y1, Y7, Y10
+	VMOVUPS      Y5, Y11
+	VFNMADD231PS Y2, Y8, Y11
+	VMOVUPS      Y5, Y12
+	VFNMADD231PS Y3, Y4, Y12
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y10, Y7, Y7
+	VFMADD231PS  Y11, Y8, Y8
+	VFMADD231PS  Y12, Y4, Y4
+	VMOVUPS      Y5, Y9
+	VFNMADD231PS Y0, Y6, Y9
+	VMOVUPS      Y5, Y10
+	VFNMADD231PS Y1, Y7, Y10
+	VMOVUPS      Y5, Y11
+	VFNMADD231PS Y2, Y8, Y11
+	VMOVUPS      Y5, Y12
+	VFNMADD231PS Y3, Y4, Y12
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y10, Y7, Y7
+	VFMADD231PS  Y11, Y8, Y8
+	VFMADD231PS  Y12, Y4, Y4
+	VMOVUPS      Y5, Y9
+	VFNMADD231PS Y0, Y6, Y9
+	VMOVUPS      Y5, Y0
+	VFNMADD231PS Y1, Y7, Y0
+	VMOVUPS      Y5, Y1
+	VFNMADD231PS Y2, Y8, Y1
+	VMOVUPS      Y5, Y2
+	VFNMADD231PS Y3, Y4, Y2
+	VFMADD231PS  Y9, Y6, Y6
+	VFMADD231PS  Y0, Y7, Y7
+	VFMADD231PS  Y1, Y8, Y8
+	VFMADD231PS  Y2, Y4, Y4
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y6
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       32(CX), Y0, Y0
+	VFMADD213PS  32(AX), Y0, Y7
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       64(CX), Y0, Y0
+	VFMADD213PS  64(AX), Y0, Y8
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       96(CX), Y0, Y0
+	VFMADD213PS  96(AX), Y0, Y4
+	TESTL        DI, DI
+	JZ           undecayed176
+	VANDPS       magnitudeBits<>+0(SB), Y6, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y6, Y0, Y6
+	VANDPS       magnitudeBits<>+0(SB), Y7, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y7, Y0, Y7
+	VANDPS       magnitudeBits<>+0(SB), Y8, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y8, Y0, Y8
+	VANDPS       magnitudeBits<>+0(SB), Y4, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y4, Y0, Y4
+
+undecayed176:
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y7, 32(AX)
+	VMOVUPS Y8, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x20, SI
+	CMPQ    SI, $0x20
+	JGE     loop173
+
+done174:
+	CMPQ SI, $0x08
+	JL   done178
+
+loop177:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed179
+	VMOVUPS      (AX), Y1
+	VBROADCASTSS shrink+112(FP), Y2
+	VFNMADD231PS Y1, Y2, Y1
+	VMOVUPS      Y1, (AX)
+
+undecayed179:
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, faintGradient<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMULPS       meanTaken<>+0(SB), Y0, Y1
+	VMOVUPS      meanKept<>+0(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y2
+	VCMPPS       $0x11, negligible<>+0(SB), Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VMULPS       squareTaken<>+0(SB), Y0, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      squareKept<>+0(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
+	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VPSRLD       $0x01, Y0, Y1
+	VMOVUPS      rootSeed<>+0(SB), Y2
+	VPSUBD       Y1, Y2, Y1
+	VMULPS       half<>+0(SB), Y0, Y2
+	VMULPS       Y1, Y2, Y3
+	VFNMADD213PS threeHalves<>+0(SB), Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y3
+	VFNMADD213PS threeHalves<>+0(SB), Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y2
+	VFNMADD213PS threeHalves<>+0(SB), Y1, Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      adamEpsilon<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      reciprocalSeed<>+0(SB), Y1
+	VMOVUPS      one<>+0(SB), Y2
+	VPSUBD       Y0, Y1, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y0, Y1, Y3
+	VFMADD231PS  Y3, Y1, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y0, Y1, Y3
+	VFMADD231PS  Y3, Y1, Y1
+	VMOVUPS      Y2, Y2
+	VFNMADD231PS Y0, Y1, Y2
+	VFMADD231PS  Y2, Y1, Y1
+	VBROADCASTSS rate+96(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y1
+	TESTL        DI, DI
+	JZ           undecayed180
+	VANDPS       magnitudeBits<>+0(SB), Y1, Y0
+	VCMPPS       $0x11, negligible<>+0(SB), Y0, Y0
+	VANDNPS      Y1, Y0, Y1
+
+undecayed180:
+	VMOVUPS Y1, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     loop177
+
+done178:
+	VZEROUPPER
+	RET
+
+// func quickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·quickpropSteps(SB), NOSPLIT, $0-116
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+48(FP), CX
+	MOVQ second_base+72(FP), DX
+	MOVQ gradients_base+24(FP), BX
+	MOVQ weights_len+8(FP), SI
+	MOVL decay+104(FP), DI
+	SHLL $0x01, DI
+	CMPQ SI, $0x08
+	JL   done182
+
+loop181:
+	VBROADCASTSS gradientScale+108(FP), Y0
+	VMULPS       (BX), Y0, Y0
+	TESTL        DI, DI
+	JZ           undecayed183
+	VBROADCASTSS decay+104(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+
+undecayed183:
 	VMOVUPS      quickpropDecay<>+0(SB), Y1
 	VFNMADD231PS (AX), Y1, Y0
 	VMOVUPS      (DX), Y1
@@ -4576,12 +4970,12 @@ undecayed171:
 	VMOVUPS      Y1, (DX)
 	VADDPS       (AX), Y1, Y0
 	TESTL        DI, DI
-	JZ           undecayed172
+	JZ           undecayed184
 	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
 	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 
-undecayed172:
+undecayed184:
 	VMOVUPS Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, BX
@@ -4589,9 +4983,9 @@ undecayed172:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x08, SI
 	CMPQ    SI, $0x08
-	JGE     loop169
+	JGE     loop181
 
-done170:
+done182:
 	VZEROUPPER
 	RET
 
@@ -4625,9 +5019,9 @@ DATA growthSlope<>+16(SB)/8, $0x3f22e8ba3f22e8ba
 DATA growthSlope<>+24(SB)/8, $0x3f22e8ba3f22e8ba
 GLOBL growthSlope<>(SB), RODATA|NOPTR, $32
 
-// func rpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32)
+// func rpropSteps(weights []float32, gradients []float32, first []float32, second []float32, rate float32, momentum float32, decay float32, gradientScale float32, shrink float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·rpropSteps(SB), NOSPLIT, $0-112
+TEXT ·rpropSteps(SB), NOSPLIT, $0-116
 	MOVQ weights_base+0(FP), AX
 	MOVQ first_base+48(FP), CX
 	MOVQ second_base+72(FP), DX
@@ -4636,17 +5030,17 @@ TEXT ·rpropSteps(SB), NOSPLIT, $0-112
 	MOVL decay+104(FP), DI
 	SHLL $0x01, DI
 	CMPQ SI, $0x08
-	JL   done174
+	JL   done186
 
-loop173:
+loop185:
 	VBROADCASTSS gradientScale+108(FP), Y0
 	VMULPS       (BX), Y0, Y0
 	TESTL        DI, DI
-	JZ           undecayed175
+	JZ           undecayed187
 	VBROADCASTSS decay+104(FP), Y1
 	VFNMADD231PS (AX), Y1, Y0
 
-undecayed175:
+undecayed187:
 	VMOVUPS      (DX), Y1
 	VMOVUPS      (AX), Y2
 	VCMPPS       $0x00, zero<>+0(SB), Y1, Y3
@@ -4679,12 +5073,12 @@ undecayed175:
 	VBLENDVPS    Y0, Y1, Y2, Y0
 	VBLENDVPS    Y3, Y4, Y0, Y0
 	TESTL        DI, DI
-	JZ           undecayed176
+	JZ           undecayed188
 	VANDPS       magnitudeBits<>+0(SB), Y0, Y1
 	VCMPPS       $0x11, negligible<>+0(SB), Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 
-undecayed176:
+undecayed188:
 	VMOVUPS Y0, (AX)
 	ADDQ    $0x00000020, AX
 	ADDQ    $0x00000020, BX
@@ -4692,9 +5086,9 @@ undecayed176:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x08, SI
 	CMPQ    SI, $0x08
-	JGE     loop173
+	JGE     loop185
 
-done174:
+done186:
 	VZEROUPPER
 	RET
 
@@ -4726,9 +5120,9 @@ TEXT ·stepBiases(SB), NOSPLIT, $0-76
 	MOVQ         biases_len+8(FP), BX
 	XORQ         SI, SI
 	CMPQ         SI, BX
-	JGE          done178
+	JGE          done190
 
-loop177:
+loop189:
 	VMOVUPS     (DX)(SI*4), Y1
 	VMULPS      Y0, Y1, Y2
 	VMOVUPS     Y2, (CX)(SI*4)
@@ -4736,9 +5130,9 @@ loop177:
 	VMOVUPS     Y1, (AX)(SI*4)
 	ADDQ        $0x08, SI
 	CMPQ        SI, BX
-	JL          loop177
+	JL          loop189
 
-done178:
+done190:
 	VZEROUPPER
 	RET
 
@@ -4754,18 +5148,18 @@ TEXT ·largestInColumns(SB), NOSPLIT, $0-64
 	MOVQ    best_len+8(FP), SI
 	XORQ    DI, DI
 	CMPQ    DI, SI
-	JGE     done180
+	JGE     done192
 
-loop179:
+loop191:
 	LEAQ    (CX)(DI*4), R8
 	VPXOR   Y0, Y0, Y1
 	VMOVUPS Y1, Y2
 	VMOVUPS (R8), Y3
 	XORQ    R9, R9
 	CMPQ    R9, BX
-	JGE     done182
+	JGE     done194
 
-loop181:
+loop193:
 	VMOVUPS   (R8), Y4
 	VCMPPS    $0x1e, Y3, Y4, Y5
 	VMAXPS    Y3, Y4, Y3
@@ -4774,14 +5168,14 @@ loop181:
 	ADDQ      DX, R8
 	ADDQ      $0x01, R9
 	CMPQ      R9, BX
-	JL        loop181
+	JL        loop193
 
-done182:
+done194:
 	VMOVDQU Y2, (AX)(DI*4)
 	ADDQ    $0x08, DI
 	CMPQ    DI, SI
-	JL      loop179
+	JL      loop191
 
-done180:
+done192:
 	VZEROUPPER
 	RET

@@ -211,11 +211,11 @@ func TestStepRoutines(t *testing.T) {
 	for rule, steps := range stepRoutines {
 		forManyOperands(t, func(o *operands) {
 			n := o.vectors(0, 13)
-			s := step{mlp.Rule(rule), o.float(), o.float(), []float32{0, o.float()}[o.IntN(2)], []float32{1, o.float()}[o.IntN(2)]}
+			s := step{mlp.Rule(rule), o.float(), o.float(), []float32{0, o.float()}[o.IntN(2)], []float32{1, o.float()}[o.IntN(2)], o.float()}
 			gradients := o.floats(n)
 			gotWeights, weights := o.results(n)
 			gotMemory, memory := o.results(2 * n)
-			steps(gotWeights, gradients, gotMemory[:n], gotMemory[n:], s.rate, s.momentum, s.decay, s.gradientScale)
+			steps(gotWeights, gradients, gotMemory[:n], gotMemory[n:], s.rate, s.momentum, s.decay, s.gradientScale, s.shrink)
 			for i := range weights {
 				weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
 			}

@@ -30,7 +30,7 @@ func newVectorBatch(v *vector, from *mlp.State) *vectorBatch {
 	return b
 }
 
-func (b *vectorBatch) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
+func (b *vectorBatch) train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
 	rows := b.rowsAt(order)
 	for first := 0; first < len(rows); first += b.Batch {
 		end := min(first+b.Batch, len(rows))
@@ -46,7 +46,7 @@ func (b *vectorBatch) train(ctx context.Context, order []int32, counts *mlp.Coun
 			b.sumBlock(&b.blockGradient, rows[from:], size, counts)
 			add(b.gradient.all, b.blockGradient.all)
 		}
-		b.step(end-first, counts)
+		b.step(rate, end-first, counts)
 	}
 	return nil
 }
@@ -96,8 +96,8 @@ func (g *perLayerWeight) sumOuter(inputs, deltas strip, patterns int, carryOn bo
 	}
 }
 
-func (b *vectorBatch) step(rows int, counts *mlp.Counts) {
-	stepAt(&b.Setting, rows, b.updates).stepAll(&b.weights, &b.gradient, &b.memory)
+func (b *vectorBatch) step(rate float32, rows int, counts *mlp.Counts) {
+	stepAt(&b.Setting, rate, rows, b.updates).stepAll(&b.weights, &b.gradient, &b.memory)
 	b.updates++
 	for _, l := range b.layers {
 		counts.MultiplyAdds += int64(l.Size())

@@ -39,8 +39,8 @@ type cascade struct {
 
 func (c *cascade) trainingRows() mlp.Span { return mlp.Span{To: c.Trial.Parts.Train} }
 
-// train ignores the order: every epoch is one batch.
-func (c *cascade) train(ctx context.Context, _ []int32, counts *mlp.Counts) error {
+// train ignores the order and the rate: every epoch is one batch, and each phase has its own rate.
+func (c *cascade) train(ctx context.Context, _ []int32, _ float32, counts *mlp.Counts) error {
 	c.stale = false
 	counts.Presentations += int64(c.Trial.Parts.Train)
 	if c.phase.ofCandidates {

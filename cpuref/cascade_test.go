@@ -139,7 +139,7 @@ func TestCandidatesClimbTheirCovariance(t *testing.T) {
 	job.Begin()
 	c := newCascade(job.Run, &job.State, plainLoops{}).(*cascade)
 	epoch := func() {
-		if err := c.train(t.Context(), nil, &mlp.Counts{}); err != nil {
+		if err := c.train(t.Context(), nil, 0, &mlp.Counts{}); err != nil {
 			t.Fatal(err)
 		}
 	}

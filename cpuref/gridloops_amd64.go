@@ -30,7 +30,7 @@ func (*vectorLoops) quickpropDeltas(deltas, outputs grid, classes []int32) {
 }
 
 func (*vectorLoops) quickpropSteps(weights, gradient, lastGradient, lastMove grid, rate float32) {
-	quickpropSteps(weights.vectors(), gradient.vectors(), lastGradient.vectors(), lastMove.vectors(), rate, 0, 0, 1)
+	quickpropSteps(weights.vectors(), gradient.vectors(), lastGradient.vectors(), lastMove.vectors(), rate, 0, 0, 1, 0)
 }
 
 func (v *vectorLoops) predict(classes []int32, sums grid) {

@@ -35,12 +35,12 @@ func newGrowing(run mlp.Run, from *mlp.State, online layeredLearner) learner {
 	return g
 }
 
-func (g *growing) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
+func (g *growing) train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
 	for i := range order {
 		counts.Presentations++
 		for range g.passes {
 			var pass mlp.Counts
-			if err := g.layeredLearner.train(ctx, order[i:i+1], &pass); err != nil {
+			if err := g.layeredLearner.train(ctx, order[i:i+1], rate, &pass); err != nil {
 				return err
 			}
 			pass.Presentations = 0 // the passes share one

@@ -114,7 +114,7 @@ func (o *vectorOnline) writeStages(t, pending *turn, deltas [][]float32) {
 	}
 }
 
-func (o *vectorOnline) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
+func (o *vectorOnline) train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
 	t, pending := &o.turns[0], &o.turns[1]
 	pending.clear()
 	for queue := o.rowsAt(order); len(queue) > 0; {
@@ -126,7 +126,7 @@ func (o *vectorOnline) train(ctx context.Context, order []int32, counts *mlp.Cou
 		queue = queue[patterns:]
 		for i := range patterns {
 			copy(t.inputs[0], o.values[0].row(i))
-			o.present(t, o.classes[i:i+1])
+			o.present(t, o.classes[i:i+1], rate)
 			counts.Presentations++
 			counts.Updates++
 			counts.Cross(t.crossings)
@@ -150,8 +150,7 @@ func (t *turn) clear() {
 }
 
 // present takes the pending step, then one pattern forward and its error back, and leaves its step pending.
-func (o *vectorOnline) present(t *turn, class []int32) {
-	rate := float32(o.Rate)
+func (o *vectorOnline) present(t *turn, class []int32, rate float32) {
 	if o.inStages {
 		runStages(t.stages, class[0], rate)
 		return

@@ -41,20 +41,20 @@ func newPlain(run mlp.Run, from *mlp.State) layeredLearner {
 	return p
 }
 
-func (p *plain) train(ctx context.Context, order []int32, counts *mlp.Counts) error {
+func (p *plain) train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
 	for batch := range slices.Chunk(order, p.Batch) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		if p.Online() {
 			p.present(batch[0], counts)
-			p.stepOnline(counts)
+			p.stepOnline(rate, counts)
 			continue
 		}
 		if err := p.sumGradient(ctx, batch, counts); err != nil {
 			return err
 		}
-		p.step(len(batch), counts)
+		p.step(rate, len(batch), counts)
 	}
 	return nil
 }
@@ -124,8 +124,8 @@ func (p *plain) addOuter(to []float32, scale float32, counts *mlp.Counts) {
 	}
 }
 
-func (p *plain) stepOnline(counts *mlp.Counts) {
-	p.addOuter(p.weights, float32(p.Rate), counts)
+func (p *plain) stepOnline(rate float32, counts *mlp.Counts) {
+	p.addOuter(p.weights, rate, counts)
 	counts.Updates++
 }
 
@@ -153,8 +153,8 @@ func (p *plain) sumGradient(ctx context.Context, batch []int32, counts *mlp.Coun
 	return nil
 }
 
-func (p *plain) step(rows int, counts *mlp.Counts) {
-	s := stepAt(&p.Setting, rows, p.updates)
+func (p *plain) step(rate float32, rows int, counts *mlp.Counts) {
+	s := stepAt(&p.Setting, rate, rows, p.updates)
 	for _, l := range p.layers {
 		for i := l.At; i < l.At+l.Size(); i++ {
 			p.weights[i] = s.stepped(i, i >= l.Bias(0), p.weights[i], p.gradient[i], p.memory)

@@ -9,15 +9,18 @@ import "github.com/gradsweep/gradsweep/internal/mlp"
 type step struct {
 	rule                                 mlp.Rule
 	rate, momentum, decay, gradientScale float32
+	// shrink is the share of a weight that AdamW's decay takes away.
+	shrink float32
 }
 
-// stepAt returns the step for a batch of so many rows, after so many updates.
-func stepAt(setting *mlp.Setting, rows int, updates int64) step {
+// stepAt returns the step for a batch of so many rows at an epoch's rate, after so many updates.
+func stepAt(setting *mlp.Setting, rate float32, rows int, updates int64) step {
 	s := step{
-		rule: setting.Rule(), rate: float32(setting.Rate), momentum: float32(setting.Momentum),
+		rule: setting.Rule(), rate: rate, momentum: float32(setting.Momentum),
 		decay: float32(setting.WeightDecay), gradientScale: setting.GradientScale(rows),
 	}
-	if s.rule == mlp.AdamRule {
+	s.shrink = rate * s.decay
+	if s.rule == mlp.AdamRule || s.rule == mlp.AdamWRule {
 		s.rate *= mlp.AdamCorrections()[min(updates, mlp.AdamCorrectedSteps-1)]
 	}
 	return s
@@ -28,7 +31,9 @@ func (s step) stepped(at int, bias bool, weight, gradient float32, memory []floa
 	second := len(memory)/2 + at
 	decays := s.decay != 0 && !bias
 	gradient = float32(gradient * s.gradientScale)
-	if decays {
+	if decays && s.rule == mlp.AdamWRule {
+		weight = fma(-s.shrink, weight, weight)
+	} else if decays {
 		gradient = fma(-s.decay, weight, gradient)
 	}
 	switch s.rule {
@@ -36,7 +41,9 @@ func (s step) stepped(at int, bias bool, weight, gradient float32, memory []floa
 		weight = fma(s.rate, gradient, weight)
 	case mlp.MomentumRule:
 		weight = momentumStep(s, weight, gradient, &memory[at])
-	case mlp.AdamRule:
+	case mlp.NesterovRule:
+		weight = nesterovStep(s, weight, gradient, &memory[at])
+	case mlp.AdamRule, mlp.AdamWRule:
 		weight = adamStep(s, weight, gradient, &memory[at], &memory[second])
 	case mlp.QuickpropRule:
 		weight = quickpropStep(s, weight, gradient, &memory[at], &memory[second])
@@ -62,6 +69,12 @@ func flushed(x float32) float32 {
 func momentumStep(s step, weight, gradient float32, velocity *float32) float32 {
 	*velocity = flushed(fma(s.rate, gradient, s.momentum**velocity))
 	return weight + *velocity
+}
+
+// nesterovStep moves the weight by the velocity that one more step with this gradient would give.
+func nesterovStep(s step, weight, gradient float32, velocity *float32) float32 {
+	*velocity = flushed(fma(s.rate, gradient, s.momentum**velocity))
+	return weight + fma(s.rate, gradient, s.momentum**velocity)
 }
 
 // faintGradient is the square root of negligible. Adam squares nothing smaller.

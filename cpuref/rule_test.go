@@ -19,10 +19,9 @@ type handStep struct {
 
 func checkByHand(t *testing.T, setting mlp.Setting, updates int64, start float32, steps []handStep) {
 	t.Helper()
-	setting.Rate = 0.5
 	for _, c := range steps {
 		memory := slices.Clone(c.before)
-		weight := stepAt(&setting, 4, updates).stepped(0, false, start, c.gradient, memory)
+		weight := stepAt(&setting, 0.5, 4, updates).stepped(0, false, start, c.gradient, memory)
 		got, want := append(memory, weight), append(slices.Clone(c.after), start+c.move)
 		if !slices.EqualFunc(got, want, func(a, b float32) bool { return magnitude(a-b) <= 1e-6*magnitude(b) }) {
 			t.Errorf("%s: the memory and the weight are %v, want %v", c.name, got, want)
@@ -31,14 +30,29 @@ func checkByHand(t *testing.T, setting mlp.Setting, updates int64, start float32
 }
 
 func TestMomentumByHand(t *testing.T) {
-	checkByHand(t, mlp.Setting{Momentum: 0.75}, 0, 10, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: mlp.Backprop, Momentum: 0.75}, 0, 10, []handStep{
 		{"from rest", 2, []float32{0}, []float32{1}, 1},
 		{"gathering speed", 2, []float32{1}, []float32{1.75}, 1.75},
 		{"against the gradient", -2, []float32{4}, []float32{2}, 2},
 		{"coming to rest", 0, []float32{negligible}, []float32{0}, 0},
 	})
-	checkByHand(t, mlp.Setting{Momentum: 0.75, Gradient: mlp.Mean, WeightDecay: 0.1}, 0, 10, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: mlp.Backprop, Momentum: 0.75, Gradient: mlp.Mean, WeightDecay: 0.1}, 0, 10, []handStep{
 		{"the mean of 4 rows, less the decay", 12, []float32{0}, []float32{1}, 1},
+	})
+}
+
+func TestNesterovByHand(t *testing.T) {
+	checkByHand(t, mlp.Setting{Algorithm: mlp.Backprop, Momentum: 0.75, Nesterov: true}, 0, 10, []handStep{
+		{"from rest", 2, []float32{0}, []float32{1}, 1.75},
+		{"against the gradient", -2, []float32{4}, []float32{2}, 0.5},
+		{"coming to rest", 0, []float32{negligible}, []float32{0}, 0},
+	})
+}
+
+func TestAdamWByHand(t *testing.T) {
+	checkByHand(t, mlp.Setting{Algorithm: mlp.AdamW, WeightDecay: 0.2}, 0, 10, []handStep{
+		{"the decay stays out of the moments", 3, []float32{0, 0}, []float32{0.3, 0.009}, -1 + 0.5},
+		{"and needs no gradient", 0, []float32{0, 0}, []float32{0, 0}, -1},
 	})
 }
 
@@ -109,7 +123,10 @@ func TestQuickpropOffsetsTheOutputSlope(t *testing.T) {
 func TestDecayNeverReachesTheSubnormals(t *testing.T) {
 	trial := mlp.SyntheticTrial(2, 2, mlp.Parts{Train: 4}, 1)
 	clear(trial.Factor)
-	for _, setting := range []mlp.Setting{{}, {Momentum: 0.5}, {Algorithm: mlp.Adam}, {Algorithm: mlp.Quickprop}} {
+	for _, setting := range []mlp.Setting{
+		{Algorithm: mlp.Backprop}, {Algorithm: mlp.Backprop, Momentum: 0.5}, {Algorithm: mlp.Backprop, Momentum: 0.5, Nesterov: true},
+		{Algorithm: mlp.Adam}, {Algorithm: mlp.AdamW}, {Algorithm: mlp.Quickprop},
+	} {
 		setting.Hidden, setting.Batch, setting.Rate, setting.WeightDecay = []int{3}, 1, 0.1, 1
 		setting.Activation, setting.Loss = mlp.ReLU, mlp.CrossEntropy
 		job := &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}}

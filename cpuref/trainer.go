@@ -12,8 +12,9 @@ import (
 
 // learner holds one run's weights, in whatever layout suits it.
 type learner interface {
-	// train presents the training rows at the given positions, in that order. After an error the weights are void.
-	train(ctx context.Context, order []int32, counts *mlp.Counts) error
+	// train presents the training rows at the given positions, in that order, at the epoch's rate.
+	// After an error the weights are void.
+	train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error
 	// score sums the worth, by class, of those in a block of rows that are classified rightly.
 	score(rows mlp.Span, worth []int32, counts *mlp.Counts) int32
 	// export writes the weights and the memory, and sets Stopped if the algorithm is done.
@@ -59,6 +60,18 @@ func New(threads int) mlp.Trainer {
 // Vectorised reports whether New uses vector code on this processor, and so differs from NewPlain.
 func Vectorised() bool { return vectorLearner() != nil }
 
+// InstructionSet names the vector instructions that New uses: "avx512", "avx2", "neon" or "plain".
+// Unless the notice is empty, it tells the user why they are not those that were expected.
+func InstructionSet() (name, notice string) {
+	if Vectorised() {
+		return "avx2", ""
+	}
+	return "plain", ""
+}
+
+// RunsPerCore is how many runs of this shape are worth training in turns on one core: 1 if sharing gains nothing.
+func RunsPerCore(mlp.Run) int { return 1 }
+
 // NewPlain is like New, but never uses vector code.
 func NewPlain(threads int) mlp.Trainer {
 	return trainer{threads, learnersOf(newPlain, func() gridLoops { return plainLoops{} })}
@@ -82,6 +95,9 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if err := job.CheckAlgorithm(); err != nil {
+		return err
+	}
 	began, tookBefore := time.Now(), job.Took
 	if job.Begin(); job.Finished() {
 		return nil
@@ -93,7 +109,7 @@ func (t trainer) advance(ctx context.Context, job *mlp.Job, observer mlp.Observe
 		if epoch := job.Epoch() + 1; epoch > 0 {
 			order := positions[:job.EpochRows(epoch)]
 			job.Positions(epoch, order)
-			if err := l.train(ctx, order, &counts); err != nil {
+			if err := l.train(ctx, order, job.RateAt(epoch), &counts); err != nil {
 				return err
 			}
 			counts.Epochs++

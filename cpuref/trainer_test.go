@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -94,7 +95,7 @@ func TestCancellingIsNoticedWithinABlock(t *testing.T) {
 			order := make([]int32, trial.Parts.Train)
 			job.Positions(1, order)
 			var counts mlp.Counts
-			err := cpu.(trainer).newLearner(job.Run, &job.State).train(&impatient{t.Context(), 2}, order, &counts)
+			err := cpu.(trainer).newLearner(job.Run, &job.State).train(&impatient{t.Context(), 2}, order, 0.1, &counts)
 			if !errors.Is(err, context.Canceled) || counts.Presentations > 2*mlp.Block {
 				t.Errorf("batch %d: error %v after %d patterns", batch, err, counts.Presentations)
 			}
@@ -166,7 +167,7 @@ type scripted struct {
 	epoch, divergeAt int
 }
 
-func (s *scripted) train(context.Context, []int32, *mlp.Counts) error {
+func (s *scripted) train(context.Context, []int32, float32, *mlp.Counts) error {
 	s.epoch++
 	return nil
 }
@@ -268,6 +269,30 @@ func TestKeepOrderMakesEveryEpochAlike(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEachEpochHasItsScheduledRate(t *testing.T) {
+	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
+		trial := mlp.SyntheticTrial(3, 2, mlp.Parts{Train: 20}, 11)
+		for _, batch := range []int{1, 7} {
+			scheduled, byHand := mlptest.Job(trial, []int{4}, batch, 0.3, 5), mlptest.Job(trial, []int{4}, batch, 0, 0)
+			scheduled.Schedule, scheduled.ScheduleEpochs, scheduled.Warmup = mlp.Linear, 5, 1
+			for _, rate := range []float64{0.15, 0.3, 0.225, 0.15, 0.075} {
+				byHand.Rate, byHand.Until = rate, byHand.Until+1
+				byHand = mlptest.Trained(t, trainer, byHand)[0]
+			}
+			mlptest.Same(t, []*mlp.Job{byHand}, mlptest.Trained(t, trainer, scheduled))
+		}
+	})
+}
+
+func TestUnknownAlgorithmIsRefused(t *testing.T) {
+	job := mixedJobs(1)[0]
+	job.Algorithm = "lion"
+	err := New(1).Advance(t.Context(), []*mlp.Job{job}, mlp.Unobserved{})
+	if err == nil || !strings.Contains(err.Error(), `no algorithm "lion"`) || job.Epoch() >= 0 {
+		t.Errorf("got the error %v at epoch %d", err, job.Epoch())
+	}
 }
 
 func TestTrainingLearns(t *testing.T) {

@@ -45,10 +45,13 @@ var (
 
 // drawOptions draws all that a layered run can be given, apart from its shape, batch and rate.
 func drawOptions(t *rapid.T, job *mlp.Job) {
-	job.Algorithm = oneOf(t, "algorithm", mlp.Backprop, mlp.Adam, mlp.Quickprop, mlp.Rprop)
+	job.Algorithm = oneOf(t, "algorithm", mlp.Backprop, mlp.Adam, mlp.AdamW, mlp.Quickprop, mlp.Rprop)
 	if job.Algorithm == mlp.Backprop {
 		job.Momentum = oneOf(t, "momentum", 0, 0.9)
+		job.Nesterov = job.Momentum != 0 && rapid.Bool().Draw(t, "Nesterov")
 	}
+	job.Schedule, job.ScheduleEpochs = oneOf(t, "schedule", "", mlp.Cosine, mlp.Linear), job.Until
+	job.Warmup = oneOf(t, "warm-up", 0, 2)
 	job.Activation, job.Loss = oneOf(t, "activation", activations...), oneOf(t, "loss", losses...)
 	job.WeightDecay, job.Gradient = oneOf(t, "weight decay", 0, 0.01), oneOf(t, "gradient", mlp.Sum, mlp.Mean)
 	job.ClassWeight = oneOf(t, "class weight", mlp.Unweighted, mlp.Balanced)

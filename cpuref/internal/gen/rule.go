@@ -14,9 +14,22 @@ type stepper struct{ weights, first, second Register }
 // rule mirrors the function of its name in cpuref's rule.go: it turns gradients into the next weights.
 type rule func(s stepper, gradients group) group
 
+// decayRule applies weight decay to a vector of weights, or to their gradients.
+type decayRule func(weights Mem, gradients Register)
+
+func decayGradient(weights Mem, gradients Register) {
+	VFNMADD231PS(weights, broadcastParameter("decay"), gradients)
+}
+
+func decayWeight(weights Mem, _ Register) {
+	w := loaded(weights)
+	VFNMADD231PS(w, broadcastParameter("shrink"), w)
+	VMOVUPS(w, weights)
+}
+
 // stepRoutine emits step.stepped for one rule, on groups of the given sizes.
-func stepRoutine(name string, next rule, sizes ...int) {
-	routine(name, "weights, gradients, first, second []float32, rate, momentum, decay, gradientScale float32",
+func stepRoutine(name string, decay decayRule, next rule, sizes ...int) {
+	routine(name, "weights, gradients, first, second []float32, rate, momentum, decay, gradientScale, shrink float32",
 		fmt.Sprintf(`%s steps whole vectors of weights by its rule, whose memory is first and second.
 
 	for i := range weights {
@@ -42,7 +55,7 @@ func stepRoutine(name string, next rule, sizes ...int) {
 			}
 			whenDecaying(func() {
 				for i := range g {
-					VFNMADD231PS(vector(s.weights, i), broadcastParameter("decay"), g[i])
+					decay(vector(s.weights, i), g[i])
 				}
 			})
 			g = next(s, g)
@@ -85,6 +98,18 @@ func momentumStep(s stepper, gradients group) group {
 	for i, g := range gradients {
 		VFMADD213PS(result(VMULPS, vector(s.first, i), broadcastParameter("momentum")), broadcastParameter("rate"), g)
 		VMOVUPS(flushed(g), vector(s.first, i))
+		VADDPS(vector(s.weights, i), g, g)
+	}
+	return gradients
+}
+
+func nesterovStep(s stepper, gradients group) group {
+	rate, momentum := broadcastParameter("rate"), broadcastParameter("momentum")
+	for i, g := range gradients {
+		velocity := result(VMULPS, vector(s.first, i), momentum)
+		VFMADD231PS(rate, g, velocity)
+		VMOVUPS(flushed(velocity), vector(s.first, i))
+		VFMADD213PS(result(VMULPS, velocity, momentum), rate, g)
 		VADDPS(vector(s.weights, i), g, g)
 	}
 	return gradients

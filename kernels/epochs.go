@@ -3,6 +3,7 @@ package kernels
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -40,7 +41,8 @@ func (w *wave) run(ctx context.Context, observer mlp.Observer) error {
 
 // burst runs some epochs to their end, and returns how many.
 func (c *course) burst(ctx context.Context) (epochs int) {
-	began, untrained := time.Now(), c.pending[c.live-1].Epoch() < 0
+	began := time.Now()
+	untrained := !slices.ContainsFunc(c.pending, func(s *mlp.State) bool { return s != nil && s.Epoch() >= 0 })
 	// The burst ends with the shortest run, so that the next can leave it out.
 	want := min(c.epochs.fits(), c.journalEpochs, c.jobs[c.live-1].Until-c.pending[c.live-1].Epoch())
 	if untrained {

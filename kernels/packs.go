@@ -14,8 +14,7 @@ func packs(jobs []*mlp.Job) [][]*mlp.Job {
 	var packs [][]*mlp.Job
 	index := map[string]int{}
 	for _, job := range jobs {
-		// A run that has not begun is scored before it trains, out of step with the others.
-		key := fmt.Sprint(shapeOf(job.Run), job.Epoch() < 0)
+		key := fmt.Sprint(shapeOf(job.Run))
 		if _, there := index[key]; !there {
 			index[key], packs = len(packs), append(packs, nil)
 		}

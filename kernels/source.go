@@ -10,7 +10,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-//go:embed *.cl
+//go:embed opencl/*.cl
 var files embed.FS
 
 // program is the text of an OpenCL program, less the preamble, with the kernels that it must yield.
@@ -35,7 +35,7 @@ func (d defines) String() string {
 func include(names ...string) string {
 	var text strings.Builder
 	for _, name := range names {
-		content, err := files.ReadFile(name)
+		content, err := files.ReadFile("opencl/" + name)
 		if err != nil {
 			panic(err) // the names are constants
 		}

@@ -15,7 +15,8 @@ INLINE ulong streamAt(ulong stream, ulong index) {
 // Mirrors mlp.Order. A work-item finds one position of the coming epoch's order.
 #define ORDER_ROUNDS 4
 KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
-  OPEN_VIEW(true);
+  View v = VIEW(true);
+  if (v.idle) return;
   uint cell = get_global_id(0), rows = v.trainRows, keys[ORDER_ROUNDS];
   if (!v.shuffled || cell >= rows) return;
   UNROLLED(r, ORDER_ROUNDS) keys[r] = (uint)streamAt(v.run->orderStream, (ulong)(v.run->epoch + 1) * ORDER_ROUNDS + r);

@@ -5,8 +5,7 @@
 // 64-bit atomics are optional in OpenCL, so totals are two words with a carry.
 // One work-item cannot fill 32 bits in the time that a launch may take.
 typedef struct { uint of[COUNTERS]; } Tally;
-
-#define OPEN_TALLY __local uint totals[COUNTERS][2]; Tally tally = {{0}}
+typedef uint Totals[COUNTERS][2];
 
 // A training crossing is also an operation and a multiply-add.
 INLINE void tallyCrossings(Tally *tally, int connections) {

@@ -8,6 +8,13 @@
 //              unit    a a a a b b b b     by ITEM_UNITS at a time through a layer
 //              1       1 1 1 1 1 1 1 1
 //   top        sums, which become deltas; in training, the hidden deltas follow
+//
+// Parameters, from tiled.go:
+//   ITEMS            work-items in a work-group; at least PATTERNS
+//   PATTERNS         patterns in a tile; a multiple of 4 and of ITEM_PATTERNS
+//   ITEM_PATTERNS    patterns that a work-item takes at a time: 2, 4 or 8
+//   ITEM_UNITS       units that it takes at a time: 2 or 4
+//   TERMS_UNROLLED   how far the loop over a sum's terms is unrolled
 
 // An odd number of float4s spreads the rows over the banks.
 #define STRIDE (PATTERNS / 4 % 2 ? PATTERNS : PATTERNS + 4)

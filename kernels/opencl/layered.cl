@@ -9,6 +9,13 @@
 // A work-group of down by across work-items computes a tile of out; each holds
 // rows by columns sums, and DEPTH values of k pass through local memory at a time.
 // Values and deltas lie in a run's scratch space as [pattern][unit].
+//
+// Parameters, from layered.go:
+//   DEPTH          terms of each sum that are in local memory at a time; a multiple of 4
+//   MOST_FOURS     the most float4s that a work-item fetches ahead from one operand
+// and for each PRODUCT, at the end of the program:
+//   down, across   its work-items
+//   rows, columns  the sums of a work-item; each is 4 or 8
 enum { FORWARD, SCORE, BACKWARD, GRADIENT, STEP };
 typedef struct { int pass, layer, down, across, rows, columns; } Product;
 
@@ -172,14 +179,16 @@ INLINE void product(Product p, View v, SCRATCH, __global float *gradients, int s
 #define LAYERED_ARGUMENTS WAVE, SCRATCH, __global float *gradients, int slots, int from, int to
 
 // layered.go names the products that a network needs, each with its own tile.
-#define PRODUCT(name, pass, layer, down, across, rows, columns)                   \
-  KERNEL(down * across) name(LAYERED_ARGUMENTS) {                                 \
+#define PRODUCT(name, pass, layer, down, across, rows, columns)                    \
+  KERNEL(down * across) name(LAYERED_ARGUMENTS) {                                  \
     __local float slabs[2 * (SLAB(down * rows) + SLAB(across * columns))] ALIGNED; \
-    OPEN_TALLY;                                                                   \
-    OPEN_VIEW(pass != SCORE);                                                     \
-    Product p = {pass, layer, down, across, rows, columns};                       \
-    product(p, v, scratch, capacity, gradients, slots, from, to, slabs, &tally);  \
-    commitTally(&tally, totals, v.run);                                           \
+    __local Totals totals;                                                         \
+    View v = VIEW(pass != SCORE);                                                  \
+    if (v.idle) return;                                                            \
+    Tally tally = {{0}};                                                           \
+    Product p = {pass, layer, down, across, rows, columns};                        \
+    product(p, v, scratch, capacity, gradients, slots, from, to, slabs, &tally);   \
+    commitTally(&tally, totals, v.run);                                            \
   }
 
 INLINE __global float *outputsOfItem(SCRATCH) { return deltasOf(scratch, capacity, TOP) + get_global_id(0) * PATTERN(LAYERS); }
@@ -187,7 +196,8 @@ INLINE __global float *outputsOfItem(SCRATCH) { return deltasOf(scratch, capacit
 #ifdef NEEDS_softmaxRows
 // A work-item turns one pattern's output sums into deltas.
 KERNEL(FLAT_ITEMS) softmaxRows(LAYERED_ARGUMENTS) {
-  OPEN_VIEW(true);
+  View v = VIEW(true);
+  if (v.idle) return;
   int i = from + get_global_id(0);
   if (i < to) softmaxInGlobal(v, outputsOfItem(scratch, capacity), 1, v.labels[positionOf(v, i)]);
 }
@@ -196,8 +206,10 @@ KERNEL(FLAT_ITEMS) softmaxRows(LAYERED_ARGUMENTS) {
 #ifdef NEEDS_judgeRows
 // A work-item judges one pattern's output sums.
 KERNEL(FLAT_ITEMS) judgeRows(LAYERED_ARGUMENTS) {
-  OPEN_TALLY;
-  OPEN_VIEW(false);
+  __local Totals totals;
+  View v = VIEW(false);
+  if (v.idle) return;
+  Tally tally = {{0}};
   int i = from + get_global_id(0);
   if (i < to && largestInGlobal(outputsOfItem(scratch, capacity), 1) == v.labels[i]) tallyRight(&tally, v, i, v.labels[i]);
   commitTally(&tally, totals, v.run);
@@ -207,8 +219,10 @@ KERNEL(FLAT_ITEMS) judgeRows(LAYERED_ARGUMENTS) {
 #ifdef NEEDS_stepOnlineRows
 // On-line, a step is no sum: a work-item moves four weights by the one pattern's deltas.
 KERNEL(FLAT_ITEMS) stepOnlineRows(LAYERED_ARGUMENTS) {
-  OPEN_TALLY;
-  OPEN_VIEW(true);
+  __local Totals totals;
+  View v = VIEW(true);
+  if (v.idle) return;
+  Tally tally = {{0}};
   int at = 4 * get_global_id(0);
   FOR_LAYERS(if (at >= LAYER_AT(l) && at < LAYER_AT(l + 1)) {
     int input = (at - LAYER_AT(l)) / ROW(l);

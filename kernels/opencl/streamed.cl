@@ -4,6 +4,11 @@
 //   global memory   the weights, which stream past the work-items through the cache
 //   local memory    [unit][pattern]: a batch's activations, each level ending in ones, and its deltas
 //   a work-item     a unit for all PATTERNS, forward and backward; then four weights at a time
+//
+// Parameters, from resident.go:
+//   ITEMS      work-items in a work-group
+//   PATTERNS   the batch size, padded to 1, 2, 4, 8, 12 or 16
+//   ONLINE     1 if each pattern goes straight into the weights
 #define LEVEL_ROWS(k) (WIDTH(k) + 1)
 #define VALUES(k) (rows + BELOW(k, LEVEL_ROWS) * PATTERNS)
 // Hidden deltas are read four units to a work-item, so each four is padded onto other banks.
@@ -70,8 +75,10 @@ INLINE void stepLayer(View v, Step s, __local float *rows, int l, int have, Tall
 KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
   __local float rows[DELTAS_AT(LAYERS)] ALIGNED;
   __local int batchLabels[PATTERNS];
-  OPEN_TALLY;
-  OPEN_VIEW(true);
+  __local Totals totals;
+  View v = VIEW(true);
+  if (v.idle) return;
+  Tally tally = {{0}};
   FOR_LAYERS(for (int p = ITEM; p < PATTERNS; p += ITEMS) VALUES(l)[IN(l) * PATTERNS + p] = 1.0f)
   for (; from < to; from += v.batch) {
     int have = min(v.batch, to - from);

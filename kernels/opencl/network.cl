@@ -4,7 +4,10 @@
 //   LAYERS, WIDTH(k)     level 0 is the inputs; layer l leads from level l to level l + 1
 //   BELOW(k, f)          f(0) + ... + f(k - 1), as a constant expression
 //   FOR_LAYERS(s)        the statement s for each layer l, upwards; FOR_LAYERS_DOWN(s) from the top
-//   ACTIVATION, SOFTMAX, WEIGHTED, RULE, MEMORIES
+//   ACTIVATION, RULE     as numbered in arithmetic.cl; MEMORIES is how many arrays the rule keeps
+//   SOFTMAX, WEIGHTED    1 for cross-entropy, and for balanced class weights
+//   BLOCK                the most patterns whose gradient is one chain of multiply-adds
+//   FLAT_ITEMS           the work-group size of kernels that take one element for each work-item
 //   NEEDS_name           for each kernel that the plan launches
 //
 //   a layer's weights         a pattern
@@ -88,6 +91,7 @@ typedef struct {
   __global int *order;
   int batch, trainRows, rows;
   bool shuffled;
+  bool idle; // the run takes no part in this launch
 } View;
 
 INLINE View viewOf(WAVE, bool training) {
@@ -95,6 +99,8 @@ INLINE View viewOf(WAVE, bool training) {
   v.run = runs + RUN;
   v.batch = v.run->batch, v.trainRows = v.run->trainRows, v.rows = v.run->rows;
   v.shuffled = training && v.run->shuffled;
+  // A run that has not begun is scored once, as epoch 0, before it trains.
+  v.idle = v.run->status != TRAINING || (training && v.run->epoch < 0);
   size_t trial = v.run->trial;
   v.weights = states + RUN * STATE;
   v.inputs = inputs + trial * v.rows * PATTERN(0);
@@ -105,10 +111,8 @@ INLINE View viewOf(WAVE, bool training) {
   return v;
 }
 
-// Declares v, and leaves the kernel if the run has ended.
-#define OPEN_VIEW(training)                                                                \
-  View v = viewOf(runs, states, inputs, labels, classes, orders, adamCorrections, training); \
-  if (v.run->status != TRAINING) return
+// A kernel's view of its own WAVE arguments.
+#define VIEW(training) viewOf(runs, states, inputs, labels, classes, orders, adamCorrections, training)
 
 // The position of the pattern presented i-th. Looking ahead may pass the end: any valid position does then.
 INLINE int positionOf(View v, int i) { return v.shuffled ? v.order[min(i, v.trainRows - 1)] : min(i, v.rows - 1); }

@@ -1,10 +1,13 @@
 // Scoring in the tiled form (see tile.cl). A work-group takes one block of one
 // run's rows, and a work-item judges one pattern of each tile.
+// Its parameters are those of tile.cl.
 KERNEL(ITEMS) scoreTiles(WAVE, int from, int to) {
   __local float rows[LEVEL_ROW(LAYERS + 1) * STRIDE] ALIGNED, weights[WEIGHTS] ALIGNED;
   __local int tileLabels[PATTERNS];
-  OPEN_TALLY;
-  OPEN_VIEW(false);
+  __local Totals totals;
+  View v = VIEW(false);
+  if (v.idle) return;
+  Tally tally = {{0}};
   Tile tile = {rows, weights, tileLabels, 0};
   from += GROUP * BLOCK;
   to = min(to, from + BLOCK);

@@ -6,6 +6,10 @@
 //   input 1       d e f d e f      neighbouring rows of the tile.
 //   input 2       a b c a b c
 //   bias          d e f d e f
+//
+// Parameters, from tiled.go: those of tile.cl, and
+//   PATCH_INPUTS   inputs in a patch, from 2 to 4
+//   PATCH_UNITS    units in a patch: 2 or 4
 #define DELTA_ROW(l) ((l) == TOP ? LEVEL_ROW(LAYERS) : LEVEL_ROW(LAYERS + 1) + BELOW(l, OUT))
 #define TILE_ROWS (LEVEL_ROW(LAYERS + 1) + BELOW(TOP, OUT) + 3) // a patch may overhang by three
 
@@ -100,19 +104,18 @@ INLINE void sumChain(Gradient g, View v, Tile tile, Feed *feed, int from, int to
   }
 }
 
-#define OPEN_TILE                                                              \
-  __local float rows[TILE_ROWS * STRIDE] ALIGNED, weights[BACK_AT(LAYERS)] ALIGNED; \
-  __local int tileLabels[PATTERNS];                                            \
-  Tile tile = {rows, weights, tileLabels, 0};                                  \
-  Feed feed;                                                                   \
-  Gradient g
-
 #ifdef NEEDS_trainBatches
 // Batches of one block: a work-group keeps its run's weights in local memory through all of them.
 KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
-  OPEN_TILE;
-  OPEN_TALLY;
-  OPEN_VIEW(true);
+  __local float rows[TILE_ROWS * STRIDE] ALIGNED, weights[BACK_AT(LAYERS)] ALIGNED;
+  __local int tileLabels[PATTERNS];
+  __local Totals totals;
+  View v = VIEW(true);
+  if (v.idle) return;
+  Tally tally = {{0}};
+  Tile tile = {rows, weights, tileLabels, 0};
+  Feed feed;
+  Gradient g;
   openFeed(&feed, v, from, v.batch);
   setUp(v, tile);
   for (; from < to; from += v.batch) {
@@ -135,9 +138,15 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
 #else
 // Larger batches: a work-group sums one block of one run, for addBlocks.
 KERNEL(ITEMS) sumBlocks(WAVE, __global float *gradients, int slots, int from, int to) {
-  OPEN_TILE;
-  OPEN_TALLY;
-  OPEN_VIEW(true);
+  __local float rows[TILE_ROWS * STRIDE] ALIGNED, weights[BACK_AT(LAYERS)] ALIGNED;
+  __local int tileLabels[PATTERNS];
+  __local Totals totals;
+  View v = VIEW(true);
+  if (v.idle) return;
+  Tally tally = {{0}};
+  Tile tile = {rows, weights, tileLabels, 0};
+  Feed feed;
+  Gradient g;
   from += GROUP * BLOCK;
   openFeed(&feed, v, from, BLOCK);
   setUp(v, tile);

@@ -11,8 +11,10 @@ INLINE __global float *slotOf(__global float *gradients, int slots, int block) {
 #ifdef NEEDS_addBlocks
 // The blocks hold the patterns presented from from to to, all of one batch.
 KERNEL(FLAT_ITEMS) addBlocks(WAVE, __global float *gradients, int slots, int from, int to) {
-  OPEN_TALLY;
-  OPEN_VIEW(true);
+  __local Totals totals;
+  View v = VIEW(true);
+  if (v.idle) return;
+  Tally tally = {{0}};
   int at = get_global_id(0);
   bool real = false, bias = false;
   FOR_LAYERS(if (at >= LAYER_AT(l) && at < LAYER_AT(l + 1)) {

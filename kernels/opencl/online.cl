@@ -6,7 +6,10 @@
 //   local memory holds   one pattern's activations and deltas
 //
 // Both copies of a weight take the same step, so they stay equal and no sum crosses work-items.
-// WIDEST is the most weights into or out of a unit.
+//
+// Parameters, from resident.go:
+//   ITEMS    work-items in a work-group; at least the units of the widest layer
+//   WIDEST   the most weights into or out of a unit
 #define INTO_SIZE(l) (IN(l) + 1)
 #define INTO_AT(l) BELOW(l, INTO_SIZE)
 #define OUT_OF_SIZE(l) ((l) ? OUT(l) : 0)
@@ -105,8 +108,10 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
   // Patterns take turns at two sets of inputs, since slower work-items still step with the last.
   __local float patterns[2][ITEM_INPUTS * ITEMS] ALIGNED, values[LAYERS + 1][ITEMS] ALIGNED;
   __local float deltas[LAYERS][ITEMS] ALIGNED, moves[LAYERS][ITEMS] ALIGNED;
-  OPEN_TALLY;
-  OPEN_VIEW(true);
+  __local Totals totals;
+  View v = VIEW(true);
+  if (v.idle) return;
+  Tally tally = {{0}};
   Unit me;
   FOR_LAYERS(fetchUnit(&me, v, l))
   Ahead next;

@@ -35,6 +35,9 @@ func (s shape) chain() int { return min(s.batch, mlp.Block) }
 // manyBlocks reports whether a batch's gradient is summed block by block.
 func (s shape) manyBlocks() bool { return s.batch > mlp.Block }
 
+// correctsBias reports whether the rule reads Adam's table of corrections.
+func (s shape) correctsBias() bool { return s.rule == mlp.AdamRule || s.rule == mlp.AdamWRule }
+
 // scored spans the rows of both curves, which are always neighbours.
 func (s shape) scored() mlp.Span {
 	return mlp.Span{From: s.parts.HoldoutSpan().From, To: s.parts.Rows()}
@@ -116,7 +119,7 @@ func (p plan) programs() []program {
 	}
 	training.text = include("blocks.cl") + training.text
 	scoring.text = include("blocks.cl", "epoch.cl") + scoring.text
-	scoring.items["drawOrder"], scoring.items["closeEpoch"], scoring.items["probe"] = p.flatItems, p.flatItems, 1
+	scoring.items["drawOrder"], scoring.items["closeEpoch"] = p.flatItems, p.flatItems
 	return []program{training, scoring}
 }
 

@@ -15,7 +15,8 @@ INLINE ulong streamAt(ulong stream, ulong index) {
 // Mirrors mlp.Order. A work-item finds one position of the coming epoch's order.
 #define ORDER_ROUNDS 4
 KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
-  OPEN_VIEW(true);
+  View v = VIEW(true);
+  if (v.idle) return;
   uint cell = get_global_id(0), rows = v.trainRows, keys[ORDER_ROUNDS];
   if (!v.shuffled || cell >= rows) return;
   UNROLLED(r, ORDER_ROUNDS) keys[r] = (uint)streamAt(v.run->orderStream, (ulong)(v.run->epoch + 1) * ORDER_ROUNDS + r);
@@ -33,7 +34,8 @@ KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
 
 // One work-group for each run. The kept state is what the host fetches: it is
 // always that of an epoch's end, even if an interrupt comes in the middle of the next.
-KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journal, int line) {
+// nextRates has the journal's lines. A run whose rate varies finds there its next epoch's.
+KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journal, __global const float *nextRates, int line) {
   __local int broken;
   __global Run *run = runs + RUN;
   __global const float4 *state = (__global const float4 *)(states + RUN * STATE);
@@ -63,14 +65,9 @@ KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journ
     run->counters[c][0] = run->counters[c][1] = 0;
   }
   run->epoch = epoch;
+  if (run->scheduled) run->rate = nextRates[line + RUN];
   if (best) run->bestEpoch = epoch, run->bestScore = score;
   if (diverged) run->status = DIVERGED;
   else if (run->patience && epoch - run->bestEpoch >= run->patience) run->status = OUT_OF_PATIENCE;
   else if (epoch >= run->lastEpoch) run->status = FINISHED;
-}
-
-// Computes the cases of selftest.go in place, from numbers that the compiler cannot see.
-KERNEL(1) probe(__global float *cases) {
-  __global float *c = cases + 3 * RUN;
-  c[0] = RUN == 0 ? fma(c[0], c[1], c[2]) : c[0] * c[1] + c[2];
 }

@@ -1,9 +1,9 @@
 package host
 
 import (
-	"cmp"
+	"fmt"
 
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 // Costs is the work that a sweep will take, from the closed forms.
@@ -26,6 +26,11 @@ type SettingCost struct {
 	Bound  bool   `json:"bound"`
 }
 
+// String names the data set and the setting, and gives a trial's operations.
+func (c SettingCost) String() string {
+	return fmt.Sprintf("%q, %v: %d operations", c.Dataset, c.Setting, c.Counts.Operations)
+}
+
 // CostOptions are the choices of [Cost].
 type CostOptions struct {
 	// Extend is as in [SweepOptions]. Above 1 it makes the counts a bound.
@@ -34,38 +39,19 @@ type CostOptions struct {
 
 // Cost returns the work that sweeping a grid will take, without training.
 func Cost(data []*Data, grid Grid, options CostOptions) (*Costs, error) {
-	tasks, err := plan(data, grid)
-	if err = cmp.Or(err, checkExtend(options.Extend)); err != nil {
+	p, err := newPlan(data, grid, options.Extend)
+	if err != nil {
 		return nil, err
 	}
-	for _, p := range pointsOf(tasks) {
-		limit := grid.epochLimit(p, max(1, options.Extend))
-		p.epochs, p.mayEndSooner = limit, limit > p.epochs
+	total, err := p.Cost(plan.Extended)
+	if err != nil {
+		return nil, err
 	}
-	return costsOf(pointsOf(tasks), grid.Trials)
-}
-
-func costsOf(points []*point, trials int) (*Costs, error) {
-	const mostCount = 1 << 62
-	costs := &Costs{Settings: []SettingCost{}}
-	var total mlp.Counts
-	var roughly float64
-	for _, p := range points {
-		// Sorting the weights, or a pool of candidates, takes under 32 operations for each.
-		perPattern := 32 * p.mostWeights() * float64(max(1, p.Passes))
-		if roughly += perPattern * float64(p.task.parts.Rows()) * float64(p.epochs+1) * float64(trials); roughly > mostCount {
-			return nil, badInput("the grid takes more operations than 64 bits can count: ask for fewer epochs, trials or hidden units")
-		}
-		counts, bound := p.closedForm()
-		total.Add(counts, trials)
-		costs.Settings = append(costs.Settings, SettingCost{p.task.data.set.Name, Setting(p.Setting), trials, Counts(counts), bound})
-		costs.Runs, costs.Bound = costs.Runs+trials, costs.Bound || bound
+	costs := &Costs{Settings: []SettingCost{}, Total: Counts(total.Counts), Bound: total.Bound}
+	for _, point := range p.Points() {
+		cost := point.Cost(point.Limit)
+		costs.Settings = append(costs.Settings, SettingCost{point.Task.Set.Name, Setting(point.Setting), grid.Trials, Counts(cost.Counts), cost.Bound})
+		costs.Runs += grid.Trials
 	}
-	costs.Total = Counts(total)
 	return costs, nil
-}
-
-func (p *point) closedForm() (counts mlp.Counts, bound bool) {
-	counts, bound = p.ClosedForm(p.network(), p.task.parts, p.epochs)
-	return counts, bound || p.Patience > 0 || p.mayEndSooner
 }

@@ -1,10 +1,8 @@
 package host
 
 import (
-	"cmp"
-
-	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 // Counts is the work that training took, in units that name no machine.
@@ -38,28 +36,7 @@ type Shape struct {
 // is true, the counts depend on the data and these are the most that they can be.
 // Words left empty in the setting are as in [StudyGrid], and its Batch may be [FullBatch].
 func ClosedForm(setting Setting, shape Shape, epochs int) (counts Counts, bound bool, err error) {
-	g := gridOf(setting)
-	if err := cmp.Or(g.check(), shape.check(), checkRange("epochs", epochs, 0, mostEpochs)); err != nil {
-		return Counts{}, false, err
-	}
-	t := &task{
-		data:  &Data{set: &dataset.Set{Name: "the shape", Data: &mlp.Data{Inputs: shape.Inputs, Classes: shape.Classes}}},
-		parts: mlp.Parts{Train: shape.TrainRows, Holdout: shape.HoldoutRows, Test: shape.TestRows},
-	}
-	p := &point{Setting: g.settings(shape.TrainRows)[0], task: t, epochs: epochs}
-	if err := p.check(); err != nil {
-		return Counts{}, false, err
-	}
-	costs, err := costsOf([]*point{p}, 1)
-	if err != nil {
-		return Counts{}, false, err
-	}
-	return costs.Total, costs.Bound, nil
-}
-
-func (s Shape) check() error {
-	const most = 1<<31 - 1
-	return cmp.Or(
-		checkRange("Inputs", s.Inputs, 1, most), checkRange("Classes", s.Classes, 1, most), checkRange("TrainRows", s.TrainRows, 1, most),
-		checkRange("HoldoutRows", s.HoldoutRows, 0, most), checkRange("TestRows", s.TestRows, 0, most))
+	parts := mlp.Parts{Train: shape.TrainRows, Holdout: shape.HoldoutRows, Test: shape.TestRows}
+	cost, err := plan.ClosedForm(mlp.Setting(setting), shape.Inputs, shape.Classes, parts, epochs)
+	return Counts(cost.Counts), cost.Bound, err
 }

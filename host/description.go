@@ -43,11 +43,18 @@ type ClassCount struct {
 // Describe says how the data was read.
 func (d *Data) Describe() Description {
 	from := d.set.Describe()
-	return Description{
+	description := Description{
 		Name: from.Name, Format: from.Format, Rows: from.Rows, Attributes: from.Attributes, Inputs: from.Inputs, Classes: from.Classes,
 		ClassColumn: from.ClassColumn, Ignored: from.Ignored, Missing: from.Missing, Unlabelled: from.Unlabelled, TestRows: from.TestRows,
-		Columns: published[Column](from.Columns), ClassCounts: published[ClassCount](from.ClassCounts), Notes: from.Notes, line: from.Line(),
+		Notes: from.Notes, line: from.Line(),
 	}
+	for _, c := range from.Columns {
+		description.Columns = append(description.Columns, Column{c.Number, c.Name, c.Type, c.Role, c.Categories, c.Missing, c.Reason})
+	}
+	for _, count := range from.ClassCounts {
+		description.ClassCounts = append(description.ClassCounts, ClassCount(count))
+	}
+	return description
 }
 
 // Line says in one line what was taken as the class and what was left out.
@@ -65,4 +72,10 @@ type Bundle struct {
 }
 
 // Bundled lists the data sets that [Load] knows by name.
-func Bundled() []Bundle { return published[Bundle](dataset.Bundled()) }
+func Bundled() []Bundle {
+	var bundles []Bundle
+	for _, b := range dataset.Bundled() {
+		bundles = append(bundles, Bundle(b))
+	}
+	return bundles
+}

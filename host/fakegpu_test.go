@@ -1,12 +1,15 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/kernels"
 )
@@ -18,6 +21,13 @@ type fakeGPU struct {
 	openError, buildError    error
 	afterEpoch               func(job *mlp.Job) error
 	epochs, opened, released int
+	// card is the same for two listings of one card, and inexact is what its probes find.
+	card, inexact string
+	mostLayers    int
+	remembered    []mlp.Trainer
+	// pause is how long an epoch of a pack takes.
+	pause   time.Duration
+	options kernels.Options
 }
 
 type fakeDrivers struct {
@@ -25,12 +35,45 @@ type fakeDrivers struct {
 	listError error
 	listed    int
 	interrupt context.CancelCauseFunc
+	// corePause is how long an epoch takes on a core.
+	corePause time.Duration
 }
 
 var errInterrupt = errors.New("interrupted by the test")
 
 func machineWith(device string, gpus ...*fakeGPU) Machine {
 	return Machine{Device: device, Threads: 2, drivers: &fakeDrivers{gpus: gpus}}
+}
+
+// pacedMachine has slow cores and quick GPUs, so that auto wants the GPUs even for iris. It needs synctest's clock.
+func pacedMachine(device string, gpus ...*fakeGPU) Machine {
+	for _, g := range gpus {
+		g.pause = 20 * time.Millisecond
+	}
+	return Machine{Device: device, Threads: 2, drivers: &fakeDrivers{gpus: gpus, corePause: 200 * time.Millisecond}}
+}
+
+type pacedCores struct {
+	mlp.Trainer
+	pause time.Duration
+}
+
+type pausingObserver struct {
+	mlp.Observer
+	pause time.Duration
+}
+
+func (c pacedCores) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
+	return c.Trainer.Advance(ctx, jobs, pausingObserver{observer, c.pause})
+}
+
+func (o pausingObserver) Advanced(job *mlp.Job, epochs int) {
+	o.Observer.Advanced(job, epochs)
+	time.Sleep(o.pause)
+}
+
+func (d *fakeDrivers) Cores(threads int) mlp.Trainer {
+	return pacedCores{cpuref.New(threads), d.corePause}
 }
 
 // interruptedAt returns a machine that interrupts its sweep when a run first gets to an epoch.
@@ -50,10 +93,10 @@ func (d *fakeDrivers) interruptible(ctx context.Context) context.Context {
 	return ctx
 }
 
-func (d *fakeDrivers) list() (devices []cl.Device, err error) {
+func (d *fakeDrivers) List() (devices []cl.Device, err error) {
 	d.listed++
 	for _, g := range d.gpus {
-		device := cl.Device{Name: g.name, Type: cl.GPU, ComputeUnits: 100, ClockMHz: 1500}
+		device := cl.Device{Name: g.name, Type: cl.GPU, ComputeUnits: 100, ClockMHz: 1500, Platform: g.name, UUID: cmp.Or(g.card, g.name)}
 		if g.notGPU {
 			device.Type, device.ComputeUnits = cl.CPU, 1000
 		}
@@ -62,15 +105,32 @@ func (d *fakeDrivers) list() (devices []cl.Device, err error) {
 	return devices, d.listError
 }
 
-func (d *fakeDrivers) open(device cl.Device, _ kernels.Options) (deviceTrainer, error) {
+func (d *fakeDrivers) Open(device cl.Device, options kernels.Options) (machine.Device, error) {
 	g := d.gpus[slices.IndexFunc(d.gpus, func(g *fakeGPU) bool { return g.name == device.Name })]
-	if g.openError == nil {
+	if g.options = options; g.openError == nil {
 		g.opened++
 	}
 	return g, g.openError
 }
 
-func (g *fakeGPU) Prepare(context.Context, []*mlp.Job) error { return g.buildError }
+func (g *fakeGPU) PacksAtOnce() int                      { return 1 }
+func (g *fakeGPU) Exact(context.Context) (string, error) { return g.inexact, nil }
+func (g *fakeGPU) Plans() (remembered, tuned int)        { return len(g.remembered), 0 }
+func (g *fakeGPU) RememberedFor(mlp.Run) []mlp.Trainer   { return g.remembered }
+
+func (g *fakeGPU) Suits(run mlp.Run) error {
+	if g.mostLayers > 0 && len(run.Hidden) > g.mostLayers {
+		return errors.New("too deep")
+	}
+	return nil
+}
+
+func (g *fakeGPU) Prepare(context.Context, []*mlp.Job) error {
+	if g.inexact != "" {
+		g.options.Warn(g.inexact)
+	}
+	return g.buildError
+}
 
 func (g *fakeGPU) Close() error {
 	g.released++
@@ -80,6 +140,7 @@ func (g *fakeGPU) Close() error {
 // Advance takes the jobs an epoch at a time, in step, as a pack goes.
 func (g *fakeGPU) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
 	for jobs = slices.Clone(jobs); len(jobs) > 0; jobs = slices.DeleteFunc(jobs, (*mlp.Job).Finished) {
+		time.Sleep(g.pause)
 		for _, job := range jobs {
 			next := &mlp.Job{Run: job.Run, State: job.Clone(), Until: job.Epoch() + 1}
 			if err := cpuref.New(1).Advance(ctx, []*mlp.Job{next}, mlp.Unobserved{}); err != nil {

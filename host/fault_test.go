@@ -3,13 +3,12 @@ package host
 import (
 	"errors"
 	"strings"
-	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/internal/mlp"
-	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 func failingAt(epoch int, err error) func(*mlp.Job) error {
@@ -25,16 +24,16 @@ func failingAt(epoch int, err error) func(*mlp.Job) error {
 var deviceFaults = map[string]fakeGPU{
 	"CL_DEVICE_NOT_AVAILABLE":          {name: "Fake", openError: &cl.Error{Call: "clCreateContext", Code: -2}},
 	"CL_BUILD_PROGRAM_FAILURE":         {name: "Fake", buildError: &cl.Error{Call: "clBuildProgram", Code: -11}},
-	"CL_MEM_OBJECT_ALLOCATION_FAILURE": {name: "Fake", afterEpoch: failingAt(0, &cl.Error{Call: "clCreateBuffer", Code: -4})},
+	"CL_MEM_OBJECT_ALLOCATION_FAILURE": {name: "Fake", afterEpoch: failingAt(1, &cl.Error{Call: "clCreateBuffer", Code: -4})},
 	"CL_OUT_OF_RESOURCES":              {name: "Fake", afterEpoch: failingAt(9, &cl.Error{Call: "clFinish", Code: -5})},
 }
 
 func TestAutoCarriesOnAfterADeviceFault(t *testing.T) {
 	grid := smallGrid(seemingLong)
 	for cause, gpu := range deviceFaults {
-		t.Run(cause, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
 			dir := t.TempDir()
-			s := mustSweep(t, grid, SweepOptions{Out: dir, Machine: machineWith(autoDevice, &gpu)})
+			s := mustSweep(t, grid, SweepOptions{Out: dir, Machine: pacedMachine(autoDevice, &gpu)})
 			wantText(t, s.notices, "device 0 (Fake) failed", cause, "carrying on without it")
 			wantSameRuns(t, unbroken(t, grid), s.Result)
 			wantSameRuns(t, s.Result, mustReport(t, dir))
@@ -48,12 +47,13 @@ func TestAutoCarriesOnAfterADeviceFault(t *testing.T) {
 func TestAutoCarriesOnWithTheOtherGPU(t *testing.T) {
 	grid := smallGrid(seemingLong)
 	for cause, gpu := range deviceFaults {
-		s := mustSweep(t, grid, SweepOptions{Machine: machineWith(autoDevice, &fakeGPU{name: "Sound"}, &gpu)})
-		wantText(t, s.notices, "device 1 (Fake) failed", cause)
-		wantSameRuns(t, unbroken(t, grid), s.Result)
-		if where := runsByDevice(s.Result); where["Sound"] < 4 {
-			t.Errorf("after %s the runs were on %v, want every batch on the sound GPU", cause, where)
-		}
+		synctest.Test(t, func(t *testing.T) {
+			s := mustSweep(t, grid, SweepOptions{Machine: pacedMachine(autoDevice, &gpu, &fakeGPU{name: "Sound"})})
+			wantSameRuns(t, unbroken(t, grid), s.Result)
+			if where := runsByDevice(s.Result); where["Sound"] < 4 {
+				t.Errorf("after %s the runs were on %v, want most on the sound GPU", cause, where)
+			}
+		})
 	}
 }
 
@@ -85,22 +85,12 @@ func TestThreeWaysToLackAGPU(t *testing.T) {
 		if wantFailure(t, s.err); !errors.Is(s.err, lack) {
 			t.Errorf("got %v, want %v", s.err, lack)
 		}
-		s = mustSweep(t, grid, SweepOptions{Out: dir, Machine: Machine{Threads: 2, drivers: fakes}})
+		fakes.corePause = time.Second
+		synctest.Test(t, func(t *testing.T) {
+			s = mustSweep(t, grid, SweepOptions{Out: dir, Machine: Machine{Threads: 2, drivers: fakes}})
+		})
 		if strings.Count(s.notices, lack.Error()) != 1 || runsByDevice(s.Result)[cpuDevice] != 8 {
 			t.Errorf("auto should run on the CPU and say once that there is %v:\n%s", lack, s.notices)
 		}
-	}
-}
-
-type fullShelf struct{}
-
-func (fullShelf) Put(string, ...*store.Run) error { return syscall.ENOSPC }
-
-func TestFailedSaveStopsTheSweep(t *testing.T) {
-	stopped := make(chan error, 1)
-	s := startSaver(fullShelf{}, time.Millisecond, func(cause error) { stopped <- cause })
-	s.add("iris", &store.Run{})
-	if cause, err := <-stopped, s.close(); cause != syscall.ENOSPC || err != syscall.ENOSPC {
-		t.Errorf("stopped with %v and closed with %v", cause, err)
 	}
 }

@@ -9,7 +9,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/gradsweep/gradsweep/internal/machine"
 )
+
+const autoDevice, cpuDevice, gpuDevice, openCLDevice = machine.Auto, machine.CPU, machine.GPU, machine.OpenCL
 
 func noError(t testing.TB, err error) {
 	t.Helper()

@@ -3,16 +3,19 @@ package host
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/report"
 )
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
 // DefaultFolder names a folder under gradsweep-results for a sweep. The name
-// follows from the data and the grid's seed, split and scaling, so any grid
+// follows from the data and the grid's seed, split, scaling and NoShuffle, so any grid
 // that shares those adds to the same folder.
 func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	const longestStem = 40
@@ -29,10 +32,29 @@ func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	if stem == "" {
 		stem = "data"
 	}
-	sum := sha256.Sum256(fmt.Append(nil, identities, grid.Seed, grid.Split, grid.Scale))
+	identity := fmt.Append(nil, identities, grid.Seed, grid.Split, grid.Scale)
+	if grid.NoShuffle {
+		identity = append(identity, " no-shuffle"...)
+	}
+	sum := sha256.Sum256(identity)
 	name := fmt.Sprintf("%s-seed%d-%x", stem, grid.Seed, sum[:4])
 	if shard != (Shard{}) {
 		name += fmt.Sprintf("-shard-%d-of-%d", shard.Index, shard.Count)
 	}
 	return filepath.Join("gradsweep-results", name)
+}
+
+// checkInputsSurvive refuses a folder in which the report would replace a data file.
+func checkInputsSurvive(data []*Data, out string) error {
+	for _, d := range data {
+		for _, source := range []string{d.set.Source, d.reading.Test} {
+			name := filepath.Base(source)
+			input, noInput := os.Stat(source)
+			output, noOutput := os.Stat(filepath.Join(out, name))
+			if out != "" && noInput == nil && noOutput == nil && os.SameFile(input, output) && report.MayWrite(name) {
+				return badInput("the report in %s could replace the data file %s: choose another folder with --out", out, name)
+			}
+		}
+	}
+	return nil
 }

@@ -1,22 +1,15 @@
 package host
 
 import (
-	"cmp"
-
 	"github.com/gradsweep/gradsweep/internal/mlp"
-)
-
-// Batch sizes with names.
-const (
-	Online    = 1
-	FullBatch = -1
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 // Grid says what to train: every combination of its lists, on each trial.
 // Start from [StudyGrid], [TuneGrid] or [TrainGrid], and change what you need. An
 // algorithm ignores what does not apply to it; docs/algorithms.md has the details.
 type Grid struct {
-	// Algorithms are "backprop", "adam", "quickprop", "rprop", "cascade" and "growing".
+	// Algorithms are [Backprop], [Adam], [AdamW], [Quickprop], [Rprop], [Cascade] and [Growing].
 	Algorithms []string
 	// Hidden lists networks by the widths of their hidden layers. An empty one has none.
 	Hidden [][]int
@@ -55,45 +48,68 @@ type Grid struct {
 	Split [3]float64
 	// Scale is "standard", "range" or "none".
 	Scale string
+
+	// Schedules are [Constant], [Cosine] and [Linear]: how the rate falls over the Epochs. None means Constant.
+	Schedules []string
+	// Warmup is the number of epochs over which the rate first rises, in equal steps.
+	Warmup int
+	// Nesterov uses Nesterov's form of momentum.
+	Nesterov bool
+	// NoShuffle keeps the rows in their order: the parts of the split are
+	// consecutive stretches, and every epoch presents the training rows alike.
+	NoShuffle bool
 }
 
-// StudyGrid is Wilson and Martinez's protocol: on-line and full batch, at four rates, for ten trials.
-func StudyGrid() Grid {
-	return Grid{
-		Algorithms:   []string{mlp.Backprop},
-		Hidden:       [][]int{{32}},
-		Batches:      []int{Online, FullBatch},
-		Rates:        []float64{0.1, 0.01, 0.001, 0.0001},
-		Activations:  []string{mlp.Sigmoid},
-		Losses:       []string{mlp.Squared},
-		Momenta:      []float64{0},
-		WeightDecays: []float64{0},
-		Gradient:     mlp.Sum,
-		ClassWeight:  mlp.Unweighted,
-		Metric:       mlp.Accuracy,
-		Pool:         mlp.DefaultPool,
-		MaxHidden:    mlp.DefaultMaxHidden,
-		StageEpochs:  1,
-		MaxPatterns:  200,
-		Passes:       2,
-		Trials:       10,
-		Seed:         1,
-		Split:        [3]float64{60, 20, 20},
-		Scale:        "standard",
-	}
+// Setting is one point of a [Grid]. What an algorithm has no use for is zero, or as in [StudyGrid].
+type Setting struct {
+	Algorithm   string  `json:"algorithm"`
+	Hidden      []int   `json:"hidden"`
+	Batch       int     `json:"batch"`      // in rows, from 1 to all the training rows
+	Rate        float64 `json:"rate"`       // as the user gave it; training rounds it to float32
+	Activation  string  `json:"activation"` // of the hidden units
+	Loss        string  `json:"loss"`
+	Momentum    float64 `json:"momentum"`
+	WeightDecay float64 `json:"weight_decay"`
+	Gradient    string  `json:"gradient"`
+	ClassWeight string  `json:"class_weight"`
+	Metric      string  `json:"metric"`
+	Patience    int     `json:"patience"`
+	InitRange   float64 `json:"init_range"` // 0 means 1/sqrt(fan-in)
+
+	// For cascade-correlation.
+	Pool      int `json:"pool"`
+	MaxHidden int `json:"max_hidden"`
+
+	// For the growing training set.
+	StageEpochs int `json:"stage_epochs"`
+	MaxPatterns int `json:"max_patterns"`
+	Passes      int `json:"passes"`
+
+	// Nesterov says that momentum looks ahead.
+	Nesterov bool `json:"nesterov,omitempty"`
+	// Schedule is empty for a constant rate. Otherwise the rate falls over ScheduleEpochs.
+	Schedule       string `json:"schedule,omitempty"`
+	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
+	Warmup         int    `json:"warmup,omitempty"` // in epochs
 }
+
+// String names the setting in a few words, leaving out what is as in [StudyGrid].
+func (s Setting) String() string { return mlp.Setting(s).String() }
+
+// StudyGrid is Wilson and Martinez's protocol: on-line and full batch, at four rates, for ten trials.
+func StudyGrid() Grid { return Grid(plan.DefaultGrid()) }
 
 // TuneGrid is a grid of modern settings that looks for a good model in minutes.
 func TuneGrid() Grid {
 	g := StudyGrid()
-	g.Algorithms = []string{mlp.Adam}
+	g.Algorithms = []string{Adam}
 	g.Hidden = [][]int{{32}, {256}, {128, 128}}
 	g.Batches = []int{64}
 	g.Rates = []float64{0.01, 0.003, 0.001}
-	g.Activations = []string{mlp.ReLU}
-	g.Losses = []string{mlp.CrossEntropy}
+	g.Activations = []string{ReLU}
+	g.Losses = []string{CrossEntropy}
 	g.WeightDecays = []float64{0.0001, 0.003}
-	g.Gradient = mlp.Mean
+	g.Gradient = Mean
 	g.Epochs, g.Patience, g.Trials = 200, 30, 3
 	return g
 }
@@ -112,20 +128,5 @@ func VerifyGrid() Grid {
 	g.Batches = []int{Online, 32, FullBatch}
 	g.Rates = []float64{0.1, 0.001}
 	g.Epochs, g.Trials = 5, 1
-	return g
-}
-
-// gridOf returns the grid of one setting. What the setting leaves at zero is as in the study.
-func gridOf(s Setting) Grid {
-	g := StudyGrid()
-	g.Algorithms[0], g.Hidden[0] = cmp.Or(s.Algorithm, g.Algorithms[0]), s.Hidden
-	g.Batches, g.Rates = []int{cmp.Or(s.Batch, g.Batches[0])}, []float64{cmp.Or(s.Rate, g.Rates[0])}
-	g.Activations[0], g.Losses[0] = cmp.Or(s.Activation, g.Activations[0]), cmp.Or(s.Loss, g.Losses[0])
-	g.Momenta[0], g.WeightDecays[0], g.InitRange, g.Patience = s.Momentum, s.WeightDecay, s.InitRange, s.Patience
-	g.Gradient, g.ClassWeight, g.Metric = cmp.Or(s.Gradient, g.Gradient), cmp.Or(s.ClassWeight, g.ClassWeight), cmp.Or(s.Metric, g.Metric)
-	if s.Pool != 0 || s.MaxHidden != 0 { // a cascade may be allowed no hidden unit
-		g.Pool, g.MaxHidden = cmp.Or(s.Pool, g.Pool), s.MaxHidden
-	}
-	g.StageEpochs, g.MaxPatterns, g.Passes = cmp.Or(s.StageEpochs, g.StageEpochs), cmp.Or(s.MaxPatterns, g.MaxPatterns), cmp.Or(s.Passes, g.Passes)
 	return g
 }

@@ -1,12 +1,10 @@
 package host
 
 import (
-	"fmt"
-	"runtime"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
+	"time"
+
+	"github.com/gradsweep/gradsweep/internal/machine"
+	"github.com/gradsweep/gradsweep/internal/schedule"
 )
 
 // Machine says where to train, and who hears of it. The zero value chooses for itself, silently.
@@ -21,68 +19,22 @@ type Machine struct {
 	Notice   func(string)
 
 	// drivers is nil but in tests.
-	drivers drivers
+	drivers machine.Drivers
 }
 
-// The values of Machine.Device that are no indices.
-const (
-	autoDevice   = "auto"
-	cpuDevice    = "cpu"
-	plainDevice  = "plain"
-	gpuDevice    = "gpu"
-	openCLDevice = "opencl"
-)
-
-// checked returns the machine with its defaults filled in, and callbacks that are safe to call from anywhere.
-func (m Machine) checked(defaultDevice string) (Machine, error) {
-	if err := checkRange("--threads", m.Threads, 0, mostOfAKind); err != nil {
-		return m, err
-	}
-	if m.Threads == 0 {
-		m.Threads = runtime.GOMAXPROCS(0)
-	}
-	if m.Device = strings.ToLower(m.Device); m.Device == "" || m.Device == autoDevice {
-		m.Device = defaultDevice
-	}
-	if !slices.Contains([]string{autoDevice, cpuDevice, plainDevice, gpuDevice, openCLDevice}, m.Device) {
-		if _, err := m.indices(); err != nil {
-			return m, err
-		}
-	}
-	if m.drivers == nil {
-		m.drivers = openCL{}
-	}
-	var oneAtATime sync.Mutex
-	m.Progress, m.Notice = serialised(&oneAtATime, m.Progress), serialised(&oneAtATime, m.Notice)
-	return m, nil
+// Progress says how far the training has come. It starts again from 0 with each round, as under Extend.
+type Progress struct {
+	// Fraction is the share of the work that is done, from 0 to 1.
+	Fraction       float64
+	RunsDone, Runs int
+	// Left is an estimate of the time to go, and 0 until there is one.
+	Elapsed, Left time.Duration
 }
 
-func serialised[T any](mutex *sync.Mutex, callback func(T)) func(T) {
-	return func(value T) {
-		if callback != nil {
-			mutex.Lock()
-			defer mutex.Unlock()
-			callback(value)
+func (m Machine) internal() machine.Machine {
+	return machine.Machine{Device: m.Device, Threads: m.Threads, Notice: m.Notice, Drivers: m.drivers, Progress: func(p schedule.Progress) {
+		if m.Progress != nil {
+			m.Progress(Progress(p))
 		}
-	}
-}
-
-func (m Machine) say(format string, args ...any) { m.Notice(fmt.Sprintf(format, args...)) }
-
-func (m Machine) indices() (indices []int, err error) {
-	for word := range strings.SplitSeq(m.Device, ",") {
-		index, err := strconv.Atoi(strings.TrimSpace(word))
-		if err != nil || index < 0 {
-			return nil, badInput("--device cannot be %q: give auto, cpu, plain, gpu, opencl, or indices from `gradsweep devices`", m.Device)
-		}
-		if !slices.Contains(indices, index) {
-			indices = append(indices, index)
-		}
-	}
-	return indices, nil
-}
-
-// namesOpenCL reports whether the user asked for particular OpenCL devices.
-func (m Machine) namesOpenCL() bool {
-	return m.Device != autoDevice && m.Device != cpuDevice && m.Device != plainDevice
+	}}
 }

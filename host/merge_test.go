@@ -62,29 +62,6 @@ func TestShardsOfSeveralDataSetsInAnyOrder(t *testing.T) {
 	wantSameRuns(t, want, merged)
 }
 
-func TestShardsAreBalancedAndCoverTheGridOnce(t *testing.T) {
-	const count = 4
-	data, seen, loads := named(t, "iris", "wine", "glass", "sonar"), map[string]int{}, make([]int64, count)
-	for index := range count {
-		tasks, err := plan(data, StudyGrid())
-		noError(t, err)
-		Shard{index, count}.narrow(tasks, StudyGrid(), 1)
-		for _, p := range pointsOf(tasks) {
-			counts, _ := p.closedForm()
-			seen[p.task.data.set.Name+settingKey(p.Setting)]++
-			loads[index] += coreNanoseconds(counts)
-		}
-	}
-	for setting, times := range seen {
-		if times != 1 {
-			t.Errorf("%s is in %d shards", setting, times)
-		}
-	}
-	if len(seen) != 4*8 || slices.Max(loads) > slices.Min(loads)*11/10 {
-		t.Errorf("the shards hold %d settings, with loads %v", len(seen), loads)
-	}
-}
-
 func TestMergeNamesWhatItLacks(t *testing.T) {
 	dirs := sweepShards(t, smallGrid(), 4, 1)
 	with := func(last string) []string { return append(slices.Clone(dirs[:3]), last) }

@@ -1,12 +1,15 @@
 package host
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/gradsweep/gradsweep/cpuref"
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
@@ -31,6 +34,15 @@ func LoadModel(path string) (*Model, error) {
 	return &Model{file}, nil
 }
 
+// ReadModel reads what [Model.WriteTo] or [Model.Save] wrote.
+func ReadModel(r io.Reader) (*Model, error) {
+	file, err := modelfile.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{file}, nil
+}
+
 func readModelFile[T any](path string, read func(io.Reader) (T, error)) (content T, err error) {
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return content, badInput("%s: there is no such file; name one that `gradsweep train --model` wrote", path)
@@ -43,8 +55,8 @@ func readModelFile[T any](path string, read func(io.Reader) (T, error)) (content
 	}
 	defer file.Close()
 	content, err = read(file)
-	if _, faulty := errors.AsType[*modelfile.Error](err); faulty {
-		return content, badInput("%s: %w", path, err)
+	if errors.Is(err, ErrBadInput) {
+		return content, fmt.Errorf("%s: %w", path, err)
 	}
 	return content, err
 }
@@ -55,11 +67,44 @@ func (m *Model) Save(path string) error {
 	if m.empty() {
 		return errEmptyModel
 	}
-	err := atomicfile.Write(path, m.file.Write)
-	if _, faulty := errors.AsType[*modelfile.Error](err); faulty {
-		return inputError{err}
+	return atomicfile.Write(path, m.file.Write)
+}
+
+// WriteTo writes the bytes that [Model.Save] puts in a file.
+func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	if m.empty() {
+		return 0, errEmptyModel
 	}
-	return err
+	var encoded bytes.Buffer
+	if err := m.file.Write(&encoded); err != nil {
+		return 0, err
+	}
+	return encoded.WriteTo(w)
+}
+
+// Layer is one layer of a network. Its units' sums are Weights times its inputs, plus Biases.
+type Layer struct {
+	// Weights has a row for each unit, and a column for each input.
+	Weights *mat.Dense
+	Biases  []float64
+}
+
+// Weights returns a copy of the model's layers, from the inputs on. The first takes inputs that are scaled as docs/models.md describes.
+func (m *Model) Weights() (layers []Layer) {
+	if m.empty() {
+		return nil
+	}
+	for _, l := range m.file.Network.Layers() {
+		layer, stored := Layer{mat.NewDense(l.Out, l.In, nil), make([]float64, l.Out)}, m.file.Weights[l.At:]
+		for unit := range l.Out {
+			for input := range l.In {
+				layer.Weights.Set(unit, input, float64(stored[input*l.Out+unit]))
+			}
+			layer.Biases[unit] = float64(stored[l.In*l.Out+unit])
+		}
+		layers = append(layers, layer)
+	}
+	return layers
 }
 
 // Classes lists the class names, sorted, which is the order of the scores.
@@ -73,26 +118,17 @@ func (m *Model) Classes() []string {
 // classifier is one goroutine's use of a model.
 type classifier struct {
 	forward *cpuref.Forward
-	// oneRow is a trial whose data is the row at hand, so that it is scaled by training's own code.
-	oneRow mlp.Trial
-	inputs []float32
+	scaling modelfile.Scaling
+	inputs  []float32
 }
 
 func (m *Model) classifier() *classifier {
-	f, inputs := m.file, m.file.Network[0]
-	return &classifier{
-		forward: cpuref.NewForward(f.Network, f.Activation, f.Loss, f.Weights),
-		oneRow: mlp.Trial{
-			Data: &mlp.Data{Inputs: inputs, Labels: []int32{0}}, Rows: []int32{0},
-			Offset: f.Scaling.Offset, Factor: f.Scaling.Factor, Fill: f.Scaling.Fill,
-		},
-		inputs: make([]float32, inputs),
-	}
+	f := m.file
+	return &classifier{cpuref.NewForward(f.Network, f.Activation, f.Loss, f.Weights), f.Scaling, make([]float32, f.Network[0])}
 }
 
 // classify is [cpuref.Forward.Classify] for inputs that are not yet scaled.
 func (c *classifier) classify(raw, scores []float32) (class int, finite bool) {
-	c.oneRow.Data.Raw = raw
-	c.oneRow.Pattern(0, c.inputs)
+	mlp.Scale(c.inputs, raw, c.scaling.Offset, c.scaling.Factor, c.scaling.Fill)
 	return c.forward.Classify(c.inputs, scores)
 }

@@ -71,6 +71,8 @@ type PredictOptions struct {
 	Keep []string
 	// Notice, if set, is told of what was passed over, such as categories that training never saw.
 	Notice func(string)
+	// SparseConfusion is as in [TrainOptions].
+	SparseConfusion bool
 }
 
 // PredictFile reads a source as [Load] would, a row at a time, and writes CSV:
@@ -98,7 +100,7 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 			options.Notice(notice)
 		}
 	}
-	return e, nil
+	return e.concluded(options.SparseConfusion), nil
 }
 
 func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.Reader, out *predictionWriter, blanks *blankRows) (*Evaluation, error) {
@@ -106,7 +108,7 @@ func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.
 	for ctx.Err() == nil {
 		row, err := reader.Next()
 		if err == io.EOF {
-			return e.concluded(), nil
+			return e, nil
 		} else if err != nil {
 			return nil, err
 		}

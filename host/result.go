@@ -1,13 +1,15 @@
 package host
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
+	"time"
 
+	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/report"
-	"github.com/gradsweep/gradsweep/internal/store"
-	"github.com/gradsweep/gradsweep/internal/study"
+	"github.com/gradsweep/gradsweep/internal/sweep"
 )
 
 // Result is what a sweep found. Its JSON is what the command prints.
@@ -17,14 +19,12 @@ type Result struct {
 	Seconds Seconds   `json:"seconds"`
 	// Reused counts the runs that were finished already.
 	Reused int `json:"reused"`
-	// Partial says that training is still owed.
+	// Partial says that training is unfinished, or that stored results are lost.
 	Partial bool `json:"partial"`
 	// Page is the path of report.html, if one was written.
 	Page string `json:"report,omitempty"`
 
-	studies  []*study.Study
-	protocol store.Protocol
-	notices  []string // for WriteText
+	found sweep.Findings
 }
 
 // Seconds is wall time.
@@ -34,18 +34,25 @@ type Seconds struct {
 	Train float64 `json:"train"`
 }
 
-func newResult(studies []*study.Study, protocol store.Protocol) *Result {
-	r := &Result{Runs: []Run{}, Summary: []Summary{}, studies: studies, protocol: protocol}
-	for _, s := range studies {
-		r.Runs, r.Summary = append(r.Runs, published[Run](s.Runs)...), append(r.Summary, published[Summary](s.Summary)...)
-		r.Partial = r.Partial || s.Partial()
+func newResult(found sweep.Findings, began time.Time) *Result {
+	r := &Result{Runs: []Run{}, Summary: []Summary{}, Partial: found.Partial, Page: found.Page, found: found}
+	for _, s := range found.Studies {
+		for _, row := range s.Runs {
+			r.Runs = append(r.Runs, runOf(row))
+		}
+		for _, row := range s.Summary {
+			r.Summary = append(r.Summary, summaryOf(row))
+		}
 	}
+	r.Seconds.Total = time.Since(began).Seconds()
 	return r
 }
 
 // WriteText writes the tables that end a sweep on the terminal, and the answer in a sentence.
 // The wording is for people, and may change.
-func (r *Result) WriteText(w io.Writer) error { return report.Text(w, r.studies, r.notices...) }
+func (r *Result) WriteText(w io.Writer) error {
+	return report.Text(w, r.found.Studies, r.found.Notices...)
+}
 
 // Recommendation is the setting to use on a data set: the one that reached the safe accuracy in the fewest operations.
 type Recommendation struct {
@@ -60,20 +67,21 @@ type Recommendation struct {
 
 // Recommendations has one for each data set, but for those on which every run diverged or none has trained.
 func (r *Result) Recommendations() (all []Recommendation) {
-	for _, s := range r.studies {
+	for _, s := range r.found.Studies {
 		if s.Recommended == nil {
 			continue
 		}
-		setting := Setting(s.Recommended.Setting)
+		setting := s.Recommended.Setting
 		setting.Hidden = slices.Clone(setting.Hidden)
 		if setting.Batch == s.Dataset.Parts.Train {
 			setting.Batch = FullBatch
 		}
 		var read reading
 		_ = json.Unmarshal([]byte(s.Dataset.Reading), &read) // a set stored with none was read with none
-		g := gridOf(setting)
-		g.Epochs, g.Trials, g.Seed, g.Split, g.Scale = s.Recommended.Epochs, 1, r.protocol.Seed, r.protocol.Split, r.protocol.Scale
-		all = append(all, Recommendation{s.Dataset.Name, g, s.Dataset.Source, read.Test, ReadOptions(read.Options)})
+		g := plan.GridOf(setting)
+		g.Epochs, g.Trials = cmp.Or(g.Epochs, s.Recommended.Epochs), 1
+		g.SetProtocol(r.found.Protocol)
+		all = append(all, Recommendation{s.Dataset.Name, Grid(g), s.Dataset.Source, read.Test, ReadOptions(read.Options)})
 	}
 	return all
 }

@@ -1,41 +1,12 @@
 package host
 
-import "reflect"
+import (
+	"fmt"
 
-// The types of this file are promised to users, so they stand apart from their twins inside.
-
-// Setting is one point of a [Grid]. What an algorithm has no use for is zero, or as in [StudyGrid].
-type Setting struct {
-	Algorithm   string  `json:"algorithm"`
-	Hidden      []int   `json:"hidden"`
-	Batch       int     `json:"batch"`      // in rows, from 1 to all the training rows
-	Rate        float64 `json:"rate"`       // as the user gave it; training rounds it to float32
-	Activation  string  `json:"activation"` // of the hidden units
-	Loss        string  `json:"loss"`
-	Momentum    float64 `json:"momentum"`
-	WeightDecay float64 `json:"weight_decay"`
-	Gradient    string  `json:"gradient"`
-	ClassWeight string  `json:"class_weight"`
-	Metric      string  `json:"metric"`
-	Patience    int     `json:"patience"`
-	InitRange   float64 `json:"init_range"` // 0 means 1/sqrt(fan-in)
-
-	// For cascade-correlation.
-	Pool      int `json:"pool"`
-	MaxHidden int `json:"max_hidden"`
-
-	// For the growing training set.
-	StageEpochs int `json:"stage_epochs"`
-	MaxPatterns int `json:"max_patterns"`
-	Passes      int `json:"passes"`
-
-	// Nesterov says that momentum looks ahead.
-	Nesterov bool `json:"nesterov,omitempty"`
-	// Schedule is empty for a constant rate. Otherwise the rate falls over ScheduleEpochs.
-	Schedule       string `json:"schedule,omitempty"`
-	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
-	Warmup         int    `json:"warmup,omitempty"` // in epochs
-}
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
 
 // Run is the result of one setting on one trial: a row of runs.csv.
 // Accuracies run from 0 to 1, and are nil for a part of the split with no rows.
@@ -46,7 +17,7 @@ type Run struct {
 	Trial int `json:"trial"`
 	// Device is "cpu", "plain" or an OpenCL device's name.
 	Device string `json:"device"`
-	// Status is "done", "diverged" or "interrupted".
+	// Status is [StatusDone], [StatusDiverged], [StatusInterrupted] or [StatusShort].
 	Status string `json:"status"`
 	// Exact is false if a device that failed the bit-for-bit self-test took part.
 	Exact bool `json:"exact"`
@@ -80,6 +51,8 @@ type Summary struct {
 	Trials      int `json:"trials"`
 	Diverged    int `json:"diverged"`
 	Interrupted int `json:"interrupted"`
+	// Short counts the runs that a search dropped before the sweep's epochs.
+	Short int `json:"short,omitempty"`
 
 	// HoldoutAccuracy and TestAccuracy are means of the runs' accuracies at their best epochs.
 	// Low and High bound a 95% interval, corrected for the rows that trials share.
@@ -128,14 +101,28 @@ type Summary struct {
 	Exact bool `json:"exact"`
 }
 
-// published copies rows from the packages below into our own types, field by field and by name.
-func published[To, From any](rows []From) []To {
-	ours := make([]To, len(rows))
-	for i := range rows {
-		to, from := reflect.ValueOf(&ours[i]).Elem(), reflect.ValueOf(rows[i])
-		for field, value := range to.Fields() {
-			value.Set(from.FieldByName(field.Name).Convert(field.Type))
-		}
-	}
-	return ours
+// String names the run, and says how it ended.
+func (r Run) String() string {
+	return fmt.Sprintf("%s: %s after %d epochs", mlp.RunName(r.Dataset, mlp.Setting(r.Setting), r.Trial), r.Status, r.Counts.Epochs)
+}
+
+// String names the data set and the setting.
+func (s Summary) String() string {
+	return fmt.Sprintf("%q, %v: %s", s.Dataset, s.Setting, english.Count(s.Trials, "trial"))
+}
+
+// The next two functions name no fields, so that a field added on this side does not compile
+// until it is copied. TestPublicTypesHaveEveryField finds one added on the other side.
+
+func runOf(r study.RunRow) Run {
+	return Run{r.Dataset, Setting(r.Setting), r.Trial, r.Device, r.Status, r.Exact, r.Weights, r.TrainRows, r.BestEpoch,
+		r.HoldoutAccuracy, r.TestAccuracy, r.TrainAccuracy, r.Digest, Counts(r.Counts), Counts(r.CountsToBest), r.Seconds, r.Packed}
+}
+
+func summaryOf(s study.SummaryRow) Summary {
+	return Summary{s.Dataset, Setting(s.Setting), s.Trials, s.Diverged, s.Interrupted, s.Short,
+		s.HoldoutAccuracy, s.HoldoutLow, s.HoldoutHigh, s.TestAccuracy, s.TestLow, s.TestHigh, s.TrainAccuracy,
+		s.PeakAccuracy, s.PeakEpoch, s.Rising, s.SafeAccuracy,
+		s.EpochsToSafe, s.PresentationsToSafe, s.UpdatesToSafe, s.CrossingsToSafe, s.OperationsToSafe, s.SecondsToSafe,
+		s.Recommended, s.Tied, s.Epochs, s.Crossings, s.Operations, s.Seconds, s.Packed, s.Device, s.Exact}
 }

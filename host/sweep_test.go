@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/gradsweep/gradsweep/internal/cltest"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
@@ -31,12 +33,17 @@ func TestBadSweepsAreRefusedBeforeTheFolderIsMade(t *testing.T) {
 		"--trials cannot be 0":        func(r *request) { r.Trials = 0 },
 		"cannot fit in memory":        func(r *request) { r.Hidden = [][]int{{math.MaxInt, math.MaxInt}} },
 		"GB of memory":                func(r *request) { r.Trials, r.Hidden = 100_000, [][]int{{3000, 3000}} },
-		"64 bits":                     func(r *request) { r.Hidden, r.Epochs = [][]int{{9000, 9000}}, mostEpochs },
+		"64 bits":                     func(r *request) { r.Hidden, r.Epochs = [][]int{{9000, 9000}}, plan.MostEpochs },
 		"--target cannot be 90":       func(r *request) { r.Target = 90 },
 		"--shard cannot be 2/2":       func(r *request) { r.Shard = Shard{2, 2} },
 		"--threads cannot be -1":      func(r *request) { r.Threads = -1 },
 		`--device cannot be "tpu"`:    func(r *request) { r.Device = "tpu" },
 		"there is no device 1":        func(r *request) { r.Device = "1" },
+		"--nesterov needs momentum":   func(r *request) { r.Nesterov = true },
+		`--schedule cannot be "step"`: func(r *request) { r.Schedules = []string{"step"} },
+		"--warmup cannot be -1":       func(r *request) { r.Warmup = -1 },
+		"leaves none of the 20":       func(r *request) { r.Schedules, r.Warmup = []string{Linear}, 20 },
+		"--extend cannot go with":     func(r *request) { r.Schedules, r.Extend = []string{Constant, Cosine}, 2 },
 		"runs only on the CPU":        func(r *request) { r.Algorithms = []string{mlp.Backprop, mlp.Growing} },
 	} {
 		r := request{smallGrid(), SweepOptions{Out: filepath.Join(t.TempDir(), "out"), Machine: machineWith(gpuDevice, &fakeGPU{name: "Fake"})}}
@@ -77,7 +84,7 @@ func TestEpochsGoByRate(t *testing.T) {
 }
 
 func TestCostIsWhatIsThenCounted(t *testing.T) {
-	for _, algorithm := range algorithms {
+	for _, algorithm := range mlp.AlgorithmNames() {
 		grid := smallGrid(func(g *Grid) {
 			g.Algorithms, g.Batches, g.Momenta, g.Hidden = []string{algorithm}, []int{Online, 7, FullBatch}, []float64{0, 0.5}, [][]int{{}, {5, 4}}
 			g.MaxPatterns = 12
@@ -122,9 +129,9 @@ func TestDivergedRunDisturbsNoOther(t *testing.T) {
 
 func TestProgressRisesToTheWhole(t *testing.T) {
 	var seen []Progress
-	m := machineWith(autoDevice, &fakeGPU{name: "Fake", afterEpoch: failingAt(9, errors.New("lost"))})
+	m := pacedMachine(autoDevice, &fakeGPU{name: "Fake", afterEpoch: failingAt(9, errors.New("lost"))})
 	m.Progress = func(p Progress) { seen = append(seen, p) }
-	mustSweep(t, smallGrid(seemingLong), SweepOptions{Machine: m})
+	synctest.Test(t, func(t *testing.T) { mustSweep(t, smallGrid(seemingLong), SweepOptions{Machine: m}) })
 	if last := seen[len(seen)-1]; last.Fraction != 1 || last.RunsDone != 8 || last.Runs != 8 || last.Left != 0 {
 		t.Errorf("the last progress is %+v", last)
 	}
@@ -138,9 +145,9 @@ func TestDefaultFolder(t *testing.T) {
 	if DefaultFolder(both, smallGrid(), Shard{}) != DefaultFolder(named(t, "wine", "iris"), smallGrid(), Shard{}) {
 		t.Error("the order of the data changes the folder")
 	}
-	for _, change := range []func(*Grid){func(g *Grid) { g.Seed++ }, func(g *Grid) { g.Scale = "none" }, func(g *Grid) { g.Split = [3]float64{80, 10, 10} }} {
+	for _, change := range []func(*Grid){func(g *Grid) { g.Seed++ }, func(g *Grid) { g.NoShuffle = true }, func(g *Grid) { g.Scale = "none" }, func(g *Grid) { g.Split = [3]float64{80, 10, 10} }} {
 		if grid := smallGrid(change); DefaultFolder(both[:1], grid, Shard{}) == folder {
-			t.Errorf("%+v shares the folder", grid.protocol())
+			t.Errorf("%+v shares the folder", plan.Grid(grid).Protocol())
 		}
 	}
 }

@@ -1,12 +1,16 @@
 package host
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/sweep"
 )
 
 // TrainOptions are the choices of [Train] besides its setting.
@@ -15,9 +19,10 @@ type TrainOptions struct {
 	// Init names a safetensors file whose tensors are the initial weights.
 	// If the grid's Hidden is nil, the file gives the widths too.
 	Init string
-	// NoShuffle keeps the rows in their order: the parts of the split are
-	// consecutive stretches, and every epoch presents the training rows alike.
+	// NoShuffle does what the grid's NoShuffle does.
 	NoShuffle bool
+	// SparseConfusion leaves [Evaluation.Confusion] nil, which saves memory with thousands of classes.
+	SparseConfusion bool
 }
 
 // Training is what [Train] made. Its JSON is what the command prints.
@@ -35,92 +40,60 @@ type Training struct {
 // If the context ends or a device fails, Train returns the error together
 // with the best model so far, or with nil if no epoch was finished.
 func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*Training, error) {
-	s, err := newSingleRun(data, grid, options)
+	began := time.Now()
+	p, initial, err := planSingleRun(data, grid, options)
 	if err != nil {
 		return nil, err
 	}
-	defer s.crew.close()
-	err = s.train(ctx)
-	job := s.onlyJob()
+	outcome, err := sweep.Run(ctx, p, sweep.Options{Machine: options.internal(), InitialWeights: initial, KeepWeights: true})
+	if outcome == nil {
+		return nil, err
+	}
+	job := outcome.Jobs[p.Points()[0]][0]
 	switch {
 	case job.BestEpoch < 1 && err != nil:
 		return nil, err
 	case job.BestEpoch < 1:
 		return nil, badInput("training on %s diverged in its first epoch, so there is no model: give a --rate below %g", data.set.Name, job.Rate)
-	case job.Diverged:
-		s.say("warning: training diverged in epoch %d, and the model is that of epoch %d; a lower --rate may do better", job.Epoch(), job.BestEpoch)
+	case job.Diverged && options.Notice != nil:
+		options.Notice(fmt.Sprintf("warning: training diverged in epoch %d, and the model is that of epoch %d; a lower --rate may do better", job.Epoch(), job.BestEpoch))
 	}
 	model := &Model{&modelfile.Model{
 		Layers:     modelfile.Layers{Network: job.Network(), Weights: job.BestWeights},
 		Activation: job.Activation, Loss: job.Loss, Schema: data.set.Schema,
 		Scaling: modelfile.Scaling{Offset: job.Trial.Offset, Factor: job.Trial.Factor, Fill: job.Trial.Fill},
 	}}
-	t := &Training{*s.result(nil), model, model.evaluate(job.Trial)}
-	t.Seconds.Total = time.Since(s.record.Began).Seconds()
-	return t, err
+	evaluation := model.evaluate(job.Trial).concluded(options.SparseConfusion)
+	return &Training{*resultOf(outcome, began), model, evaluation}, cmp.Or(err, context.Cause(ctx))
 }
 
-// newSingleRun returns a sweep of one run and no store.
-func newSingleRun(data *Data, grid Grid, options TrainOptions) (_ *sweep, err error) {
+// planSingleRun returns the plan of one run, and the initial weights if a file gives them.
+func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, initial []float32, err error) {
 	var start modelfile.Layers
 	if options.Init != "" {
 		if start, err = readModelFile(options.Init, modelfile.ReadLayers); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if grid.Hidden == nil {
 			grid.Hidden = [][]int{start.Network[1 : len(start.Network)-1]}
 		}
 	}
-	grid.Trials = 1
-	if err := grid.checkSingle(); err != nil {
-		return nil, err
+	grid.Trials, grid.NoShuffle = 1, grid.NoShuffle || options.NoShuffle
+	if err := plan.Grid(grid).CheckSingle(); err != nil {
+		return nil, nil, err
 	}
-	if options.NoShuffle && data != nil && data.set != nil {
-		set := *data.set
-		set.KeepOrder = true
-		data = &Data{&set, data.reading}
+	p, err := newPlan([]*Data{data}, grid, 1)
+	if err != nil || options.Init == "" {
+		return p, nil, err
 	}
-	s, err := newSweep([]*Data{data}, grid, SweepOptions{Machine: options.Machine})
-	if err != nil {
-		return nil, err
+	switch point := p.Points()[0]; {
+	case !slices.Equal(start.Network[1:len(start.Network)-1], point.Hidden):
+		err = badInput("%s: its network is %v, and %s with --hidden %s needs %v; leave --hidden out, or give weights for these inputs and classes",
+			options.Init, start.Network, data.set.Name, mlp.HiddenName(point.Hidden), point.Network())
+	case !slices.Equal(start.Network, point.Network()):
+		err = badInput("%s: its network is %v, and %s needs %v; give weights for these inputs and classes", options.Init, start.Network, data.set.Name, point.Network())
 	}
-	job := s.onlyJob()
-	if options.Init != "" && !slices.Equal(start.Network, job.Network()) {
-		if !slices.Equal(start.Network[1:len(start.Network)-1], job.Hidden) {
-			return nil, badInput("%s: its network is %v, and %s with --hidden %s needs %v; leave --hidden out, or give weights for these inputs and classes",
-				options.Init, start.Network, data.set.Name, mlp.HiddenName(job.Hidden), job.Network())
-		}
-		return nil, badInput("%s: its network is %v, and %s needs %v; give weights for these inputs and classes", options.Init, start.Network, data.set.Name, job.Network())
-	}
-	s.roster.keepWeights, job.Weights, job.Trial.KeepOrder = true, start.Weights, options.NoShuffle
-	if class := untrainedClass(job.Trial); class >= 0 {
-		s.say("warning: no training row has the class %.60q; give training more with --split, or drop --no-shuffle", data.set.ClassNames[class])
-	}
-	return s, nil
-}
-
-func (s *sweep) onlyJob() *mlp.Job { return s.roster.byPoint[s.tasks[0].points[0]][0].job }
-
-// checkSingle refuses a grid that gives no model, or several.
-func (g Grid) checkSingle() error {
-	for _, a := range append(g.axes(), axis{flag: "--algorithm", values: len(g.Algorithms)}) {
-		if a.values > 1 {
-			return badInput("%s has %d values, and train takes one: choose among them with a sweep", a.flag, a.values)
-		}
-	}
-	if slices.Contains(g.Algorithms, mlp.Cascade) {
-		return badInput("cascade builds a network that is not layered, which a model cannot hold: give another --algorithm, or use sweep")
-	}
-	return nil
-}
-
-// untrainedClass returns the first class with no training row, or -1.
-func untrainedClass(t *mlp.Trial) int {
-	trained := make([]bool, t.Data.Classes)
-	for _, row := range t.Rows[:t.Parts.Train] {
-		trained[t.Data.Labels[row]] = true
-	}
-	return slices.Index(trained, false)
+	return p, start.Weights, err
 }
 
 // evaluate uses the rows that have had the least to do with training.
@@ -136,5 +109,5 @@ func (m *Model) evaluate(t *mlp.Trial) *Evaluation {
 		predicted, _ := c.classify(t.Data.Row(int(row)), nil)
 		e.add(int(t.Data.Labels[row]), predicted)
 	}
-	return e.concluded()
+	return e
 }

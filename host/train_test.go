@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -102,7 +103,7 @@ func TestTrainRepeatsTheRecommendedRun(t *testing.T) {
 		}
 		best := result.Summary[slices.IndexFunc(result.Summary, func(s Summary) bool { return s.Recommended })]
 		want := result.Runs[slices.IndexFunc(result.Runs, func(r Run) bool {
-			return r.Trial == 0 && settingKey(mlp.Setting(r.Setting)) == settingKey(mlp.Setting(best.Setting))
+			return r.Trial == 0 && reflect.DeepEqual(r.Setting, best.Setting)
 		})]
 		r := result.Recommendations()[0]
 		if got := trainedOn(t, r.Source, r.Grid, TrainOptions{}).Runs[0]; got.Digest != want.Digest || got.Counts != want.Counts {

@@ -1,11 +1,10 @@
 package host
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"cmp"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/verify"
 )
 
 // Verification is the outcome of a cross-check. Its JSON is what the command prints.
@@ -22,9 +21,6 @@ type Verification struct {
 	Unchecked []string `json:"unchecked"`
 	// Faults lists what is wrong with a store in itself.
 	Faults []string `json:"faults"`
-
-	// unsampled counts the stored runs that could have been trained again, and were not.
-	unsampled int
 }
 
 // RunCheck is one run, trained twice.
@@ -64,44 +60,24 @@ type GradientCheck struct {
 	Passed    bool    `json:"passed"`
 }
 
-func newVerification() *Verification {
-	return &Verification{Runs: []RunCheck{}, Gradients: []GradientCheck{}, Unchecked: []string{}, Faults: []string{}}
+// String names the run, and gives the difference if there is one.
+func (r RunCheck) String() string {
+	return mlp.RunName(r.Dataset, mlp.Setting(r.Setting), r.Trial) + ": " + cmp.Or(r.Difference, "equal")
 }
 
-func runName(dataset string, s mlp.Setting, trial int) string {
-	return fmt.Sprintf("%q, %v, trial %d", dataset, s, trial)
-}
-
-// conclude sets Equal and Verdict.
-func (v *Verification) conclude() {
-	failures := slices.Clone(v.Faults)
-	var sides []string
-	for _, r := range v.Runs {
-		pair := r.Reference.Device + " and " + r.Other.Device
-		if !slices.Contains(sides, pair) {
-			sides = append(sides, pair)
-		}
-		if !r.Equal {
-			failures = append(failures, fmt.Sprintf("%s disagree on %s: %s", pair, runName(r.Dataset, mlp.Setting(r.Setting), r.Trial), r.Difference))
-		}
+func verificationOf(f *verify.Findings, err error) (*Verification, error) {
+	if err != nil {
+		return nil, err
 	}
-	for _, g := range v.Gradients {
-		if !g.Passed {
-			failures = append(failures, fmt.Sprintf("the gradient of %v (%s, %s) is off by %.2g from the float64 one", mlp.Network(g.Network), g.Activation, g.Loss, g.Error))
-		}
+	outcome := func(o verify.Outcome) Outcome {
+		return Outcome{o.Device, o.Digest, o.BestEpoch, Counts(o.Counts), o.Seconds, o.Packed}
 	}
-	switch v.Equal = len(failures) == 0; len(failures) {
-	case 0:
-		v.Verdict = fmt.Sprintf("equal: %s gave the same bits and counts in %s", strings.Join(sides, "; "), counted(len(v.Runs), "run"))
-		if v.unsampled > 0 {
-			v.Verdict += fmt.Sprintf(" (a sample: --all trains the other %d too)", v.unsampled)
-		}
-	case 1:
-		v.Verdict = "different: " + failures[0]
-	default:
-		v.Verdict = fmt.Sprintf("different: %s (and %d more)", failures[0], len(failures)-1)
+	v := &Verification{f.Equal, f.GPUChecked, f.Verdict, []RunCheck{}, []GradientCheck{}, append([]string{}, f.Unchecked...), append([]string{}, f.Faults...)}
+	for _, r := range f.Runs {
+		v.Runs = append(v.Runs, RunCheck{r.Dataset, Setting(r.Setting), r.Trial, outcome(r.Reference), outcome(r.Other), Counts(r.ClosedForm), r.Difference == "", r.Difference})
 	}
-	if !v.GPUChecked {
-		v.Verdict += "; no GPU was checked"
+	for _, g := range f.Gradients {
+		v.Gradients = append(v.Gradients, GradientCheck(g))
 	}
+	return v, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
@@ -116,7 +117,7 @@ func TestVerifyStoredFindsDoctoring(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		last := mustSweep(t, smallGrid(), SweepOptions{Out: dir}).Runs[7]
-		stored, err := store.Create(dir, smallGrid().protocol())
+		stored, err := store.Create(dir, plan.Grid(smallGrid()).Protocol())
 		noError(t, err)
 		run, err := stored.Load("iris", mlp.Setting(last.Setting), last.Trial, 20)
 		noError(t, err)
@@ -159,4 +160,21 @@ func TestVerifyStoredNeedsTheSameData(t *testing.T) {
 	wantRefusal(t, err, "mine.csv has changed")
 	v, err = verifyFolder(t, dir, false, load(file), load(moved))
 	wantVerdict(t, v, err, true)
+}
+
+func TestVerifyNeverClearsADeviceThatFailedItsSelfTest(t *testing.T) {
+	v, err := Verify(t.Context(), named(t, "iris")[0], VerifyGrid(), machineWith("", &fakeGPU{name: "Fake", inexact: "it flushes subnormals"}))
+	if wantVerdict(t, v, err, false, "Fake does not give the CPU's bits", "it flushes subnormals"); strings.Contains(v.Verdict, "same bits") {
+		t.Errorf("the verdict is %s", v.Verdict)
+	}
+}
+
+func TestVerifyChecksRememberedPlans(t *testing.T) {
+	wrong := &fakeGPU{afterEpoch: func(job *mlp.Job) error {
+		lastBit(&job.Weights[0])
+		return nil
+	}}
+	gpu := &fakeGPU{name: "Fake", remembered: []mlp.Trainer{&fakeGPU{}, wrong}}
+	v, err := Verify(t.Context(), named(t, "iris")[0], VerifyGrid(), machineWith("", gpu))
+	wantVerdict(t, v, err, false, "cpu and Fake, remembered plan 2 disagree", "(and 5 more)")
 }

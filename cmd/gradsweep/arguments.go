@@ -1,9 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 )
@@ -64,8 +67,28 @@ func shellLine(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		if quoted[i] = word; !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			quoted[i] = shellQuoted(word)
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// shellQuoted leaves to printf the bytes that a terminal cannot show, such as a tab. Not every shell has $'...'.
+func shellQuoted(word string) string {
+	quoted := "'"
+	for len(word) > 0 {
+		r, size := utf8.DecodeRuneInString(word)
+		switch {
+		case r == '\'':
+			quoted += `'\''`
+		case r != '\n' && unicode.IsControl(r), r == utf8.RuneError && size == 1:
+			for _, b := range []byte(word[:size]) {
+				quoted += fmt.Sprintf(`'"$(printf '\%03o')"'`, b)
+			}
+		default:
+			quoted += word[:size]
+		}
+		word = word[size:]
+	}
+	return quoted + "'"
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/cmd/gradsweep/internal/bench"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 func benchCommand() *cli.Command {
@@ -37,7 +38,7 @@ func runBench(c *cli.Context) (err error) {
 	options.Measured = func(m bench.Case) {
 		notice(fmt.Sprintf("timed %s, batch %s, on %s", m.Dataset, batchOf(m), placeOf(m)))
 	}
-	if options.Hidden, err = layers.parse(c.String("hidden")); err != nil {
+	if options.Hidden, err = plan.ParseLayers(c.String("hidden")); err != nil {
 		return usageError("--hidden cannot be %q: %v", c.String("hidden"), err)
 	}
 	switch {
@@ -81,7 +82,7 @@ func batchOf(m bench.Case) string {
 	if m.Full {
 		return "full"
 	}
-	return spellBatch(m.Batch)
+	return plan.SpellBatch(m.Batch)
 }
 
 func placeOf(m bench.Case) string {

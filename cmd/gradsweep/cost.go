@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 func costCommand() *cli.Command {
@@ -44,7 +43,7 @@ func cost(c *cli.Context) error {
 			if i == 0 || s.Dataset != costs.Settings[i-1].Dataset {
 				rows = append(rows, []string{s.Dataset + ":", "", "", "", ""})
 			}
-			rows = append(rows, costRow("  "+mlp.Setting(s.Setting).String(), s.Counts, s.Bound))
+			rows = append(rows, costRow("  "+s.Setting.String(), s.Counts, s.Bound))
 		}
 		p.table(append(rows, costRow("all "+grouped(costs.Runs)+" runs", costs.Total, costs.Bound)))
 		if costs.Bound {

@@ -33,6 +33,8 @@ func exitStatus(err error) int {
 		return 0
 	case interrupted:
 		return 128 + int(stop.signal)
+	case errors.Is(err, syscall.EPIPE):
+		return 128 + int(syscall.SIGPIPE)
 	case errors.Is(err, errDifferent):
 		return 3
 	case usage || noHelpTopic || errors.Is(err, host.ErrBadInput):
@@ -41,12 +43,17 @@ func exitStatus(err error) int {
 	return 1
 }
 
-// untilSignal returns a context that the first INT or TERM ends. Later ones
+// untilSignal returns a context that the first INT, TERM or HUP ends. Later ones
 // are passed over, so that nothing but KILL cuts a save short.
 func untilSignal(parent context.Context) context.Context {
 	ctx, cancel := context.WithCancelCause(parent)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	// Otherwise a notice to a closed pipe would kill the process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() { cancel(interrupt{(<-signals).(syscall.Signal)}) }()
 	return ctx
 }

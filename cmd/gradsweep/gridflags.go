@@ -2,101 +2,62 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
-// The headings under which --help lists flags.
+// The headings under which --help lists flags, besides those of the parameters.
 const (
-	gridCategory      = "Grid:"
-	trainingCategory  = "Training:"
-	algorithmCategory = "Options of cascade and growing:"
-	dataCategory      = "Reading data:"
-	machineCategory   = "Machine:"
+	dataCategory    = "Reading data:"
+	machineCategory = "Machine:"
 )
 
-// gridFlag ties a flag to a field of the grid.
-type gridFlag struct {
-	name, category, usage string
-	list                  bool // it may be given again, to add values
-	set                   func(text string) error
-	// spell gives the field's value as the flag takes it, or "" for the rule that stands in for one.
-	spell func() string
-}
-
-func one[T any](name, category string, field *T, s syntax[T], usage string) gridFlag {
-	return gridFlag{name, category, usage, false,
-		func(text string) (err error) {
-			*field, err = s.parse(text)
-			return err
-		},
-		func() string { return s.spell(*field) },
-	}
-}
-
-func many[T any](name, category string, field *[]T, s syntax[T], usage string) gridFlag {
-	f := one(name, category, field, listOf(s), usage)
-	f.list = true
-	return f
-}
-
-// gridFlagsOf ties every flag to g. With a test file, --split has two parts.
-func gridFlagsOf(g *host.Grid, testFile bool) []gridFlag {
-	splitParts := 3
-	if testFile {
-		splitParts = 2
-	}
-	return []gridFlag{
-		many("algorithm", gridCategory, &g.Algorithms, word, "`LIST` of backprop, adam, quickprop, rprop, cascade, growing"),
-		many("hidden", gridCategory, &g.Hidden, layers, "`LIST` of networks: 32 is one hidden layer, 64x32 two, 0 none"),
-		many("batch", gridCategory, &g.Batches, batchSize, "`LIST` of batch sizes: rows, online or full"),
-		many("rates", gridCategory, &g.Rates, number, "`LIST` of learning rates"),
-		many("activation", gridCategory, &g.Activations, word, "`LIST` of sigmoid, tanh, relu"),
-		many("loss", gridCategory, &g.Losses, word, "`LIST` of squared, cross-entropy"),
-		many("momentum", gridCategory, &g.Momenta, number, "`LIST` of momenta, from 0 to under 1"),
-		many("weight-decay", gridCategory, &g.WeightDecays, number, "`LIST` of L2 penalties"),
-		one("trials", gridCategory, &g.Trials, wholeNumber, "`N` splits of the data for each setting"),
-		one("epochs", trainingCategory, &g.Epochs, aboveZero(wholeNumber), "train for `N` epochs"),
-		one("patience", trainingCategory, &g.Patience, wholeNumber, "stop after `N` epochs with no better hold-out score; 0 is never"),
-		one("gradient", trainingCategory, &g.Gradient, word, "take the `sum` of a batch's gradient, or its mean"),
-		one("class-weight", trainingCategory, &g.ClassWeight, word, "`none`, or balanced to weigh rare classes up"),
-		one("metric", trainingCategory, &g.Metric, word, "score by `accuracy`, or balanced for the mean over classes"),
-		one("init-range", trainingCategory, &g.InitRange, aboveZero(number), "initial weights lie within plus or minus `X`"),
-		one("split", trainingCategory, &g.Split, splitOf(splitParts), "per cent of rows for `TRAIN,HOLDOUT,TEST`; with --test, 75,25"),
-		one("scale", trainingCategory, &g.Scale, word, "scale inputs to `standard` scores, to their range, or none"),
-		one("seed", trainingCategory, &g.Seed, seed, "`N` decides the splits, initial weights and order of rows"),
-		one("pool", algorithmCategory, &g.Pool, wholeNumber, "cascade trains `N` candidates for each unit"),
-		one("max-hidden", algorithmCategory, &g.MaxHidden, wholeNumber, "cascade adds at most `N` units"),
-		one("stage-epochs", algorithmCategory, &g.StageEpochs, wholeNumber, "growing spends `N` epochs on each size of training set"),
-		one("max-patterns", algorithmCategory, &g.MaxPatterns, wholeNumber, "growing stops at `N` patterns"),
-		one("passes", algorithmCategory, &g.Passes, wholeNumber, "growing makes `N` passes for each presentation"),
-	}
-}
-
-var (
-	flagAliases = map[string][]string{"rates": {"rate"}}
-	// flagRules are the defaults that no one value gives.
-	flagRules = map[string]string{"epochs": "1000 for rates from 0.01, 5000 from 0.001, else 10000", "init-range": "1/sqrt(fan-in)"}
-)
-
-// gridFlags declares the grid's flags, with a command's own defaults.
+// gridFlags declares a flag for each parameter, with a command's own defaults.
 func gridFlags(defaults host.Grid) (flags []cli.Flag) {
-	for _, f := range gridFlagsOf(&defaults, false) {
-		shown := cmp.Or(f.spell(), flagRules[f.name])
-		if f.list {
-			flags = append(flags, &cli.StringSliceFlag{Name: f.name, Aliases: flagAliases[f.name], Category: f.category, Usage: f.usage, DefaultText: shown})
-		} else {
-			flags = append(flags, &cli.StringFlag{Name: f.name, Category: f.category, Usage: f.usage, DefaultText: shown})
+	for _, p := range plan.Parameters {
+		if !p.Axis {
+			flags = append(flags, valueFlag(p, p.Flag, p.Help, p.Heading, false, defaults))
+			continue
 		}
+		flags = append(flags, &cli.StringSliceFlag{
+			Name: p.Flag, Aliases: otherName(p, p.Flag), Category: p.Heading, Usage: p.Help, DefaultText: p.Spell((*plan.Grid)(&defaults)),
+		})
 	}
 	return flags
 }
 
+// settingFlags are the grid's flags, for one value each. Those of sweep alone are
+// hidden, not absent, so that train can say what is wrong with a command copied from a sweep.
+func settingFlags() (flags []cli.Flag) {
+	for _, p := range plan.Parameters {
+		heading := strings.Replace(p.Heading, plan.GridHeading, plan.TrainingHeading, 1)
+		flags = append(flags, valueFlag(p, p.SingleFlag, p.SingleHelp, heading, p.SweepOnly, host.TrainGrid()))
+	}
+	return flags
+}
+
+func valueFlag(p *plan.Parameter, name, help, heading string, hidden bool, defaults host.Grid) cli.Flag {
+	if p.Switch {
+		return &cli.BoolFlag{Name: name, Category: heading, Usage: help, Hidden: hidden, DisableDefaultText: true}
+	}
+	return &cli.StringFlag{
+		Name: name, Aliases: otherName(p, name), Category: heading, Usage: help, Hidden: hidden,
+		DefaultText: cmp.Or(p.Spell((*plan.Grid)(&defaults)), p.DefaultRule),
+	}
+}
+
+// otherName lets every command take both --rate and --rates.
+func otherName(p *plan.Parameter, name string) []string {
+	return slices.DeleteFunc([]string{p.Flag, p.SingleFlag}, func(other string) bool { return other == name })
+}
+
 func presetFlag() cli.Flag {
-	return &cli.StringFlag{Name: "preset", Category: gridCategory, DefaultText: "study",
+	return &cli.StringFlag{Name: "preset", Category: plan.GridHeading, DefaultText: "study",
 		Usage: "start from the `study`'s grid, or from tune, which looks for a good model in minutes"}
 }
 
@@ -112,16 +73,16 @@ func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 	if c.IsSet("test") {
 		grid.Split = [3]float64{75, 25}
 	}
-	for _, f := range gridFlagsOf(&grid, c.IsSet("test")) {
-		if !c.IsSet(f.name) {
+	for _, p := range plan.ParametersFor(c.IsSet("test")) {
+		if !c.IsSet(p.Flag) {
 			continue
 		}
-		text := c.String(f.name)
-		if values := c.StringSlice(f.name); len(values) > 0 {
+		text := c.String(p.Flag)
+		if values := c.StringSlice(p.Flag); len(values) > 0 {
 			text = strings.Join(values, ",")
 		}
-		if err := f.set(text); err != nil {
-			return grid, usageError("--%s cannot be %q: %v", f.name, text, err)
+		if err := p.Parse((*plan.Grid)(&grid), text); err != nil {
+			return grid, usageError("--%s cannot be %q: %v", p.Flag, text, err)
 		}
 	}
 	return grid, nil

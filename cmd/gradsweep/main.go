@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -27,7 +28,7 @@ func run(args []string) int {
 	app := newApp()
 	app.Metadata = map[string]any{commandLineKey: shellLine(append([]string{app.Name}, args[1:]...))}
 	err := app.Run(flagsFirst(app, args))
-	if err != nil && !errors.Is(err, errDifferent) {
+	if err != nil && !errors.Is(err, errDifferent) && !errors.Is(err, syscall.EPIPE) {
 		fmt.Fprintln(os.Stderr, "gradsweep:", printable(err.Error()))
 	}
 	return exitStatus(err)

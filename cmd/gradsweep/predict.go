@@ -46,7 +46,7 @@ func predict(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := host.PredictOptions{Reading: readOptions(c), Scores: c.Bool("scores"), Keep: c.StringSlice("keep"), Notice: notice}
+	options := host.PredictOptions{Reading: readOptions(c), Scores: c.Bool("scores"), Keep: c.StringSlice("keep"), Notice: notice, SparseConfusion: true}
 	var evaluation *host.Evaluation
 	if toFile {
 		evaluation, err = predictToFile(c, model, options)
@@ -57,7 +57,7 @@ func predict(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		return show(c, map[string]any{"evaluation": evaluation}, nil)
+		return showEvaluated(map[string]any{"evaluation": evaluation}, evaluation)
 	}
 	if evaluation != nil {
 		var p page

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os/exec"
@@ -78,7 +79,7 @@ func storedEpoch(dir string) (furthest int) {
 		return 0
 	}
 	defer stored.Close()
-	runs, _ := stored.Runs("iris")
+	runs, _ := stored.Runs(context.Background(), "iris")
 	for _, run := range runs {
 		furthest = max(furthest, run.State.Epoch())
 	}

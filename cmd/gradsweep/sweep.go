@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 func sweepCommand() *cli.Command {
@@ -36,7 +39,7 @@ With no flags it carries out the batch-versus-on-line study. Run the same comman
 }
 
 func extendFlag() cli.Flag {
-	return &cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"}
+	return &cli.IntFlag{Name: "extend", Category: plan.TrainingHeading, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"}
 }
 
 func targetFlag() cli.Flag {
@@ -100,8 +103,20 @@ func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
 	return options, err
 }
 
+func parseShard(text string) (host.Shard, error) {
+	index, count, _ := strings.Cut(text, "/")
+	i, badIndex := strconv.Atoi(index)
+	n, badCount := strconv.Atoi(count)
+	if badIndex != nil || badCount != nil || n < 1 {
+		return host.Shard{}, usageError("--shard cannot be %q: give I/N with I from 0 to N-1, such as 0/4", text)
+	}
+	return host.Shard{Index: i, Count: n}, nil
+}
+
 func writeResult(p *page, result *host.Result) {
 	_ = result.WriteText(p) // a page takes all
 	writeTrainCommands(p, result.Recommendations())
-	p.line("\nReport: %s", result.Page)
+	if result.Page != "" {
+		p.line("\nReport: %s", result.Page)
+	}
 }

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 func trainCommand() *cli.Command {
@@ -26,51 +25,10 @@ train command for the setting that it recommends.
 		Flags: slices.Concat(settingFlags(), dataFlags(), machineFlags("auto"), []cli.Flag{
 			jsonFlag(),
 			&cli.StringFlag{Name: "model", Usage: "save the model as the safetensors `FILE` (required)", TakesFile: true},
-			&cli.StringFlag{Name: "init", Category: trainingCategory, Usage: "start from the weights, and widths, in a safetensors `FILE`", TakesFile: true},
-			&cli.BoolFlag{Name: "no-shuffle", Category: trainingCategory, Usage: "keep the file's order of rows, in the split and in every epoch", DisableDefaultText: true},
+			&cli.StringFlag{Name: "init", Category: plan.TrainingHeading, Usage: "start from the weights, and widths, in a safetensors `FILE`", TakesFile: true},
 		}),
 		Action: train,
 	}
-}
-
-// sweepOnlyFlags change nothing in one layered network.
-var sweepOnlyFlags = []string{"trials", "pool", "max-hidden"}
-
-// singleUsages stand in for the usages that speak of lists.
-var singleUsages = map[string]string{
-	"algorithm":    "`adam`, backprop, quickprop, rprop or growing",
-	"hidden":       "the `NETWORK`: 32 is one hidden layer, 64x32 two, 0 none",
-	"batch":        "the batch size: `ROWS`, online or full",
-	"rates":        "the learning `RATE`",
-	"activation":   "`relu`, sigmoid or tanh",
-	"loss":         "`cross-entropy` or squared",
-	"momentum":     "backprop's `MOMENTUM`, from 0 to under 1",
-	"weight-decay": "the L2 `PENALTY`",
-}
-
-func singularName(flag string) string {
-	if flag == "rates" {
-		return "rate"
-	}
-	return flag
-}
-
-// settingFlags are the grid's flags, for one value each. Those of sweep alone are
-// hidden, not absent, so that train can say what is wrong with a command copied from a sweep.
-func settingFlags() (flags []cli.Flag) {
-	defaults := host.TrainGrid()
-	for _, f := range gridFlagsOf(&defaults, false) {
-		flag := &cli.StringFlag{
-			Name: singularName(f.name), Category: strings.Replace(f.category, gridCategory, trainingCategory, 1),
-			Usage: cmp.Or(singleUsages[f.name], f.usage), DefaultText: cmp.Or(f.spell(), flagRules[f.name]),
-			Hidden: slices.Contains(sweepOnlyFlags, f.name),
-		}
-		if flag.Name != f.name {
-			flag.Aliases = []string{f.name}
-		}
-		flags = append(flags, flag)
-	}
-	return flags
 }
 
 func train(c *cli.Context) error {
@@ -88,7 +46,7 @@ func train(c *cli.Context) error {
 		return err
 	}
 	machine, console := machineFrom(c)
-	options := host.TrainOptions{Machine: machine, Init: c.String("init"), NoShuffle: c.Bool("no-shuffle")}
+	options := host.TrainOptions{Machine: machine, Init: c.String("init"), SparseConfusion: true}
 	training, err := host.Train(untilSignal(c.Context), data, grid, options)
 	console.close()
 	if err != nil && training != nil {
@@ -100,6 +58,9 @@ func train(c *cli.Context) error {
 		return err
 	}
 	training.Seconds.Total = time.Since(began).Seconds()
+	if c.Bool("json") {
+		return showEvaluated(training, training.Evaluation)
+	}
 	return show(c, training, func(p *page) { writeTraining(p, training, c.String("model")) })
 }
 
@@ -116,7 +77,7 @@ func settingFrom(c *cli.Context) (host.Grid, error) {
 
 func writeTraining(p *page, t *host.Training, path string) {
 	run := t.Runs[0]
-	p.line("%s: %v", run.Dataset, mlp.Setting(run.Setting))
+	p.line("%s: %v", run.Dataset, run.Setting)
 	if run.HoldoutAccuracy != nil {
 		p.line("best epoch %d of %d, with hold-out %s %s", run.BestEpoch, run.Counts.Epochs, metricName(run.Metric), perCent(*run.HoldoutAccuracy))
 	} else {
@@ -130,7 +91,7 @@ func writeTraining(p *page, t *host.Training, path string) {
 }
 
 func metricName(metric string) string {
-	if metric == mlp.Balanced {
+	if metric == host.Balanced {
 		return "balanced accuracy"
 	}
 	return "accuracy"

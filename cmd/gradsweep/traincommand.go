@@ -1,12 +1,12 @@
 package main
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 // writeTrainCommands says how to get a model of each recommended setting.
@@ -14,7 +14,7 @@ func writeTrainCommands(p *page, recommendations []host.Recommendation) {
 	var lines []string
 	for _, r := range recommendations {
 		switch {
-		case r.Grid.Algorithms[0] == mlp.Cascade:
+		case r.Grid.Algorithms[0] == host.Cascade:
 			lines = append(lines, "# "+strconv.Quote(r.Dataset)+": train cannot save a cascade; sweep the other algorithms for a model")
 		case r.Source == "-" || r.Test == "-":
 			lines = append(lines, shellLine(trainWords(r))+"  # with the same standard input")
@@ -46,15 +46,32 @@ func trainWords(r host.Recommendation) []string {
 	add("separator", strings.ReplaceAll(read.Separator, "\t", "tab"))
 	add("header", read.Header)
 	add("decimal", read.Decimal)
-	add("skip", aboveZero(wholeNumber).spell(read.Skip))
+	if read.Skip > 0 {
+		add("skip", strconv.Itoa(read.Skip))
+	}
 	add("test", r.Test)
 
-	grid := r.Grid
-	for _, f := range gridFlagsOf(&grid, r.Test != "") {
-		if !slices.Contains(sweepOnlyFlags, f.name) && (f.category != algorithmCategory || r.Grid.Algorithms[0] == mlp.Growing) {
-			add(singularName(f.name), f.spell())
+	for _, p := range plan.ParametersFor(r.Test != "") {
+		switch value := p.Spell((*plan.Grid)(&r.Grid)); {
+		case p.SweepOnly, p.OptionOf != "" && p.OptionOf != r.Grid.Algorithms[0], p.Switch && value == "false":
+		case p.Switch:
+			words = append(words, "--"+p.SingleFlag)
+		default:
+			add(p.SingleFlag, value)
 		}
 	}
-	add("model", r.Dataset+".safetensors")
+	add("model", modelName(r.Dataset))
 	return words
+}
+
+// modelName is a file name that any file system takes, and that is easy to type.
+func modelName(dataset string) string {
+	const longest = 200 // in bytes
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == unicode.ReplacementChar || r == '/' {
+			return '_'
+		}
+		return r
+	}, dataset)
+	return strings.ToValidUTF8(name[:min(len(name), longest)], "") + ".safetensors"
 }

@@ -108,7 +108,7 @@ func verifyFolder(c *cli.Context, machine host.Machine) (_ *host.Verification, e
 
 func writeVerification(p *page, v *host.Verification) {
 	for _, r := range v.Runs {
-		p.line("%s: %v, trial %d", r.Dataset, mlp.Setting(r.Setting), r.Trial)
+		p.line("%s: %v, trial %d", r.Dataset, r.Setting, r.Trial)
 		p.table(sideBySide(r))
 		if !r.Equal {
 			p.line("  DIFFERENT, %s", r.Difference)

@@ -10,13 +10,30 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 )
+
+// Prefix begins the name of a file that is being written.
+const Prefix = ".writing-"
+
+// RemoveLeftovers removes the files that killed writers left in a folder. No other writer may be at work there.
+func RemoveLeftovers(dir string) {
+	entries, _ := os.ReadDir(dir) // a leftover does no harm but take room
+	for _, entry := range entries {
+		if leftover.MatchString(entry.Name()) && entry.Type().IsRegular() {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+var leftover = regexp.MustCompile(`^\` + Prefix + `[A-Z0-9]+$`)
 
 // Write gives write a buffered file beside path, and renames it to path once it
 // is on disk. After an error, whatever was at path is still there. A link is
-// followed, and only an ordinary file is ever replaced.
+// followed, only an ordinary file is ever replaced, and its permissions are kept.
 func Write(path string, write func(io.Writer) error) error {
-	if existing, err := os.Stat(path); err == nil {
+	existing, err := os.Stat(path)
+	if err == nil {
 		if !existing.Mode().IsRegular() {
 			return fmt.Errorf("writing %s: it is a folder or a device", path)
 		}
@@ -25,10 +42,13 @@ func Write(path string, write func(io.Writer) error) error {
 		}
 	}
 	// Not os.CreateTemp, whose files ignore the umask and are private.
-	aside := filepath.Join(filepath.Dir(path), ".writing-"+rand.Text())
+	aside := filepath.Join(filepath.Dir(path), Prefix+rand.Text())
 	file, err := os.OpenFile(aside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return failure(path, aside, err)
+	}
+	if existing != nil {
+		_ = file.Chmod(existing.Mode().Perm()) // a file system with no permissions may refuse
 	}
 	err = fill(file, write)
 	if closing := file.Close(); err == nil {

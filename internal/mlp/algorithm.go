@@ -36,6 +36,14 @@ var Algorithms = []Algorithm{
 	{Name: Growing, Rule: DescentRule, CPUOnly: true},
 }
 
+// AlgorithmNames lists the names of all the algorithms.
+func AlgorithmNames() (names []string) {
+	for _, a := range Algorithms {
+		names = append(names, a.Name)
+	}
+	return names
+}
+
 // algorithm returns the setting's row of the table, or the zero Algorithm if it has none.
 func (s Setting) algorithm() Algorithm {
 	if i := slices.IndexFunc(Algorithms, func(a Algorithm) bool { return a.Name == s.Algorithm }); i >= 0 {

@@ -54,11 +54,16 @@ type Trial struct {
 // Pattern writes the scaled inputs at a position into inputs, and returns the class.
 func (t *Trial) Pattern(position int, inputs []float32) int {
 	row := int(t.Rows[position])
-	for i, raw := range t.Data.Row(row) {
-		if raw != raw {
-			raw = t.Fill[i]
-		}
-		inputs[i] = (raw - t.Offset[i]) * t.Factor[i]
-	}
+	Scale(inputs, t.Data.Row(row), t.Offset, t.Factor, t.Fill)
 	return int(t.Data.Labels[row])
+}
+
+// Scale turns a row's raw values into inputs, for training and prediction alike.
+func Scale(inputs, row, offset, factor, fill []float32) {
+	for i, raw := range row {
+		if raw != raw {
+			raw = fill[i]
+		}
+		inputs[i] = (raw - offset[i]) * factor[i]
+	}
 }

@@ -16,6 +16,11 @@ func (r Run) String() string {
 	return fmt.Sprintf("%v, trial %d", r.Setting, r.Trial.Index)
 }
 
+// RunName names a run of a data set in messages.
+func RunName(dataset string, s Setting, trial int) string {
+	return fmt.Sprintf("%q, %v, trial %d", dataset, s, trial)
+}
+
 // Network returns the widths of the run's network.
 func (r Run) Network() Network {
 	return NewNetwork(r.Trial.Data.Inputs, r.Hidden, r.Trial.Data.Classes)

@@ -52,7 +52,7 @@ type Setting struct {
 
 	Nesterov bool `json:"nesterov,omitempty"`
 	// Schedule is empty for a constant rate. Otherwise the rate falls over ScheduleEpochs.
-	Schedule       string `json:"schedule,omitempty"`
+	Schedule       string `json:"schedule,omitempty" empty:"constant"`
 	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
 	Warmup         int    `json:"warmup,omitempty"` // in epochs
 }
@@ -72,8 +72,17 @@ func (s Setting) String() string {
 	say(s.Activation == Tanh || s.Activation == ReLU, "%s", s.Activation)
 	say(s.Loss == CrossEntropy, "%s", s.Loss)
 	say(s.Momentum != 0, "momentum %g", s.Momentum)
+	say(s.Nesterov, "%s", "Nesterov")
 	say(s.WeightDecay != 0, "weight decay %g", s.WeightDecay)
+	say(s.Schedule != "", "%s schedule", s.Schedule)
+	say(s.Warmup != 0, "warmup %d", s.Warmup)
 	return strings.Join(words, ", ")
+}
+
+// Key is the same for equal settings only. It is for maps in memory, since a new field changes it.
+func (s Setting) Key() string {
+	s.Hidden = append([]int{}, s.Hidden...)
+	return fmt.Sprintf("%#v", s)
 }
 
 // Online reports whether each pattern goes straight into the weights, with no

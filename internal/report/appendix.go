@@ -1,13 +1,13 @@
 package report
 
 import (
+	"context"
 	"encoding/csv"
 	"io"
 	"math"
 	"strconv"
 	"strings"
 
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -22,10 +22,10 @@ type curveColumn struct {
 }
 
 // writeAppendix writes a family's raw file and its file of averages.
-func writeAppendix(stem string, d store.Dataset, f *study.Family) error {
+func (f *Folder) writeAppendix(ctx context.Context, stem string, d store.Dataset, family *study.Family) error {
 	var means, trials []curveColumn
 	for _, part := range []study.Part{study.Holdout, study.Test} {
-		for _, g := range f.Groups {
+		for _, g := range family.Groups {
 			full := g.FullScore(part)
 			if full == 0 {
 				continue
@@ -40,11 +40,11 @@ func writeAppendix(stem string, d store.Dataset, f *study.Family) error {
 			}
 		}
 	}
-	err := atomicfile.Write(stem+"-average.csv", func(w io.Writer) error { return writeCurves(w, d.Name, means) })
+	err := f.write(ctx, stem+"-average.csv", func(w io.Writer) error { return writeCurves(w, d.Name, means) })
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(stem+"-raw.csv", func(w io.Writer) error { return writeCurves(w, d.Name, append(means, trials...)) })
+	return f.write(ctx, stem+"-raw.csv", func(w io.Writer) error { return writeCurves(w, d.Name, append(means, trials...)) })
 }
 
 // curveName names a curve, as in "c-1", "b0-01t" or "m32_11-2p5". A mean has no trial.

@@ -31,7 +31,7 @@ func BenchmarkFullStudy(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		if _, err := Write(dir, stored, study.Options{}); err != nil {
+		if _, err := writeAll(dir, stored, study.Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -62,7 +62,9 @@ func (s sheet) write(w io.Writer) error {
 		for i, c := range row {
 			cells[i] = csvCell(c)
 		}
-		out.Write(cells)
+		if err := out.Write(cells); err != nil {
+			return err
+		}
 	}
 	out.Flush()
 	return out.Error()

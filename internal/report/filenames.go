@@ -57,5 +57,5 @@ func plainName(name string) string {
 
 var writtenName = regexp.MustCompile(`(?i)^(report\.html|(runs|summary|overview|minibatch|algorithms|.*-raw|.*-average)\.csv)$`)
 
-// MayWrite reports whether Write could replace a file of that name.
+// MayWrite reports whether a report could replace a file of that name.
 func MayWrite(name string) bool { return writtenName.MatchString(name) }

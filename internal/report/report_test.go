@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"encoding/csv"
 	"errors"
 	"flag"
@@ -46,7 +47,9 @@ func (m madeUp) Datasets() []store.Dataset { return m.datasets }
 func (m madeUp) Sweeps() []store.Sweep {
 	return []store.Sweep{{Command: m.command, Devices: []string{m.command}}}
 }
-func (m madeUp) Runs(name string) ([]*store.Run, error) { return m.runs(name), m.failure }
+func (m madeUp) Runs(_ context.Context, name string) ([]*store.Run, error) {
+	return m.runs(name), m.failure
+}
 
 func sameRuns(runs []*store.Run, names ...string) madeUp {
 	m := madeUp{runs: func(string) []*store.Run { return runs }}
@@ -69,10 +72,29 @@ func smallSweep() []*store.Run {
 	}
 }
 
+type source interface {
+	study.Source
+	Sweeps() []store.Sweep
+}
+
+func writeAll(dir string, from source, o study.Options) ([]*study.Study, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	ctx, folder := context.Background(), NewFolder(dir)
+	studies, err := study.AnalyseFolder(ctx, from, o, func(d store.Dataset, families []*study.Family) error {
+		return folder.WriteCurves(ctx, d, families)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return studies, folder.WriteConclusions(ctx, from.Protocol(), from.Sweeps(), studies)
+}
+
 // written makes a report in dir, and returns its files, with the terminal's text as "terminal.txt".
-func written(t rapid.TB, dir string, from Source, o study.Options) map[string]string {
+func written(t rapid.TB, dir string, from source, o study.Options) map[string]string {
 	t.Helper()
-	studies, err := Write(dir, from, o)
+	studies, err := writeAll(dir, from, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -318,11 +340,11 @@ func TestFailuresAreReported(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(dir, "summary.csv"), 0o777); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Write(dir, from, study.Options{}); err == nil || !strings.Contains(err.Error(), "summary.csv") {
+	if _, err := writeAll(dir, from, study.Options{}); err == nil || !strings.Contains(err.Error(), "summary.csv") {
 		t.Errorf("with a folder in a table's place: %v", err)
 	}
 	from.failure = errors.New("unreadable")
-	if _, err := Write(dir, from, study.Options{}); !errors.Is(err, from.failure) {
+	if _, err := writeAll(dir, from, study.Options{}); !errors.Is(err, from.failure) {
 		t.Errorf("with unreadable runs: %v", err)
 	}
 }

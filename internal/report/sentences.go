@@ -223,7 +223,7 @@ func cautions(s *study.Study) []string {
 	return notes
 }
 
-// partialNotice is empty if no training is owed.
+// partialNotice is empty if every run is finished.
 func partialNotice(studies []*study.Study) string {
 	unfinished := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Partial() })
 	if len(unfinished) == 0 {

@@ -18,9 +18,10 @@ type mark struct {
 var marks = []mark{
 	{"*", "use", "recommended", func(r *study.Result) bool { return r.Recommended }},
 	{"=", "tied", "cannot be told from it", func(r *study.Result) bool { return r.Tied != nil && *r.Tied }},
-	{"^", "rising", "still rising (see --extend)", func(r *study.Result) bool { return r.Rising }},
+	{"^", "rising", "still rising (see --extend)", func(r *study.Result) bool { return r.Rising && r.Schedule == "" && r.Short == 0 }},
 	{"!", "diverged", "some runs diverged", func(r *study.Result) bool { return r.Diverged > 0 }},
 	{"~", "inexact", "inexact device", func(r *study.Result) bool { return !r.Exact }},
+	{"-", "short", "dropped before its last epoch", func(r *study.Result) bool { return r.Short > 0 }},
 	{"?", "interrupted", "interrupted", func(r *study.Result) bool { return r.Interrupted > 0 }},
 }
 

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
-	"os"
+	"context"
+	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -15,44 +13,50 @@ import (
 // PageName is the name of the page in the folder of results.
 const PageName = "report.html"
 
-// Source is a folder's stored results.
-type Source interface {
-	Protocol() store.Protocol
-	Datasets() []store.Dataset
-	Sweeps() []store.Sweep
-	Runs(dataset string) ([]*store.Run, error)
+// Folder writes a report's files into a folder, each whole or not at all.
+type Folder struct {
+	dir   string
+	taken stems
 }
 
-// Write studies each data set, in order of name, and writes every table and the
-// page into dir. It holds one data set's runs at a time. The page shows the notices under its answer.
-func Write(dir string, from Source, o study.Options, notices ...string) ([]*study.Study, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	datasets := slices.SortedFunc(slices.Values(from.Datasets()), func(a, b store.Dataset) int { return cmp.Compare(a.Name, b.Name) })
-	var studies []*study.Study
-	taken := stems{}
-	for _, d := range datasets {
-		runs, err := from.Runs(d.Name)
-		if err != nil {
-			return nil, fmt.Errorf("reading the runs of %q: %w", d.Name, err)
-		}
-		studies = append(studies, study.Analyse(from.Protocol(), d, runs, o))
-		for _, f := range study.Families(runs, d.Parts) {
-			if err := writeAppendix(filepath.Join(dir, taken.claim(d.Name, f.Label)), d, f); err != nil {
-				return nil, err
-			}
+// NewFolder returns the Folder for one report in dir.
+func NewFolder(dir string) *Folder { return &Folder{dir, stems{}} }
+
+// WriteCurves writes the files of a data set's curves. Data sets must come in order of name.
+func (f *Folder) WriteCurves(ctx context.Context, d store.Dataset, families []*study.Family) error {
+	for _, family := range families {
+		if err := f.writeAppendix(ctx, f.taken.claim(d.Name, family.Label), d, family); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// WriteConclusions writes the tables and the page, which shows the notices under its answer.
+func (f *Folder) WriteConclusions(ctx context.Context, protocol store.Protocol, sweeps []store.Sweep, studies []*study.Study, notices ...string) error {
 	for _, sheet := range sheets(studies) {
-		if err := atomicfile.Write(filepath.Join(dir, sheet.file), sheet.write); err != nil {
-			return nil, err
+		if err := f.write(ctx, sheet.file, sheet.write); err != nil {
+			return err
 		}
 	}
-	p := newPage(from.Protocol(), from.Sweeps(), studies)
+	p := newPage(protocol, sweeps, studies)
 	p.Notices = append(p.Notices, notices...)
-	if err := atomicfile.Write(filepath.Join(dir, PageName), p.write); err != nil {
-		return nil, err
+	return f.write(ctx, PageName, p.write)
+}
+
+func (f *Folder) write(ctx context.Context, name string, write func(io.Writer) error) error {
+	return atomicfile.Write(filepath.Join(f.dir, name), func(w io.Writer) error { return write(interruptible{ctx, w}) })
+}
+
+// interruptible fails once its context has ended.
+type interruptible struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (w interruptible) Write(data []byte) (int, error) {
+	if w.ctx.Err() != nil {
+		return 0, context.Cause(w.ctx)
 	}
-	return studies, nil
+	return w.Writer.Write(data)
 }

@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/gofrs/flock"
+
+	"github.com/gradsweep/gradsweep/internal/atomicfile"
 )
 
 // These are all the names that the store uses. None comes from the user.
@@ -20,6 +22,7 @@ const (
 	folderName  = "store"
 	versionName = "version"
 	logName     = "records"
+	plansName   = "plans"
 	lockName    = "lock"
 	asideName   = "aside" // a file being written, before it is renamed
 )
@@ -87,7 +90,7 @@ func (s *Store) foreign() bool {
 
 // proveWritable tries the folder that reports go into, and the store's own. It also clears what a killed compaction left.
 func (s *Store) proveWritable() error {
-	probe, err := os.CreateTemp(s.dir, ".gradsweep-*")
+	probe, err := os.CreateTemp(s.dir, atomicfile.Prefix)
 	if err != nil {
 		return err
 	}
@@ -101,14 +104,21 @@ func (s *Store) proveWritable() error {
 }
 
 func (s *Store) writeVersion() error {
-	err := s.writeAside(func(file *os.File) error {
+	return s.replaceFile(versionName, func(file *os.File) error {
 		_, err := fmt.Fprintln(file, Version)
 		return err
 	})
-	if err != nil {
+}
+
+// replaceFile leaves the old file or the new one, whatever happens.
+func (s *Store) replaceFile(name string, fill func(*os.File) error) error {
+	if err := s.writeAside(fill); err != nil {
 		return err
 	}
-	return os.Rename(s.path(asideName), s.path(versionName))
+	if err := os.Rename(s.path(asideName), s.path(name)); err != nil {
+		return err
+	}
+	return syncFolder(s.path(""))
 }
 
 // writeAside leaves a whole and synced file ready for renaming, or none.

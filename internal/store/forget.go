@@ -5,24 +5,31 @@ import (
 	"slices"
 )
 
-// Forget removes the results of some runs, by data set, that are no longer than each run's Planned.
+// Forget removes the results of the planned runs that are no longer than their plans, from whichever device.
 // A kill leaves all of them or none.
-func (s *Store) Forget(runs map[string][]*Run) error {
+func (s *Store) Forget(plans ...Plan) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if err := s.writable(); err != nil {
 		return err
 	}
-	before := s.index.waste
-	for dataset, unwanted := range runs {
-		shelf, err := s.shelf(dataset)
-		if err != nil {
-			return err
-		}
-		for _, run := range unwanted {
-			if h := shelf.runs[Key(*s.index.protocol, shelf.Dataset, run)]; h != nil {
-				s.index.waste += h.forget(run.Planned)
+	limits := map[runID]int{}
+	for _, p := range plans {
+		id := idOf(p.Dataset, p.Setting, 0)
+		for id.trial = range p.Trials {
+			if limits[id] = p.Epochs; s.plans[id] != nil {
+				s.plans[id].Stored = 0
 			}
+		}
+	}
+	// This comes first, or after a kill the results would seem lost.
+	if err := s.writePlans(); err != nil {
+		return err
+	}
+	before := s.index.waste
+	for h := range s.index.histories {
+		if limit, unwanted := limits[h.id]; unwanted && h.current {
+			s.index.waste += h.forget(limit)
 		}
 	}
 	if s.index.waste == before {

@@ -41,7 +41,7 @@ func TestForget(t *testing.T) {
 			must(os.Mkdir(s.path(asideName), 0o777))
 			defer os.Remove(s.path(asideName))
 		}
-		return s.Forget(map[string][]*Run{"d": {finished(0, 5), finished(2, 5)}})
+		return s.Forget(Plan{Dataset: "d", Trials: 1, Epochs: 5}, Plan{Dataset: "absent", Trials: 1, Epochs: 5})
 	}
 
 	if err := forget(false); err == nil || !held(0, 3) {

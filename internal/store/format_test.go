@@ -82,8 +82,8 @@ func TestKeyOutlivesNewSettings(t *testing.T) {
 		List []int  `json:"list"`
 	}
 	const want = `algorithm="backprop" batch=1 hidden=[2] rate=0.1`
-	equal(t, want, canonical(setting(1, 0.1)))
-	equal(t, want, canonical(grown{Setting: setting(1, 0.1)}))
+	equal(t, want, Canonical(setting(1, 0.1)))
+	equal(t, want, Canonical(grown{Setting: setting(1, 0.1)}))
 }
 
 func TestSectionsMayComeAndGo(t *testing.T) {

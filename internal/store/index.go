@@ -1,6 +1,10 @@
 package store
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
 
 // result locates one stored state of a run.
 type result struct {
@@ -22,6 +26,8 @@ func (r result) replaces(other result) bool {
 type history struct {
 	results []result
 	current bool // as label.current
+	id      runID
+	setting mlp.Setting
 }
 
 // add returns the bytes of the results that are now of no use, which may be the new one.
@@ -52,8 +58,8 @@ func (h *history) furthest(limit int) (best result, found bool) {
 	return best, found
 }
 
-// shelf is a data set and its runs, by key.
-type shelf struct {
+// datasetIndex is a data set and its runs, by key.
+type datasetIndex struct {
 	Dataset
 	runs map[string]*history
 }
@@ -62,7 +68,7 @@ type shelf struct {
 type index struct {
 	protocol *Protocol // nil until a record is seen
 	sweeps   []Sweep
-	shelves  map[string]*shelf
+	datasets map[string]*datasetIndex
 	// waste is the bytes of the log that compacting would free.
 	waste int64
 }
@@ -70,7 +76,7 @@ type index struct {
 // add takes in the record that lies at a place in the log, unless it belongs to another folder.
 func (x *index) add(l *label, at, size int64) (belongs bool) {
 	if x.protocol == nil {
-		x.protocol, x.shelves = new(l.Protocol), map[string]*shelf{}
+		x.protocol, x.datasets = new(l.Protocol), map[string]*datasetIndex{}
 	}
 	if l.Protocol != *x.protocol {
 		return false
@@ -84,10 +90,10 @@ func (x *index) add(l *label, at, size int64) (belongs bool) {
 		return true
 	}
 	d := l.Dataset.dataset()
-	s := x.shelves[d.Name]
+	s := x.datasets[d.Name]
 	if s == nil {
-		s = &shelf{d, map[string]*history{}}
-		x.shelves[d.Name] = s
+		s = &datasetIndex{d, map[string]*history{}}
+		x.datasets[d.Name] = s
 	}
 	if s.Hash != d.Hash {
 		return false
@@ -98,7 +104,8 @@ func (x *index) add(l *label, at, size int64) (belongs bool) {
 	}
 	h := s.runs[l.Result.Key]
 	if h == nil {
-		h = &history{current: l.current()}
+		run := &l.Result.Run
+		h = &history{current: l.current(), id: idOf(d.Name, run.Setting, run.Trial), setting: run.Setting}
 		s.runs[l.Result.Key] = h
 	}
 	x.waste += h.add(result{at, size, l.Result.Epochs, l.Result.Run.Planned, l.Result.Finished})
@@ -107,7 +114,7 @@ func (x *index) add(l *label, at, size int64) (belongs bool) {
 
 // histories yields those of every data set, in no order.
 func (x *index) histories(yield func(*history) bool) {
-	for _, s := range x.shelves {
+	for _, s := range x.datasets {
 		for _, h := range s.runs {
 			if !yield(h) {
 				return

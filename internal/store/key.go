@@ -15,7 +15,7 @@ import (
 // Key names all that decides a run's bits, apart from its number of epochs.
 func Key(p Protocol, d Dataset, r *Run) string {
 	identity := fmt.Sprintf("data %q\narithmetic %d\nprotocol %s\ntrial %d\nsetting %s\n",
-		d.Hash, mlp.ArithmeticVersion, canonical(p), r.Trial, canonical(r.Setting))
+		d.Hash, mlp.ArithmeticVersion, Canonical(p), r.Trial, Canonical(r.Setting))
 	if r.State.Inexact {
 		identity += fmt.Sprintf("device %q\n", r.Device)
 	}
@@ -23,8 +23,8 @@ func Key(p Protocol, d Dataset, r *Run) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// canonical spells a struct so that neither the order of its fields nor a new one left at zero shows.
-func canonical(value any) string {
+// Canonical spells a struct so that neither the order of its fields nor a new one left at zero shows.
+func Canonical(value any) string {
 	fields := fieldsSet(value)
 	var words []string
 	for _, name := range slices.Sorted(maps.Keys(fields)) {

@@ -91,5 +91,5 @@ func (l *label) current() bool {
 // describeResult names the label's result in messages.
 func (l *label) describeResult() string {
 	r := &l.Result.Run
-	return fmt.Sprintf("%q, %v, trial %d, at epoch %d", l.Dataset.dataset().Name, r.Setting, r.Trial, l.Result.Epochs)
+	return fmt.Sprintf("%s, at epoch %d", mlp.RunName(l.Dataset.dataset().Name, r.Setting, r.Trial), l.Result.Epochs)
 }

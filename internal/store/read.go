@@ -2,8 +2,9 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -25,8 +26,8 @@ func (s *Store) Datasets() []Dataset {
 
 func (s *Store) datasets() []Dataset {
 	var all []Dataset
-	for _, shelf := range s.index.shelves {
-		all = append(all, shelf.Dataset)
+	for _, held := range s.index.datasets {
+		all = append(all, held.Dataset)
 	}
 	slices.SortFunc(all, func(a, b Dataset) int { return cmp.Compare(a.Name, b.Name) })
 	return all
@@ -46,43 +47,39 @@ func (s *Store) Sweeps() []Sweep {
 // Damage says what was skipped when the store was opened. A torn tail never counted, and is not listed.
 func (s *Store) Damage() []string { return slices.Clone(s.damage) }
 
-// Runs returns the furthest result of each key, without weights. The order is
+// Runs returns a result for each run that is stored or planned, without weights: the longest
+// finished one or, if that falls short of the run's plan, an interrupted one. The order is
 // by algorithm, hidden layers, batch, falling rate, other settings and trial.
-// An inexact run has a key of its own, and follows the exact one unless that is a checkpoint which it has passed.
-func (s *Store) Runs(dataset string) ([]*Run, error) {
+// An inexact result has a key of its own, and follows the exact one.
+func (s *Store) Runs(ctx context.Context, dataset string) ([]*Run, error) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	shelf, err := s.shelf(dataset)
+	held, err := s.dataset(dataset)
 	if err != nil {
 		return nil, err
 	}
-	runs := make([]*Run, 0, len(shelf.runs))
-	for _, h := range shelf.runs {
-		if furthest, found := h.furthest(math.MaxInt); found && h.current {
-			run, err := s.readRun(furthest, curvesPart)
-			if err != nil {
+	results := map[runID][]*Run{}
+	for id := range s.plans {
+		if id.dataset == dataset {
+			results[id] = nil
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(held.runs)) {
+		h := held.runs[key]
+		if r, found := h.reported(s.plans[h.id]); found && h.current {
+			run, err := s.readRun(r, curvesPart)
+			if err = cmp.Or(context.Cause(ctx), err); err != nil {
 				return nil, err
 			}
-			runs = append(runs, run)
+			results[h.id] = append(results[h.id], run)
 		}
+	}
+	runs := make([]*Run, 0, len(results))
+	for id, ofOneRun := range results {
+		runs = append(runs, judge(ofOneRun, s.plans[id])...)
 	}
 	slices.SortFunc(runs, compareRuns)
-	return withoutOvertaken(runs), nil
-}
-
-// withoutOvertaken drops each exact checkpoint from which an inexact device has carried on.
-func withoutOvertaken(sorted []*Run) []*Run {
-	kept := sorted[:0]
-	for i, run := range sorted {
-		if i+1 < len(sorted) && !run.State.Inexact && run.Status() == Interrupted {
-			next := sorted[i+1]
-			if next.State.Inexact && next.Trial == run.Trial && next.State.Epoch() > run.State.Epoch() && canonical(next.Setting) == canonical(run.Setting) {
-				continue
-			}
-		}
-		kept = append(kept, run)
-	}
-	return kept
+	return runs, nil
 }
 
 // Load returns, with weights, the exact result that has come furthest without passing epochs, or nil.
@@ -94,11 +91,11 @@ func (s *Store) Load(dataset string, setting mlp.Setting, trial, epochs int) (*R
 func (s *Store) LoadLike(dataset string, like *Run, epochs int) (*Run, error) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	shelf, err := s.shelf(dataset)
+	held, err := s.dataset(dataset)
 	if err != nil {
 		return nil, err
 	}
-	if h := shelf.runs[Key(*s.index.protocol, shelf.Dataset, like)]; h != nil {
+	if h := held.runs[Key(*s.index.protocol, held.Dataset, like)]; h != nil {
 		if furthest, found := h.furthest(epochs); found {
 			return s.readRun(furthest, weightsPart)
 		}
@@ -106,15 +103,15 @@ func (s *Store) LoadLike(dataset string, like *Run, epochs int) (*Run, error) {
 	return nil, nil
 }
 
-func (s *Store) shelf(dataset string) (*shelf, error) {
+func (s *Store) dataset(dataset string) (*datasetIndex, error) {
 	if s.log == nil {
 		return nil, errClosed
 	}
-	shelf := s.index.shelves[dataset]
-	if shelf == nil {
+	held := s.index.datasets[dataset]
+	if held == nil {
 		return nil, fmt.Errorf("%s has no data set named %q", s.dir, dataset)
 	}
-	return shelf, nil
+	return held, nil
 }
 
 func (s *Store) readRun(r result, lastPart int) (*Run, error) {

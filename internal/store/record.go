@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -11,6 +12,17 @@ type Protocol struct {
 	Seed  uint64     `json:"seed"`
 	Split [3]float64 `json:"split"` // per cent for training, hold-out and test
 	Scale string     `json:"scale"`
+	// NoShuffle keeps the file's order of rows, in the split and in every epoch.
+	NoShuffle bool `json:"no_shuffle,omitempty"`
+}
+
+// String names the protocol in messages.
+func (p Protocol) String() string {
+	text := fmt.Sprintf("seed %d, split %v and scale %s", p.Seed, p.Split, p.Scale)
+	if p.NoShuffle {
+		text += ", with --no-shuffle"
+	}
+	return text
 }
 
 // Dataset is all that a report needs to know of a data set, and enough to find it again.
@@ -43,6 +55,10 @@ type Sweep struct {
 	// Runs is how many it was asked for, and Done says that it took them all to their ends.
 	Runs int  `json:"runs,omitempty"`
 	Done bool `json:"done,omitempty"`
+	// Planned says that it kept its plans beside the log, as the first release did not.
+	Planned bool `json:"planned,omitempty"`
+	// Covers is the Grid of the folder's last shard, if this sweep takes all of that grid.
+	Covers string `json:"covers,omitempty"`
 }
 
 // Shard says which part of a grid a sweep took. The zero Shard is the whole.
@@ -69,6 +85,8 @@ type Run struct {
 	// FullHoldout and FullTest are perfect scores under the balanced metric. Otherwise they are 0, and a score counts rows.
 	FullHoldout int32 `json:"full_holdout,omitempty"`
 	FullTest    int32 `json:"full_test,omitempty"`
+	// Short says that a policy ended the run before the epochs that its sweep allowed. The plans hold it, and not the log.
+	Short bool `json:"-"`
 	// State has no weights where only curves and counts were asked for.
 	State mlp.State `json:"-"`
 }

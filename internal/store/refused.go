@@ -1,6 +1,10 @@
 package store
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
+)
 
 // RefusedError says that a folder cannot be used as asked. Nothing in it was changed.
 type RefusedError struct {
@@ -16,3 +20,6 @@ func refuse(dir, remedy, reason string, args ...any) error {
 }
 
 const useAnotherFolder = "choose another folder with --out"
+
+// Is makes every refusal count as bad input.
+func (*RefusedError) Is(target error) bool { return target == badinput.Err }

@@ -30,6 +30,11 @@ type Store struct {
 	written       bool
 	// compactAbove holds back compaction after it has failed.
 	compactAbove int64
+
+	plans map[runID]*runPlan
+	// plannedSweeps is how many sweeps the plans file says that the log holds. plansLost says that there should be such a file.
+	plannedSweeps int
+	plansLost     bool
 }
 
 // logFile is an *os.File, or a test's failing one.
@@ -100,6 +105,11 @@ func (s *Store) load(flags int) (versionStated bool, err error) {
 	if versionStated, err = s.checkVersion(); err != nil {
 		return false, err
 	}
+	// A writer changes the log first, so in this order a reader never sees plans that are ahead of it.
+	plans, err := s.readPlans()
+	if err != nil {
+		return false, err
+	}
 	log, err := os.OpenFile(s.path(logName), flags, 0o666)
 	if err != nil {
 		return false, err
@@ -112,6 +122,7 @@ func (s *Store) load(flags int) (versionStated bool, err error) {
 	if err := s.scan(info.Size()); err != nil {
 		return false, err
 	}
+	s.adoptPlans(plans)
 	if !versionStated && s.index.protocol != nil {
 		s.damage = append(s.damage, fmt.Sprintf("%s is missing or garbled; the records are of version %d", s.path(versionName), Version))
 	}

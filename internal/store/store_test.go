@@ -85,7 +85,7 @@ func open(t testing.TB, dir string) *Store {
 
 func irisRuns(t *testing.T, s *Store) []*Run {
 	t.Helper()
-	runs, err := s.Runs(iris.Name)
+	runs, err := s.Runs(t.Context(), iris.Name)
 	check(t, err)
 	return runs
 }
@@ -285,7 +285,7 @@ func TestDataMayMove(t *testing.T) {
 
 func TestMisuseIsAnError(t *testing.T) {
 	s := create(t, t.TempDir())
-	_, unknown := s.Runs("wine")
+	_, unknown := s.Runs(t.Context(), "wine")
 	unstorable := s.Put(iris.Name, finishedRun(0), madeUpRun(setting(1, math.NaN()), 0, 1, 1, 1))
 	equal(t, 0, len(irisRuns(t, open(t, s.dir))))
 	readOnly := open(t, s.dir).Put(iris.Name, finishedRun(0))
@@ -326,7 +326,7 @@ func BenchmarkReadStudy(b *testing.B) {
 		check(b, s.Put(iris.Name, studyRun(trial)))
 	}
 	for b.Loop() {
-		_, err := open(b, s.dir).Runs(iris.Name)
+		_, err := open(b, s.dir).Runs(b.Context(), iris.Name)
 		check(b, err)
 	}
 	b.ReportMetric(float64(logSize(b, s))/1e6, "MB")

@@ -10,7 +10,7 @@ import (
 func (s *Store) AddDataset(d Dataset) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if known := s.index.shelves[d.Name]; known != nil {
+	if known := s.index.datasets[d.Name]; known != nil {
 		if known.Dataset == d {
 			return s.writable()
 		}
@@ -36,13 +36,13 @@ func (s *Store) AddSweep(sweep Sweep) error {
 func (s *Store) Put(dataset string, runs ...*Run) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	shelf, err := s.shelf(dataset)
+	held, err := s.dataset(dataset)
 	if err != nil || len(runs) == 0 {
 		return err
 	}
 	records := make([]record, len(runs))
 	for i, run := range runs {
-		records[i] = runRecord(*s.index.protocol, shelf.Dataset, run)
+		records[i] = runRecord(*s.index.protocol, held.Dataset, run)
 	}
 	return s.save(records...)
 }
@@ -62,13 +62,17 @@ func (s *Store) save(records ...record) error {
 		return err
 	}
 	if err := s.commit(records...); err != nil {
-		return fmt.Errorf("cannot save to %s (%w): earlier results are intact, so free some space or mend the fault, and run the command again", s.dir, err)
+		return s.cannotSave(err)
 	}
 	s.written = true
 	if s.index.waste > max(s.end/wasteShare, leastWaste, s.compactAbove) {
 		return s.compact()
 	}
 	return nil
+}
+
+func (s *Store) cannotSave(err error) error {
+	return fmt.Errorf("cannot save to %s (%w): earlier results are intact, so free some space or mend the fault, and run the command again", s.dir, err)
 }
 
 // commit appends and syncs all the records, and only then indexes them.

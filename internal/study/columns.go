@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -19,31 +20,55 @@ type Column struct {
 	Accuracy bool // the value is a float64 that tables give in per cent
 }
 
-// Columns flattens an mlp.Setting, a RunRow or a SummaryRow.
+// Columns flattens an mlp.Setting, a RunRow or a SummaryRow. Fields tagged omitempty
+// are newer than the first release. They come last, so that its columns keep their places.
 func Columns(row any) []Column {
-	var columns []Column
+	var first, added []Column
 	value := reflect.ValueOf(row)
-	for i := range value.NumField() {
-		field, v := value.Type().Field(i), reflect.Indirect(value.Field(i))
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		switch {
-		case !field.IsExported() || name == "-":
-		case field.Anonymous:
-			columns = append(columns, Columns(v.Interface())...)
-		case field.Type == reflect.TypeFor[mlp.Counts]():
-			counts := v.Interface().(mlp.Counts)
-			for j, count := range counts.Fields() {
-				columns = append(columns, Column{Name: mlp.CountNames[j] + strings.TrimPrefix(name, "counts"), Value: *count})
+	for _, field := range fieldsOf(value.Type()) {
+		v, to := reflect.Indirect(value.FieldByIndex(field.index)), &first
+		if field.added {
+			to = &added
+		}
+		column := Column{Name: field.name, Accuracy: field.percent}
+		if v.IsValid() {
+			column.Value = v.Interface()
+		}
+		if column.Value == "" {
+			column.Value = field.ifEmpty
+		}
+		if counts, several := column.Value.(mlp.Counts); several {
+			for i, count := range counts.Fields() {
+				*to = append(*to, Column{Name: mlp.CountNames[i] + strings.TrimPrefix(field.name, "counts"), Value: *count})
 			}
-		default:
-			column := Column{Name: cmp.Or(name, field.Name), Accuracy: field.Tag.Get("csv") == "percent"}
-			if v.IsValid() {
-				column.Value = v.Interface()
-			}
-			columns = append(columns, column)
+		} else {
+			*to = append(*to, column)
 		}
 	}
-	return columns
+	return append(first, added...)
+}
+
+// columnField is what a field's tags say.
+type columnField struct {
+	index          []int
+	name, ifEmpty  string
+	percent, added bool
+}
+
+// knownFields saves reading the tags again for each of many thousand runs.
+var knownFields sync.Map
+
+func fieldsOf(row reflect.Type) (fields []columnField) {
+	if known, ok := knownFields.Load(row); ok {
+		return known.([]columnField)
+	}
+	for _, f := range reflect.VisibleFields(row) {
+		if name, option, _ := strings.Cut(f.Tag.Get("json"), ","); f.IsExported() && !f.Anonymous && name != "-" {
+			fields = append(fields, columnField{f.Index, cmp.Or(name, f.Name), f.Tag.Get("empty"), f.Tag.Get("csv") == "percent", option == "omitempty"})
+		}
+	}
+	knownFields.Store(row, fields)
+	return fields
 }
 
 // Text spells the value as the command line would.
@@ -80,16 +105,14 @@ func settingKey(s mlp.Setting) string {
 }
 
 func familyOf(s mlp.Setting) mlp.Setting {
-	s.Batch, s.Rate = 0, 0
+	s.Batch, s.Rate, s.ScheduleEpochs = 0, 0, 0 // unless --epochs is given, a schedule's length follows the rate
 	return s
 }
 
-// FamilyKey is the same for settings that differ only in batch and rate.
-func FamilyKey(s mlp.Setting) string { return settingKey(familyOf(s)) }
+func compareFamilies(a, b mlp.Setting) int {
+	return slices.CompareFunc(Columns(familyOf(a)), Columns(familyOf(b)), Column.compare)
+}
 
 func compareSettings(a, b mlp.Setting) int {
-	return cmp.Or(
-		slices.CompareFunc(Columns(familyOf(a)), Columns(familyOf(b)), Column.compare),
-		cmp.Compare(a.Batch, b.Batch),
-		cmp.Compare(b.Rate, a.Rate))
+	return cmp.Or(compareFamilies(a, b), cmp.Compare(a.Batch, b.Batch), cmp.Compare(b.Rate, a.Rate), cmp.Compare(a.ScheduleEpochs, b.ScheduleEpochs))
 }

@@ -37,10 +37,11 @@ func Families(runs []*store.Run, parts mlp.Parts) []*Family {
 		settings = append(settings, trials[0].Setting)
 	}
 	names := NewNamer(settings)
+	slices.SortStableFunc(groups, func(a, b *Group) int { return names.compareFamilies(a.Setting, b.Setting) })
 	var families []*Family
 	for i, g := range groups {
 		g.label = names.setting(g.Setting, parts)
-		if i == 0 || FamilyKey(g.Setting) != FamilyKey(groups[i-1].Setting) {
+		if i == 0 || names.compareFamilies(g.Setting, groups[i-1].Setting) != 0 {
 			families = append(families, &Family{Label: names.Family(g.Setting)})
 		}
 		f := families[len(families)-1]

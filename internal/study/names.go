@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -12,14 +13,22 @@ import (
 type Namer struct {
 	algorithms map[string][]Column // the first setting seen of each
 	varies     map[algorithmField]bool
+	// byLength says that two settings differ only in the length of their schedules, which then tells families apart.
+	byLength bool
 }
 
 type algorithmField struct{ algorithm, field string }
 
 // NewNamer returns the Namer for these settings.
 func NewNamer(settings []mlp.Setting) Namer {
-	n := Namer{map[string][]Column{}, map[algorithmField]bool{}}
+	n := Namer{map[string][]Column{}, map[algorithmField]bool{}, false}
+	lengths := map[string]int{}
 	for _, s := range settings {
+		anyLength := s
+		anyLength.ScheduleEpochs = 0
+		length, seen := lengths[anyLength.Key()]
+		n.byLength, lengths[anyLength.Key()] = n.byLength || seen && length != s.ScheduleEpochs, s.ScheduleEpochs
+
 		columns := Columns(s)
 		if n.algorithms[s.Algorithm] == nil {
 			n.algorithms[s.Algorithm] = columns
@@ -40,11 +49,19 @@ func (n Namer) Family(s mlp.Setting) string {
 		words = append(words, s.Algorithm)
 	}
 	for _, c := range Columns(s) {
-		if c.Name != "batch" && c.Name != "rate" && n.varies[algorithmField{s.Algorithm, c.Name}] {
+		withinFamily := c.Name == "batch" || c.Name == "rate" || c.Name == "schedule_epochs" && (!n.byLength || s.Schedule == "")
+		if !withinFamily && n.varies[algorithmField{s.Algorithm, c.Name}] {
 			words = append(words, strings.ReplaceAll(c.Name, "_", " ")+" "+c.Text())
 		}
 	}
 	return strings.Join(words, ", ")
+}
+
+func (n Namer) compareFamilies(a, b mlp.Setting) int {
+	if order := compareFamilies(a, b); order != 0 || !n.byLength {
+		return order
+	}
+	return cmp.Compare(a.ScheduleEpochs, b.ScheduleEpochs)
 }
 
 func (n Namer) setting(s mlp.Setting, parts mlp.Parts) string {

@@ -47,7 +47,7 @@ func runRow(d store.Dataset, run *store.Run) RunRow {
 		Setting:      forJSON(run.Setting),
 		Trial:        run.Trial,
 		Device:       run.Device,
-		Status:       run.Status(),
+		Status:       statusOf(run),
 		Exact:        !run.State.Inexact,
 		Weights:      cmp.Or(run.Weights, mlp.NewNetwork(d.Inputs, run.Hidden, d.Classes).Weights()),
 		TrainRows:    d.Parts.Train,
@@ -65,6 +65,16 @@ func runRow(d store.Dataset, run *store.Run) RunRow {
 		row.TrainAccuracy = accuracy
 	}
 	return row
+}
+
+// Short is the status of a finished run that a policy ended before the epochs that its sweep allowed.
+const Short = "short"
+
+func statusOf(run *store.Run) string {
+	if run.Short && couldGoOn(run) {
+		return Short
+	}
+	return run.Status()
 }
 
 // forJSON makes a network with no hidden layer print as [] instead of null.

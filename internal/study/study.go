@@ -49,8 +49,11 @@ type Result struct {
 
 // Analyse studies the runs of one data set, which may come in any order.
 func Analyse(p store.Protocol, d store.Dataset, runs []*store.Run, o Options) *Study {
+	return analyseFamilies(p, d, runs, Families(runs, d.Parts), o)
+}
+
+func analyseFamilies(p store.Protocol, d store.Dataset, runs []*store.Run, families []*Family, o Options) *Study {
 	s := &Study{Dataset: d, Options: o, Runs: runRows(d, runs), Summary: []SummaryRow{}}
-	families := Families(runs, d.Parts)
 	var groups []*Group
 	for _, f := range families {
 		groups = append(groups, f.Groups...)
@@ -87,7 +90,7 @@ func (o Options) level(best float64) float64 {
 	return safeBelow(best)
 }
 
-// Partial reports whether training is still owed: a run was interrupted, or there are none.
+// Partial reports whether training is unfinished: a run was interrupted, or there are none.
 func (s *Study) Partial() bool {
 	return len(s.Runs) == 0 || slices.ContainsFunc(s.Runs, func(r RunRow) bool { return r.Status == store.Interrupted })
 }

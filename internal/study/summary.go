@@ -19,6 +19,7 @@ type SummaryRow struct {
 	Trials      int `json:"trials"`
 	Diverged    int `json:"diverged"`
 	Interrupted int `json:"interrupted"`
+	Short       int `json:"short,omitempty"`
 
 	HoldoutAccuracy *float64 `json:"holdout_accuracy" csv:"percent"`
 	HoldoutLow      *float64 `json:"holdout_low" csv:"percent"`
@@ -93,7 +94,9 @@ func (r *Result) describeRuns(g *Group) {
 	var devices []string
 	r.Exact = true
 	for _, run := range g.Runs {
-		switch run.Status() {
+		switch statusOf(run) {
+		case Short:
+			r.Short++
 		case store.Diverged:
 			r.Diverged++
 		case store.Interrupted:

@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"cmp"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Cost is the work of some runs, from the closed forms. If Bound, they may take less.
+type Cost struct {
+	mlp.Counts
+	Bound bool
+}
+
+// Cost is the work of one trial of the point in so many epochs.
+func (p *Point) Cost(epochs int) Cost {
+	counts, bound := p.ClosedForm(p.Network(), p.Task.Parts, epochs)
+	return Cost{counts, bound || p.Patience > 0 || epochs > p.Epochs}
+}
+
+// Asked and Extended are the two lengths at which a plan can be costed.
+func Asked(p *Point) int    { return p.Epochs }
+func Extended(p *Point) int { return p.Limit }
+
+// Cost is the work of all the plan's runs, each at a length.
+func (p *Plan) Cost(length func(*Point) int) (total Cost, err error) {
+	const mostCount = 1 << 62
+	var roughly float64
+	for _, point := range p.Points() {
+		// Sorting the weights, or a pool of candidates, takes under 32 operations for each.
+		perPattern := 32 * point.mostWeights() * float64(max(1, point.Passes))
+		if roughly += perPattern * float64(point.Task.Parts.Rows()) * float64(length(point)+1) * float64(p.Grid.Trials); roughly > mostCount {
+			return Cost{}, badinput.New("the grid takes more operations than 64 bits can count: ask for fewer epochs, trials or hidden units")
+		}
+		cost := point.Cost(length(point))
+		total.Add(cost.Counts, p.Grid.Trials)
+		total.Bound = total.Bound || cost.Bound
+	}
+	return total, nil
+}
+
+// ClosedForm checks a setting and a shape of data that no plan has made, and gives the work of one run.
+func ClosedForm(s mlp.Setting, inputs, classes int, parts mlp.Parts, epochs int) (Cost, error) {
+	const most = 1<<31 - 1
+	g := GridOf(s)
+	g.Trials = 1
+	if err := cmp.Or(g.Check(),
+		badinput.Range("Inputs", inputs, 1, most), badinput.Range("Classes", classes, 1, most),
+		badinput.Range("TrainRows", parts.Train, 1, most), badinput.Range("HoldoutRows", parts.Holdout, 0, most),
+		badinput.Range("TestRows", parts.Test, 0, most), badinput.Range("epochs", epochs, 0, MostEpochs)); err != nil {
+		return Cost{}, err
+	}
+	task := &Task{Data: Data{Set: &dataset.Set{Name: "the shape", Data: &mlp.Data{Inputs: inputs, Classes: classes}}}, Parts: parts}
+	task.Points = []*Point{{Setting: g.settings(parts.Train)[0], Task: task, Epochs: epochs}}
+	if err := task.Points[0].checkSize(); err != nil {
+		return Cost{}, err
+	}
+	return (&Plan{Grid: g, Tasks: []*Task{task}}).Cost(Asked)
+}

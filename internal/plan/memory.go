@@ -1,0 +1,53 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/memlimit"
+)
+
+// Memory estimates the most bytes that training the plan adds to the process,
+// if so many runs train at a time. The data itself is in memory already.
+func (p *Plan) Memory(atOnce int) float64 {
+	const (
+		runOverhead = 4 << 10
+		epochBytes  = 16 // two scores, with room to grow and to be copied
+		// A run in training has its arrays again in the trainer's layout, with gradients, and twice
+		// more on their way to the store. Until the collector frees them, the old copies stay too.
+		workCopies, workCopiesOfEachArray = 6, 5
+	)
+	trials := float64(p.Grid.Trials)
+	var runs, bytes, largestRun float64
+	for _, t := range p.Tasks {
+		rows := float64(t.Parts.Rows())
+		bytes += 4 * rows * trials
+		for _, point := range t.Points {
+			arrays := float64(2 + point.Rule().Memories()) // the last and the best weights, and the rule's
+			runs += trials
+			bytes += trials * (runOverhead + epochBytes*float64(point.Limit) + 4*arrays*point.mostWeights())
+			working := (workCopies+workCopiesOfEachArray*arrays)*point.mostWeights() + rows*float64(1+point.Pool+point.MaxHidden)
+			largestRun = max(largestRun, 4*working)
+		}
+	}
+	return bytes + min(runs, float64(atOnce))*largestRun
+}
+
+// CheckMemory refuses a plan that needs more bytes than the process may have.
+func (p *Plan) CheckMemory(need float64, limit memlimit.Limit) error {
+	if need <= float64(limit.Bytes) {
+		return nil
+	}
+	remedy, points := "ask for fewer hidden units", len(p.Points())
+	if p.Grid.Trials > 1 {
+		remedy += " or trials"
+	}
+	if points > 1 {
+		remedy += ", or split the sweep with --shard"
+	}
+	return badinput.New("training %s needs about %s of memory, and %s leaves %s: %s",
+		english.Count(points*p.Grid.Trials, "run"), gigabytes(need), limit.Source, gigabytes(float64(limit.Bytes)), remedy)
+}
+
+func gigabytes(bytes float64) string { return fmt.Sprintf("%.2f GB", bytes/1e9) }

@@ -1,0 +1,182 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/store"
+)
+
+// Plan is a checked grid, laid over the data.
+type Plan struct {
+	Grid Grid
+	// Extend is how many times its epochs a setting may train, from 1.
+	Extend int
+	Tasks  []*Task
+	// Names lists all the data sets, though a shard may have no task for some.
+	Names []string
+}
+
+// Data is a data set, with what it takes to read its source again.
+type Data struct {
+	Set *dataset.Set
+	// Reading is stored with the results.
+	Reading string
+}
+
+// Task is one data set's part of a plan.
+type Task struct {
+	Data
+	Parts  mlp.Parts
+	Points []*Point
+	Trials []*mlp.Trial // set by DrawTrials
+}
+
+// Point is a setting on a data set. All its trials train for the same number of epochs.
+type Point struct {
+	mlp.Setting
+	Task *Task
+	// Epochs is the length that was asked for, and Limit the most that an extension can make of it.
+	Epochs, Limit int
+}
+
+// New lays a grid over the data. It allocates nothing large.
+func New(data []Data, g Grid, extend int) (*Plan, error) {
+	p := &Plan{Grid: g, Extend: cmp.Or(extend, 1)}
+	if err := cmp.Or(g.Check(), badinput.Range("--extend", p.Extend, 1, MostOfAKind)); err != nil {
+		return nil, err
+	}
+	if len(data) == 0 {
+		return nil, badinput.New("there is no data: name a bundled set, such as iris, or a file")
+	}
+	sources := map[string]string{}
+	for _, d := range data {
+		if other, taken := sources[d.Set.Name]; taken {
+			return nil, badinput.New("two data sets are named %q (%s and %s): rename one", d.Set.Name, other, d.Set.Source)
+		}
+		sources[d.Set.Name] = d.Set.Source
+		parts, err := d.Set.Parts(g.Split)
+		if err != nil {
+			return nil, err
+		}
+		task := &Task{Data: d, Parts: parts}
+		for _, s := range g.settings(parts.Train) {
+			point, err := p.newPoint(task, s)
+			if err != nil {
+				return nil, err
+			}
+			task.Points = append(task.Points, point)
+		}
+		p.Tasks, p.Names = append(p.Tasks, task), append(p.Names, d.Set.Name)
+	}
+	return p, nil
+}
+
+func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
+	epochs := p.Grid.epochs(s, task.Parts.Train)
+	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs))}
+	switch {
+	case s.Algorithm == mlp.Growing:
+		point.Limit = epochs
+	case s.Schedule != "" && p.Extend > 1:
+		return nil, badinput.New("--extend cannot go with --schedule %s, whose rate has fallen to nothing by the last epoch: raise --epochs instead", s.Schedule)
+	case s.Schedule != "" && s.Warmup >= epochs:
+		return nil, badinput.New("--warmup %d leaves none of the %d epochs for --schedule %s: lower it, or raise --epochs", s.Warmup, epochs, s.Schedule)
+	}
+	return point, point.checkSize()
+}
+
+func (p *Point) checkSize() error {
+	if weights := p.mostWeights(); weights > mostWeights {
+		return badinput.New("a network for %s would have %.3g weights, which cannot fit in memory (the limit is %d): ask for fewer hidden units",
+			p.Task.Set.Name, weights, mostWeights)
+	}
+	if p.Epochs > MostEpochs {
+		return badinput.New("%v would train for %d epochs, and the limit is %d: lower --stage-epochs or --max-patterns", p.Setting, p.Epochs, MostEpochs)
+	}
+	return nil
+}
+
+// Network returns the widths of the point's networks.
+func (p *Point) Network() mlp.Network {
+	return mlp.NewNetwork(p.Task.Set.Data.Inputs, p.Hidden, p.Task.Set.Data.Classes)
+}
+
+// mostWeights bounds the size of the point's networks, in a type that absurd widths cannot overflow.
+func (p *Point) mostWeights() (weights float64) {
+	net := p.Network()
+	for k := range len(net) - 1 {
+		weights += (float64(net[k]) + 1) * float64(net[k+1])
+	}
+	return weights + float64(p.MaxHidden+p.Pool)*float64(net[0]+p.MaxHidden+net[len(net)-1])
+}
+
+// Job returns a trial of the point that has not begun. The trials must have been drawn.
+func (p *Point) Job(trial int) *mlp.Job {
+	return &mlp.Job{Run: mlp.Run{Setting: p.Setting, Trial: p.Task.Trials[trial]}, Until: p.Epochs}
+}
+
+// Points lists the points of all the tasks.
+func (p *Plan) Points() (points []*Point) {
+	for _, t := range p.Tasks {
+		points = append(points, t.Points...)
+	}
+	return points
+}
+
+// DrawTrials splits and scales every task's data.
+func (p *Plan) DrawTrials(ctx context.Context) (err error) {
+	for _, t := range p.Tasks {
+		if t.Trials, err = Trials(ctx, t.Set, p.Grid.Protocol(), p.Grid.Trials); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Trials draws a data set's first trials under a protocol.
+func Trials(ctx context.Context, set *dataset.Set, p store.Protocol, count int) ([]*mlp.Trial, error) {
+	ordered := *set
+	ordered.KeepOrder = p.NoShuffle
+	trials, err := ordered.Trials(p.Seed, p.Split, p.Scale, count)
+	for _, t := range trials {
+		t.KeepOrder = p.NoShuffle
+	}
+	return trials, cmp.Or(context.Cause(ctx), err)
+}
+
+// Notices says how the data was read, and what in the grid or the split may surprise. The trials must have been drawn.
+func (p *Plan) Notices() (notices []string) {
+	for _, t := range p.Tasks {
+		notices = append(notices, t.Set.Describe().Line())
+		if t.Set.TrainsOnAll {
+			notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
+		}
+		if class := untrainedClass(t.Trials[0]); class >= 0 {
+			notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; give training more with --split, or drop --no-shuffle", t.Set.ClassNames[class]))
+		}
+	}
+	return append(notices, p.Grid.Notices()...)
+}
+
+// untrainedClass returns the first class with no training row, or -1.
+func untrainedClass(t *mlp.Trial) int {
+	trained := make([]bool, t.Data.Classes)
+	for _, row := range t.Rows[:t.Parts.Train] {
+		trained[t.Data.Labels[row]] = true
+	}
+	return slices.Index(trained, false)
+}
+
+// Record describes the task's data for the store. The trials must have been drawn.
+func (t *Task) Record() store.Dataset {
+	return store.Dataset{
+		Name: t.Set.Name, Source: t.Set.Source, Reading: t.Reading, Hash: t.Set.Hash,
+		Inputs: t.Set.Data.Inputs, Classes: t.Set.Data.Classes, Parts: t.Parts, CommonestInTest: t.Set.CommonestInTest(t.Trials[0]),
+	}
+}

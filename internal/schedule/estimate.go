@@ -1,0 +1,130 @@
+package schedule
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// secondsPerWork turns a kind's work into a core's time, as the measured kinds suggest. It is 0 if there are none.
+func (t *training) secondsPerWork() float64 {
+	var sum, kinds float64
+	for _, k := range t.kinds {
+		if k.cores.cost > 0 {
+			sum, kinds = sum+k.cores.cost/k.work, kinds+1
+		}
+	}
+	return sum / max(1, kinds)
+}
+
+// coreLoad is some runs' demand on the cores, in seconds.
+type coreLoad struct{ longest, total float64 }
+
+func (l coreLoad) with(other coreLoad) coreLoad {
+	return coreLoad{max(l.longest, other.longest), l.total + other.total}
+}
+
+func (l coreLoad) finish(cores *Worker) float64 {
+	return max(l.longest, l.total/float64(cores.Threads))
+}
+
+// loadOf takes runs of one kind, the most epochs left first.
+func (t *training) loadOf(runs []*run) (load coreLoad) {
+	for i, r := range runs {
+		cost := cmp.Or(r.kind.cores.cost, r.kind.work*t.perWork) * float64(r.left)
+		// Some core must train so many runs that are at least as long as this one.
+		inTurns := cost * float64(i/t.Cores.Threads+1)
+		load = load.with(coreLoad{inTurns, cost})
+	}
+	return load
+}
+
+// outlook is the state of the workers at one moment, from which moves are judged.
+type outlook struct {
+	*training
+	// owned lists each worker's runs of each kind, the most epochs left first.
+	owned map[place][]*run
+	// onCores is the load of each kind there, and packs counts each device's.
+	onCores map[*kind]coreLoad
+	packs   map[*Worker]int
+	// coreRuns counts the runs that the cores own.
+	coreRuns int
+}
+
+func (t *training) outlook() *outlook {
+	t.perWork = t.secondsPerWork()
+	o := &outlook{training: t, owned: map[place][]*run{}, onCores: map[*kind]coreLoad{}, packs: map[*Worker]int{}}
+	for _, k := range t.kinds {
+		slices.SortStableFunc(k.runs, mostLeftFirst)
+		for _, r := range k.runs {
+			at := place{r.owner, k}
+			if o.owned[at] = append(o.owned[at], r); len(o.owned[at]) == 1 {
+				o.packs[r.owner]++
+			}
+		}
+		if t.Cores != nil {
+			runs := o.owned[place{t.Cores, k}]
+			o.onCores[k], o.coreRuns = t.loadOf(runs), o.coreRuns+len(runs)
+		}
+	}
+	return o
+}
+
+func mostLeftFirst(a, b *run) int { return cmp.Compare(b.left, a.left) }
+
+// finish returns the function that estimates when a worker would be done, in seconds from now,
+// if its runs of a kind were others. On a device that is when the one pack would be.
+func (o *outlook) finish(w *Worker, k *kind) func(runs []*run) float64 {
+	if w.OnDevice() {
+		speed := k.on(w).speed
+		return func(runs []*run) float64 {
+			if len(speed) == 0 && len(runs) > 0 {
+				return math.NaN()
+			}
+			return speed.finish(runs)
+		}
+	}
+	var others coreLoad
+	for _, other := range o.kinds {
+		if other != k {
+			others = others.with(o.onCores[other])
+		}
+	}
+	return func(runs []*run) float64 { return others.with(o.loadOf(runs)).finish(w) }
+}
+
+// secondsLeft estimates when all will be done. It is 0 while nothing is measured.
+func (o *outlook) secondsLeft() (seconds float64) {
+	if o.Cores != nil {
+		seconds = o.finish(o.Cores, nil)(nil)
+	}
+	var packWork, packSeconds, unowned float64
+	for at, runs := range o.owned {
+		var work float64
+		for _, r := range runs {
+			work += r.kind.work * float64(r.left)
+		}
+		if at.worker == nil {
+			unowned += work
+		} else if at.worker.OnDevice() && len(at.kind.on(at.worker).speed) > 0 {
+			packWork, packSeconds = packWork+work, max(packSeconds, o.finish(at.worker, at.kind)(runs))
+		}
+	}
+	return max(seconds, packSeconds*(1+unowned/max(1, packWork)))
+}
+
+// worth is what an epoch of one run counts for in the machine's output.
+func (t *training) worth(k *kind) float64 {
+	if t.perWork == 0 {
+		return k.work
+	}
+	return cmp.Or(k.cores.leastCost, k.work*t.perWork)
+}
+
+// output is the worth of what is trained in a second.
+func (t *training) output(rates map[*kind]float64) (worth float64) {
+	for k, rate := range rates {
+		worth += rate * t.worth(k)
+	}
+	return worth
+}

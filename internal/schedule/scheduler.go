@@ -1,0 +1,168 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Options say where a Scheduler may train, and who hears of it.
+type Options struct {
+	// Cores is nil if all runs must go to Devices. Then the failure of one ends the training.
+	Cores   *Worker
+	Devices []*Worker
+	// Find, if set, opens more devices, and says why it left others out. It is called in the background, at most once.
+	Find func(context.Context) (devices []*Worker, notices []string)
+
+	Notice   func(string)
+	Progress func(Progress)
+}
+
+// Scheduler keeps its devices, their kernels and its measurements from one call of Train to the next.
+type Scheduler struct {
+	Options
+	kinds []*kind
+	byKey map[string]*kind
+	// opened are the devices that Find gave, and lost those that failed.
+	opened, lost []*Worker
+	tally        tally
+	// trained is the wall time for which some trainer was running.
+	trained time.Duration
+
+	background context.Context
+	cancel     context.CancelFunc
+	builders   sync.WaitGroup
+	building   map[*Worker]int
+	found      chan found
+	built      chan buildResult
+}
+
+// New returns a Scheduler, which the caller must Close.
+func New(options Options) *Scheduler {
+	s := &Scheduler{Options: options, byKey: map[string]*kind{}, tally: tally{}, building: map[*Worker]int{}, found: make(chan found), built: make(chan buildResult)}
+	s.Devices = slices.Clone(s.Devices)
+	s.background, s.cancel = context.WithCancel(context.Background())
+	return s
+}
+
+// Close abandons any build, and closes the devices that Find gave.
+func (s *Scheduler) Close() {
+	s.cancel()
+	s.builders.Wait()
+	for _, device := range s.opened {
+		device.Close()
+	}
+}
+
+// Trained is the wall time of training so far, without any wait for kernels.
+func (s *Scheduler) Trained() time.Duration { return s.trained }
+
+func (s *Scheduler) workers() []*Worker {
+	if s.Cores == nil {
+		return s.Devices
+	}
+	return append([]*Worker{s.Cores}, s.Devices...)
+}
+
+// training is one call of Train. One goroutine does all of it but the trainers' work.
+type training struct {
+	*Scheduler
+	listener Listener
+	running  map[place]*assignment
+	ended    chan ended
+	trial    *trial
+	// perWork is as secondsPerWork last gave it.
+	perWork float64
+
+	began, busySince, reported time.Time
+	runs, runsDone             int
+	workDone                   float64
+}
+
+// Train takes the jobs to their ends. Whatever it returns, every job's state is that of the end of an epoch.
+func (s *Scheduler) Train(ctx context.Context, jobs []*mlp.Job, listener Listener) error {
+	t := &training{Scheduler: s, listener: listener, running: map[place]*assignment{}, ended: make(chan ended), began: time.Now()}
+	t.enter(jobs)
+	defer t.reportProgress()
+	err := t.loop(ctx)
+	for _, a := range t.running {
+		a.recall()
+	}
+	for len(t.running) > 0 {
+		t.settle(<-t.ended)
+	}
+	if t.runsDone == t.runs {
+		return nil
+	}
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+func (t *training) enter(jobs []*mlp.Job) {
+	for _, k := range t.kinds {
+		k.runs = nil
+	}
+	for _, job := range jobs {
+		if job.Finished() {
+			continue
+		}
+		key := kindKey(job.Run)
+		if t.byKey[key] == nil {
+			t.byKey[key] = newKind(job)
+			t.kinds = append(t.kinds, t.byKey[key])
+		}
+		r := &run{job: job, kind: t.byKey[key], owner: t.Cores}
+		r.sync()
+		r.kind.runs = append(r.kind.runs, r)
+		t.runs++
+	}
+	slices.SortStableFunc(t.kinds, largeBatchesFirst)
+}
+
+func (t *training) loop(ctx context.Context) (err error) {
+	// Each look goes through all the runs, so with very many the looks are fewer.
+	ticker := time.NewTicker(window/8 + time.Duration(t.runs)*20*time.Microsecond)
+	defer ticker.Stop()
+	for t.runsDone < t.runs && err == nil && ctx.Err() == nil {
+		if err = t.prepare(); err != nil {
+			break
+		}
+		if len(t.Devices) > 0 {
+			t.rebalance()
+		}
+		t.enact(ctx)
+		select {
+		case <-ctx.Done():
+		case <-ticker.C:
+			if t.poll(); time.Since(t.reported) >= progressInterval {
+				t.reportProgress()
+			}
+		case f := <-t.found:
+			t.Devices, t.opened = append(t.Devices, f.devices...), f.devices
+			for _, notice := range f.notices {
+				t.Notice(notice)
+			}
+		case b := <-t.built:
+			err = t.takeBuild(b)
+		case e := <-t.ended:
+			t.settle(e)
+			err = t.failure(ctx, e)
+		}
+	}
+	return err
+}
+
+// failure returns the error of an assignment, unless that is only its being stopped, or the cores can make up for it.
+func (t *training) failure(ctx context.Context, e ended) error {
+	switch {
+	case e.err == nil, ctx.Err() != nil, e.stopping && errors.Is(e.err, context.Canceled):
+		return nil
+	case e.worker.OnDevice():
+		return t.lose(e.worker, e.err)
+	}
+	return e.err
+}

@@ -1,0 +1,154 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Merge joins folders into out, and returns that open for writing. If it refuses them, it has added nothing to out.
+// warn is told of any damage.
+func Merge(ctx context.Context, dirs []string, out string, warn func(damage string)) (*Store, error) {
+	var parts []*Store
+	var unreadable, incomplete error
+	for _, dir := range dirs {
+		part, err := Open(dir)
+		if err != nil {
+			unreadable = cmp.Or(unreadable, err)
+			continue
+		}
+		defer part.Close()
+		for _, damage := range part.Damage() {
+			warn(damage)
+		}
+		parts, incomplete = append(parts, part), cmp.Or(incomplete, part.checkWhole())
+	}
+	// What out holds already has a say too. If it is no store, Create says whether it can be one.
+	all := parts
+	if earlier, err := Open(out); err == nil {
+		defer earlier.Close()
+		all = append(slices.Clone(parts), earlier)
+	}
+	if unreadable != nil || incomplete != nil { // the others can still tell which shard it was to hold
+		return nil, errors.Join(unreadable, incomplete, checkShards(parts, all))
+	}
+	if err := cmp.Or(checkAgreement(ctx, all), checkShards(parts, all)); err != nil {
+		return nil, err
+	}
+
+	whole, err := Create(out, parts[0].Protocol())
+	if err != nil {
+		return nil, err
+	}
+	whole.planUnplanned()
+	for _, part := range parts {
+		if err := part.copyTo(ctx, whole); err != nil {
+			return nil, errors.Join(err, whole.Close())
+		}
+	}
+	// These are counted anew, since a longer checkpoint from one folder may have replaced a shorter one from another.
+	for _, part := range parts {
+		for id := range part.plans {
+			whole.plans[id].Stored = 0
+		}
+	}
+	if err := whole.SavePlans(); err != nil {
+		return nil, errors.Join(err, whole.Close())
+	}
+	return whole, nil
+}
+
+// eachResult visits a data set's results with their weights: of each run, every length that is stored.
+func (s *Store) eachResult(ctx context.Context, d Dataset, visit func(*Run) error) error {
+	var results []result
+	for _, h := range s.index.datasets[d.Name].runs {
+		if h.current {
+			results = append(results, h.results...)
+		}
+	}
+	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.at, b.at) })
+	for _, r := range results {
+		run, err := s.readRun(r, weightsPart)
+		if err = cmp.Or(context.Cause(ctx), err); err == nil {
+			err = visit(run)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) copyTo(ctx context.Context, whole *Store) error {
+	for _, d := range s.Datasets() {
+		if err := whole.AddDataset(d); err != nil {
+			return err
+		}
+		saver := StartSaver(whole, time.Second, func(error) {})
+		err := s.eachResult(ctx, d, func(run *Run) error {
+			saver.Add(d.Name, run)
+			return nil
+		})
+		if err := cmp.Or(saver.Close(), err); err != nil {
+			return err
+		}
+	}
+	for _, sweep := range s.Sweeps() {
+		if err := whole.AddSweep(sweep); err != nil {
+			return err
+		}
+	}
+	s.planUnplanned()
+	for id, plan := range s.plans {
+		if earlier := whole.plans[id]; earlier == nil || cmp.Or(cmp.Compare(plan.Made, earlier.Made), cmp.Compare(plan.Stored, earlier.Stored)) >= 0 {
+			whole.plans[id] = plan
+		}
+	}
+	return nil
+}
+
+// checkAgreement refuses folders that differ in their protocol, their data, or a run that both hold.
+func checkAgreement(ctx context.Context, folders []*Store) error {
+	type sighting struct{ dir, what string }
+	first := map[string]sighting{}
+	conflict := func(key string, s *Store, what string) (earlier string) {
+		if seen, there := first[key]; there && seen.what != what {
+			return seen.dir
+		}
+		first[key] = sighting{s.dir, what}
+		return ""
+	}
+	for _, s := range folders {
+		if a, b := folders[0].Protocol(), s.Protocol(); a != b {
+			return badinput.New("%s has %v, but %s has %v: merge only folders that agree in these", folders[0].dir, a, s.dir, b)
+		}
+		for _, d := range s.Datasets() {
+			if other := conflict("data "+d.Name, s, d.Hash); other != "" {
+				return badinput.New("%s and %s hold different data under the name %q: sweep both on the same file", other, s.dir, d.Name)
+			}
+			if err := s.eachResult(ctx, d, func(run *Run) error {
+				state, key := &run.State, d.Name+Key(s.Protocol(), d, run)
+				outcome := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, mlp.Digest(state.Weights), state.BestEpoch, state.Holdout, state.Test, state.Ledger)))
+				other := conflict(fmt.Sprint(key, " at ", state.Epoch()), s, outcome)
+				if other == "" && run.Status() != Interrupted { // two that were asked the same must end alike
+					other = conflict(fmt.Sprint(key, " until ", run.Planned), s, outcome)
+				}
+				if other != "" {
+					return badinput.New("%s and %s disagree on %s, at epoch %d: find the wrong one with `gradsweep verify DIR --all`, and leave it out",
+						other, s.dir, mlp.RunName(d.Name, run.Setting, run.Trial), state.Epoch())
+				}
+				return nil
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

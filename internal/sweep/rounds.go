@@ -1,0 +1,95 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/store"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// Policy decides which runs go on, and how far.
+type Policy interface {
+	// Next returns the next round. One with no goals ends the sweep.
+	Next(Curves) Round
+}
+
+// Curves gives a point's runs so far, by trial. They hold only the hold-out
+// curves, the counts and how each run ended. So a policy that looks at nothing
+// else makes the same decisions on every device, at every speed, and after an interrupt.
+type Curves func(*plan.Point) []*store.Run
+
+// Round is training that is finished before the policy is asked again.
+type Round struct {
+	Goals []Goal
+	// Notice, if set, tells the user what the round is for.
+	Notice string
+}
+
+// Goal takes every trial of a point to an epoch, which is at most the point's Limit.
+// A point whose last goal is under its Epochs is marked short.
+type Goal struct {
+	*plan.Point
+	Until int
+}
+
+// train asks the policy for rounds until it has no more.
+func (s *sweep) train(ctx context.Context) (err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	if s.store != nil {
+		s.runs.saver = store.StartSaver(s.store, s.SaveEvery, cancel)
+		defer func() {
+			s.runs.saveUnfinished()
+			// A failed save matters more than the interrupt that called for it.
+			err = cmp.Or(s.runs.saver.Close(), err)
+			s.record.Done = err == nil
+		}()
+	}
+	policy := s.Policy
+	if policy == nil {
+		policy = &extension{points: s.plan.Points()}
+	}
+	for {
+		round := policy.Next(s.runs.curves)
+		if s.record.Done = len(round.Goals) == 0; s.record.Done {
+			return nil
+		}
+		if round.Notice != "" {
+			s.Notice(round.Notice)
+		}
+		jobs, err := s.resume(ctx, round.Goals, s.runs.aim(round.Goals))
+		if err == nil {
+			err = s.workers.Train(ctx, jobs, s.runs)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// extension trains every point for its epochs. Then it doubles those of the points whose curves are still rising, up to their limits.
+type extension struct {
+	points []*plan.Point
+	last   []Goal
+	begun  bool
+}
+
+func (e *extension) Next(curves Curves) (round Round) {
+	if !e.begun {
+		for _, p := range e.points {
+			round.Goals = append(round.Goals, Goal{p, p.Epochs})
+		}
+	} else {
+		for _, goal := range e.last {
+			if goal.Until < goal.Limit && study.Rising(curves(goal.Point), goal.Task.Parts) {
+				round.Goals = append(round.Goals, Goal{goal.Point, min(2*goal.Until, goal.Limit)})
+			}
+		}
+		round.Notice = "extending " + english.Count(len(round.Goals), "setting") + " whose hold-out accuracy is still rising"
+	}
+	e.last, e.begun = round.Goals, true
+	return round
+}

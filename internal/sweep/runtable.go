@@ -1,0 +1,215 @@
+package sweep
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/schedule"
+	"github.com/gradsweep/gradsweep/internal/store"
+)
+
+// entry is one run of a sweep.
+type entry struct {
+	point *plan.Point
+	job   *mlp.Job
+	// device last trained the run, and packed says that it ever shared its time with other runs.
+	device      string
+	gpu, packed bool
+	// trained says that not all of the run came from the store.
+	trained bool
+	// digest and weights are those of a finished run, whose weights may be gone.
+	digest  string
+	weights int
+	// savedEpoch is that of the last state in the store.
+	savedEpoch int
+	// unsavedSince is when the run was last saved in training, or else began it.
+	unsavedSince time.Time
+}
+
+// runTable keeps a sweep's runs, and saves them as they are trained.
+// A trainer tells of one job from one goroutine at a time, so entries need no lock.
+type runTable struct {
+	options Options
+	// ownTimes says that no run may share a core, since algorithms are to be compared by their seconds.
+	ownTimes bool
+	points   []*plan.Point // in the order of their first rounds
+	byPoint  map[*plan.Point][]*entry
+	byJob    map[*mlp.Job]*entry
+	saver    *store.Saver // nil if nothing is stored
+}
+
+func newRunTable(p *plan.Plan, options Options) *runTable {
+	algorithms := p.Grid.Algorithms
+	return &runTable{
+		options: options, ownTimes: slices.ContainsFunc(algorithms, func(name string) bool { return name != algorithms[0] }),
+		byPoint: map[*plan.Point][]*entry{}, byJob: map[*mlp.Job]*entry{},
+	}
+}
+
+// aim sets the runs' lengths for a round, and returns those with training left.
+func (r *runTable) aim(goals []Goal) (jobs []*mlp.Job) {
+	for _, goal := range goals {
+		if r.byPoint[goal.Point] == nil {
+			r.add(goal.Point)
+		}
+		for _, e := range r.byPoint[goal.Point] {
+			if e.job.Until, e.unsavedSince = goal.Until, (time.Time{}); !e.job.Finished() {
+				jobs = append(jobs, e.job)
+			}
+		}
+	}
+	return jobs
+}
+
+func (r *runTable) add(p *plan.Point) {
+	r.points = append(r.points, p)
+	for trial := range p.Task.Trials {
+		e := &entry{point: p, job: p.Job(trial), savedEpoch: -1}
+		e.job.Weights, e.job.Alone = slices.Clone(r.options.InitialWeights), r.ownTimes
+		r.byJob[e.job], r.byPoint[p] = e, append(r.byPoint[p], e)
+	}
+}
+
+func (e *entry) dataset() string { return e.point.Task.Set.Name }
+
+// record returns the run as the store keeps it. It shares the job's slices.
+func (e *entry) record() *store.Run {
+	job := e.job
+	run := &store.Run{
+		Setting: job.Setting, Trial: job.Trial.Index, Planned: job.Until, Short: job.Until < e.point.Epochs, State: job.State,
+		Device: e.device, GPU: e.gpu, Seconds: job.Took.Seconds(), Packed: e.packed, Digest: e.digest, Weights: e.weights,
+	}
+	if job.Weights != nil && job.Epoch() >= 0 {
+		run.Digest, run.Weights = mlp.Digest(job.Weights), len(job.Weights)
+	}
+	if job.Metric == mlp.Balanced {
+		run.FullHoldout, run.FullTest = job.FullScores()
+	}
+	return run
+}
+
+// curves is a [Curves].
+func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
+	for _, e := range r.byPoint[p] {
+		job := e.job
+		run := &store.Run{Setting: job.Setting, Trial: job.Trial.Index, Planned: job.Until, State: mlp.State{
+			Holdout: job.Holdout, BestEpoch: job.BestEpoch, Ledger: job.Ledger, Diverged: job.Diverged, Stopped: job.Stopped,
+		}}
+		if job.Metric == mlp.Balanced {
+			run.FullHoldout, _ = job.FullScores()
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// adopt takes over a stored state if that has come further, and reports whether it had.
+func (r *runTable) adopt(e *entry, stored *store.Run) bool {
+	if stored.State.Epoch() <= e.job.Epoch() {
+		return false
+	}
+	e.job.State, e.job.Took = stored.State, time.Duration(stored.Seconds*float64(time.Second))
+	e.device, e.gpu, e.packed, e.savedEpoch = stored.Device, stored.GPU, stored.Packed, stored.State.Epoch()
+	if e.job.Finished() {
+		if stored.Status() == store.Interrupted {
+			r.save(e) // a checkpoint that happens to be as long as is now asked
+		}
+		r.retire(e)
+	}
+	return true
+}
+
+// Advanced notes where a run is, and saves it if it is time to.
+func (r *runTable) Advanced(w *schedule.Worker, job *mlp.Job) {
+	e := r.byJob[job]
+	if job.Epoch() <= e.savedEpoch {
+		return
+	}
+	e.device, e.gpu, e.packed, e.trained = w.Name, w.GPU, e.packed || w.OnDevice() || job.SharedCore, true
+	if r.saver == nil || job.Finished() {
+		return
+	}
+	now := time.Now()
+	e.unsavedSince = cmp.Or(e.unsavedSince, now)
+	// A device hands its states over at this very interval.
+	if w.OnDevice() || now.Sub(e.unsavedSince) >= r.options.SaveEvery {
+		r.save(e)
+	}
+}
+
+// Finished saves a run.
+func (r *runTable) Finished(job *mlp.Job) {
+	r.save(r.byJob[job])
+	r.retire(r.byJob[job])
+}
+
+func (r *runTable) save(e *entry) {
+	e.savedEpoch, e.unsavedSince = e.job.Epoch(), time.Now()
+	if r.saver != nil {
+		run := e.record()
+		run.State = run.State.Clone()
+		r.saver.Add(e.dataset(), run)
+	}
+}
+
+// saveUnfinished saves what an interrupt or a fault has cut short.
+func (r *runTable) saveUnfinished() {
+	for _, e := range r.byJob {
+		if e.job.Epoch() > e.savedEpoch {
+			r.save(e)
+		}
+	}
+}
+
+// retire frees the weights of a run that no round can take further, so that memory goes with the runs in training.
+func (r *runTable) retire(e *entry) {
+	job := e.job
+	e.digest, e.weights = mlp.Digest(job.Weights), len(job.Weights)
+	if !r.options.KeepWeights && (job.Until >= e.point.Limit || job.Diverged || job.Stopped) {
+		job.Weights, job.BestWeights, job.Memory = nil, nil, nil
+	}
+}
+
+func (r *runTable) records(t *plan.Task) (runs []*store.Run) {
+	for _, p := range r.points {
+		if p.Task == t {
+			for _, e := range r.byPoint[p] {
+				runs = append(runs, e.record())
+			}
+		}
+	}
+	return runs
+}
+
+func (r *runTable) jobs() map[*plan.Point][]*mlp.Job {
+	jobs := map[*plan.Point][]*mlp.Job{}
+	for p, entries := range r.byPoint {
+		for _, e := range entries {
+			jobs[p] = append(jobs[p], e.job)
+		}
+	}
+	return jobs
+}
+
+func (r *runTable) reused() (runs int) {
+	for _, e := range r.byJob {
+		if e.job.Finished() && !e.trained {
+			runs++
+		}
+	}
+	return runs
+}
+
+// devices names where the runs were trained.
+func (r *runTable) devices() []string {
+	names := map[string]bool{}
+	for _, e := range r.byJob {
+		names[e.device] = true
+	}
+	delete(names, "")
+	return slices.Sorted(maps.Keys(names))
+}

@@ -1,0 +1,190 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/machine"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/store"
+)
+
+// StoredOptions are the choices of Stored.
+type StoredOptions struct {
+	machine.Machine
+	// All trains every run again, and not only a sample.
+	All bool
+	// Given stands in for the stored data sets of the same names or content. Reload reads the others from where they came.
+	Given  []*dataset.Set
+	Reload func(store.Dataset) (*dataset.Set, error)
+}
+
+const mostSampled = 16
+
+// Stored trains the runs in a folder again, on a trainer other than the one that made them.
+func Stored(ctx context.Context, dir string, options StoredOptions) (*Findings, error) {
+	v, err := newVerifier(options.Machine)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	stored, err := store.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	v.Faults = stored.Damage()
+	for _, lost := range stored.Lost() {
+		v.Faults = append(v.Faults, "the store has lost "+lost)
+	}
+
+	datasets := stored.Datasets()
+	for _, given := range options.Given {
+		if !slices.ContainsFunc(datasets, func(d store.Dataset) bool { return d.Hash == given.Hash || d.Name == given.Name }) {
+			return nil, badinput.New("%q is none of the data sets in %s, by name or by content: name the data that the sweep read", given.Name, dir)
+		}
+	}
+	for i, d := range datasets {
+		data, err := options.dataFor(d)
+		if err != nil {
+			return nil, err
+		}
+		runs, err := v.audit(ctx, stored, d)
+		if err != nil {
+			return nil, err
+		}
+		if !options.All {
+			checkable := len(runs)
+			// The sample is spread evenly over the data sets, however many there are.
+			runs = sample(runs, mlp.CeilDiv((i+1)*mostSampled, len(datasets))-mlp.CeilDiv(i*mostSampled, len(datasets)))
+			v.unsampled += checkable - len(runs)
+		}
+		if err := v.retrain(ctx, stored, data, runs); err != nil {
+			return nil, err
+		}
+	}
+	if len(v.Runs)+len(v.Faults) == 0 {
+		return nil, errNothingToCheck
+	}
+	v.conclude()
+	return v.Findings, nil
+}
+
+// dataFor finds the data that a stored set was made from.
+func (o StoredOptions) dataFor(d store.Dataset) (set *dataset.Set, err error) {
+	i := slices.IndexFunc(o.Given, func(g *dataset.Set) bool { return g.Hash == d.Hash })
+	if i < 0 {
+		i = slices.IndexFunc(o.Given, func(g *dataset.Set) bool { return g.Name == d.Name })
+	}
+	if i >= 0 {
+		set = o.Given[i]
+	} else if d.Source == "" || d.Source == "-" {
+		return nil, badinput.New("%q did not come from a file: name its data after the folder", d.Name)
+	} else if set, err = o.Reload(d); err != nil {
+		return nil, fmt.Errorf("%w\nthe stored runs of %q need it: if it has moved, name it after the folder", err, d.Name)
+	}
+	if set.Hash != d.Hash {
+		return nil, badinput.New("%s has changed since the stored runs of %q were trained: restore it, "+
+			"or name the original after the folder, with the flags that read it then", set.Source, d.Name)
+	}
+	renamed := *set
+	renamed.Name = d.Name
+	return &renamed, nil
+}
+
+// audit checks what needs no training, and returns the runs that can be trained again.
+func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Dataset) (checkable []*store.Run, err error) {
+	runs, err := stored.Runs(ctx, d.Name)
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range runs {
+		epochs, name := run.State.Epoch(), mlp.RunName(d.Name, run.Setting, run.Trial)
+		if run.Status() == store.Interrupted {
+			v.unfinished++
+		}
+		if epochs < 1 {
+			continue
+		}
+		whole, err := stored.LoadLike(d.Name, run, epochs)
+		if err = cmp.Or(context.Cause(ctx), err); err != nil {
+			return nil, err
+		}
+		closed, err := plan.ClosedForm(run.Setting, d.Inputs, d.Classes, d.Parts, epochs)
+		switch {
+		case err != nil || whole == nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= plan.MostOfAKind:
+			v.Faults = append(v.Faults, name+" is no run that a sweep could have made")
+			continue
+		case mlp.Digest(whole.State.Weights) != run.Digest:
+			v.Faults = append(v.Faults, "the stored digest of "+name+" is not that of its weights")
+		case !closed.Bound && closed.Counts != run.State.Counts():
+			v.Faults = append(v.Faults, "the stored counts of "+name+" are not those of the closed form")
+		}
+		if run.CPUOnly() {
+			v.Unchecked = append(v.Unchecked, name)
+		} else {
+			checkable = append(checkable, run)
+		}
+	}
+	return checkable, nil
+}
+
+// sample takes the shortest run of each kind, and of those at most so many.
+// Runs are of a kind if they differ only in rate and trial.
+func sample(runs []*store.Run, most int) (sampled []*store.Run) {
+	slices.SortStableFunc(runs, func(a, b *store.Run) int { return cmp.Compare(a.Planned, b.Planned) })
+	seen := map[string]bool{}
+	for _, run := range runs {
+		kind := run.Setting
+		kind.Rate = 0
+		if key := kind.Key() + run.Device; !seen[key] && len(sampled) < most {
+			seen[key], sampled = true, append(sampled, run)
+		}
+	}
+	return sampled
+}
+
+// retrain compares stored runs of one data set with what the other trainer makes of them.
+func (v *verifier) retrain(ctx context.Context, stored *store.Store, set *dataset.Set, runs []*store.Run) error {
+	if len(runs) == 0 {
+		return nil
+	}
+	last := slices.MaxFunc(runs, func(a, b *store.Run) int { return cmp.Compare(a.Trial, b.Trial) })
+	trials, err := plan.Trials(ctx, set, stored.Protocol(), last.Trial+1)
+	if err != nil {
+		return err
+	}
+	var fromCPU, fromElsewhere []reference
+	for _, run := range runs {
+		if run, err = stored.LoadLike(set.Name, run, run.State.Epoch()); err != nil {
+			return err
+		}
+		job := &mlp.Job{Run: mlp.Run{Setting: run.Setting, Trial: trials[run.Trial]}, State: run.State, Until: run.State.Epoch()}
+		r := reference{job: job, dataset: set.Name, outcome: Outcome{run.Device, run.Digest, job.BestEpoch, job.Counts(), run.Seconds, run.Packed}}
+		if run.Device == machine.CPU || run.Device == machine.Plain && !cpuref.Vectorised() {
+			fromCPU = append(fromCPU, r)
+		} else {
+			fromElsewhere = append(fromElsewhere, r)
+			v.GPUChecked = v.GPUChecked || run.GPU
+		}
+	}
+	if len(fromElsewhere) > 0 {
+		err = v.compare(ctx, fromElsewhere, v.cpu)
+	}
+	if err != nil || len(fromCPU) == 0 {
+		return err
+	}
+	others, err := v.others(jobsOf(fromCPU))
+	for _, other := range others {
+		if err := v.compare(ctx, fromCPU, other); err != nil {
+			return err
+		}
+	}
+	return err
+}

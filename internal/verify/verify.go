@@ -1,0 +1,136 @@
+// Package verify trains runs twice, on different trainers, and compares their bits and counts.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/gradcheck"
+	"github.com/gradsweep/gradsweep/internal/machine"
+	"github.com/gradsweep/gradsweep/internal/memlimit"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/schedule"
+)
+
+// Plan trains a plan of one data set on the CPU, on the machine's device, and with each kernel plan remembered for that device.
+func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*Findings, error) {
+	v, err := newVerifier(m)
+	if err != nil {
+		return nil, err
+	}
+	defer v.close()
+	if err := p.CheckMemory(2*p.Memory(v.Threads), memlimit.Tightest()); err != nil {
+		return nil, err
+	}
+	if err := p.DrawTrials(ctx); err != nil {
+		return nil, err
+	}
+	for _, notice := range p.Notices() {
+		v.Notice(notice)
+	}
+	dataset := p.Tasks[0].Set.Name
+	var jobs []*mlp.Job
+	for _, point := range p.Points() {
+		for trial := range p.Grid.Trials {
+			if point.CPUOnly() {
+				v.Unchecked = append(v.Unchecked, mlp.RunName(dataset, point.Setting, trial))
+			} else {
+				jobs = append(jobs, point.Job(trial))
+			}
+		}
+	}
+	if len(jobs) == 0 {
+		return nil, errNothingToCheck
+	}
+	others, err := v.others(jobs)
+	if err != nil {
+		return nil, err
+	}
+	trained, err := v.trainCopies(ctx, v.cpu, jobs)
+	if err != nil {
+		return nil, err
+	}
+	references := make([]reference, len(trained))
+	for i, job := range trained {
+		references[i] = reference{job, dataset, outcomeOf(v.cpu, job), v.cpu}
+	}
+	for _, other := range others {
+		if err := v.compare(ctx, references, other); err != nil {
+			return nil, err
+		}
+		if err := v.compareRemembered(ctx, references, other); err != nil {
+			return nil, err
+		}
+	}
+	v.conclude()
+	return v.Findings, nil
+}
+
+var errNothingToCheck = errors.New("nothing could be checked: cascade and growing have no second trainer, and other runs must have trained; add an algorithm such as backprop")
+
+// reference is a run's result that another trainer must match.
+type reference struct {
+	job     *mlp.Job
+	dataset string
+	outcome Outcome
+	// by can train it again, to find where the two part. It is nil for a stored result.
+	by *schedule.Worker
+}
+
+func jobsOf(references []reference) (jobs []*mlp.Job) {
+	for _, r := range references {
+		jobs = append(jobs, r.job)
+	}
+	return jobs
+}
+
+func outcomeOf(w *schedule.Worker, job *mlp.Job) Outcome {
+	return Outcome{w.Name, mlp.Digest(job.Weights), job.BestEpoch, job.Counts(), job.Took.Seconds(), w.OnDevice() || job.SharedCore}
+}
+
+// compare trains the references' runs on another trainer, and records how they match.
+func (v *verifier) compare(ctx context.Context, references []reference, other *schedule.Worker) error {
+	trained, err := v.trainCopies(ctx, other, jobsOf(references))
+	if err != nil {
+		return err
+	}
+	v.GPUChecked = v.GPUChecked || other.GPU
+	for i, r := range references {
+		job := trained[i]
+		check := RunCheck{
+			Dataset: r.dataset, Setting: job.Setting, Trial: job.Trial.Index,
+			Reference: r.outcome, Other: outcomeOf(other, job), ClosedForm: job.ClosedForm(r.job.Epoch()),
+		}
+		if mlp.Difference(job.Network(), &r.job.State, &job.State) != "" {
+			if check.Difference, err = locate(ctx, r, other, job); err != nil {
+				return err
+			}
+		} else if check.Other.Counts != check.ClosedForm {
+			check.Difference = fmt.Sprintf("both counted %+v, but the closed form is %+v", check.Other.Counts, check.ClosedForm)
+		}
+		v.Runs = append(v.Runs, check)
+		if err := v.checkGradient(ctx, job.Run); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkGradient checks the gradient of the run's kind of network, unless that has been done.
+func (v *verifier) checkGradient(ctx context.Context, run mlp.Run) error {
+	check := GradientCheck{Network: run.Network(), Activation: run.Activation, Loss: run.Loss, Tolerance: gradcheck.Tolerance}
+	if slices.ContainsFunc(v.Gradients, func(g GradientCheck) bool {
+		return slices.Equal(g.Network, check.Network) && g.Activation == check.Activation && g.Loss == check.Loss
+	}) {
+		return nil
+	}
+	var err error
+	check.Error, err = gradcheck.Error(ctx, v.cpu.Cores, check.Network, run.Activation, run.Loss)
+	check.Passed = check.Error <= check.Tolerance
+	v.Gradients = append(v.Gradients, check)
+	return cmp.Or(context.Cause(ctx), err)
+}

@@ -11,12 +11,19 @@ import (
 
 func TestBundledFigures(t *testing.T) {
 	credits := string(must(os.ReadFile("bundled/CREDITS.md")))
+	// pandas finds 236 repeated rows in breast-cancer-wisconsin, 93 in voting and 42 in zoo.
+	notices := map[string]string{
+		"breast-cancer-wisconsin": "33% of the rows repeat", "voting": "21% of the rows repeat", "zoo": "41% of the rows repeat", "vowel": "kept apart",
+	}
 	for _, b := range Bundled() {
 		s := must(Load(b.Name, Options{}))
 		d := s.Describe()
 		if d.Rows != b.Rows || d.Attributes != b.Attributes || d.Classes != b.Classes || d.ClassColumn != "class" ||
-			len(d.Ignored)+len(d.Notes) > 0 || s.TrainsOnAll != b.Generated || s.Source != b.Name {
+			len(d.Ignored) > 0 || s.TrainsOnAll != b.Generated || s.Source != b.Name {
 			t.Errorf("%+v loads as %s", b, d.Line())
+		}
+		if want, has := notices[b.Name]; has && (len(d.Notes) != 1 || !strings.Contains(d.Notes[0], want)) || !has && len(d.Notes) > 0 {
+			t.Errorf("%s has the notices %q, want %q", b.Name, d.Notes, want)
 		}
 		if !b.Generated && !strings.Contains(credits, "`"+b.Name+"` | "+b.Credit) {
 			t.Errorf("the credits lack %s", b.Name)

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,9 +19,10 @@ type Description struct {
 	// ClassColumn and Ignored give a column as the flags take it: by name, or by number if it has none.
 	ClassColumn string              `json:"class_column"`
 	Ignored     []string            `json:"ignored"`
-	Missing     int                 `json:"missing"`    // cells of the attributes
-	Unlabelled  int                 `json:"unlabelled"` // rows left out for having no class
-	TestRows    int                 `json:"test_rows"`  // those of Rows that came from a test file
+	Missing     int                 `json:"missing"`     // cells of the attributes
+	Unlabelled  int                 `json:"unlabelled"`  // rows left out for having no class
+	PassedOver  int                 `json:"passed_over"` // lines that are not data, and LIBSVM values that training lacks; Notes lists them
+	TestRows    int                 `json:"test_rows"`   // those of Rows that came from a test file
 	Columns     []ColumnDescription `json:"columns"`
 	ClassCounts []ClassCount        `json:"class_counts"`
 	Notes       []string            `json:"notes"` // whatever else was passed over or assumed
@@ -44,7 +46,7 @@ type ClassCount struct {
 func (s *Set) Describe() Description {
 	d := Description{
 		Name: s.Name, Format: s.format, Rows: len(s.Data.Labels), Inputs: s.Data.Inputs, Classes: s.Data.Classes,
-		Unlabelled: s.unlabelled, TestRows: s.TestRows, Ignored: []string{}, Notes: append([]string{}, s.notes...),
+		Unlabelled: s.unlabelled, PassedOver: s.passedOver, TestRows: s.TestRows, Ignored: []string{}, Notes: append([]string{}, s.notes...),
 	}
 	for i, c := range s.Schema.Columns {
 		d.Columns = append(d.Columns, ColumnDescription{i + 1, c, s.gaps[i], s.reasons[i]})
@@ -68,7 +70,7 @@ func (s *Set) Describe() Description {
 	return d
 }
 
-// Line says in one line what was taken as the class and what was left out.
+// Line says in one line what was taken as the class, what was left out, and what was assumed.
 func (d Description) Line() string {
 	const mostListed = 6
 	var class string
@@ -86,14 +88,16 @@ func (d Description) Line() string {
 	if d.Unlabelled > 0 {
 		leftOut = append(leftOut, plural(d.Unlabelled, "row")+" with no class")
 	}
-	omitted := "nothing left out"
+	clauses := []string{"the class is " + class}
 	if len(leftOut) > 0 {
-		omitted = "left out " + strings.Join(leftOut, ", ")
+		clauses = append(clauses, "left out "+strings.Join(leftOut, ", "))
+	} else if d.PassedOver == 0 {
+		clauses = append(clauses, "nothing left out")
 	}
 	name := d.Name
 	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		name = strconv.Quote(name)
 	}
 	figures := fmt.Sprintf("%s: %s, %s, %d classes", name, plural(d.Rows, "row"), plural(d.Attributes, "attribute"), d.Classes)
-	return strings.Join(append([]string{figures, "the class is " + class, omitted}, d.Notes...), "; ")
+	return strings.Join(slices.Concat([]string{figures}, clauses, d.Notes), "; ")
 }

@@ -10,6 +10,9 @@ import "github.com/gradsweep/gradsweep/internal/dataset/table"
 // Error is a fault in the user's data or options, with its place, cause and remedy.
 type Error = table.Error
 
+// RulesVersion rises with each release that encodes some files differently. Stored results record it.
+const RulesVersion = 2
+
 // Limits on what is encoded, beside those of package table. docs/data.md lists them.
 const (
 	maxInputs     = 100_000

@@ -53,8 +53,8 @@ func expandOne(arg string) ([]string, error) {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(arg, entry.Name())
-		// A broken link is kept, for Load to name.
-		if info, err := os.Stat(path); isAside(entry.Name()) || err == nil && !info.Mode().IsRegular() {
+		// A broken link is kept, so that Load reports it.
+		if info, err := os.Stat(path); isNotData(entry.Name()) || err == nil && !info.Mode().IsRegular() {
 			continue
 		}
 		if _, clash := findBundle(path); clash || path == "-" {
@@ -69,19 +69,19 @@ func expandOne(arg string) ([]string, error) {
 }
 
 var (
-	asideStems      = []string{"readme", "license", "licence", "copying", "notice", "credits", "changelog", "citation", "makefile", "md5sums", "sha256sums"}
-	asideNames      = []string{"index", "thumbs.db", "desktop.ini"}
-	asideExtensions = []string{
+	notDataStems      = []string{"readme", "license", "licence", "copying", "notice", "credits", "changelog", "citation", "makefile", "md5sums", "sha256sums"}
+	notDataNames      = []string{"index", "thumbs.db", "desktop.ini"}
+	notDataExtensions = []string{
 		".names", ".info", ".md", ".rst", ".pdf", ".doc", ".docx", ".html", ".htm", ".png", ".jpg", ".svg",
 		".py", ".r", ".sh", ".ipynb", ".bak", ".log", ".md5", ".sha256", ".safetensors",
 	}
 )
 
-// isAside reports whether a file is of a kind that lies beside data without being data.
-func isAside(name string) bool {
+// isNotData reports whether a file is one that often shares a folder with data, such as a README.
+func isNotData(name string) bool {
 	name = strings.TrimSuffix(strings.ToLower(name), ".gz")
 	stem, _, _ := strings.Cut(name, ".")
 	return stem == "" || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "readme") ||
-		strings.HasPrefix(name, "license-") || slices.Contains(asideStems, stem) || slices.Contains(asideNames, name) ||
-		slices.Contains(asideExtensions, filepath.Ext(name))
+		strings.HasPrefix(name, "license-") || slices.Contains(notDataStems, stem) || slices.Contains(notDataNames, name) ||
+		slices.Contains(notDataExtensions, filepath.Ext(name))
 }

@@ -97,7 +97,7 @@ func TestInference(t *testing.T) {
 		{"words only, without", rows("W,yB"), Options{}, 3, "30 rows"},
 		{"years as names", "2019,2020,2021,class\n" + rows("X,X,X,W"), Options{}, 3, "30 rows"},
 		{"a hash as a name and in cells", "#,colour,y\n" + rows("I,#ffB,W"), Options{}, 2, `left out "#" (column 1)`},
-		{"a title as wide as the table", "Survey of trees\nx z y\n" + rows("X K W"), Options{}, 2, `below "Survey of trees"`},
+		{"a title as wide as the table", "Survey of trees\nx z y\n" + rows("X K W"), Options{}, 2, `passed over 1 line above the table (line 1: "Survey of trees")`},
 		{"spaces within tabbed cells", "town\tx\ty\n" + rows("New W\t\tB"), Options{}, 4, "2 attributes"},
 		{"spaces and decimal commas", rows("I,5 K,25 W"), Options{}, 2, "30 rows"},
 		{"a bare quote", "disk,y\n" + rows(`B" disk,W`), Options{}, 2, "30 rows"},

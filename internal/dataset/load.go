@@ -1,8 +1,10 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -10,12 +12,17 @@ import (
 
 // Load reads and encodes a bundled set, a file, or standard input for "-".
 func Load(source string, o Options) (*Set, error) {
+	return LoadContext(context.Background(), source, o)
+}
+
+// LoadContext is like Load, but stops with the context's cause once it ends.
+func LoadContext(ctx context.Context, source string, o Options) (*Set, error) {
 	src, err := openSource(source, o.Stdin)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { src.close() }()
-	rewind, err := src.rewindable()
+	rewind, err := src.rewindable(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +30,7 @@ func Load(source string, o Options) (*Set, error) {
 		if err := rewind(); err != nil {
 			return nil, unreadable(src.label, err)
 		}
-		return table.Open(src.label, src.content, o.table())
+		return table.Open(ctx, src.label, src.content, o.table())
 	}
 	surveyed, err := surveyTable(src.label, open, o)
 	if err != nil {
@@ -35,7 +42,6 @@ func Load(source string, o Options) (*Set, error) {
 		return nil, err
 	}
 	s.Schema.Missing = o.Missing
-	s.notes = append(surveyed.table.Notes, surveyed.lookalikes(s.Schema)...)
 	t, err := open()
 	if err != nil {
 		return nil, err
@@ -43,7 +49,10 @@ func Load(source string, o Options) (*Set, error) {
 	if err := s.encode(src, t, surveyed); err != nil {
 		return nil, err
 	}
-	s.seal()
+	s.notes = slices.Concat(s.notes, surveyed.missing.unmatchedNotices(o.Missing), surveyed.notices(s.Schema))
+	if err := s.finish(ctx); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -57,17 +66,21 @@ func (s *Set) encode(src *source, t *table.Table, surveyed *survey) error {
 		Inputs: inputs, Classes: len(s.Schema.ClassNames()),
 		Raw: make([]float32, 0, surveyed.rows*inputs), Labels: make([]int32, 0, surveyed.rows),
 	}
-	s.gaps = make([]int, len(t.Columns))
+	s.gaps, s.possibleRows = make([]int, len(t.Columns)), 1
 	cells := make([]int, len(t.Columns))
 	for i, p := range surveyed.columns {
 		cells[i] = i
 		if s.reasons[i] != "" {
 			s.gaps[i] = surveyed.class.sampled - p.numbers - p.words
+		} else if p != surveyed.class {
+			s.possibleRows *= float64(max(len(p.values), 1))
 		}
 	}
-	if err := s.appendRows(newReader(src, t, s.Schema, cells)); err != nil {
+	r := newReader(src, t, s.Schema, cells, surveyed.missing.notMissing)
+	if err := s.appendRows(r); err != nil {
 		return err
 	}
+	s.notes = r.notes()
 	if len(s.Data.Labels)+s.unlabelled != surveyed.rows {
 		return changedWhileRead(src.label)
 	}
@@ -80,28 +93,36 @@ func changedWhileRead(file string) *Error {
 
 // appendRows adds all the rows that have a class.
 func (s *Set) appendRows(r *Reader) error {
-	r.labelledOnly = true
+	data := s.Data
 	for {
-		row, err := r.Next()
+		err := r.advance()
 		switch {
 		case err == io.EOF:
-			for _, f := range append(r.inputs, r.class) {
-				s.gaps[f.index] += f.gaps + f.unseen
+			for _, f := range r.fields() {
+				s.gaps[f.index] += f.gaps + f.unseen.rows
+			}
+			for _, skipped := range r.table.Skipped {
+				s.passedOver += skipped.Count
 			}
 			return nil
 		case err != nil:
 			return err
-		case row.Class == NoClass:
+		case r.row.Class == NoClass:
 			s.unlabelled++
 			continue
-		case row.Class == UnseenClass:
+		case r.row.Class == UnseenClass:
 			return r.table.Fault(r.class.cell+1,
-				fmt.Sprintf("the class %s is not among those trained on, %s", r.class.firstUnseen, quoteList(r.class.Categories, 8)),
+				fmt.Sprintf("the class %s is not among those trained on, %s", r.class.unseen.first, quoteList(r.class.Categories, 8)),
 				"correct it, or remove the rows of that class")
-		case len(s.Data.Raw) > table.MaxCells-len(row.Inputs):
-			return checkSize(r.source.label, len(s.Data.Labels)+1, s.Data.Inputs)
+		case len(data.Raw) > table.MaxCells-data.Inputs:
+			return checkSize(r.source.label, len(data.Labels)+1, data.Inputs)
 		}
-		s.Data.Raw = append(s.Data.Raw, row.Inputs...)
-		s.Data.Labels = append(s.Data.Labels, int32(row.Class))
+		// Spare capacity is zero already. Not clearing it leaves the pages of a sparse table untouched.
+		start := len(data.Raw)
+		data.Raw = slices.Grow(data.Raw, data.Inputs)[:start+data.Inputs]
+		data.Labels = append(data.Labels, int32(r.row.Class))
+		if err := r.encodeInputs(data.Raw[start:]); err != nil {
+			return err
+		}
 	}
 }

@@ -31,6 +31,14 @@ func BenchmarkLoad(b *testing.B) {
 	}
 }
 
+// BenchmarkLoadSparse reads 1,000 LIBSVM rows that each give one of 99,999 features.
+func BenchmarkLoadSparse(b *testing.B) {
+	text := repeatRows(1000, func(i int) string { return fmt.Sprint(i%2, " 99999:1") })
+	for b.Loop() {
+		must(loadText(text, Options{}))
+	}
+}
+
 func writeRandomCSV(b *testing.B, rows, columns int) string {
 	path := filepath.Join(b.TempDir(), "random.csv")
 	file, err := os.Create(path)

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -50,6 +51,5 @@ func FromRows(name string, rows, columns int, at func(i, j int) float64, labels 
 		}
 	}
 	s.Schema.Columns = append(slices.Repeat([]Column{{Type: numeric, Role: roleInput}}, columns), Column{Type: nominal, Role: roleClass, Categories: classes})
-	s.seal()
-	return s, nil
+	return s, s.finish(context.Background())
 }

@@ -1,9 +1,13 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 )
@@ -12,6 +16,11 @@ import (
 // either side has no names. The class column may be absent; o.Class finds it under another
 // name. keep names the columns whose cells come with each row.
 func Open(source string, schema Schema, keep []string, o Options) (*Reader, error) {
+	return OpenContext(context.Background(), source, schema, keep, o)
+}
+
+// OpenContext is like Open, but reading stops with the context's cause once it ends.
+func OpenContext(ctx context.Context, source string, schema Schema, keep []string, o Options) (*Reader, error) {
 	if err := schema.Validate(); err != nil {
 		return nil, err
 	}
@@ -19,21 +28,21 @@ func Open(source string, schema Schema, keep []string, o Options) (*Reader, erro
 	if err != nil {
 		return nil, err
 	}
-	r, err := openReader(src, schema, keep, o)
+	r, err := openReader(ctx, src, schema, keep, o)
 	if err != nil {
 		src.close()
 	}
 	return r, err
 }
 
-func openReader(src *source, schema Schema, keep []string, o Options) (*Reader, error) {
+func openReader(ctx context.Context, src *source, schema Schema, keep []string, o Options) (*Reader, error) {
 	options := o.table()
 	for _, c := range schema.Columns {
 		if c.Role != roleClass {
 			options.Expect = append(options.Expect, c.Name)
 		}
 	}
-	t, err := table.Open(src.label, src.content, options)
+	t, err := table.Open(ctx, src.label, src.content, options)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +53,8 @@ func openReader(src *source, schema Schema, keep []string, o Options) (*Reader, 
 		}
 	}
 	match := matchByPosition
-	if t.Named && slices.ContainsFunc(options.Expect, func(name string) bool { return name != "" }) {
+	byName := t.Named && slices.ContainsFunc(options.Expect, func(name string) bool { return name != "" })
+	if byName {
 		match = matchByName
 	}
 	cells, fault := match(schema, t.Columns, class)
@@ -52,20 +62,20 @@ func openReader(src *source, schema Schema, keep []string, o Options) (*Reader, 
 		fault.File = src.label
 		return nil, fault
 	}
-	schema.Missing = slices.Concat(schema.Missing, o.Missing)
-	r := newReader(src, t, schema, cells)
+	ownMarks := slices.DeleteFunc(slices.Clone(o.Missing), func(mark string) bool { return slices.Contains(schema.Missing, mark) })
+	schema.Missing = slices.Concat(schema.Missing, ownMarks)
+	r := newReader(src, t, schema, cells, o.NotMissing)
+	r.ownMarks, r.headerIsGuessed = ownMarks, t.Named && !byName && t.Format == "csv" && o.Header == ""
 	columns := slices.Clone(t.Columns)
 	for i, cell := range cells {
 		if cell >= 0 && columns[cell].Name == "" {
 			columns[cell].Name = schema.Columns[i].Name
 		}
 	}
-	for _, value := range keep {
-		i, err := findColumn(src.label, columns, "--keep", value)
-		if err != nil {
-			return nil, err
-		}
-		r.keep = append(r.keep, i)
+	if r.keep, err = findColumns(src.label, columns, "--keep", keep); err != nil {
+		return nil, err
+	}
+	for _, i := range r.keep {
 		if columns[i].Name == "" {
 			columns[i].Name = fmt.Sprint("column", i+1)
 		}
@@ -74,14 +84,24 @@ func openReader(src *source, schema Schema, keep []string, o Options) (*Reader, 
 	return r, nil
 }
 
-// matchByName gives each column of the schema its index in the file, or -1. Columns of one
-// name match in order. Names that differ only in case or punctuation match once the equal ones have.
+// foldName drops what programs change in a column's name: case, width, spaces, dots, hyphens and underscores.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune("._-'", r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKC.String(name))
+}
+
+// matchByName gives each column of the schema its index in the file, or -1. It matches equal
+// names first, in order if they repeat, and then names that foldName makes equal.
 func matchByName(schema Schema, columns []table.Column, class int) ([]int, *Error) {
 	cells, taken := slices.Repeat([]int{-1}, len(schema.Columns)), make([]bool, len(columns))
 	if class >= 0 {
 		cells[schema.class()], taken[class] = class, true
 	}
-	for round, key := range []func(string) string{strings.Clone, fold} {
+	for round, key := range []func(string) string{strings.Clone, foldName} {
 		free := map[string][]int{}
 		for i, c := range columns {
 			if !taken[i] {
@@ -145,19 +165,47 @@ func matchByPosition(schema Schema, columns []table.Column, class int) ([]int, *
 // HasClass reports whether the file has a class column.
 func (r *Reader) HasClass() bool { return r.class != nil }
 
-// Notices says, once for each column, what the rows so far held that training never saw.
+// Notices says what was passed over or assumed in the rows so far, once for each column or kind of line.
 func (r *Reader) Notices() []string {
-	notices := slices.DeleteFunc(slices.Clone(r.table.Notes), func(note string) bool { return note == table.NoHeader })
+	notices := slices.DeleteFunc(r.notes(), func(note string) bool { return note == table.NoHeader })
+	if r.headerIsGuessed {
+		notices = append(notices, "the first row is taken as a header, and the columns are matched by position (--header no reads it as data)")
+	}
 	for _, f := range r.inputs {
-		if f.unseen > 0 {
-			notices = append(notices, fmt.Sprintf("categories of %s that training never saw count as missing (%s, the first being %s)",
-				columnLabel(f.cell, f.Name), plural(f.unseen, "row"), f.firstUnseen))
+		if f.unseen.rows > 0 {
+			notices = append(notices, fmt.Sprintf("categories of %s that training never saw count as missing %v", columnLabel(f.cell, f.Name), f.unseen))
 		}
 	}
-	if f := r.class; f != nil && f.unseen > 0 {
-		notices = append(notices, fmt.Sprintf("classes that training never saw cannot be predicted (%s, the first being %s)", plural(f.unseen, "row"), f.firstUnseen))
+	if f := r.class; f != nil && f.unseen.rows > 0 {
+		notices = append(notices, fmt.Sprintf("classes that training never saw cannot be predicted %v", f.unseen))
 	}
-	return notices
+	return append(notices, r.missing.unmatchedNotices(r.ownMarks)...)
+}
+
+// notes gives the notices that also apply to a training file.
+func (r *Reader) notes() []string {
+	notes := slices.Clone(r.table.Notes)
+	var skipped []string
+	for _, s := range r.table.Skipped {
+		skipped = append(skipped, s.String())
+	}
+	if len(skipped) > 0 {
+		notes = append(notes, "passed over "+strings.Join(skipped, ", "))
+	}
+	for _, f := range r.fields() {
+		if f.respelt.rows > 0 {
+			notes = append(notes, fmt.Sprintf("other spellings in %s are matched to the known ones %v", columnLabel(f.cell, f.Name), f.respelt))
+		}
+	}
+	return notes
+}
+
+// fields lists the inputs, and the class if the file has it.
+func (r *Reader) fields() []*field {
+	if r.class == nil {
+		return r.inputs
+	}
+	return append(slices.Clip(r.inputs), r.class)
 }
 
 // Close releases the file.

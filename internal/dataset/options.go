@@ -3,20 +3,22 @@ package dataset
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 )
 
-// Options settle what a file leaves open. Each is named after its flag, and its zero value means "infer".
+// Options say how to read a file where that cannot be inferred. Each is named after its flag, and its zero value means "infer".
 // A column is given by its name, or by its number from 1.
 type Options struct {
-	Class   string   `json:"class,omitempty"`
-	Ignore  []string `json:"ignore,omitempty"`
-	Nominal []string `json:"nominal,omitempty"`
-	Numeric []string `json:"numeric,omitempty"`
-	Missing []string `json:"missing,omitempty"` // further cells that mark a missing value
+	Class      string   `json:"class,omitempty"`
+	Ignore     []string `json:"ignore,omitempty"`
+	Nominal    []string `json:"nominal,omitempty"`
+	Numeric    []string `json:"numeric,omitempty"`
+	Missing    []string `json:"missing,omitempty"`     // further cells that mark a missing value
+	NotMissing []string `json:"not_missing,omitempty"` // cells such as NA that are categories
 
 	Encoding  string `json:"encoding,omitempty"`
 	Format    string `json:"format,omitempty"`    // csv, arff, keel, libsvm or fann
@@ -30,6 +32,40 @@ type Options struct {
 
 func (o Options) table() table.Options {
 	return table.Options{Encoding: o.Encoding, Format: o.Format, Separator: o.Separator, Header: o.Header, Decimal: o.Decimal, Skip: o.Skip}
+}
+
+// findColumns resolves a flag's list of columns. A command line splits lists at commas, so
+// if some value is not a column, neighbouring values are joined again where they spell a column's name.
+func findColumns(file string, columns []table.Column, flag string, values []string) (indices []int, err error) {
+	for _, value := range values {
+		if _, err := findColumn(file, columns, flag, value); err != nil {
+			values = rejoinNames(columns, values)
+			break
+		}
+	}
+	for _, value := range values {
+		i, err := findColumn(file, columns, flag, value)
+		if err != nil {
+			return nil, err
+		}
+		indices = append(indices, i)
+	}
+	return indices, nil
+}
+
+// rejoinNames replaces each run of values that are the parts of a column's name by that name, taking the longest.
+func rejoinNames(columns []table.Column, values []string) (joined []string) {
+	samePart := func(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }
+	for len(values) > 0 {
+		name, length := values[0], 1
+		for _, c := range columns {
+			if parts := strings.Split(c.Name, ","); len(parts) > length && len(parts) <= len(values) && slices.EqualFunc(parts, values[:len(parts)], samePart) {
+				name, length = c.Name, len(parts)
+			}
+		}
+		joined, values = append(joined, name), values[length:]
+	}
+	return joined
 }
 
 // findColumn resolves a flag's value to a column's index. A name comes before a number.
@@ -68,16 +104,21 @@ func findColumn(file string, columns []table.Column, flag, value string) (int, e
 	return 0, &Error{File: file, Cause: "there is no column " + table.Quote(value), Remedy: remedy}
 }
 
-// quoteList quotes at most so many texts, and counts the rest.
+// quoteList quotes the first texts, up to most, and counts the rest.
 func quoteList(texts []string, most int) string {
-	var quoted []string
-	for _, text := range texts[:min(len(texts), most)] {
-		quoted = append(quoted, table.Quote(text))
+	quoted := slices.Clone(texts)
+	for i := range min(len(texts), most) {
+		quoted[i] = table.Quote(texts[i])
 	}
+	return joinFirst(quoted, most)
+}
+
+// joinFirst lists the first texts, up to most, and counts the rest.
+func joinFirst(texts []string, most int) string {
 	if len(texts) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(texts)-most)
+		return fmt.Sprintf("%s and %d more", strings.Join(texts[:most], ", "), len(texts)-most)
 	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(texts, ", ")
 }
 
 // plural gives "1 row" or "2 rows".

@@ -1,11 +1,15 @@
 package dataset
 
 import (
-	"io"
+	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 )
@@ -14,22 +18,39 @@ import (
 type profile struct {
 	table.Column
 	index   int
-	flag    string // the flag that names the column, if one does; --class aside
+	flag    string // --ignore, --nominal or --numeric, if one names the column
+	leftOut string // why it is not an input, unless it is the class; set after the pass
+	mayBeID bool   // by its name or position
 	decimal table.Decimal
+	missing *missingRule
 
-	numbers, words int // cells; a dash or the like is neither until the type is known
-	firstWord      string
-	firstWordLine  int
+	numbers, words int          // cells; a dash or the like is neither until the type is known
+	notNumbers     []placedCell // the first few different words and infinities
+	ambiguous      placedCell   // the first number whose value depends on the decimal mark
+	hasNA          bool         // "NA" was taken as missing
 
 	// values counts the cells of each spelling, until there are more spellings than room.
 	values   map[string]*value
+	recent   [16]*value // a cache for values, since most columns have few
 	room     int
 	sampled  int // cells counted in values
 	overflow bool
+	// allRows is set after an overflow, in a column whose type or role depends on them.
+	allRows      *tally
+	needsAllRows bool
 }
+
+type placedCell struct {
+	text string
+	line int
+}
+
+// mostNotNumbers is one more than the number of stray words that an error offers to pass to --missing.
+const mostNotNumbers = 4
 
 // value is one spelling in a column.
 type value struct {
+	text   string
 	count  int
 	kind   cellKind
 	number float64
@@ -44,80 +65,120 @@ const (
 	gapCell
 )
 
-// profileRows reads the rest of a table into its columns' profiles, and counts the rows, wanted or not.
-func profileRows(t *table.Table, profiles []*profile, missing []string, unwanted func(cells []string) bool) (rows int, err error) {
-	for {
-		cells, err := t.Next()
-		if err == io.EOF {
-			return rows, nil
-		} else if err != nil {
-			return 0, err
-		}
-		rows++
-		if err := t.CheckSize(rows, len(cells)); err != nil {
-			return 0, err
-		}
-		if unwanted != nil && unwanted(cells) {
-			continue
-		}
-		for i, cell := range cells {
-			if !slices.Contains(missing, cell) {
-				profiles[i].add(cell, t.Line())
-			}
-		}
-	}
+// tally describes a column that has too many spellings to keep.
+type tally struct {
+	distinct  [gapCell]distinctCounter // for each kind of cell
+	low, high float64
 }
 
-func (p *profile) add(cell string, line int) {
+// add counts a cell so many times.
+func (p *profile) add(cell string, line, times int) {
 	var kind cellKind
-	if p.overflow {
-		kind = p.kindOf(cell)
-	} else {
-		kind = p.count(cell)
+	if !p.overflow {
+		kind = p.count(cell, line, times)
+	} else if kind = p.classify(cell, line); p.allRows != nil && kind != gapCell {
+		p.tally(cell, kind)
 	}
 	switch kind {
 	case numberCell:
-		p.numbers++
+		p.numbers += times
 	case wordCell:
-		if p.words++; p.words == 1 {
-			p.firstWord, p.firstWordLine = cell, line
-		}
+		p.words += times
 	}
 }
 
-func (p *profile) count(cell string) cellKind {
-	v := p.values[cell]
+func (p *profile) count(cell string, line, times int) cellKind {
+	slot := len(cell)
+	if slot > 0 {
+		slot += int(cell[0]) + 2*int(cell[slot-1])
+	}
+	cached := &p.recent[slot%len(p.recent)]
+	v := *cached
+	if v == nil || v.text != cell {
+		v = p.values[cell]
+	}
 	if v == nil {
-		kind := p.kindOf(cell)
+		kind := p.classify(cell, line)
 		if kind == gapCell {
 			return kind
 		}
-		if p.overflow = len(p.values) >= maxCategories || len(p.values) >= p.room && p.numbers > p.words; p.overflow {
+		if len(p.values) >= maxCategories || len(p.values) >= p.room && p.numbers > p.words {
+			p.startOverflow(cell, kind)
 			return kind
 		}
-		v = &value{kind: kind}
-		v.number, _ = p.decimal.Parse(cell)
-		p.values[strings.Clone(cell)] = v
+		v = &value{text: strings.Clone(cell), kind: kind}
+		if kind == numberCell {
+			v.number = p.parse(cell, line)
+		}
+		p.values[v.text] = v
 	}
-	v.count++
-	p.sampled++
+	*cached = v
+	v.count += times
+	p.sampled += times
 	return v.kind
 }
 
-func (p *profile) kindOf(cell string) cellKind {
-	switch {
-	case p.decimal.IsNumber(cell):
-		return numberCell
-	case table.IsGap(cell) && !slices.Contains(p.Categories, cell):
-		return gapCell
-	case table.IsNumericGap(cell):
-		return dashCell
+func (p *profile) startOverflow(cell string, kind cellKind) {
+	p.overflow = true
+	if p.flag == "" && len(p.values) >= maxCategories && (p.needsAllRows || p.words > 0 || p.mayBeID && p.whole()) {
+		p.allRows = &tally{low: math.Inf(1), high: math.Inf(-1)}
+		p.tally(cell, kind)
+		for cell, v := range p.values {
+			p.tally(cell, v.kind)
+		}
 	}
+}
+
+func (p *profile) tally(cell string, kind cellKind) {
+	t := p.allRows
+	t.distinct[kind].add(xxhash.Sum64String(cell))
+	if kind == numberCell {
+		n, _ := p.decimal.Parse(cell)
+		t.low, t.high = min(t.low, n), max(t.high, n)
+	}
+}
+
+func (p *profile) classify(cell string, line int) cellKind {
+	switch {
+	case p.missing.marked(cell):
+		return gapCell
+	case p.decimal.IsPlain(cell):
+		return numberCell
+	case p.missing.alwaysMissing(cell) && (cell == table.Gap || !slices.Contains(p.Categories, cell)):
+		p.hasNA = p.hasNA || cell == "NA"
+		return gapCell
+	case missingAmongNumbers(cell):
+		return dashCell
+	case p.decimal.IsNumber(cell):
+		p.parse(cell, line)
+		return numberCell
+	}
+	p.noteNotNumber(cell, line)
 	return wordCell
+}
+
+// parse reads a number, and notes it if it cannot be encoded.
+func (p *profile) parse(cell string, line int) float64 {
+	n, reading := p.decimal.Parse(cell)
+	if _, fits := toRaw(n); !fits {
+		p.noteNotNumber(cell, line)
+	} else if reading == table.Ambiguous && p.ambiguous.line == 0 {
+		p.ambiguous = placedCell{cell, line}
+	}
+	return n
+}
+
+func (p *profile) noteNotNumber(cell string, line int) {
+	if len(p.notNumbers) < mostNotNumbers && !slices.ContainsFunc(p.notNumbers, func(c placedCell) bool { return c.text == cell }) {
+		p.notNumbers = append(p.notNumbers, placedCell{cell, line})
+	}
 }
 
 // distinct counts the spellings of one kind.
 func (p *profile) distinct(kind cellKind) int {
+	if p.allRows != nil {
+		return p.allRows.distinct[kind].count()
+	}
 	n := 0
 	for _, v := range p.values {
 		if v.kind == kind {
@@ -127,12 +188,28 @@ func (p *profile) distinct(kind cellKind) int {
 	return n
 }
 
-// wordy reports whether a column holds names rather than amounts.
+// nearlyUnique reports whether nine cells in ten have a value not seen before.
+func (p *profile) nearlyUnique() bool {
+	if p.allRows != nil {
+		return 10*(p.distinct(numberCell)+p.distinct(wordCell)) >= 9*(p.numbers+p.words)
+	}
+	return p.sampled > 0 && 10*len(p.values) >= 9*p.sampled
+}
+
+// wordy reports whether a column holds names or codes rather than amounts.
 func (p *profile) wordy() bool {
 	if p.Kind != table.Undeclared {
 		return p.Kind != table.Numeric
 	}
-	return p.words > p.numbers
+	return p.words > p.numbers || p.hasManyWords()
+}
+
+// fewValues is the most different numbers that can be categories beside a word, and the most different words that can be slips.
+const fewValues = 10
+
+// hasManyWords reports whether a column has too many different words for them to be slips among its numbers.
+func (p *profile) hasManyWords() bool {
+	return p.words > fewValues && p.distinct(wordCell) > max(fewValues, p.distinct(numberCell)/20)
 }
 
 // whole reports whether the column holds integers and nothing else.
@@ -145,42 +222,43 @@ func (p *profile) whole() bool {
 	return p.words == 0 && p.numbers > 0
 }
 
-// bounds gives the least and the greatest of the numbers sampled.
-func (p *profile) bounds() (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
+// sampledNumbers lists the numbers in values, sorted.
+func (p *profile) sampledNumbers() []float64 {
+	var numbers []float64
 	for _, v := range p.values {
 		if v.kind == numberCell {
-			low, high = min(low, v.number), max(high, v.number)
+			numbers = append(numbers, v.number)
 		}
 	}
-	return low, high
+	slices.Sort(numbers)
+	return numbers
 }
 
-// nearlyUnique reports whether nine cells in ten have a value not seen before.
-func (p *profile) nearlyUnique() bool { return p.sampled > 0 && 10*len(p.values) >= 9*p.sampled }
+// wordsMatch reports whether a pattern matches all of the column's words, apart from so many cells.
+func (p *profile) wordsMatch(pattern *regexp.Regexp, exceptions int) bool {
+	for spelling, v := range p.values {
+		if v.kind == wordCell && !pattern.MatchString(spelling) {
+			if exceptions -= v.count; exceptions < 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
 
-// categories lists the values that occur, sorted. Spellings of one integer, such as 1 and 1.0, become the shortest.
+// categories lists the values that occur, sorted. Of spellings that mean the same, it takes the shortest, then the commonest.
 func (p *profile) categories() []string {
-	names := slices.Sorted(maps.Keys(p.values))
-	if p.words > 0 {
-		return names
-	}
-	shortest := map[float64]string{}
-	for _, name := range names {
-		if n, ok := integer(p.decimal, name); ok && (shortest[n] == "" || len(name) < len(shortest[n])) {
-			shortest[n] = name
+	chosen := map[string]string{}
+	for name, v := range p.values {
+		key := sameKey(p.decimal, name)
+		if other, ok := chosen[key]; !ok || cmp.Or(len(name)-len(other), p.values[other].count-v.count, strings.Compare(name, other)) < 0 {
+			chosen[key] = name
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		n, ok := integer(p.decimal, name)
-		return ok && shortest[n] != name
-	})
-}
-
-// integer reads a cell that is an integer small enough for float64 to tell from its neighbours.
-func integer(decimal table.Decimal, cell string) (float64, bool) {
-	n, reading := decimal.Parse(cell)
-	return n, reading == table.Number && n == math.Trunc(n) && math.Abs(n) < 1<<53
+	return slices.Sorted(maps.Values(chosen))
 }
 
 func (p *profile) label() string { return columnLabel(p.index, p.Name) }
+
+// number names the column as a flag takes it.
+func (p *profile) number() string { return strconv.Itoa(p.index + 1) }

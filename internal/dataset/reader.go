@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 )
@@ -29,38 +30,60 @@ type Reader struct {
 	source  *source
 	table   *table.Table
 	inputs  []*field
-	class   *field // nil if the file has no class column
+	byCell  []*field // the input that each cell feeds, if a row's omitted cells can be left as zeros; else nil
+	class   *field   // nil if the file has no class column
 	keep    []int
-	missing []string
+	missing *missingRule
+	marks   *spellings // of the missing rule
+	cells   []string   // of the current row
 	row     Row
-	// labelledOnly leaves the inputs of a row with no class unread.
-	labelledOnly bool
+
+	ownMarks        []string // the marks that were given for this file alone
+	headerIsGuessed bool     // and its names are not used
 }
 
 // field joins a column of the schema to the cell that feeds it.
 type field struct {
 	Column
 	index, cell int // in the schema, and in the file
-	inputs      []float32
-	categories  map[string]int
-	integers    map[float64]int // those of the categories that are integers
+	offset      int // of its first network input
+	categories  *spellings
 	gaps        int
-	unseen      int
-	firstUnseen string
+	unseen      occurrences // values that training never saw
+	respelt     occurrences // values taken for another spelling of a known one
+}
+
+// occurrences counts rows, and describes the first.
+type occurrences struct {
+	rows  int
+	first string
+}
+
+func (o *occurrences) add(describe func() string) {
+	if o.rows++; o.rows == 1 {
+		o.first = describe()
+	}
+}
+
+func (o occurrences) String() string {
+	return fmt.Sprintf("(%s, the first being %s)", plural(o.rows, "row"), o.first)
 }
 
 // newReader takes, for each column of the schema, its index in the table or -1.
-func newReader(src *source, t *table.Table, schema Schema, cells []int) *Reader {
-	r := &Reader{source: src, table: t, missing: schema.Missing, row: Row{Inputs: make([]float32, schema.Inputs())}}
-	rest := r.row.Inputs
+func newReader(src *source, t *table.Table, schema Schema, cells []int, notMissing []string) *Reader {
+	r := &Reader{
+		source: src, table: t, row: Row{Inputs: make([]float32, schema.Inputs())},
+		missing: newMissingRule(t, schema.Missing, notMissing), marks: newSpellings(slices.Compact(slices.Sorted(slices.Values(schema.Missing))), t.Decimal),
+	}
+	offset := 0
 	for i, c := range schema.Columns {
 		if c.Role == roleIgnored || cells[i] < 0 {
 			continue
 		}
-		f := &field{Column: c, index: i, cell: cells[i], inputs: rest[:c.width()]}
-		rest = rest[c.width():]
+		f := &field{Column: c, index: i, cell: cells[i], offset: offset}
+		offset += c.width()
 		if c.Type == nominal {
-			f.categories, f.integers = indexCategories(c.Categories, t.Decimal)
+			f.categories = newSpellings(c.Categories, t.Decimal)
 		}
 		if c.Role == roleClass {
 			r.class = f
@@ -68,52 +91,69 @@ func newReader(src *source, t *table.Table, schema Schema, cells []int) *Reader 
 			r.inputs = append(r.inputs, f)
 		}
 	}
-	return r
-}
-
-func indexCategories(names []string, decimal table.Decimal) (bySpelling map[string]int, byValue map[float64]int) {
-	bySpelling, byValue = map[string]int{}, map[float64]int{}
-	for i, name := range names {
-		bySpelling[name] = i
-		if n, ok := integer(decimal, name); ok {
-			byValue[n] = i
+	if t.Sparse && !slices.ContainsFunc(r.inputs, func(f *field) bool { return f.Type == nominal }) && !r.missing.marked("0") {
+		r.byCell = make([]*field, len(t.Columns))
+		for _, f := range r.inputs {
+			r.byCell[f.cell] = f
 		}
 	}
-	return bySpelling, byValue
+	return r
 }
 
 // Next returns the next row, or io.EOF.
 func (r *Reader) Next() (Row, error) {
-	cells, err := r.table.Next()
-	if err != nil {
+	if err := r.advance(); err != nil {
 		return Row{}, err
 	}
-	r.row.Line, r.row.Class = r.table.Line(), NoClass
-	if r.class != nil {
-		r.row.Class = r.category(r.class, cells[r.class.cell])
-	}
-	if r.labelledOnly && r.row.Class == NoClass {
-		return r.row, nil
-	}
-	for _, f := range r.inputs {
-		if f.categories != nil {
-			oneHot(f.inputs, r.category(f, cells[f.cell]))
-		} else if f.inputs[0], err = r.number(f, cells[f.cell]); err != nil {
-			return Row{}, err
-		}
+	clear(r.row.Inputs)
+	if err := r.encodeInputs(r.row.Inputs); err != nil {
+		return Row{}, err
 	}
 	r.row.Kept = r.row.Kept[:0]
 	for _, i := range r.keep {
-		r.row.Kept = append(r.row.Kept, cells[i])
+		r.row.Kept = append(r.row.Kept, strings.ReplaceAll(r.cells[i], table.Gap, "?"))
 	}
 	return r.row, nil
+}
+
+// advance moves to the next row and finds its class.
+func (r *Reader) advance() (err error) {
+	if r.cells, err = r.table.Next(); err != nil {
+		return err
+	}
+	r.row.Line, r.row.Class = r.table.Line(), NoClass
+	if r.class != nil {
+		r.row.Class = r.category(r.class, r.cells[r.class.cell])
+	}
+	return nil
+}
+
+// encodeInputs writes the current row to inputs, which must be all zeros.
+func (r *Reader) encodeInputs(inputs []float32) (err error) {
+	if r.byCell != nil {
+		for _, i := range r.table.Present() {
+			if f := r.byCell[i]; f != nil {
+				if inputs[f.offset], err = r.number(f, r.cells[i]); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	for _, f := range r.inputs {
+		if f.categories != nil {
+			oneHot(inputs[f.offset:][:len(f.Categories)], r.category(f, r.cells[f.cell]))
+		} else if inputs[f.offset], err = r.number(f, r.cells[f.cell]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 var gap = math.Float32frombits(0x7fc00000)
 
 func oneHot(inputs []float32, category int) {
 	if category >= 0 {
-		clear(inputs)
 		inputs[category] = 1
 		return
 	}
@@ -124,40 +164,59 @@ func oneHot(inputs []float32, category int) {
 
 // category returns a cell's index among the categories, NoClass or UnseenClass.
 func (r *Reader) category(f *field, cell string) int {
-	if i, ok := f.categories[cell]; ok {
+	if i, ok := f.categories.exact[cell]; ok {
 		return i
 	}
-	if table.IsGap(cell) || table.IsNumericGap(cell) || slices.Contains(r.missing, cell) {
+	if r.missing.marked(cell) || missingAmongNumbers(cell) && !r.missing.kept(cell) {
 		f.gaps++
 		return NoClass
 	}
-	if n, ok := integer(r.table.Decimal, cell); ok {
-		if i, ok := f.integers[n]; ok {
-			return i
+	if i, obvious := f.categories.findOther(cell); i >= 0 {
+		if !obvious {
+			r.noteRespelt(f, cell, f.Categories[i])
 		}
+		return i
 	}
-	if f.unseen++; f.unseen == 1 {
-		f.firstUnseen = fmt.Sprintf("%s on line %d", table.Quote(cell), r.table.Line())
+	if r.resemblesMark(f, cell) {
+		f.gaps++
+		return NoClass
 	}
+	f.unseen.add(func() string { return fmt.Sprintf("%s on line %d", table.Quote(cell), r.table.Line()) })
 	return UnseenClass
 }
 
+// resemblesMark reports whether a cell that would otherwise be unknown is another spelling of a mark from --missing.
+func (r *Reader) resemblesMark(f *field, cell string) bool {
+	i, _ := r.marks.findOther(cell)
+	if i >= 0 {
+		r.noteRespelt(f, cell, r.marks.names[i])
+	}
+	return i >= 0
+}
+
+func (r *Reader) noteRespelt(f *field, cell, known string) {
+	f.respelt.add(func() string {
+		return fmt.Sprintf("%s on line %d, read as %s", table.Quote(cell), r.table.Line(), table.Quote(known))
+	})
+}
+
 func (r *Reader) number(f *field, cell string) (float32, error) {
-	n, reading := r.table.Decimal.Parse(cell)
-	switch {
-	case slices.Contains(r.missing, cell), reading == table.Word && (table.IsGap(cell) || table.IsNumericGap(cell)):
+	if r.missing.marked(cell) {
 		f.gaps++
 		return gap, nil
-	case reading == table.Word:
-		return 0, notANumber(r.source.label, r.table.Line(), f.cell, f.Name, cell)
-	case reading == table.Ambiguous:
-		return 0, r.table.Fault(f.cell+1, "the mark in "+table.Quote(cell)+" may stand before decimals or between thousands", "give --decimal comma or --decimal point")
 	}
-	raw, ok := toRaw(n)
-	if !ok {
-		return 0, r.table.Fault(f.cell+1, table.Quote(cell)+" is beyond the range of float32 (3.4e38)", "rescale the column, or pass the value to --missing")
+	n, isNumber, err := r.table.Number(f.cell+1, cell)
+	if err != nil {
+		return 0, err
 	}
-	return raw, nil
+	if raw, fits := toRaw(n); isNumber && fits {
+		return raw, nil
+	}
+	if !isNumber && (missingAmongNumbers(cell) || r.resemblesMark(f, cell)) {
+		f.gaps++
+		return gap, nil
+	}
+	return 0, badNumber(r.source.label, r.table.Line(), f.cell, f.Name, cell)
 }
 
 // toRaw rounds a number to float32, if it fits. Zero loses its sign, so that -0.0 and 0 are the same data.

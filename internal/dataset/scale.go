@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"math"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -15,10 +16,11 @@ type moments struct {
 }
 
 // fitScaling sets a trial's offsets, factors and fills from its training rows, taken in the trial's order.
-func fitScaling(t *mlp.Trial, scale string) {
+// It leaves them unfinished if the context ends.
+func fitScaling(ctx context.Context, t *mlp.Trial, scale string) {
 	inputs := t.Data.Inputs
 	t.Offset, t.Factor, t.Fill = make([]float32, inputs), make([]float32, inputs), make([]float32, inputs)
-	for i, m := range measure(t.Data, t.Rows[:t.Parts.Train]) {
+	for i, m := range measure(ctx, t.Data, t.Rows[:t.Parts.Train]) {
 		t.Fill[i] = float32(m.mean)
 		switch {
 		case scale == "none":
@@ -30,15 +32,18 @@ func fitScaling(t *mlp.Trial, scale string) {
 			t.Offset[i], t.Factor[i] = float32(m.low), reciprocal(m.high-m.low)
 		}
 	}
-	keepFinite(t)
+	keepFinite(ctx, t)
 }
 
-func measure(data *mlp.Data, rows []int32) []moments {
+func measure(ctx context.Context, data *mlp.Data, rows []int32) []moments {
 	all := make([]moments, data.Inputs)
 	for i := range all {
 		all[i].low, all[i].high = math.Inf(1), math.Inf(-1)
 	}
 	for _, row := range rows {
+		if ctx.Err() != nil {
+			break
+		}
 		for i, raw := range data.Row(int(row)) {
 			if m, x := &all[i], float64(raw); !math.IsNaN(x) {
 				m.count++
@@ -51,6 +56,9 @@ func measure(data *mlp.Data, rows []int32) []moments {
 		all[i].mean /= max(all[i].count, 1)
 	}
 	for _, row := range rows {
+		if ctx.Err() != nil {
+			break
+		}
 		for i, raw := range data.Row(int(row)) {
 			if distance := float64(raw) - all[i].mean; !math.IsNaN(distance) {
 				all[i].squares += float64(distance * distance) // converted, so that it is never fused
@@ -63,16 +71,16 @@ func measure(data *mlp.Data, rows []int32) []moments {
 // reciprocal stays among float32's normal numbers, since a device may flush the others to zero.
 func reciprocal(spread float64) float32 { return float32(min(max(1/spread, 0x1p-126), 0x1p126)) }
 
-// keepFinite gives way where scaling a row would overflow float32, which takes values near its limits.
-func keepFinite(t *mlp.Trial) {
-	for row := range t.Data.Labels {
+// keepFinite drops an offset or halves a factor where scaling a value near float32's limits would overflow.
+func keepFinite(ctx context.Context, t *mlp.Trial) {
+	for row := 0; row < len(t.Data.Labels) && ctx.Err() == nil; row++ {
 		for i, raw := range t.Data.Row(row) {
 			if infinite(raw - t.Offset[i]) {
 				t.Offset[i] = 0
 			}
 		}
 	}
-	for row := range t.Data.Labels {
+	for row := 0; row < len(t.Data.Labels) && ctx.Err() == nil; row++ {
 		for i, raw := range t.Data.Row(row) {
 			for infinite((raw - t.Offset[i]) * t.Factor[i]) {
 				t.Factor[i] /= 2

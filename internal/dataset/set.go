@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -30,11 +31,14 @@ type Set struct {
 	gaps       []int    // missing cells in each column
 	reasons    []string // why each column was left out
 	unlabelled int      // rows left out for having no class
+	passedOver int      // the sum of the counts of table.Skipped
 	notes      []string
+	// possibleRows is the product of the input columns' numbers of values, or 0 if they were not counted.
+	possibleRows float64
 }
 
-// seal derives what follows from the schema and the data.
-func (s *Set) seal() {
+// finish counts the classes, hashes the encoded rows, and notes if many of them repeat.
+func (s *Set) finish(ctx context.Context) error {
 	s.ClassNames = s.Schema.ClassNames()
 	s.ClassCounts = make([]int, s.Data.Classes)
 	for _, label := range s.Data.Labels {
@@ -45,18 +49,24 @@ func (s *Set) seal() {
 	for _, n := range []int{len(s.Data.Labels), s.TestRows, s.Data.Inputs, s.Data.Classes} {
 		encoded = binary.LittleEndian.AppendUint64(encoded, uint64(n))
 	}
-	for row, label := range s.Data.Labels {
+	hash.Write(encoded)
+	var repeats repeatCounter
+	for row := 0; row < len(s.Data.Labels) && ctx.Err() == nil; row++ {
+		encoded = encoded[:0]
 		for _, raw := range s.Data.Row(row) {
 			encoded = binary.LittleEndian.AppendUint32(encoded, mlp.Bits(raw))
 		}
-		hash.Write(binary.LittleEndian.AppendUint32(encoded, uint32(label)))
-		encoded = encoded[:0]
+		encoded = binary.LittleEndian.AppendUint32(encoded, uint32(s.Data.Labels[row]))
+		hash.Write(encoded)
+		repeats.add(encoded, row >= len(s.Data.Labels)-s.TestRows)
 	}
 	s.Hash = hex.EncodeToString(hash.Sum(nil))
+	s.notes = append(s.notes, s.repeatsNotice(&repeats)...)
+	return context.Cause(ctx)
 }
 
-// CommonestInTest counts a trial's test rows of the class that is commonest
-// in its training rows: what always guessing would get right. The first class wins a tie.
+// CommonestInTest counts the test rows that a trial would get right by always
+// guessing the commonest class of its training rows. The first class wins a tie.
 func (s *Set) CommonestInTest(t *mlp.Trial) int {
 	count := func(rows []int32) []int {
 		counts := make([]int, s.Data.Classes)

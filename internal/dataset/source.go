@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -52,7 +53,7 @@ func openSource(given string, stdin io.Reader) (*source, error) {
 }
 
 // rewindable returns a function that goes back to the start. A pipe is first copied to a temporary file.
-func (s *source) rewindable() (rewind func() error, err error) {
+func (s *source) rewindable(ctx context.Context) (rewind func() error, err error) {
 	if seeker, ok := s.content.(io.Seeker); ok {
 		if start, err := seeker.Seek(0, io.SeekCurrent); err == nil {
 			return func() error { _, err := seeker.Seek(start, io.SeekStart); return err }, nil
@@ -62,7 +63,7 @@ func (s *source) rewindable() (rewind func() error, err error) {
 	if err != nil {
 		return nil, err
 	}
-	// Where the system allows, the name goes at once, so that an interrupt leaves nothing behind.
+	// Where the system allows, the file is unlinked at once, so that an interrupt leaves nothing behind.
 	unlinked := os.Remove(spool.Name()) == nil
 	pipe, closePipe := s.content, s.close
 	s.content = spool
@@ -75,12 +76,27 @@ func (s *source) rewindable() (rewind func() error, err error) {
 	}
 	rewind = func() error { _, err := spool.Seek(0, io.SeekStart); return err }
 	const largest = 16 << 30
-	if size, err := io.Copy(spool, io.LimitReader(pipe, largest+1)); err != nil {
+	if size, err := io.Copy(spool, io.LimitReader(Interruptible(ctx, pipe), largest+1)); err != nil {
 		return nil, err
 	} else if size > largest {
 		return nil, &Error{File: s.label, Cause: "the input is longer than the limit of 16 GiB", Remedy: "use a sample of the rows"}
 	}
 	return rewind, nil
+}
+
+// Interruptible returns a reader that stops waiting for r when the context ends.
+func Interruptible(ctx context.Context, r io.Reader) io.Reader {
+	if ctx.Done() == nil {
+		return r
+	}
+	out, in := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { in.CloseWithError(context.Cause(ctx)) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(in, r)
+		in.CloseWithError(err)
+	}()
+	return out
 }
 
 func unreadable(path string, err error) *Error {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -39,6 +40,11 @@ func (s *Set) Parts(split [3]float64) (mlp.Parts, error) {
 // Trials draws the first n splits of a seed, and fits each one's scaling:
 // standard, range or none. A trial does not depend on n.
 func (s *Set) Trials(seed uint64, split [3]float64, scale string, n int) ([]*mlp.Trial, error) {
+	return s.TrialsContext(context.Background(), seed, split, scale, n)
+}
+
+// TrialsContext is like Trials, but stops with the context's cause once it ends.
+func (s *Set) TrialsContext(ctx context.Context, seed uint64, split [3]float64, scale string, n int) ([]*mlp.Trial, error) {
 	parts, err := s.Parts(split)
 	if err != nil {
 		return nil, err
@@ -69,17 +75,19 @@ func (s *Set) Trials(seed uint64, split [3]float64, scale string, n int) ([]*mlp
 				t.Rows[position] = shuffled[slot.class][slot.rank]
 			}
 		}
-		fitScaling(t, scale)
+		if fitScaling(ctx, t, scale); ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		trials = append(trials, t)
 	}
 	return trials, nil
 }
 
-// slot is the place of a class's rank-th row in a split.
+// slot stands for the rank-th row of a class, whichever row a trial's shuffle makes that.
 type slot struct{ class, rank int32 }
 
-// stratify orders the slots so that every stretch holds the classes in
-// proportion: a slot lies at (rank + 1/2) / size. Every trial uses this one order.
+// stratify sorts the slots by (rank + 1/2) / class size, so that any run of
+// them holds the classes in proportion. Every trial uses this one order.
 func stratify(members [][]int32, parts mlp.Parts) []slot {
 	var slots []slot
 	for class, rows := range members {

@@ -1,7 +1,10 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
+	"io"
+	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 )
@@ -10,65 +13,128 @@ import (
 type survey struct {
 	file    string
 	table   *table.Table
+	missing *missingRule
 	columns []*profile
-	class   *profile // nil until a flag, the format or chooseClass names it
 	rows    int
+
+	class        *profile // nil until a flag, the format or chooseClass names it
+	classGuessed bool     // by its position alone
+	classProblem *problem // another column is as likely
 }
 
 // fewRows is the number of rows under which values that all differ say nothing about a column.
 const fewRows = 10
 
-// surveyTable profiles a table and finds its class. Rows with no class must shape
-// no column, so if there are any, it opens the table again and passes them over.
+// surveyTable profiles a table and finds its class. It reads the table again if a column
+// that seemed numeric turned out to hold codes, and if there are rows with no class, which must not affect any column.
 func surveyTable(file string, open func() (*table.Table, error), o Options) (*survey, error) {
 	s := &survey{file: file}
 	if err := s.read(open, o, nil); err != nil {
 		return nil, err
 	}
-	if s.class == nil {
-		var err error
-		if s.class, err = s.chooseClass(); err != nil {
+	if slices.ContainsFunc(s.columns, (*profile).lacksTally) {
+		if err := s.read(open, o, nil); err != nil {
 			return nil, err
 		}
 	}
+	if s.class == nil {
+		if s.class, s.classProblem = s.chooseClass(); s.class == nil {
+			return nil, &Error{File: s.file, Cause: "no column can be the class", Remedy: "name one with --class"}
+		}
+		s.classGuessed = !namesClass(s.class.Name)
+	}
 	class := s.class
-	class.forgetDashes()
+	class.dropDashes()
 	if class.overflow || class.sampled == 0 || class.sampled == s.rows {
 		return s, nil
 	}
 	return s, s.read(open, o, class)
 }
 
-// read makes one pass. Given the profile of the class, it looks only at the rows that have one.
+// lacksTally reports whether a column stopped counting its values as a numeric one does, yet has many words.
+func (p *profile) lacksTally() bool {
+	return p.overflow && p.allRows == nil && p.words > fewValues && p.flag == "" && p.Kind == table.Undeclared
+}
+
+// read makes one pass. Given the class's profile from an earlier pass, it looks only at the rows that have a class.
 func (s *survey) read(open func() (*table.Table, error), o Options, class *profile) error {
 	t, err := open()
 	if err != nil {
 		return err
 	}
+	earlier := s.columns
+	if earlier == nil {
+		s.missing = newMissingRule(t, o.Missing, o.NotMissing)
+	} else if len(earlier) != len(t.Columns) {
+		return changedWhileRead(s.file)
+	}
 	s.table, s.columns = t, nil
 	for i, c := range t.Columns {
-		// A wide table keeps few spellings of its numbers, except where the class or an ID may be.
-		room := max(32, 50_000/len(t.Columns))
-		if i < 3 || i >= len(t.Columns)-2 || c.Kind == table.Nominal || namesClass(c.Name) || idName.MatchString(c.Name) {
-			room = maxCategories
+		p := &profile{Column: c, index: i, decimal: t.Decimal, missing: s.missing, values: map[string]*value{}}
+		p.mayBeID = t.Class < 0 && (i < 2 || t.Named && c.Name == "" || idName.MatchString(c.Name))
+		p.needsAllRows = earlier != nil && (earlier[i].needsAllRows || earlier[i].lacksTally())
+		// To save memory, a wide table keeps few spellings of its numbers, except where the class or an ID may be.
+		p.room = max(32, 50_000/len(t.Columns))
+		if i < 3 || i >= len(t.Columns)-2 || c.Kind == table.Nominal || namesClass(c.Name) || p.mayBeID || p.needsAllRows {
+			p.room = maxCategories
 		}
-		s.columns = append(s.columns, &profile{Column: c, index: i, decimal: t.Decimal, values: map[string]*value{}, room: room})
+		s.columns = append(s.columns, p)
 	}
 	if err := s.applyFlags(o); err != nil {
 		return err
 	}
-	var unlabelled func(cells []string) bool
 	if class != nil {
-		if class.index >= len(s.columns) {
-			return changedWhileRead(s.file)
-		}
 		s.class = s.columns[class.index]
-		unlabelled = func(cells []string) bool { return class.values[cells[class.index]] == nil }
+		s.class.hasNA = class.hasNA
 	}
-	if s.rows, err = profileRows(t, s.columns, o.Missing, unlabelled); err == nil && s.rows == 0 {
+	if err := s.profileRows(class); err != nil {
+		return err
+	}
+	for _, p := range s.columns {
+		p.leftOut = s.reasonToIgnore(p)
+	}
+	return nil
+}
+
+// profileRows adds the table's cells to the profiles, and counts its rows, with or without a class.
+func (s *survey) profileRows(class *profile) error {
+	t, profiled := s.table, 0
+	given := make([]int, len(s.columns)) // cells of a sparse table
+	for s.rows = 0; ; {
+		cells, err := t.Next()
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return err
+		}
+		s.rows++
+		if err := t.CheckSize(s.rows, len(cells)); err != nil {
+			return err
+		}
+		if class != nil && class.values[cells[class.index]] == nil {
+			continue
+		}
+		profiled++
+		if t.Sparse {
+			for _, i := range t.Present() {
+				s.columns[i].add(cells[i], t.Line(), 1)
+				given[i]++
+			}
+			continue
+		}
+		for i, cell := range cells {
+			s.columns[i].add(cell, t.Line(), 1)
+		}
+	}
+	for i, p := range s.columns {
+		if t.Sparse && given[i] < profiled {
+			p.add("0", t.Line(), profiled-given[i])
+		}
+	}
+	if s.rows == 0 {
 		return &Error{File: s.file, Cause: "the file has no rows of data", Remedy: "give a file with a row for each example"}
 	}
-	return err
+	return nil
 }
 
 func (s *survey) applyFlags(o Options) error {
@@ -76,11 +142,11 @@ func (s *survey) applyFlags(o Options) error {
 		flag   string
 		values []string
 	}{{"--ignore", o.Ignore}, {"--nominal", o.Nominal}, {"--numeric", o.Numeric}} {
-		for _, value := range given.values {
-			i, err := findColumn(s.file, s.table.Columns, given.flag, value)
-			if err != nil {
-				return err
-			}
+		indices, err := findColumns(s.file, s.table.Columns, given.flag, given.values)
+		if err != nil {
+			return err
+		}
+		for _, i := range indices {
 			p := s.columns[i]
 			if p.flag != "" && p.flag != given.flag {
 				return s.fault(p, fmt.Sprintf("both %s and %s name %s", p.flag, given.flag, p.label()), "take it out of one")
@@ -108,23 +174,29 @@ func (s *survey) applyFlags(o Options) error {
 // schema settles each column's type and role. It also says why each ignored column was left out.
 func (s *survey) schema() (schema Schema, reasons []string, err error) {
 	reasons = make([]string, len(s.columns))
+	var problems []*problem
 	for i, p := range s.columns {
 		c := Column{Name: p.Name, Type: numeric, Role: roleIgnored}
-		if p != s.class {
-			reasons[i] = s.reasonToIgnore(p)
-		}
+		var found *problem
 		switch {
 		case p == s.class:
-			c, err = Column{p.Name, nominal, roleClass, p.categories()}, s.checkClass()
-		case reasons[i] == "":
-			c, err = s.input(p)
+			c = Column{p.Name, nominal, roleClass, p.categories()}
+			found = cmp.Or(s.classProblem, s.checkClass(c.Categories))
+		case p.leftOut == "":
+			c, found = s.inputColumn(p)
 		case p.wordy():
 			c.Type = text
+			fallthrough
+		default:
+			reasons[i] = p.leftOut
 		}
-		if err != nil {
-			return Schema{}, nil, err
+		if found != nil {
+			problems = append(problems, found)
 		}
 		schema.Columns = append(schema.Columns, c)
+	}
+	if len(problems) > 0 {
+		return Schema{}, nil, s.refuse(problems)
 	}
 	return schema, reasons, checkSize(s.file, s.rows, schema.Inputs())
 }
@@ -132,7 +204,7 @@ func (s *survey) schema() (schema Schema, reasons []string, err error) {
 func checkSize(file string, rows, inputs int) error {
 	switch {
 	case inputs == 0:
-		return &Error{File: file, Cause: "no column is left as an input", Remedy: "give at least one column beside the class; --numeric or --nominal keeps one that looks like an ID"}
+		return &Error{File: file, Cause: "no column is left as an input", Remedy: "give at least one column beside the class; --numeric or --nominal keeps one that looks like an ID or a date"}
 	case inputs > maxInputs:
 		return &Error{File: file, Cause: fmt.Sprintf("the columns make %d inputs, and the limit is %d", inputs, maxInputs), Remedy: "leave out those with many categories with --ignore"}
 	case rows > table.MaxCells/inputs:

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
 	"slices"
 )
@@ -9,11 +10,16 @@ import (
 // by the same schema, are every trial's test part. The split's third share must then be 0.
 // The options may be those of the training file: its --class is not applied again.
 func (s *Set) WithTest(source string, o Options) (*Set, error) {
+	return s.WithTestContext(context.Background(), source, o)
+}
+
+// WithTestContext is like WithTest, but stops with the context's cause once it ends.
+func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*Set, error) {
 	if source == "-" && s.Source == "-" {
 		return nil, &Error{Cause: "standard input cannot give both the training and the test rows", Remedy: "name a file for one of them"}
 	}
 	o.Class = ""
-	r, err := Open(source, s.Schema, nil, o)
+	r, err := OpenContext(ctx, source, s.Schema, nil, o)
 	if err != nil {
 		return nil, err
 	}
@@ -39,6 +45,8 @@ func (s *Set) WithTest(source string, o Options) (*Set, error) {
 	for _, notice := range r.Notices() {
 		joined.notes = append(joined.notes, "in it, "+notice)
 	}
-	joined.seal()
+	if err := joined.finish(ctx); err != nil {
+		return nil, err
+	}
 	return &joined, nil
 }

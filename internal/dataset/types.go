@@ -3,61 +3,111 @@ package dataset
 import (
 	"fmt"
 	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
 )
 
 var (
-	amountWithUnit = regexp.MustCompile(`^[-+]?[\d.,]+\s*[\pL°/²³]{1,8}$`)
-	startsAsValue  = regexp.MustCompile(`^[^\pL\d]*\d`)
+	amountWithUnit = regexp.MustCompile(`^[^\pL\d]*[\d.,]+\s*[\pL°/²³]{1,8}$`)
+	openEndedCount = regexp.MustCompile(`^(\d+\+|[<>]=?\d+)$`)
 )
 
-func (p *profile) amountsWithUnits() bool { return p.allMatch(amountWithUnit) }
+// manyValues is the number of different values past which amounts or dates are not taken as categories.
+const manyValues = 20
 
-func (p *profile) allMatch(pattern *regexp.Regexp) bool {
-	for spelling, v := range p.values {
-		if v.kind == wordCell && !pattern.MatchString(spelling) {
-			return false
-		}
-	}
-	return true
-}
-
-// input types a column that feeds the network.
-func (s *survey) input(p *profile) (Column, error) {
+// inputColumn gives a type to a column that feeds the network, or says why it cannot.
+func (s *survey) inputColumn(p *profile) (Column, *problem) {
 	asked := p.flag == "--nominal" || p.Kind == table.Nominal
-	if p.flag == "--numeric" || p.sampled == 0 || !asked && (p.Kind == table.Numeric || p.words == 0) {
-		return Column{Name: p.Name, Type: numeric, Role: roleInput}, nil
-	}
-	number := p.index + 1
 	switch {
-	case !asked && p.hasStrayWords():
-		fault := notANumber(s.file, p.firstWordLine, p.index, p.Name, p.firstWord)
-		fault.Remedy += fmt.Sprintf("; --nominal %d takes the column as categories, and --ignore %[1]d leaves it out", number)
-		return Column{}, fault
+	case p.flag == "--numeric", p.sampled == 0, !asked && (p.Kind == table.Numeric || p.words == 0 || p.hasStrayWords()):
+		return Column{Name: p.Name, Type: numeric, Role: roleInput}, s.checkNumbers(p)
 	case p.overflow:
-		return Column{}, s.fault(p, fmt.Sprintf("%s has more than the limit of %d categories", p.label(), maxCategories), fmt.Sprintf("leave it out with --ignore %d", number))
-	case !asked && (len(p.values) > 20 || p.sampled >= fewRows && p.nearlyUnique()) && p.allMatch(startsAsValue):
-		return Column{}, s.fault(p,
-			fmt.Sprintf("%s has %d values such as %s, which look like dates or amounts with units", p.label(), len(p.values), table.Quote(p.firstWord)),
-			fmt.Sprintf("make them plain numbers, leave them out with --ignore %d, or take them as categories with --nominal %[1]d", number))
+		return Column{}, ignoring(p, s.fault(p, fmt.Sprintf("%s has more than the limit of %d categories", p.label(), maxCategories), fmt.Sprintf("leave it out with --ignore %d", p.index+1)))
+	case !asked && p.tooVariedForCategories() && p.holdsAmountsWithUnits():
+		return Column{}, ignoring(p, s.fault(p,
+			fmt.Sprintf("%s has %d values such as %s, which look like amounts with units", p.label(), len(p.values), table.Quote(p.notNumbers[0].text)),
+			fmt.Sprintf("make them plain numbers, leave them out with --ignore %d, or take them as categories with --nominal %[1]d", p.index+1)))
 	}
 	return Column{p.Name, nominal, roleInput, p.categories()}, nil
 }
 
-// hasStrayWords tells a column of numbers with slips in it from categories such as 2, 4 and "more".
+// hasStrayWords tells a column of numbers with slips in it from categories such as 0, 1 and "3+", and from codes.
 func (p *profile) hasStrayWords() bool {
-	levels := p.distinct(numberCell)
-	if p.words > p.numbers {
-		return levels > 10 && levels > p.distinct(wordCell)
+	numbers, words := p.distinct(numberCell), p.distinct(wordCell)
+	switch {
+	case p.hasManyWords(), numbers <= manyValues && p.wordsMatch(openEndedCount, 0):
+		return false
+	case numbers > fewValues:
+		return true
 	}
-	return levels > 10 || p.words < 5*p.distinct(wordCell) || 10*p.words < p.words+p.numbers
+	return p.words <= p.numbers && p.words < 2*words // a category recurs, and a slip does not
 }
 
-func notANumber(file string, line, index int, name, cell string) *Error {
+func (p *profile) tooVariedForCategories() bool {
+	return len(p.values) > manyValues || p.sampled >= fewRows && p.nearlyUnique()
+}
+
+// holdsAmountsWithUnits tells "5 kg" and "80 g" from codes such as 12A to 12F, which have more endings.
+func (p *profile) holdsAmountsWithUnits() bool {
+	const mostUnits = 3
+	if !p.wordsMatch(amountWithUnit, 0) {
+		return false
+	}
+	units := map[string]bool{}
+	for spelling, v := range p.values {
+		if v.kind == wordCell {
+			units[strings.ToLower(strings.TrimSpace(spelling[strings.LastIndexFunc(spelling, unicode.IsDigit)+1:]))] = true
+		}
+	}
+	return len(units) <= mostUnits
+}
+
+// checkNumbers finds whether every cell of a numeric column can be encoded.
+func (s *survey) checkNumbers(p *profile) *problem {
+	if len(p.notNumbers) == 0 {
+		return s.checkDecimalMark(p)
+	}
+	first := p.notNumbers[0]
+	fault := badNumber(s.file, first.line, p.index, p.Name, first.text)
+	if p.flag == "" {
+		fault.Remedy += fmt.Sprintf("; --nominal %d takes the column as categories, and --ignore %[1]d leaves it out", p.index+1)
+	}
+	if len(p.notNumbers) == mostNotNumbers {
+		return ignoring(p, fault)
+	}
+	var marks []string
+	for _, cell := range p.notNumbers {
+		if strings.Contains(cell.text, ",") || s.class.values[cell.text] != nil { // the flag would split it, or drop a class
+			return ignoring(p, fault)
+		}
+		marks = append(marks, cell.text)
+	}
+	return &problem{fault, "--missing", marks}
+}
+
+func (s *survey) checkDecimalMark(p *profile) *problem {
+	if p.ambiguous.line == 0 {
+		return nil
+	}
+	fault := s.fault(p, table.AmbiguousCause(p.ambiguous.text), "give --decimal comma or --decimal point")
+	fault.Line = p.ambiguous.line
+	likelier := "point"
+	if p.decimal == table.Undecided {
+		likelier = "comma"
+	}
+	return &problem{fault, "--decimal", []string{likelier}}
+}
+
+// badNumber describes a cell of a numeric column that is a word, or too large.
+func badNumber(file string, line, index int, name, cell string) *Error {
 	fault := &Error{File: file, Line: line, Column: index + 1,
 		Cause:  table.Quote(cell) + " is not a number, in a column of numbers",
 		Remedy: "correct it, or pass it to --missing if it marks a missing value"}
+	if table.Point.IsNumber(cell) {
+		fault.Cause, fault.Remedy = table.Quote(cell)+" is beyond the range of float32, 3.4e38", "rescale the column, or pass the value to --missing"
+	}
 	if name != "" {
 		fault.Cause += " (" + table.Quote(name) + ")"
 	}

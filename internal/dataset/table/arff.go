@@ -37,7 +37,7 @@ func isARFFComment(text string) bool {
 
 func (t *Table) openARFF() error {
 	a := &arff{Table: t}
-	t.Named, t.next = true, a.row
+	t.Named, t.DeclaresGaps, t.next = true, true, a.row
 	for {
 		l, err := t.nextLine()
 		if err == io.EOF {
@@ -50,7 +50,7 @@ func (t *Table) openARFF() error {
 		}
 		match := declaration.FindStringSubmatch(l.text)
 		if match == nil {
-			return t.Fault(0, Quote(l.text)+" is no ARFF declaration", "put @data above the rows, or % before a comment")
+			return t.Fault(0, Quote(l.text)+" is not an ARFF declaration", "put @data above the rows, or % before a comment")
 		}
 		switch keyword := strings.TrimSuffix(strings.ToLower(match[1]), "s"); keyword {
 		case "attribute":
@@ -87,11 +87,12 @@ func (a *arff) declare(text string) error {
 		}
 	} else {
 		var err error
-		if c.Categories, err = a.values(nil, match[2]); err != nil {
+		if c.Categories, err = a.list(match[2]); err != nil {
 			return err
 		}
+		spaced, _ := a.values(nil, match[2], wekaStops)
 		declared = map[string]bool{}
-		for _, category := range c.Categories {
+		for _, category := range slices.Concat(c.Categories, spaced) {
 			declared[category] = true
 		}
 	}
@@ -101,7 +102,7 @@ func (a *arff) declare(text string) error {
 
 // assign reads KEEL's @inputs or @outputs.
 func (a *arff) assign(role, text string) error {
-	names, err := a.values(nil, text)
+	names, err := a.list(text)
 	if err != nil {
 		return err
 	}
@@ -119,7 +120,7 @@ func (a *arff) assign(role, text string) error {
 		i, known := index[name]
 		switch {
 		case !known:
-			return a.Fault(0, fmt.Sprintf("@%ss names %s, which is no attribute", role, Quote(name)), "spell it as its @attribute line does")
+			return a.Fault(0, fmt.Sprintf("@%ss names %s, which is not an attribute", role, Quote(name)), "spell it as its @attribute line does")
 		case role == "input":
 			a.Columns[i].Unused = false
 		default:
@@ -130,9 +131,10 @@ func (a *arff) assign(role, text string) error {
 }
 
 func (a *arff) row() ([]string, error) {
-	l, err := a.nextLine()
+	l, err := a.nextDataLine()
 	for err == nil && isARFFComment(l.text) {
-		l, err = a.nextLine()
+		a.skip(commentLine, l, 1)
+		l, err = a.nextDataLine()
 	}
 	if err != nil {
 		return nil, err
@@ -146,7 +148,11 @@ func (a *arff) row() ([]string, error) {
 		return nil, err
 	}
 	for i, cell := range a.cells {
-		if a.declared[i] != nil && !a.declared[i][cell] && !IsGap(cell) && !a.declaresNumber(i, cell) {
+		switch {
+		case a.Columns[i].Kind == Undeclared || a.declared[i][cell]: // a string or a category, even if it reads NA
+		case IsGap(cell): // Weka would refuse NA here, but it can mean nothing else
+			a.cells[i] = Gap
+		case a.declared[i] != nil && !a.declaresNumber(i, cell):
 			return nil, a.Fault(i+1, fmt.Sprintf("%s is not among the values declared for %s", Quote(cell), Quote(a.Columns[i].Name)), "correct it, or add it to the @attribute line")
 		}
 	}
@@ -160,11 +166,17 @@ func (a *arff) declaresNumber(column int, cell string) bool {
 	})
 }
 
+// dense tries commas alone before Weka's rule, because other programs write values with spaces and no quotes.
 func (a *arff) dense(text string) (err error) {
-	if a.cells, err = a.values(a.cells[:0], text); err != nil {
+	width := len(a.Columns)
+	if a.cells, err = a.values(a.cells[:0], text, commaStops); err != nil || len(trimEmpty(a.cells)) != width {
+		if spaced, spacedErr := a.values(nil, text, wekaStops); len(spaced) == width || !strings.Contains(text, ",") {
+			a.cells, err = spaced, spacedErr
+		}
+	}
+	if err != nil {
 		return err
 	}
-	width := len(a.Columns)
 	switch {
 	case len(a.cells) == width+1 && strings.HasPrefix(a.cells[width], "{"):
 		return a.weighted()
@@ -195,7 +207,11 @@ func (a *arff) sparse(text string) error {
 		}
 		digits := skipDigits(text, 0)
 		index, err := strconv.Atoi(text[:digits])
-		value, rest, ok := cutValue(text[digits:], ",}")
+		afterIndex := strings.TrimLeft(text[digits:], ", \t")
+		value, rest, ok := cutValue(afterIndex, ",}")
+		if err == nil && index < len(a.cells) && !a.declared[index][value] && a.Columns[index].Kind != Undeclared {
+			value, rest, ok = cutValue(afterIndex, ", \t}")
+		}
 		if err != nil || !ok || rest == "" || value == "" {
 			return a.Fault(0, "the sparse row cannot be read from "+Quote(text)+" on", "write it as {INDEX VALUE, INDEX VALUE}")
 		}
@@ -210,19 +226,34 @@ func (a *arff) weighted() error {
 	return a.Fault(0, "the row has a weight, which is not supported", "remove the weights in braces")
 }
 
-// values appends a list of values that commas, or else tabs or spaces, keep apart.
-func (a *arff) values(values []string, text string) ([]string, error) {
-	stops := ",%"
-	if !strings.Contains(text, ",") {
-		stops, text = " \t%", strings.TrimSpace(text)
+// The characters that end an unquoted value. For Weka, any run of commas and white space separates two values.
+const (
+	commaStops = ",%"
+	wekaStops  = ", \t%"
+)
+
+// list reads the names in a declaration.
+func (a *arff) list(text string) ([]string, error) {
+	if strings.Contains(text, ",") {
+		return a.values(nil, text, commaStops)
 	}
+	return a.values(nil, text, wekaStops)
+}
+
+// values appends the values on a line, up to any comment.
+func (a *arff) values(values []string, text, stops string) ([]string, error) {
+	skipSeparators := skipBlanks
+	if stops == wekaStops {
+		skipSeparators = func(text string) string { return strings.TrimLeft(text, ", \t") }
+	}
+	text = skipSeparators(text)
 	for len(values) <= maxColumns {
 		value, rest, ok := cutValue(text, stops)
 		if !ok {
 			return nil, a.Fault(len(values)+1, "a quoted value is not closed", "close it, and put \\ before a quote within it")
 		}
 		values = append(values, value)
-		if rest = strings.TrimLeft(rest, " \t"); rest == "" || rest[0] == '%' {
+		if rest = skipSeparators(rest); rest == "" || rest[0] == '%' {
 			return values, nil
 		}
 		text = strings.TrimPrefix(rest, ",")
@@ -231,14 +262,18 @@ func (a *arff) values(values []string, text string) ([]string, error) {
 }
 
 // cutValue takes a value off the front of text: a quoted one, or else all up to one of the stops.
+// Only an unquoted ? is a missing value.
 func cutValue(text, stops string) (value, rest string, ok bool) {
-	text = strings.TrimLeft(text, " \t")
+	text = skipBlanks(text)
 	if text == "" || text[0] != '\'' && text[0] != '"' {
-		end := strings.IndexAny(text, stops)
-		if end < 0 {
-			end = len(text)
+		end := 0
+		for end < len(text) && ('-' <= text[end] && text[end] <= 'z' || strings.IndexByte(stops, text[end]) < 0) { // no stop is a letter or a digit
+			end++
 		}
-		return strings.TrimSpace(text[:end]), text[end:], true
+		if value = trim(text[:end]); value == "?" {
+			value = Gap
+		}
+		return value, text[end:], true
 	}
 	var unquoted strings.Builder
 	for i := 1; i < len(text); i++ {

@@ -13,12 +13,15 @@ const NoHeader = "no header"
 type delimited struct {
 	*Table
 	splitter *splitter
-	fallback *splitter // for a ragged row of a file that tabs and white space have so far cut alike
-	header   []string  // as the file has it
+	fallback *splitter // cuts a ragged row at white space, if tabs and white space cut the sample alike
+	comments commentRule
+	header   []string // as the file has it
+	// totalsInData holds the words such as "Total" that start a row before the last, and so are categories.
+	totalsInData map[string]bool
 }
 
 func (t *Table) openDelimited(o Options) error {
-	d := &delimited{Table: t}
+	d := &delimited{Table: t, totalsInData: map[string]bool{}}
 	var s sample
 	if separator := o.separator(); separator != 0 {
 		s = takeSample(t.lines.ahead, separator)
@@ -31,7 +34,8 @@ func (t *Table) openDelimited(o Options) error {
 		}
 	}
 	d.splitter = newSplitter(t.lines, s.separator)
-	t.Decimal, t.next = s.decimal(), d.row
+	d.comments, t.next = s.findComments(), d.row
+	t.Decimal, t.marks.decimal = s.decimal()
 	start := s.start()
 	if start == len(s.rows) {
 		return t.Fault(0, "the file has no rows of data", "give a file with a row for each example")
@@ -66,14 +70,17 @@ func (d *delimited) findHeader(s sample, start int, o Options) error {
 	}
 	if o.Header != "no" && s.judge(top.cells, s.rows[start+1:], o.Expect) == isData {
 		if d.header = s.commentedHeader(start); d.header != nil {
-			kind = isData
+			kind, s.rows[start-1].holdsHeader = isData, true
 		}
 	}
-	if err := d.passOver(s, start, kind); err != nil {
+	if err := d.skipTitles(s, start, kind); err != nil {
 		return err
 	}
 	if kind == isHeader {
-		first, _ := d.nextLine() // the sample holds it
+		first, err := d.nextDataLine()
+		if err != nil {
+			return err
+		}
 		cells, err := d.splitter.split(first)
 		if err != nil {
 			return err
@@ -81,16 +88,17 @@ func (d *delimited) findHeader(s sample, start int, o Options) error {
 		d.header = slices.Clone(cells)
 		start++
 		if s.holdsUnits(start) {
-			d.Notes = append(d.Notes, fmt.Sprintf("line %d is passed over as a row of units", s.rows[start].number))
+			if err := d.skipRows(s.rows[start:start+1], s.rows[start+1], unitsRow); err != nil {
+				return err
+			}
 			start++
-			d.dropAbove(s.rows[start])
 		}
 	}
 	return d.nameColumns(s, s.rows[start:], len(o.Expect))
 }
 
-// passOver drops the lines above the row at start, and notes the titles among them.
-func (d *delimited) passOver(s sample, start int, kind verdict) error {
+// skipTitles moves to the row at start, past any titles and comments.
+func (d *delimited) skipTitles(s sample, start int, kind verdict) error {
 	titles := slices.DeleteFunc(slices.Clone(s.rows[:start]), func(r row) bool { return r.comment })
 	for _, r := range titles {
 		// With no header below it, a row of many cells is a damaged row or header rather than a title.
@@ -99,20 +107,29 @@ func (d *delimited) passOver(s sample, start int, kind verdict) error {
 			return d.ragged(len(r.cells), s.width)
 		}
 	}
-	if len(titles) > 0 {
-		d.Notes = append(d.Notes, fmt.Sprintf("the table starts on line %d, below %s", s.rows[start].number, Quote(titles[0].text)))
+	return d.skipRows(s.rows[:start], s.rows[start], titleLine)
+}
+
+// skipRows moves to the row next, and counts the sample's rows before it as comments or as the given kind.
+func (d *delimited) skipRows(rows []row, next row, kind skipKind) error {
+	for d.lines.ahead[0].number < next.number {
+		l, err := d.nextDataLine()
+		if err != nil {
+			return err
+		}
+		switch i := slices.IndexFunc(rows, func(r row) bool { return r.number == l.number }); {
+		case i < 0:
+			d.skip(emptyRow, line{number: l.number}, 1)
+		case !rows[i].comment:
+			d.skip(kind, l, 1)
+		case !rows[i].holdsHeader:
+			d.skip(commentLine, l, 1)
+		}
 	}
-	d.dropAbove(s.rows[start])
 	return nil
 }
 
-func (d *delimited) dropAbove(r row) {
-	for len(d.lines.ahead) > 0 && d.lines.ahead[0].number < r.number {
-		d.lines.ahead = d.lines.ahead[1:]
-	}
-}
-
-// nameColumns leaves out the empty columns that separators at the ends of lines make, down to a width of least.
+// nameColumns makes the columns. It drops the empty ones that trailing separators cause, but keeps at least least.
 func (d *delimited) nameColumns(s sample, data []row, least int) error {
 	used := 0
 	for _, r := range data {
@@ -142,27 +159,35 @@ func (d *delimited) nameColumns(s sample, data []row, least int) error {
 func (d *delimited) row() ([]string, error) {
 	width := len(d.Columns)
 	for {
-		l, err := d.nextLine()
+		l, err := d.nextDataLine()
 		if err != nil {
 			return nil, err
 		}
-		if _, marked := cutComment(l.text); marked && isComment(l.text, len(d.splitter.splitPlain(l.text)), width) {
+		if d.comments.isComment(l, width) {
+			d.skip(commentLine, l, 1)
 			continue
 		}
 		cells, err := d.splitter.split(l)
 		switch {
 		case err != nil:
 			return nil, err
-		case len(trimEmpty(cells)) == 0, slices.Equal(cells, d.header):
+		case len(trimEmpty(cells)) == 0:
+			d.skip(emptyRow, line{number: l.number}, 1)
 			continue
-		case isFooter(cells, width):
+		case slices.Equal(cells, d.header):
+			d.skip(repeatedHeader, line{number: l.number}, 1)
+			continue
+		case isTotal(cells[0]) && !d.totalsInData[cells[0]] || isRemark(cells, width):
 			if last, err := d.lines.atEnd(); err != nil {
 				return nil, err
 			} else if last {
-				d.Notes = append(d.Notes, fmt.Sprintf("the last line, %s, is passed over", Quote(l.text)))
+				d.skip(footerLine, l, 1)
 				continue
+			} else if isTotal(cells[0]) {
+				d.totalsInData[cells[0]] = true
 			}
 		}
+		d.countRowsInQuotes(l, len(cells))
 		if len(cells) >= width && len(trimEmpty(cells)) <= width {
 			return cells[:width], nil
 		}
@@ -175,13 +200,34 @@ func (d *delimited) row() ([]string, error) {
 	}
 }
 
-// isFooter reports whether a row would be totals or a remark, were it the last. A row cut short is neither.
-func isFooter(cells []string, width int) bool {
-	switch cells[0] {
-	case "Total", "TOTAL", "Totals", "Total:", "Grand Total", "Sum", "```":
+// countRowsInQuotes notices a stray quote: the row's first line, and most of its further lines, are each a whole row.
+func (d *delimited) countRowsInQuotes(first line, width int) {
+	further := d.splitter.further
+	if len(further) == 0 || len(d.splitter.splitPlain(first.text)) != width {
+		return
+	}
+	rows := 0
+	for _, l := range further {
+		if len(d.splitter.splitPlain(l.text)) == width {
+			rows++
+		}
+	}
+	if 2*rows > len(further) {
+		d.skip(rowInQuotes, first, rows)
+	}
+}
+
+func isTotal(firstCell string) bool {
+	switch firstCell {
+	case "Total", "TOTAL", "Totals", "Total:", "Grand Total", "Sum":
 		return true
 	}
-	return width > 2 && len(trimEmpty(cells)) == 1 && (strings.Contains(cells[0], ": ") || strings.Count(cells[0], " ") > 1)
+	return false
+}
+
+// isRemark reports whether a row is a sentence or the end of a Markdown block, rather than a row that was cut short.
+func isRemark(cells []string, width int) bool {
+	return cells[0] == "```" || width > 2 && len(trimEmpty(cells)) == 1 && (strings.Contains(cells[0], ": ") || strings.Count(cells[0], " ") > 1)
 }
 
 func (d *delimited) ragged(cells, width int) *Error {

@@ -14,9 +14,14 @@ type Error struct {
 	Column int // the field's number, from 1; 0 if the fault has no column
 	Cause  string
 	Remedy string
+	// Flags are arguments that, added to the command, let the file load. They are nil if none are known.
+	Flags []string
 }
 
-func (e *Error) Error() string {
+func (e *Error) Error() string { return e.Summary() + "; " + e.Remedy }
+
+// Summary gives the place and the cause, without the remedy.
+func (e *Error) Summary() string {
 	var place []string
 	if strings.ContainsFunc(e.File, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		place = append(place, strconv.Quote(e.File))
@@ -30,9 +35,9 @@ func (e *Error) Error() string {
 		place = append(place, fmt.Sprint("column ", e.Column))
 	}
 	if len(place) == 0 {
-		return e.Cause + "; " + e.Remedy
+		return e.Cause
 	}
-	return strings.Join(place, ", ") + ": " + e.Cause + "; " + e.Remedy
+	return strings.Join(place, ", ") + ": " + e.Cause
 }
 
 // Quote makes a user's text safe and short enough for a message.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -8,104 +9,145 @@ import (
 	"strings"
 )
 
-// fann reads FANN's training files: a line of counts, then for each row a line of inputs and a line of outputs.
+// fann reads FANN's training files: the numbers of rows, inputs and outputs, then each row's inputs and outputs.
+// As in FANN's own reader, any white space may stand between two numbers.
 type fann struct {
 	*Table
-	rows, inputs, outputs int
-	read                  int
+	fannCounts
+	rowsRead            int
+	unread              []string // the rest of the current line
+	unreadLine, rowLine int      // that line, and the one on which cells began
+	cells               []string
 }
 
-func fannCounts(text string) (f fann, ok bool) {
-	fields := strings.Fields(text)
+type fannCounts struct{ rows, inputs, outputs int }
+
+func parseFANNCounts(fields []string) (c fannCounts, ok bool) {
 	if len(fields) != 3 {
-		return f, false
+		return c, false
 	}
-	for i, count := range []*int{&f.rows, &f.inputs, &f.outputs} {
+	for i, count := range []*int{&c.rows, &c.inputs, &c.outputs} {
 		var err error
 		if *count, err = strconv.Atoi(fields[i]); err != nil || *count < 1 {
-			return f, false
+			return c, false
 		}
 	}
-	return f, true
+	return c, true
 }
 
-func looksLikeFANN(head []line) bool {
-	f, ok := fannCounts(head[0].text)
-	if !ok || len(head) < 3 || len(strings.Fields(head[1].text)) != f.inputs || len(strings.Fields(head[2].text)) != f.outputs {
-		return false
+// looksLikeFANN tells a FANN file from a table whose first row happens to be three whole numbers.
+func (t *Table) looksLikeFANN(restart func() (*lines, error)) (bool, error) {
+	head := t.lines.ahead
+	c, ok := parseFANNCounts(strings.Fields(head[0].text))
+	if !ok || len(head) < 3 {
+		return false, nil
 	}
-	// Three inputs and three outputs look like any table of three columns, unless every second line marks a class.
-	for i := 2; f.inputs == 3 && f.outputs == 3 && i < len(head); i += 2 {
-		if hottest(strings.Fields(head[i].text)) < 0 {
-			return false
+	second, third := strings.Fields(head[1].text), strings.Fields(head[2].text)
+	switch {
+	case len(second) != 3 || len(third) != 3:
+		return len(second) == c.inputs && len(third) == c.outputs || !slices.ContainsFunc(slices.Concat(second, third), isWord), nil
+	case c.inputs == 3 && c.outputs == 3: // every second line must mark a class
+		for i := 2; i < len(head); i += 2 {
+			if highOutput(strings.Fields(head[i].text)) < 0 {
+				return false, nil
+			}
 		}
+		return true, nil
+	case c.inputs+c.outputs != 3 || c.rows < len(head)-1:
+		return false, nil
 	}
-	return true
+	// With one row on each line, only the number of lines tells them apart.
+	rows, err := t.countLines(restart)
+	if rows-1 == c.rows {
+		t.Notes = append(t.Notes, fmt.Sprintf("line %d is read as FANN's counts (--format csv reads it as a row)", head[0].number))
+	}
+	return rows-1 == c.rows, err
+}
+
+// countLines counts the lines that are not blank, and stays at the start. It gives 0 for a stream that goes on past its head.
+func (t *Table) countLines(restart func() (*lines, error)) (count int, err error) {
+	if t.lines.ended {
+		return len(t.lines.ahead), nil
+	} else if restart == nil {
+		return 0, nil
+	}
+	for ; err == nil; count++ {
+		_, err = t.lines.next()
+	}
+	if err != io.EOF {
+		return 0, err
+	}
+	t.lines, err = restart()
+	return count - 1, err
 }
 
 func (t *Table) openFANN() error {
-	l, _ := t.nextLine() // the head is never empty
-	f, ok := fannCounts(l.text)
-	if !ok {
-		return t.Fault(0, Quote(l.text)+" is no FANN header", "start with the numbers of rows, inputs and outputs")
+	f, ok := &fann{Table: t}, false
+	if err := f.take(3); err != nil && err != io.EOF {
+		return err
 	}
-	if err := t.CheckSize(f.rows, f.inputs); err != nil {
+	if f.fannCounts, ok = parseFANNCounts(f.cells); !ok {
+		return t.Fault(0, Quote(strings.Join(f.cells, " "))+" is not a FANN header", "start with the numbers of rows, inputs and outputs")
+	}
+	if err := cmp.Or(t.CheckSize(f.rows, f.inputs), t.CheckSize(1, f.outputs)); err != nil {
 		return err
 	}
 	for i := range f.inputs {
 		t.Columns = append(t.Columns, Column{Name: fmt.Sprint("x", i+1), Kind: Numeric})
 	}
-	t.Columns = append(t.Columns, Column{Name: "output"})
-	f.Table = t
-	t.Class, t.next = f.inputs, f.row
+	class := Column{Name: "output"}
+	if f.outputs > 1 {
+		class.Kind = Nominal
+	}
+	t.Columns, t.Class, t.next = append(t.Columns, class), f.inputs, f.row
 	return nil
 }
 
 func (f *fann) row() ([]string, error) {
-	if f.read == f.rows {
-		if _, err := f.nextLine(); err != nil {
+	if f.rowsRead == f.rows {
+		if err := f.take(1); err != nil {
 			return nil, err
 		}
-		return nil, f.Fault(0, fmt.Sprintf("the file goes on after the %d rows that its first line counts", f.rows), "correct the count")
+		return nil, f.Fault(0, fmt.Sprintf("the file goes on after the %d rows that its first line counts", f.rows), "correct the count, or give --format csv if this is a plain table")
 	}
-	cells, err := f.fields(f.inputs, "inputs")
-	if err != nil {
-		return nil, err
-	}
-	start := f.line
-	outputs, err := f.fields(f.outputs, "outputs")
-	if err != nil {
-		return nil, err
-	}
-	label := outputs[0]
-	if f.outputs > 1 {
-		class := hottest(outputs)
-		if class < 0 {
-			return nil, f.Fault(0, "the outputs "+Quote(strings.Join(outputs, " "))+" do not mark one class", "make one output high and the others equally low; gradsweep does not do regression")
-		}
-		label = fmt.Sprintf("%0*d", len(strconv.Itoa(f.outputs-1)), class) // padded, so that sorting keeps the outputs' order
-	}
-	f.read++
-	f.line = start
-	return append(cells, label), nil
-}
-
-func (f *fann) fields(want int, what string) ([]string, error) {
-	l, err := f.nextLine()
-	if err == io.EOF {
-		return nil, f.Fault(0, fmt.Sprintf("the file ends after %d of the %d rows that its first line counts", f.read, f.rows), "get the whole file, or correct the count")
+	if err := f.take(f.inputs + f.outputs); err == io.EOF {
+		return nil, f.Fault(0, fmt.Sprintf("the file ends after %d of the %d rows that its first line counts", f.rowsRead, f.rows), "get the whole file, correct the count, or give --format csv if this is a plain table")
 	} else if err != nil {
 		return nil, err
 	}
-	fields := strings.Fields(l.text)
-	if len(fields) != want {
-		return nil, f.Fault(0, fmt.Sprintf("the line's number of %s is %d, but the first line says %d", what, len(fields), want), "mend the line")
+	if outputs := f.cells[f.inputs:]; f.outputs > 1 {
+		class := highOutput(outputs)
+		if class < 0 {
+			return nil, f.Fault(0, "the outputs "+Quote(strings.Join(outputs, " "))+" do not mark one class", "make one output high and the others equally low; gradsweep does not do regression")
+		}
+		outputs[0] = fmt.Sprintf("%0*d", len(strconv.Itoa(f.outputs-1)), class) // padded, so that sorting keeps the outputs' order
 	}
-	return fields, nil
+	f.rowsRead++
+	f.line = f.rowLine
+	return f.cells[:f.inputs+1], nil
 }
 
-// hottest returns the index of the one output that is above all the others, which are equal; or -1.
-func hottest(outputs []string) int {
+// take puts the next n numbers in cells.
+func (f *fann) take(n int) error {
+	for f.cells = f.cells[:0]; len(f.cells) < n; {
+		if len(f.unread) == 0 {
+			l, err := f.nextLine()
+			if err != nil {
+				return err
+			}
+			f.unread, f.unreadLine = strings.Fields(l.text), l.number
+		}
+		if f.line = f.unreadLine; len(f.cells) == 0 {
+			f.rowLine = f.line
+		}
+		taken := min(n-len(f.cells), len(f.unread))
+		f.cells, f.unread = append(f.cells, f.unread[:taken]...), f.unread[taken:]
+	}
+	return nil
+}
+
+// highOutput returns the index of the one output that is above all the others, which are equal; or -1.
+func highOutput(outputs []string) int {
 	var values []float64
 	for _, output := range outputs {
 		value, reading := Point.Parse(output)

@@ -37,17 +37,7 @@ func (s sample) start() int {
 	return first
 }
 
-func (s sample) isComment(r row) bool {
-	return r.comment && isComment(r.text, len(r.cells), s.width)
-}
-
-// isComment tells whether a line of so many cells is a comment, in a table of a given width.
-func isComment(text string, cells, width int) bool {
-	rest, found := cutComment(text)
-	return found && (cells < width || strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "#"))
-}
-
-// isFull reports whether a row spans the table, or is one short as a header may be.
+// isFull reports whether a row is as wide as the table, or one cell narrower, as R writes a header.
 func (s sample) isFull(r row) bool {
 	return len(r.cells) >= s.width-1 && len(trimEmpty(r.cells)) <= s.width && (filled(r.cells) > 1 || len(r.cells) == s.width && r.cells[s.width-1] != "")
 }
@@ -57,7 +47,7 @@ func (s sample) startsData(r row) bool {
 	return isNumber(r.cells[0]) && (s.separator != blanks || 2*count(r.cells, isWord) <= len(r.cells)) || 2*count(r.cells, isNumber) > s.width
 }
 
-// namesNumbers reports whether a row has words at the top of all the columns of numbers, of which there are some.
+// namesNumbers reports whether there are columns of numbers below a row, and the row has no number above any of them.
 func (s sample) namesNumbers(index int) bool {
 	v := s.vote(s.rows[index].cells, s.rows[index+1:])
 	return v.wordsOverNumbers > 0 && len(v.numbersOverNumbers) == 0
@@ -70,14 +60,15 @@ func (s sample) holdsUnits(index int) bool {
 	}
 	cells := s.rows[index].cells
 	v := s.vote(cells, s.rows[index+1:])
-	return !slices.ContainsFunc(cells, isNumber) && v.members == 0 && (v.wordsOverNumbers > 1 || 2*count(cells, IsNumericGap) > s.width)
+	return !slices.ContainsFunc(cells, isNumber) && v.knownWords == 0 && (v.wordsOverNumbers > 1 || 2*count(cells, IsNumericGap) > s.width)
 }
 
-// votes compares a row with the columns below it.
+// votes counts the signs that a row is a header or data, by comparing each cell with the column below it.
 type votes struct {
 	wordsOverNumbers   int
 	numbersOverNumbers []string
-	strangers, members int  // over a column of repeated words: cells that it lacks, and that it has
+	newWords           int  // words above a column of repeated words that does not contain them
+	knownWords         int  // words that occur again in the column below
 	keyword            bool // a word that only a header would have
 }
 
@@ -86,7 +77,7 @@ var keywords = []string{"class", "label", "target", "id", "name"}
 func (s sample) vote(cells []string, below []row) votes {
 	var v votes
 	shift := max(0, min(1, s.width-len(cells)))
-	// A copy of the row says nothing: joined files repeat their header.
+	// Copies of the row are no evidence, because concatenated files repeat their header.
 	below = slices.DeleteFunc(slices.Clone(below), func(r row) bool {
 		return s.isComment(r) || len(r.cells) < s.width || slices.Equal(r.cells, cells)
 	})
@@ -108,9 +99,9 @@ func (s sample) vote(cells []string, below []row) votes {
 		case numbers > words:
 			v.wordsOverNumbers++
 		case seen[top]:
-			v.members++
+			v.knownWords++
 		case 2*len(seen) <= words && words > 0:
-			v.strangers++
+			v.newWords++
 		}
 		v.keyword = v.keyword || !seen[top] && slices.Contains(keywords, strings.ToLower(top))
 	}
@@ -129,15 +120,15 @@ func (s sample) judge(cells []string, below []row, expect []string) verdict {
 	v := s.vote(cells, below)
 	numbers := v.numbersOverNumbers
 	switch {
-	case v.keyword, v.wordsOverNumbers > len(numbers) && v.wordsOverNumbers >= v.members:
+	case v.keyword, v.wordsOverNumbers > len(numbers) && v.wordsOverNumbers >= v.knownWords:
 		return isHeader
-	case len(numbers) >= 3 && v.members == 0 && numbered(numbers) && len(below) > 0:
+	case len(numbers) >= 3 && v.knownWords == 0 && numbered(numbers) && len(below) > 0:
 		return judgeNumbered(v, below)
-	case len(numbers) >= 3 && v.members == 0 && v.strangers+v.wordsOverNumbers > 0 && rising(numbers):
-		return unclear // years or wavelengths, or a class with one row
-	case len(numbers) > 0, v.members > v.strangers:
+	case len(numbers) >= 3 && v.knownWords == 0 && v.newWords+v.wordsOverNumbers > 0 && rising(numbers):
+		return unclear // a header of years or wavelengths, or the only row of a class
+	case len(numbers) > 0, v.knownWords > v.newWords:
 		return isData
-	case v.strangers > v.members:
+	case v.newWords > v.knownWords:
 		return isHeader
 	case slices.ContainsFunc(cells, isNumber), expect != nil:
 		return isData
@@ -147,12 +138,12 @@ func (s sample) judge(cells []string, below []row, expect []string) verdict {
 	return unclear
 }
 
-// judgeNumbered takes 0, 1, 2... for the names that pandas makes up, unless it could as well be a row.
+// judgeNumbered decides whether a row of 0, 1, 2... is the default header of pandas. Above small integers it is unclear.
 func judgeNumbered(v votes, below []row) verdict {
 	fractions := slices.ContainsFunc(below, func(r row) bool {
 		return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.ContainsAny(cell, ".,") && isNumber(cell) })
 	})
-	if fractions || v.strangers+v.wordsOverNumbers > 0 || len(v.numbersOverNumbers) > 6 {
+	if fractions || v.newWords+v.wordsOverNumbers > 0 || len(v.numbersOverNumbers) > 6 {
 		return isHeader
 	}
 	return unclear

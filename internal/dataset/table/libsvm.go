@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,9 +12,9 @@ import (
 // libsvm reads lines of a label and INDEX:VALUE pairs, in which an omitted value is 0.
 type libsvm struct {
 	*Table
-	first  int // the index of the first feature, 0 or 1
-	cells  []string
-	beyond bool // some index was past the last column
+	first   int // the index of the first feature, 0 or 1
+	cells   []string
+	givenOn []int // for each cell, the last line that gave it a value
 }
 
 var libsvmLine = regexp.MustCompile(`^\s*([^\s:]+\s+)?(qid:\d+\s+)?(\d+:[^\s:,;]+\s*)+(#.*)?$`)
@@ -46,9 +47,11 @@ func (t *Table) openLIBSVM(o Options, restart func() (*lines, error)) error {
 		return t.Fault(0, "a LIBSVM stream does not say how wide it is", "save it as a file")
 	default:
 		var err error
+		skipped := slices.Clone(t.Skipped)
 		if features, err = s.measure(); err != nil {
 			return err
 		}
+		t.Skipped = skipped // the same lines are about to be counted again
 		if t.lines, err = restart(); err != nil {
 			return err
 		}
@@ -57,11 +60,11 @@ func (t *Table) openLIBSVM(o Options, restart func() (*lines, error)) error {
 	for i := range features {
 		t.Columns = append(t.Columns, Column{Name: fmt.Sprint("x", s.first+i), Kind: Numeric})
 	}
-	s.cells = make([]string, len(t.Columns))
+	t.Sparse, s.cells, s.givenOn = true, slices.Repeat([]string{"0"}, len(t.Columns)), make([]int, len(t.Columns))
 	return nil
 }
 
-// measure reads the whole file for its number of features, and allocates nothing by their indices.
+// measure reads the whole file to find its number of features.
 func (s *libsvm) measure() (int, error) {
 	last := 0
 	for rows := 1; ; rows++ {
@@ -88,11 +91,13 @@ func (s *libsvm) measure() (int, error) {
 func (s *libsvm) readLine(take func(index int, value string) error) (label string, err error) {
 	var text string
 	for text == "" {
-		l, err := s.nextLine()
+		l, err := s.nextDataLine()
 		if err != nil {
 			return "", err
 		}
-		text = withoutComment(l.text)
+		if text = withoutComment(l.text); text == "" {
+			s.skip(commentLine, l, 1)
+		}
 	}
 	position := 0
 	for field := range strings.FieldsSeq(text) {
@@ -106,7 +111,7 @@ func (s *libsvm) readLine(take func(index int, value string) error) (label strin
 			label = field
 		case paired && key == "qid":
 		case err != nil || index < 0 || value == "":
-			return "", s.Fault(0, Quote(field)+" is no INDEX:VALUE pair", "correct it, or give --format if this is no LIBSVM file")
+			return "", s.Fault(0, Quote(field)+" is not an INDEX:VALUE pair", "correct it, or give --format if this is not a LIBSVM file")
 		default:
 			if err := take(index, value); err != nil {
 				return "", err
@@ -116,21 +121,22 @@ func (s *libsvm) readLine(take func(index int, value string) error) (label strin
 	return label, nil
 }
 
+// row touches only the cells of this row and the one before, so its time does not depend on the table's width.
 func (s *libsvm) row() ([]string, error) {
-	clear(s.cells)
-	features := s.cells[1:]
+	for _, i := range s.present {
+		s.cells[i] = "0"
+	}
+	s.present = append(s.present[:0], 0)
 	label, err := s.readLine(func(index int, value string) error {
-		switch i := index - s.first; {
-		case i < 0:
+		switch i := 1 + index - s.first; {
+		case i < 1:
 			return s.Fault(0, "the row has the index 0, but the training file's start at 1", "number the features as that file did")
-		case i >= len(features) && !s.beyond:
-			s.beyond = true
-			s.Notes = append(s.Notes, fmt.Sprintf("features that training never saw are passed over, the first being index %d on line %d", index, s.line))
-		case i >= len(features):
-		case features[i] != "":
+		case i >= len(s.cells):
+			s.skip(unknownFeature, line{number: s.line, text: fmt.Sprint(index, ":", value)}, 1)
+		case s.givenOn[i] == s.line:
 			return s.Fault(0, fmt.Sprintf("the index %d comes twice", index), "give each feature once")
 		default:
-			features[i] = value
+			s.cells[i], s.givenOn[i], s.present = value, s.line, append(s.present, i)
 		}
 		return nil
 	})
@@ -138,10 +144,5 @@ func (s *libsvm) row() ([]string, error) {
 		return nil, err
 	}
 	s.cells[0] = label
-	for i, cell := range features {
-		if cell == "" {
-			features[i] = "0"
-		}
-	}
 	return s.cells, nil
 }

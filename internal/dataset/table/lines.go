@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -20,21 +21,25 @@ import (
 
 // line is a line of text without its ending.
 type line struct {
-	number int
-	text   string
+	number      int
+	text        string
+	blanksAbove int // blank lines directly above it
 }
 
 // lines yields the lines of a file that are not blank, and can look ahead.
 type lines struct {
+	ctx      context.Context // nil, like scanner, when all the lines are in ahead
 	name     string
-	scanner  *bufio.Scanner // nil when all the lines are in ahead
+	scanner  *bufio.Scanner
 	ahead    []line
 	number   int
 	size     int64
-	searched int // bytes of the next line that are known to hold no ending
+	ended    bool            // the scanner has reached the end
+	block    strings.Builder // holds the text of recent lines
+	searched int             // bytes of the next line that are known to hold no ending
 }
 
-// notText lists the first bytes of the other files in which people keep tables.
+// notText lists the first bytes of binary formats that may hold a table, so that the error can name them.
 var notText = []struct{ magic, what, remedy string }{
 	{"PK\x03\x04", "a spreadsheet workbook or a zip archive", "save the sheet as CSV, or unpack the archive"},
 	{"\xd0\xcf\x11\xe0", "a spreadsheet workbook", "save the sheet as CSV"},
@@ -47,9 +52,9 @@ var notText = []struct{ magic, what, remedy string }{
 	{"BZh91AY", "compressed with bzip2", "unpack it, or compress it with gzip"},
 }
 
-// openLines also reads the head of the file, from which its form is inferred. The head is never empty.
-func openLines(name string, r io.Reader, o Options) (*lines, error) {
-	l := &lines{name: name}
+// openLines also reads the first lines, the "head", from which the format is inferred. The head is never empty.
+func openLines(ctx context.Context, name string, r io.Reader, o Options) (*lines, error) {
+	l := &lines{ctx: ctx, name: name}
 	decoder := transform.Transformer(transform.Nop) // UTF-8, which scan checks
 	if o.Encoding != "" {
 		encoding, err := htmlindex.Get(o.Encoding)
@@ -88,6 +93,7 @@ func (l *lines) readHead(skip int) error {
 			return err
 		}
 		if next.number > skip {
+			next.blanksAbove = min(next.blanksAbove, next.number-1-skip)
 			l.ahead = append(l.ahead, next)
 			size += len(next.text)
 		}
@@ -124,6 +130,9 @@ func (l *lines) cutLine(data []byte, atEOF bool) (int, []byte, error) {
 
 // next returns the next line, or io.EOF.
 func (l *lines) next() (line, error) {
+	if l.ctx != nil && l.ctx.Err() != nil {
+		return line{}, context.Cause(l.ctx)
+	}
 	if len(l.ahead) == 0 {
 		return l.scan()
 	}
@@ -149,8 +158,8 @@ func (l *lines) scan() (line, error) {
 	if l.scanner == nil {
 		return line{}, io.EOF
 	}
-	for l.scanner.Scan() && l.scanner.Err() == nil {
-		text := l.scanner.Text()
+	for blanks := 0; l.scanner.Scan() && l.scanner.Err() == nil; blanks++ {
+		text := l.keep(l.scanner.Bytes())
 		l.number++
 		if l.size += int64(len(text)) + 1; l.size > maxText {
 			return line{}, l.fault(l.number, fmt.Sprintf("the text is longer than the limit of %d GiB", maxText>>30), "use a sample of the rows")
@@ -165,13 +174,24 @@ func (l *lines) scan() (line, error) {
 			text = norm.NFC.String(strings.TrimPrefix(text, "\ufeff")) // joined files keep their byte-order marks
 		}
 		if strings.TrimSpace(text) != "" && text != "\x1a" { // DOS ends a file with Ctrl-Z
-			return line{l.number, text}, nil
+			return line{l.number, text, blanks}, nil
 		}
 	}
 	if err := l.scanner.Err(); err != nil {
 		return line{}, l.readFault(err)
 	}
+	l.ended = true
 	return line{}, io.EOF
+}
+
+// keep turns a line into a string. Lines share blocks of memory, because an allocation for each is slow.
+func (l *lines) keep(text []byte) string {
+	if l.block.Cap()-l.block.Len() < len(text) {
+		l.block.Reset()
+		l.block.Grow(max(len(text), 16<<10))
+	}
+	l.block.Write(text)
+	return l.block.String()[l.block.Len()-len(text):]
 }
 
 func isASCII(text []byte) bool {

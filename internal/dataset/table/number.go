@@ -30,10 +30,13 @@ const (
 	Ambiguous // a number whose value depends on the decimal mark
 )
 
+// Gap is the cell for a value that the format itself marks as missing. No text in a file equals it.
+const Gap = "\x00"
+
 // IsGap reports whether a cell marks a missing value in any column.
 func IsGap(cell string) bool {
 	switch cell {
-	case "", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "<null>", `\N`:
+	case "", Gap, "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "<null>", `\N`:
 		return true
 	}
 	return false
@@ -50,12 +53,15 @@ func IsNumericGap(cell string) bool {
 
 // IsNumber tells whether Parse would find a number, ambiguous or not, at less cost.
 func (d Decimal) IsNumber(cell string) bool {
-	if isPlain(cell, d.mark()) {
+	if d.IsPlain(cell) {
 		return true
 	}
 	_, reading := d.Parse(cell)
 	return reading != Word
 }
+
+// IsPlain reports whether a cell is digits with at most a sign, this decimal mark and an exponent.
+func (d Decimal) IsPlain(cell string) bool { return isPlain(cell, d.mark()) }
 
 func (d Decimal) mark() byte {
 	if d == Comma {
@@ -72,7 +78,7 @@ func (d Decimal) Parse(cell string) (float64, Reading) {
 	if value, ok := parseShort(cell, d.mark()); ok {
 		return value, Number
 	}
-	if isPlain(cell, d.mark()) {
+	if d.IsPlain(cell) {
 		return parsePlain(cell), Number
 	}
 	return d.parseFormatted(cell)
@@ -92,7 +98,6 @@ func (d Decimal) parseFormatted(cell string) (float64, Reading) {
 	return withPoint, Number
 }
 
-// isPlain reports whether a cell is digits with at most a sign, a mark and an exponent.
 func isPlain(cell string, mark byte) bool {
 	start := skipSign(cell, 0)
 	end := skipDigits(cell, start)
@@ -169,6 +174,9 @@ func readings(cell string) (withPoint, withComma float64) {
 		if word := cell[skipSign(cell, 0):]; strings.EqualFold(word, "inf") || strings.EqualFold(word, "infinity") {
 			return math.Inf(1), math.Inf(1)
 		}
+		return math.NaN(), math.NaN()
+	}
+	if strings.ContainsFunc(cell, func(r rune) bool { return r != 'e' && r != 'E' && unicode.IsLetter(r) }) { // a short cut for IDs
 		return math.NaN(), math.NaN()
 	}
 	decoration := func(r rune) bool { return unicode.In(r, unicode.Sc, unicode.Zs) }

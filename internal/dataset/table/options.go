@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// Options settle what a file leaves open. Each is named after its flag, and its zero value means "infer".
+// Options say how to read a file where that cannot be inferred. Each is named after its flag, and its zero value means "infer".
 type Options struct {
 	Encoding, Format, Separator, Header, Decimal string
 	Skip                                         int

@@ -2,7 +2,6 @@ package table
 
 import (
 	"io"
-	"math"
 	"slices"
 	"strings"
 )
@@ -17,21 +16,9 @@ type sample struct {
 // row is a row of a sample.
 type row struct {
 	line
-	cells   []string
-	comment bool // it starts as a comment does, though it may yet be a header or data
-}
-
-var commentMarks = []string{"#", "%", "//"}
-
-// cutComment removes the mark with which a comment starts.
-func cutComment(text string) (rest string, found bool) {
-	text = strings.TrimLeft(text, " \t")
-	for _, mark := range commentMarks {
-		if rest, found := strings.CutPrefix(text, mark); found {
-			return rest, true
-		}
-	}
-	return text, false
+	cells       []string
+	comment     bool // it starts with a comment mark, but may still turn out to be a header or data
+	holdsHeader bool // it is a comment that names the columns
 }
 
 func takeSample(head []line, separator rune) sample {
@@ -53,8 +40,8 @@ func takeSample(head []line, separator rune) sample {
 			continue
 		}
 		_, comment := cutComment(l.text)
-		s.rows = append(s.rows, row{l, slices.Clone(cells), comment})
-		if isComment(l.text, len(cells), len(cells)) {
+		s.rows = append(s.rows, row{line: l, cells: slices.Clone(cells), comment: comment})
+		if readsAsComment(l.text, len(cells), len(cells)) {
 			continue
 		}
 		if widths[len(cells)]++; len(cells) > 1 && (s.width == 1 || widths[len(cells)] > widths[s.width]) {
@@ -118,7 +105,7 @@ func (s sample) evenness() float64 {
 	return float64(even) / float64(max(all, 1))
 }
 
-// score is high for even rows of numbers, and low where cells still hold other separators.
+// score rates a separator: high if rows have equal widths and many numbers, low if cells still hold other separators.
 func (s sample) score() float64 {
 	if s.width == 1 {
 		return -1
@@ -157,32 +144,4 @@ func chooseSeparator(head []line) (best sample, blanksAgree bool) {
 		return spaced, false
 	}
 	return best, false
-}
-
-// decimal is the mark that most of the telling cells have.
-func (s sample) decimal() Decimal {
-	lead := 0
-	for _, r := range s.rows {
-		for _, cell := range r.cells {
-			if !strings.ContainsAny(cell, ".,") {
-				continue
-			}
-			withPoint, withComma := readings(cell)
-			if !math.IsNaN(withPoint) {
-				lead++
-			}
-			if !math.IsNaN(withComma) {
-				lead--
-			}
-		}
-	}
-	switch {
-	case lead > 0:
-		return Point
-	case lead < 0:
-		return Comma
-	case s.separator == ';': // the sign of a country with decimal commas
-		return Undecided
-	}
-	return LikelyPoint
 }

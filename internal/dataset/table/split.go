@@ -20,7 +20,8 @@ type splitter struct {
 	csv     *csv.Reader
 	padding *regexp.Regexp // between a quote and a separator, which encoding/csv refuses
 	unread  string
-	fed     int // bytes of the present row
+	fed     int    // bytes of the present row
+	further []line // the lines of the present row after its first
 }
 
 func newSplitter(lines *lines, separator rune) *splitter {
@@ -35,6 +36,7 @@ func newSplitter(lines *lines, separator rune) *splitter {
 
 // split returns the cells of the row that starts at a line, valid until the next call.
 func (s *splitter) split(l line) ([]string, error) {
+	s.further = s.further[:0]
 	if !strings.Contains(l.text, `"`) {
 		return s.splitPlain(l.text), nil
 	}
@@ -53,7 +55,7 @@ func (s *splitter) split(l line) ([]string, error) {
 	return cells, err
 }
 
-// splitPlain stops short of a line with far too many cells, which is then refused for its width.
+// splitPlain ignores quotes. It stops after maxColumns cells, since a wider line is refused anyway.
 func (s *splitter) splitPlain(text string) []string {
 	s.cells = s.cells[:0]
 	if s.separator == blanks {
@@ -64,13 +66,15 @@ func (s *splitter) splitPlain(text string) []string {
 		}
 		return s.cells
 	}
-	start := 0
-	for i := 0; i < len(text) && len(s.cells) < maxColumns; i++ {
-		if rune(text[i]) == s.separator {
-			s.cells, start = append(s.cells, trim(text[start:i])), i+1
+	cells, separator, start := s.cells, byte(s.separator), 0
+	for i := range len(text) {
+		if text[i] == separator {
+			if cells, start = append(cells, trim(text[start:i])), i+1; len(cells) == maxColumns {
+				break
+			}
 		}
 	}
-	s.cells = append(s.cells, trim(text[start:]))
+	s.cells = append(cells, trim(text[start:]))
 	return s.cells
 }
 
@@ -80,6 +84,14 @@ func trim(cell string) string {
 		return cell
 	}
 	return strings.TrimSpace(cell)
+}
+
+// skipBlanks is strings.TrimLeft for spaces and tabs, at a fraction of its cost.
+func skipBlanks(text string) string {
+	for text != "" && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	return text
 }
 
 func (s *splitter) splitQuoted(text string, lazily bool) ([]string, error) {
@@ -111,6 +123,7 @@ func (s *splitter) Read(p []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
+		s.further = append(s.further, l)
 		s.feed(l.text)
 	}
 	n := copy(p, s.unread)

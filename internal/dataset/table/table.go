@@ -3,6 +3,7 @@
 package table
 
 import (
+	"context"
 	"fmt"
 	"io"
 )
@@ -41,27 +42,37 @@ type Table struct {
 	Named   bool // the names come from the file, and are not made up
 	Class   int  // index of the column that the format makes the class, or -1
 	Decimal Decimal
-	Notes   []string // what was passed over
+	Notes   []string  // what was assumed about the file's form
+	Skipped []Skipped // what has been passed over so far
+	// Sparse says that rows list only some of their cells, and that the others are "0". See Present.
+	Sparse bool
+	// DeclaresGaps says that the format has its own mark for a missing value, which comes as Gap.
+	DeclaresGaps bool
 
-	lines *lines
-	line  int // where the last row began
-	next  func() ([]string, error)
+	lines   *lines
+	line    int // where the last row began
+	present []int
+	marks   markEvidence
+	next    func() ([]string, error)
 }
 
 // Open reads the start of a file, gzipped or not, and works out its form. The name is for messages.
 // A LIBSVM file states no width, so it needs Options.Expect or a reader that can seek.
-func Open(name string, r io.Reader, o Options) (*Table, error) {
+func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	restart := restarter(name, r, o)
-	lines, err := openLines(name, r, o)
+	restart := restarter(ctx, name, r, o)
+	lines, err := openLines(ctx, name, r, o)
 	if err != nil {
 		return nil, err
 	}
 	t := &Table{Format: o.Format, Class: -1, Decimal: Point, lines: lines}
+	t.skip(skippedByFlag, line{number: 1}, o.Skip)
 	if t.Format == "" {
-		t.Format = guessFormat(lines.ahead, o)
+		if t.Format, err = t.guessFormat(o, restart); err != nil {
+			return nil, err
+		}
 	}
 	switch t.Format {
 	case "arff", "keel":
@@ -77,27 +88,28 @@ func Open(name string, r io.Reader, o Options) (*Table, error) {
 		return nil, err
 	}
 	if o.Decimal != "" {
-		t.Decimal = decimals[o.Decimal]
+		t.Decimal, t.marks = decimals[o.Decimal], markEvidence{}
 	}
 	return t, nil
 }
 
-func guessFormat(head []line, o Options) string {
-	switch {
+func (t *Table) guessFormat(o Options, restart func() (*lines, error)) (string, error) {
+	switch head := t.lines.ahead; {
 	case o.Separator != "":
-		return "csv"
+		return "csv", nil
 	case looksLikeARFF(head):
-		return "arff"
+		return "arff", nil
 	case looksLikeLIBSVM(head):
-		return "libsvm"
-	case looksLikeFANN(head):
-		return "fann"
+		return "libsvm", nil
 	}
-	return "csv"
+	if isFANN, err := t.looksLikeFANN(restart); isFANN || err != nil {
+		return "fann", err
+	}
+	return "csv", nil
 }
 
 // restarter returns a function that reads r again from where it now is, or nil if r cannot seek.
-func restarter(name string, r io.Reader, o Options) func() (*lines, error) {
+func restarter(ctx context.Context, name string, r io.Reader, o Options) func() (*lines, error) {
 	seeker, ok := r.(io.Seeker)
 	if !ok {
 		return nil
@@ -110,12 +122,15 @@ func restarter(name string, r io.Reader, o Options) func() (*lines, error) {
 		if _, err := seeker.Seek(start, io.SeekStart); err != nil {
 			return nil, err
 		}
-		return openLines(name, r, o)
+		return openLines(ctx, name, r, o)
 	}
 }
 
 // Next returns a row with one cell for each column, valid until the next call, or io.EOF.
 func (t *Table) Next() ([]string, error) { return t.next() }
+
+// Present lists the indices of the cells that the last row of a Sparse table gave.
+func (t *Table) Present() []int { return t.present }
 
 // Line is the line on which the last row began.
 func (t *Table) Line() int { return t.line }
@@ -125,7 +140,7 @@ func (t *Table) Fault(column int, cause, remedy string) *Error {
 	return &Error{File: t.lines.name, Line: t.line, Column: column, Cause: cause, Remedy: remedy}
 }
 
-// CheckSize refuses a table that has outgrown the limits by the last row.
+// CheckSize returns an error, placed at the last row, if a table of this size exceeds the limits.
 func (t *Table) CheckSize(rows, columns int) error {
 	switch {
 	case columns > maxColumns:
@@ -141,6 +156,15 @@ func (t *Table) nextLine() (line, error) {
 	l, err := t.lines.next()
 	if err == nil {
 		t.line = l.number
+	}
+	return l, err
+}
+
+// nextDataLine is nextLine where a blank line could be a lost row, and so is counted.
+func (t *Table) nextDataLine() (line, error) {
+	l, err := t.nextLine()
+	if l.blanksAbove > 0 {
+		t.skip(emptyRow, line{number: l.number - l.blanksAbove}, l.blanksAbove)
 	}
 	return l, err
 }

@@ -1,0 +1,82 @@
+package table
+
+import (
+	"slices"
+	"strings"
+)
+
+// cutComment removes the mark with which a comment starts.
+func cutComment(text string) (rest string, found bool) {
+	switch text = skipBlanks(text); {
+	case strings.HasPrefix(text, "#"), strings.HasPrefix(text, "%"):
+		return text[1:], true
+	case strings.HasPrefix(text, "//"):
+		return text[2:], true
+	}
+	return text, false
+}
+
+// readsAsComment reports whether a line starts with a comment mark, and either goes
+// on as comments do or has too few cells for the table. "#ff0000,1,a" does not.
+func readsAsComment(text string, cells, width int) bool {
+	rest, found := cutComment(text)
+	return found && (cells < width || strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "#"))
+}
+
+func (s sample) isComment(r row) bool {
+	return r.comment && readsAsComment(r.text, len(r.cells), s.width)
+}
+
+// commentRule tells comments from rows that merely start like one, such as "% cover,0.9,a".
+type commentRule struct {
+	splitter *splitter // reads no further lines
+	numeric  []bool    // the columns in which the sample has numbers, and no word after the first of them
+}
+
+// findComments returns the file's rule, and corrects the sample's rows that only start like comments.
+func (s sample) findComments() commentRule {
+	rule := commentRule{newSplitter(&lines{}, s.separator), make([]bool, s.width)}
+	for i := range s.width {
+		for _, r := range s.rows {
+			if r.comment || len(r.cells) != s.width || isTotal(r.cells[0]) {
+				continue
+			}
+			if rule.numeric[i] && isWord(r.cells[i]) {
+				rule.numeric[i] = false
+				break
+			}
+			rule.numeric[i] = rule.numeric[i] || isNumber(r.cells[i])
+		}
+	}
+	for i, r := range s.rows {
+		if s.isComment(r) && rule.fitsTable(r.cells, s.width) && slices.ContainsFunc(r.cells, isNumber) {
+			s.rows[i].comment = false
+		}
+	}
+	return rule
+}
+
+// isComment judges a line below the start of the data.
+func (c commentRule) isComment(l line, width int) bool {
+	if _, marked := cutComment(l.text); !marked {
+		return false
+	}
+	cells, err := c.splitter.split(l)
+	if err != nil { // a comment may have an odd quote
+		cells = c.splitter.splitPlain(l.text)
+	}
+	return readsAsComment(l.text, len(cells), width) && !c.fitsTable(cells, width)
+}
+
+// fitsTable reports whether cells could be a row of data: they have the table's width, and no word where numbers belong.
+func (c commentRule) fitsTable(cells []string, width int) bool {
+	if len(cells) < width || len(trimEmpty(cells)) > width || width > 2 && filled(cells) == 1 { // spreadsheets pad comments with separators
+		return false
+	}
+	for i, cell := range cells[:min(len(cells), len(c.numeric))] {
+		if c.numeric[i] && isWord(cell) {
+			return false
+		}
+	}
+	return true
+}

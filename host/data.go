@@ -1,7 +1,10 @@
 package host
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -9,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 // Data is a classification task, read and encoded. It is never changed, so it can serve many calls at once.
@@ -17,20 +21,22 @@ type Data struct {
 	reading reading
 }
 
-// reading is what it takes, besides the source, to read the data again.
+// reading holds all but the source that is needed to read the data again. The store keeps it as JSON.
 type reading struct {
 	Options dataset.Options `json:"options,omitzero"`
 	Test    string          `json:"test,omitempty"`
+	Rules   int             `json:"rules,omitempty"` // dataset.RulesVersion at the time; the first release wrote none
 }
 
-// ReadOptions settle what a file leaves open. The zero value infers everything.
+// ReadOptions say how to read a file where that cannot be inferred. The zero value infers everything.
 // Each field is named after its flag; docs/data.md describes them.
 type ReadOptions struct {
-	Class   string
-	Ignore  []string
-	Nominal []string
-	Numeric []string
-	Missing []string // further cells that mark a missing value
+	Class      string
+	Ignore     []string
+	Nominal    []string
+	Numeric    []string
+	Missing    []string // further cells that mark a missing value
+	NotMissing []string // cells such as NA that are categories, not missing values
 
 	Encoding  string
 	Format    string // csv, arff, keel, libsvm or fann
@@ -44,7 +50,11 @@ type ReadOptions struct {
 
 // Load reads a bundled set by its name, a file, or standard input for "-".
 func Load(source string, options ReadOptions) (*Data, error) {
-	set, err := dataset.Load(source, dataset.Options(options))
+	return load(context.Background(), source, options)
+}
+
+func load(ctx context.Context, source string, options ReadOptions) (*Data, error) {
+	set, err := dataset.LoadContext(ctx, source, dataset.Options(options))
 	if err != nil {
 		return nil, classified(err)
 	}
@@ -82,34 +92,51 @@ func FromMatrix(name string, x mat.Matrix, labels []string) (*Data, error) {
 // WithTest returns the data with the rows of another source as the test part
 // of every trial. A grid's Split must then give the test part 0.
 func (d *Data) WithTest(source string) (*Data, error) {
-	set, err := d.set.WithTest(source, d.reading.Options)
+	return d.withTest(context.Background(), source)
+}
+
+func (d *Data) withTest(ctx context.Context, source string) (*Data, error) {
+	set, err := d.set.WithTestContext(ctx, source, d.reading.Options)
 	if err != nil {
 		return nil, classified(err)
 	}
-	return &Data{set, reading{d.reading.Options, absolute(source)}}, nil
+	return &Data{set, reading{Options: d.reading.Options, Test: absolute(source)}}, nil
 }
 
 func (r reading) encode() string {
+	r.Rules = dataset.RulesVersion
 	text, _ := json.Marshal(r) // strings and numbers cannot fail
 	return string(text)
 }
 
 // reload reads a stored data set's source again, as it was read then.
 func reload(source, encoded string) (*Data, error) {
+	ctx := context.Background()
 	var r reading
 	if encoded != "" {
 		if err := json.Unmarshal([]byte(encoded), &r); err != nil {
 			return nil, badInput("the stored options for reading %s are damaged (%v): name the data after the folder", source, err)
 		}
 	}
-	d, err := Load(source, ReadOptions(r.Options))
+	d, err := load(ctx, source, ReadOptions(r.Options))
 	if err != nil || r.Test == "" {
 		return d, err
 	}
-	return d.WithTest(r.Test)
+	return d.withTest(ctx, r.Test)
 }
 
-// absolute keeps a file's name valid from another folder, and leaves other sources as they are.
+// explainOlderRules adds to an error about data that differs from a stored set, if
+// an earlier release stored that set: the same file may then be read differently.
+func explainOlderRules(err error, stored store.Dataset) error {
+	var r reading
+	if stored.Source == "" || json.Unmarshal([]byte(cmp.Or(stored.Reading, "{}")), &r) != nil || r.Rules >= dataset.RulesVersion {
+		return err
+	}
+	return fmt.Errorf("%w\nif neither the file nor the flags have changed, the cause is that an earlier gradsweep stored these results, "+
+		"and this one reads the file differently (`gradsweep data` shows how): `gradsweep report` still opens them, but new runs need another folder", err)
+}
+
+// absolute makes a file's path absolute, and leaves other sources as they are.
 func absolute(source string) string {
 	if _, err := os.Stat(source); err != nil {
 		return source

@@ -13,9 +13,10 @@ type Description struct {
 	// ClassColumn and Ignored give a column as the flags take it: by name, or by number if it has none.
 	ClassColumn string       `json:"class_column"`
 	Ignored     []string     `json:"ignored"`
-	Missing     int          `json:"missing"`    // cells of the attributes
-	Unlabelled  int          `json:"unlabelled"` // rows left out for having no class
-	TestRows    int          `json:"test_rows"`  // those of Rows that came from a test file
+	Missing     int          `json:"missing"`     // cells of the attributes
+	Unlabelled  int          `json:"unlabelled"`  // rows left out for having no class
+	PassedOver  int          `json:"passed_over"` // lines that are not data, and LIBSVM values that training lacks; Notes lists them
+	TestRows    int          `json:"test_rows"`   // those of Rows that came from a test file
 	Columns     []Column     `json:"columns"`
 	ClassCounts []ClassCount `json:"class_counts"`
 	Notes       []string     `json:"notes"` // whatever else was passed over or assumed
@@ -43,14 +44,21 @@ type ClassCount struct {
 // Describe says how the data was read.
 func (d *Data) Describe() Description {
 	from := d.set.Describe()
-	return Description{
+	description := Description{
 		Name: from.Name, Format: from.Format, Rows: from.Rows, Attributes: from.Attributes, Inputs: from.Inputs, Classes: from.Classes,
-		ClassColumn: from.ClassColumn, Ignored: from.Ignored, Missing: from.Missing, Unlabelled: from.Unlabelled, TestRows: from.TestRows,
-		Columns: published[Column](from.Columns), ClassCounts: published[ClassCount](from.ClassCounts), Notes: from.Notes, line: from.Line(),
+		ClassColumn: from.ClassColumn, Ignored: from.Ignored, Missing: from.Missing, Unlabelled: from.Unlabelled,
+		PassedOver: from.PassedOver, TestRows: from.TestRows, Notes: from.Notes, line: from.Line(),
 	}
+	for _, c := range from.Columns {
+		description.Columns = append(description.Columns, Column{c.Number, c.Name, c.Type, c.Role, c.Categories, c.Missing, c.Reason})
+	}
+	for _, count := range from.ClassCounts {
+		description.ClassCounts = append(description.ClassCounts, ClassCount(count))
+	}
+	return description
 }
 
-// Line says in one line what was taken as the class and what was left out.
+// Line says in one line what was taken as the class, what was left out, and what was assumed.
 func (d Description) Line() string { return d.line }
 
 // Bundle describes a data set that [Load] knows by name.
@@ -65,4 +73,10 @@ type Bundle struct {
 }
 
 // Bundled lists the data sets that [Load] knows by name.
-func Bundled() []Bundle { return published[Bundle](dataset.Bundled()) }
+func Bundled() []Bundle {
+	var bundles []Bundle
+	for _, b := range dataset.Bundled() {
+		bundles = append(bundles, Bundle(b))
+	}
+	return bundles
+}

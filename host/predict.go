@@ -63,13 +63,13 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, sco
 // PredictOptions are the choices of [Model.PredictFile].
 type PredictOptions struct {
 	// Reading is for this file alone: it need not be saved as the training file
-	// was. The model settles the columns' types, so Ignore, Nominal and Numeric play no part.
+	// was. The model fixes the columns' types, so Ignore, Nominal and Numeric are not used.
 	Reading ReadOptions
 	// Scores adds a column score_CLASS for each class.
 	Scores bool
 	// Keep names columns of the file to copy, after the prediction and before the scores.
 	Keep []string
-	// Notice, if set, is told of what was passed over, such as categories that training never saw.
+	// Notice, if set, is told what was passed over or assumed, such as categories that training never saw.
 	Notice func(string)
 }
 
@@ -81,14 +81,14 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 	if m.empty() {
 		return nil, errEmptyModel
 	}
-	reader, err := dataset.Open(source, m.file.Schema, options.Keep, dataset.Options(options.Reading))
+	reader, err := dataset.OpenContext(ctx, source, m.file.Schema, options.Keep, dataset.Options(options.Reading))
 	if err != nil {
 		return nil, classified(err)
 	}
 	defer reader.Close()
 	out := newPredictionWriter(w, m.Classes(), reader.KeptNames, options.Scores)
 	var blanks blankRows
-	e, err := m.predictRows(ctx, source, reader, out, &blanks)
+	e, err := m.predictRows(source, reader, out, &blanks)
 	out.csv.Flush()
 	if err = cmp.Or(classified(err), out.csv.Error()); err != nil {
 		return nil, err
@@ -101,9 +101,9 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 	return e, nil
 }
 
-func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.Reader, out *predictionWriter, blanks *blankRows) (*Evaluation, error) {
+func (m *Model) predictRows(source string, reader *dataset.Reader, out *predictionWriter, blanks *blankRows) (*Evaluation, error) {
 	c, e := m.classifier(), newEvaluation("labelled", m.Classes())
-	for ctx.Err() == nil {
+	for {
 		row, err := reader.Next()
 		if err == io.EOF {
 			return e.concluded(), nil
@@ -120,10 +120,9 @@ func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.
 			return nil, err
 		}
 	}
-	return nil, context.Cause(ctx)
 }
 
-// blankRows counts the rows that lack every input. They may be no examples at all, but a row of units or remarks.
+// blankRows counts the rows that lack every input. Such a row may hold units or a remark, and not an example.
 type blankRows struct{ count, firstLine int }
 
 func (b *blankRows) add(row dataset.Row) {
@@ -173,7 +172,7 @@ func (p *predictionWriter) write(class int, kept []string) error {
 	return p.csv.Write(p.cells)
 }
 
-// ordinarySigned matches labels that only begin as a formula does: "+", "=", "-1", "+1.5e3", "-ve".
+// ordinarySigned matches labels that start like a spreadsheet formula but are harmless: "+", "=", "-1", "+1.5e3", "-ve".
 var ordinarySigned = regexp.MustCompile(`^(?:[=@]|[+-]+|[+-][\d.,]+(?:[eE][+-]?\d+|%)?|[+-]\pL+)$`)
 
 // asText keeps a spreadsheet from running a user's text as a formula.

@@ -46,9 +46,6 @@ func writeBundled(p *page) {
 func writeDescription(p *page, d host.Description) {
 	p.line("%s", d.Line())
 	p.line("Read as %s. Attributes: %d, encoded as inputs: %d. Missing cells: %d.", d.Format, d.Attributes, d.Inputs, d.Missing)
-	for _, note := range d.Notes {
-		p.line("%s", note)
-	}
 	p.line("")
 	rows := [][]string{{"column", "name", "type", "missing", "role"}}
 	for _, c := range d.Columns {

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/dataset"
 )
 
-// readFlags settle what a file leaves open.
+// readFlags say how to read a file where that cannot be inferred.
 func readFlags() []cli.Flag {
 	text := func(name, usage string) cli.Flag {
 		return &cli.StringFlag{Name: name, Category: dataCategory, Usage: usage}
@@ -20,6 +24,7 @@ func readFlags() []cli.Flag {
 		list("nominal", "`COLUMNS` to take as categories"),
 		list("numeric", "`COLUMNS` to take as numbers"),
 		list("missing", "further `MARKS` of a missing cell"),
+		list("not-missing", "`CELLS` such as NA that are categories, not missing"),
 		text("encoding", "the text's `ENCODING`, if not UTF-8 or as a byte-order mark says"),
 		text("format", "`csv`, arff, keel, libsvm or fann"),
 		text("separator", "`comma`, semicolon, tab, space or one character"),
@@ -37,7 +42,7 @@ func dataFlags() []cli.Flag {
 func readOptions(c *cli.Context) host.ReadOptions {
 	return host.ReadOptions{
 		Class: c.String("class"), Ignore: c.StringSlice("ignore"), Nominal: c.StringSlice("nominal"),
-		Numeric: c.StringSlice("numeric"), Missing: c.StringSlice("missing"),
+		Numeric: c.StringSlice("numeric"), Missing: c.StringSlice("missing"), NotMissing: c.StringSlice("not-missing"),
 		Encoding: c.String("encoding"), Format: c.String("format"), Separator: c.String("separator"),
 		Header: c.String("header"), Decimal: c.String("decimal"), Skip: c.Int("skip"),
 	}
@@ -47,7 +52,7 @@ func readOptions(c *cli.Context) host.ReadOptions {
 func loadOne(c *cli.Context, source string) (*host.Data, error) {
 	data, err := host.Load(source, readOptions(c))
 	if err != nil || !c.IsSet("test") {
-		return data, err
+		return data, withSettlingCommand(c, err)
 	}
 	return data.WithTest(c.String("test"))
 }
@@ -55,6 +60,9 @@ func loadOne(c *cli.Context, source string) (*host.Data, error) {
 // loadAll is like loadOne, for sources that may be folders.
 func loadAll(c *cli.Context, sources []string) ([]*host.Data, error) {
 	all, err := host.LoadAll(sources, readOptions(c))
+	if files, _ := dataset.Expand(sources); err != nil && len(files) == 1 { // flags would apply to the other files too
+		return nil, withSettlingCommand(c, err)
+	}
 	if err != nil || !c.IsSet("test") || len(all) == 0 {
 		return all, err
 	}
@@ -63,4 +71,13 @@ func loadAll(c *cli.Context, sources []string) ([]*host.Data, error) {
 	}
 	all[0], err = all[0].WithTest(c.String("test"))
 	return all, err
+}
+
+// withSettlingCommand ends the refusal of a file with the user's command, extended by the flags that let the file load.
+func withSettlingCommand(c *cli.Context, err error) error {
+	fault, ok := errors.AsType[*dataset.Error](err)
+	if !ok || fault.Flags == nil {
+		return err
+	}
+	return fmt.Errorf("%w\nOne way to load it:\n  %s %s", err, c.App.Metadata[commandLineKey], shellLine(fault.Flags))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/host"
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
+	"github.com/gradsweep/gradsweep/internal/dataset"
 )
 
 func predictCommand() *cli.Command {
@@ -67,7 +68,7 @@ func predict(c *cli.Context) error {
 	return err
 }
 
-// predictToFile catches signals, so that an interrupt leaves no half-written file aside.
+// predictToFile catches signals, so that an interrupt leaves no temporary file behind.
 func predictToFile(c *cli.Context, model *host.Model, options host.PredictOptions) (evaluation *host.Evaluation, err error) {
 	path := c.String("out")
 	if err := checkDestination("--out", path, c.Args().Slice()...); err != nil {
@@ -75,9 +76,9 @@ func predictToFile(c *cli.Context, model *host.Model, options host.PredictOption
 	}
 	ctx, source := untilSignal(c.Context), c.Args().Get(1)
 	if source == "-" {
-		options.Reading.Stdin = interruptible(ctx, os.Stdin)
+		options.Reading.Stdin = dataset.Interruptible(ctx, os.Stdin)
 	}
-	var predicting error // kept apart, since a fault in the data is no failure of writing
+	var predicting error // kept apart, so that bad data is not reported as a failed write
 	writing := atomicfile.Write(path, func(w io.Writer) error {
 		evaluation, predicting = model.PredictFile(ctx, source, w, options)
 		predicting = cmp.Or(context.Cause(ctx), predicting)
@@ -87,15 +88,4 @@ func predictToFile(c *cli.Context, model *host.Model, options host.PredictOption
 		return nil, predicting
 	}
 	return evaluation, writing
-}
-
-// interruptible returns a reader that stops waiting for r when the context ends.
-func interruptible(ctx context.Context, r io.Reader) io.Reader {
-	out, in := io.Pipe()
-	context.AfterFunc(ctx, func() { in.CloseWithError(context.Cause(ctx)) })
-	go func() {
-		_, err := io.Copy(in, r)
-		in.CloseWithError(err)
-	}()
-	return out
 }

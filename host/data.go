@@ -110,8 +110,7 @@ func (r reading) encode() string {
 }
 
 // reload reads a stored data set's source again, as it was read then.
-func reload(source, encoded string) (*Data, error) {
-	ctx := context.Background()
+func reload(ctx context.Context, source, encoded string) (*Data, error) {
 	var r reading
 	if encoded != "" {
 		if err := json.Unmarshal([]byte(encoded), &r); err != nil {

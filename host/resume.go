@@ -28,6 +28,11 @@ func (s *sweep) enter(data []*Data) error {
 				continue
 			}
 			if err := s.store.AddDataset(t.record()); err != nil {
+				for _, stored := range s.store.Datasets() {
+					if stored.Name == t.data.set.Name && stored.Hash != t.data.set.Hash {
+						err = explainOlderRules(err, stored)
+					}
+				}
 				return classified(err)
 			}
 		}

@@ -50,7 +50,7 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 		}
 	}
 	for i, d := range datasets {
-		data, err := dataFor(d, options.Data)
+		data, err := dataFor(ctx, d, options.Data)
 		if err != nil {
 			return nil, err
 		}
@@ -76,7 +76,7 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 }
 
 // dataFor finds the data that a stored set was made from.
-func dataFor(d store.Dataset, given []*Data) (data *Data, err error) {
+func dataFor(ctx context.Context, d store.Dataset, given []*Data) (data *Data, err error) {
 	i := slices.IndexFunc(given, func(g *Data) bool { return g.set.Hash == d.Hash })
 	if i < 0 {
 		i = slices.IndexFunc(given, func(g *Data) bool { return g.set.Name == d.Name })
@@ -85,12 +85,15 @@ func dataFor(d store.Dataset, given []*Data) (data *Data, err error) {
 		data = given[i]
 	} else if d.Source == "" || d.Source == "-" {
 		return nil, badInput("%q did not come from a file: name its data after the folder", d.Name)
-	} else if data, err = reload(d.Source, d.Reading); err != nil {
+	} else if data, err = reload(ctx, d.Source, d.Reading); err != nil {
+		if ctx.Err() != nil {
+			return nil, err
+		}
 		return nil, fmt.Errorf("%w\nthe stored runs of %q need it: if it has moved, name it after the folder", err, d.Name)
 	}
 	if data.set.Hash != d.Hash {
-		return nil, badInput("%s has changed since the stored runs of %q were trained: restore it, "+
-			"or name the original after the folder, with the flags that read it then", data.set.Source, d.Name)
+		return nil, explainOlderRules(badInput("%s has changed since the stored runs of %q were trained: restore it, "+
+			"or name the original after the folder, with the flags that read it then", data.set.Source, d.Name), d)
 	}
 	set := *data.set
 	set.Name = d.Name

@@ -41,6 +41,7 @@ func trainWords(r host.Recommendation) []string {
 	add("nominal", strings.Join(read.Nominal, ","))
 	add("numeric", strings.Join(read.Numeric, ","))
 	add("missing", strings.Join(read.Missing, ","))
+	add("not-missing", strings.Join(read.NotMissing, ","))
 	add("encoding", read.Encoding)
 	add("format", read.Format)
 	add("separator", strings.ReplaceAll(read.Separator, "\t", "tab"))

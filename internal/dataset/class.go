@@ -14,7 +14,7 @@ func (s *survey) chooseClass() (*profile, *problem) {
 	candidates := s.candidates()
 	named := keep(candidates, func(p *profile) bool { return namesClass(p.Name) })
 	if len(named) == 0 { // the header outranks a likeness to IDs or dates
-		named = keep(s.columns, func(p *profile) bool { return namesClass(p.Name) && p.flag == "" && !p.Unused })
+		named = keep(s.columns, func(p *profile) bool { return namesClass(p.Name) && p.flag == "" && !p.Unused && !p.labelsRows() })
 	}
 	switch {
 	case len(named) == 1:
@@ -24,7 +24,7 @@ func (s *survey) chooseClass() (*profile, *problem) {
 	}
 	first, last := candidates[0], candidates[len(candidates)-1]
 	switch {
-	case slices.Contains(named, last):
+	case slices.Contains(named, last), first == last:
 		return last, nil
 	case len(named) > 1:
 		return s.eitherClass(named[0], named[1])
@@ -43,6 +43,11 @@ func (s *survey) chooseClass() (*profile, *problem) {
 
 func namesClass(name string) bool {
 	return slices.Contains([]string{"class", "label", "target"}, strings.ToLower(name))
+}
+
+// labelsRows reports whether a column named "label" names each row and not its class, because no value repeats.
+func (p *profile) labelsRows() bool {
+	return strings.EqualFold(p.Name, "label") && len(p.values) == p.sampled
 }
 
 // candidates lists the columns that could be the class, apart from the one already chosen.

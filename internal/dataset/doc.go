@@ -1,6 +1,6 @@
 // Package dataset takes a data file to the trials that networks train on.
 //
-// A file is read twice. The first pass profiles its columns and settles a
+// A file is read twice. The first pass profiles its columns and infers a
 // Schema; the second encodes the rows by that schema, through the same Reader
 // that serves test files and predictions. docs/data.md gives the rules.
 package dataset

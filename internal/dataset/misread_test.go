@@ -106,6 +106,7 @@ func TestLinesPassedOverAreCounted(t *testing.T) {
 		{"a row that was commented out", "x,class\n1.5,a\n# 2.5,a\n3.5,b\n", Options{}, []string{"2 rows", "1 comment line (line 3"}},
 		{"rows that start like comments", header + "# of legs,4,a\n" + rows + "// x,5,b\n% a,\"1,234.5\",b\n", Options{}, []string{"6 rows", noNotice}},
 		{"such a row first, with no header", "% cover,0.5,a\n" + rows + rows, Options{Class: "3"}, []string{"7 rows", "nothing left out"}},
+		{"a comment with as many words as columns", "colour class\nred a\n# more\nblue b\n", Options{}, []string{"2 rows", "1 comment line"}},
 		{"empty rows", header + rows + "\n,,\n\n" + rows + "\n\n", Options{}, []string{"6 rows", "3 empty rows (first at line 5)"}},
 		{"a repeated header", header + rows + header + rows, Options{}, []string{"1 repeat of the header (line 5)"}},
 		{"--skip", "a\n\nb\n" + header + rows, Options{Skip: 3}, []string{"3 lines by --skip", "!empty"}},
@@ -136,6 +137,8 @@ func TestChoosingTheClass(t *testing.T) {
 		{"mostly binary inputs", table("a,b,c,d,digit", func(i int) string { return fmt.Sprint(i&1, ",", i>>1&1, ",", i>>2&1, ",", i>>3&1, ",", i%5) }), Options{}, []string{noNotice}},
 		{"ages", ages, Options{}, []string{"40 different whole numbers", "measurement"}},
 		{"ages as labels", ages, Options{Nominal: []string{"age"}}, []string{noNotice}},
+		{"a label for each row", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i, i, i%2) }), Options{}, []string{`the class is "y" (column 3); left out "label"`}},
+		{"rare labels", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i%590, i, i%2) }), Options{}, []string{`590 classes; the class is "label"`}},
 		{"a label that is a name", table("label,x,class,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d,1", i, i, i%2) }), Options{}, []string{`the class is "class"`}},
 	})
 }

@@ -1,9 +1,6 @@
 package table
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // cutComment removes the mark with which a comment starts.
 func cutComment(text string) (rest string, found bool) {
@@ -49,7 +46,7 @@ func (s sample) findComments() commentRule {
 		}
 	}
 	for i, r := range s.rows {
-		if s.isComment(r) && rule.fitsTable(r.cells, s.width) && slices.ContainsFunc(r.cells, isNumber) {
+		if s.isComment(r) && rule.fitsTable(r.cells, s.width) && rule.inNumericColumn(r.cells, isNumber) {
 			s.rows[i].comment = false
 		}
 	}
@@ -73,10 +70,18 @@ func (c commentRule) fitsTable(cells []string, width int) bool {
 	if len(cells) < width || len(trimEmpty(cells)) > width || width > 2 && filled(cells) == 1 { // spreadsheets pad comments with separators
 		return false
 	}
+	if c.splitter.separator == blanks && !c.inNumericColumn(cells, isNumber) { // any sentence has cells between spaces
+		return false
+	}
+	return !c.inNumericColumn(cells, isWord)
+}
+
+// inNumericColumn reports whether a test holds for some cell in a column of numbers.
+func (c commentRule) inNumericColumn(cells []string, test func(string) bool) bool {
 	for i, cell := range cells[:min(len(cells), len(c.numeric))] {
-		if c.numeric[i] && isWord(cell) {
-			return false
+		if c.numeric[i] && test(cell) {
+			return true
 		}
 	}
-	return true
+	return false
 }

@@ -129,8 +129,8 @@ func (d *delimited) skipRows(rows []row, next row, kind skipKind) error {
 	return nil
 }
 
-// nameColumns makes the columns. It drops the empty ones that trailing separators cause, but keeps at least least.
-func (d *delimited) nameColumns(s sample, data []row, least int) error {
+// nameColumns makes the columns. It drops the empty ones that trailing separators cause, down to minWidth.
+func (d *delimited) nameColumns(s sample, data []row, minWidth int) error {
 	used := 0
 	for _, r := range data {
 		if len(r.cells) == s.width && !s.isComment(r) {
@@ -139,14 +139,14 @@ func (d *delimited) nameColumns(s sample, data []row, least int) error {
 	}
 	names := trimEmpty(d.header)
 	if d.Named = d.header != nil; d.Named {
-		least = len(names)
+		minWidth = len(names)
 		if len(d.header) == s.width-1 && used == s.width {
 			names = append([]string{""}, names...)
 		} else if len(d.header) < used {
 			return d.ragged(len(d.header), s.width)
 		}
 	}
-	d.Columns = make([]Column, max(1, used, len(names), min(least, s.width)))
+	d.Columns = make([]Column, max(1, used, len(names), min(minWidth, s.width)))
 	for i, name := range names {
 		d.Columns[i].Name = name
 	}

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,23 +13,18 @@ import (
 // Data is a classification task, read and encoded. It is never changed, so it can serve many calls at once.
 type Data struct {
 	set     *dataset.Set
-	reading reading
+	reading dataset.Reading
 }
 
-// reading is what it takes, besides the source, to read the data again.
-type reading struct {
-	Options dataset.Options `json:"options,omitzero"`
-	Test    string          `json:"test,omitempty"`
-}
-
-// ReadOptions settle what a file leaves open. The zero value infers everything.
+// ReadOptions say how to read a file where that cannot be inferred. The zero value infers everything.
 // Each field is named after its flag; docs/data.md describes them.
 type ReadOptions struct {
-	Class   string
-	Ignore  []string
-	Nominal []string
-	Numeric []string
-	Missing []string // further cells that mark a missing value
+	Class      string
+	Ignore     []string
+	Nominal    []string
+	Numeric    []string
+	Missing    []string // further cells that mark a missing value
+	NotMissing []string // cells such as NA that are categories, not missing values
 
 	Encoding  string
 	Format    string // csv, arff, keel, libsvm or fann
@@ -46,16 +40,16 @@ type ReadOptions struct {
 func Load(source string, options ReadOptions) (*Data, error) {
 	set, err := dataset.Load(source, dataset.Options(options))
 	if err != nil {
-		return nil, classified(err)
+		return nil, err
 	}
-	return &Data{set, reading{Options: dataset.Options(options)}}, nil
+	return &Data{set, dataset.Reading{Options: dataset.Options(options)}}, nil
 }
 
 // LoadAll is like [Load], but a source may also be a folder of files, or "bundled" for all the embedded sets.
 func LoadAll(sources []string, options ReadOptions) ([]*Data, error) {
 	sources, err := dataset.Expand(sources)
 	if err != nil {
-		return nil, classified(err)
+		return nil, err
 	}
 	all := make([]*Data, len(sources))
 	for i, source := range sources {
@@ -74,7 +68,7 @@ func FromMatrix(name string, x mat.Matrix, labels []string) (*Data, error) {
 	rows, columns := x.Dims()
 	set, err := dataset.FromRows(name, rows, columns, x.At, labels)
 	if err != nil {
-		return nil, classified(err)
+		return nil, err
 	}
 	return &Data{set: set}, nil
 }
@@ -84,32 +78,12 @@ func FromMatrix(name string, x mat.Matrix, labels []string) (*Data, error) {
 func (d *Data) WithTest(source string) (*Data, error) {
 	set, err := d.set.WithTest(source, d.reading.Options)
 	if err != nil {
-		return nil, classified(err)
+		return nil, err
 	}
-	return &Data{set, reading{d.reading.Options, absolute(source)}}, nil
+	return &Data{set, dataset.Reading{Options: d.reading.Options, Test: absolute(source)}}, nil
 }
 
-func (r reading) encode() string {
-	text, _ := json.Marshal(r) // strings and numbers cannot fail
-	return string(text)
-}
-
-// reload reads a stored data set's source again, as it was read then.
-func reload(source, encoded string) (*Data, error) {
-	var r reading
-	if encoded != "" {
-		if err := json.Unmarshal([]byte(encoded), &r); err != nil {
-			return nil, badInput("the stored options for reading %s are damaged (%v): name the data after the folder", source, err)
-		}
-	}
-	d, err := Load(source, ReadOptions(r.Options))
-	if err != nil || r.Test == "" {
-		return d, err
-	}
-	return d.WithTest(r.Test)
-}
-
-// absolute keeps a file's name valid from another folder, and leaves other sources as they are.
+// absolute makes a file's path absolute, and leaves other sources as they are.
 func absolute(source string) string {
 	if _, err := os.Stat(source); err != nil {
 		return source

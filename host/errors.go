@@ -2,7 +2,6 @@ package host
 
 import (
 	"github.com/gradsweep/gradsweep/internal/badinput"
-	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 // ErrBadInput matches, under [errors.Is], every error that other options or
@@ -10,7 +9,3 @@ import (
 var ErrBadInput = badinput.Err
 
 var badInput = badinput.New
-
-func classified(err error) error { return err }
-
-var counted = english.Count

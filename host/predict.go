@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 const (
@@ -36,7 +37,7 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, sco
 		rows, columns = x.Dims()
 	}
 	if inputs := m.file.Network[0]; rows < 1 || columns != inputs {
-		return nil, nil, badInput("the matrix is %d by %d: give one or more rows of the model's %s", rows, columns, counted(inputs, "input"))
+		return nil, nil, badInput("the matrix is %d by %d: give one or more rows of the model's %s", rows, columns, english.Count(inputs, "input"))
 	}
 	c, classes := m.classifier(), m.Classes()
 	labels, scores = make([]string, rows), mat.NewDense(rows, len(classes), nil)
@@ -63,13 +64,13 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, sco
 // PredictOptions are the choices of [Model.PredictFile].
 type PredictOptions struct {
 	// Reading is for this file alone: it need not be saved as the training file
-	// was. The model settles the columns' types, so Ignore, Nominal and Numeric play no part.
+	// was. The model fixes the columns' types, so Ignore, Nominal and Numeric are not used.
 	Reading ReadOptions
 	// Scores adds a column score_CLASS for each class.
 	Scores bool
 	// Keep names columns of the file to copy, after the prediction and before the scores.
 	Keep []string
-	// Notice, if set, is told of what was passed over, such as categories that training never saw.
+	// Notice, if set, is told what was passed over or assumed, such as categories that training never saw.
 	Notice func(string)
 	// SparseConfusion is as in [TrainOptions].
 	SparseConfusion bool
@@ -83,16 +84,16 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 	if m.empty() {
 		return nil, errEmptyModel
 	}
-	reader, err := dataset.Open(source, m.file.Schema, options.Keep, dataset.Options(options.Reading))
+	reader, err := dataset.OpenContext(ctx, source, m.file.Schema, options.Keep, dataset.Options(options.Reading))
 	if err != nil {
-		return nil, classified(err)
+		return nil, err
 	}
 	defer reader.Close()
 	out := newPredictionWriter(w, m.Classes(), reader.KeptNames, options.Scores)
 	var blanks blankRows
-	e, err := m.predictRows(ctx, source, reader, out, &blanks)
+	e, err := m.predictRows(source, reader, out, &blanks)
 	out.csv.Flush()
-	if err = cmp.Or(classified(err), out.csv.Error()); err != nil {
+	if err = cmp.Or(err, out.csv.Error()); err != nil {
 		return nil, err
 	}
 	if options.Notice != nil {
@@ -103,9 +104,9 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 	return e.concluded(options.SparseConfusion), nil
 }
 
-func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.Reader, out *predictionWriter, blanks *blankRows) (*Evaluation, error) {
+func (m *Model) predictRows(source string, reader *dataset.Reader, out *predictionWriter, blanks *blankRows) (*Evaluation, error) {
 	c, e := m.classifier(), newEvaluation("labelled", m.Classes())
-	for ctx.Err() == nil {
+	for {
 		row, err := reader.Next()
 		if err == io.EOF {
 			return e, nil
@@ -122,10 +123,9 @@ func (m *Model) predictRows(ctx context.Context, source string, reader *dataset.
 			return nil, err
 		}
 	}
-	return nil, context.Cause(ctx)
 }
 
-// blankRows counts the rows that lack every input. They may be no examples at all, but a row of units or remarks.
+// blankRows counts the rows that lack every input. Such a row may hold units or a remark, and not an example.
 type blankRows struct{ count, firstLine int }
 
 func (b *blankRows) add(row dataset.Row) {
@@ -138,7 +138,7 @@ func (b *blankRows) notices() []string {
 	if b.count == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("rows that lack every input get the prediction for the training means (%s, the first on line %d)", counted(b.count, "row"), b.firstLine)}
+	return []string{fmt.Sprintf("rows that lack every input get the prediction for the training means (%s, the first on line %d)", english.Count(b.count, "row"), b.firstLine)}
 }
 
 // predictionWriter writes the rows of predict's CSV.
@@ -175,7 +175,7 @@ func (p *predictionWriter) write(class int, kept []string) error {
 	return p.csv.Write(p.cells)
 }
 
-// ordinarySigned matches labels that only begin as a formula does: "+", "=", "-1", "+1.5e3", "-ve".
+// ordinarySigned matches labels that start like a spreadsheet formula but are harmless: "+", "=", "-1", "+1.5e3", "-ve".
 var ordinarySigned = regexp.MustCompile(`^(?:[=@]|[+-]+|[+-][\d.,]+(?:[eE][+-]?\d+|%)?|[+-]\pL+)$`)
 
 // asText keeps a spreadsheet from running a user's text as a formula.

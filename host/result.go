@@ -2,11 +2,11 @@ package host
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 	"slices"
 	"time"
 
+	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/report"
 	"github.com/gradsweep/gradsweep/internal/sweep"
@@ -76,8 +76,7 @@ func (r *Result) Recommendations() (all []Recommendation) {
 		if setting.Batch == s.Dataset.Parts.Train {
 			setting.Batch = FullBatch
 		}
-		var read reading
-		_ = json.Unmarshal([]byte(s.Dataset.Reading), &read) // a set stored with none was read with none
+		read, _ := dataset.DecodeReading(s.Dataset.Reading) // verify reports a damaged one
 		g := plan.GridOf(setting)
 		g.Epochs, g.Trials = cmp.Or(g.Epochs, s.Recommended.Epochs), 1
 		g.SetProtocol(r.found.Protocol)

@@ -69,7 +69,7 @@ func newPlan(data []*Data, grid Grid, extend int) (*plan.Plan, error) {
 	}
 	sets := make([]plan.Data, len(data))
 	for i, d := range data {
-		sets[i] = plan.Data{Set: d.set, Reading: d.reading.encode()}
+		sets[i] = plan.Data{Set: d.set, Reading: d.reading.Encode()}
 	}
 	return plan.New(sets, plan.Grid(grid), extend)
 }

@@ -3,8 +3,6 @@ package host
 import (
 	"context"
 
-	"github.com/gradsweep/gradsweep/internal/dataset"
-	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/verify"
 )
 
@@ -36,13 +34,7 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 	if err := checkLoaded(options.Data); err != nil {
 		return nil, err
 	}
-	stored := verify.StoredOptions{Machine: options.internal(), All: options.All, Reload: func(d store.Dataset) (*dataset.Set, error) {
-		data, err := reload(d.Source, d.Reading)
-		if err != nil {
-			return nil, err
-		}
-		return data.set, nil
-	}}
+	stored := verify.StoredOptions{Machine: options.internal(), All: options.All}
 	for _, d := range options.Data {
 		stored.Given = append(stored.Given, d.set)
 	}

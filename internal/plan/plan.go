@@ -143,11 +143,11 @@ func (p *Plan) DrawTrials(ctx context.Context) (err error) {
 func Trials(ctx context.Context, set *dataset.Set, p store.Protocol, count int) ([]*mlp.Trial, error) {
 	ordered := *set
 	ordered.KeepOrder = p.NoShuffle
-	trials, err := ordered.Trials(p.Seed, p.Split, p.Scale, count)
+	trials, err := ordered.TrialsContext(ctx, p.Seed, p.Split, p.Scale, count)
 	for _, t := range trials {
 		t.KeepOrder = p.NoShuffle
 	}
-	return trials, cmp.Or(context.Cause(ctx), err)
+	return trials, err
 }
 
 // Notices says how the data was read, and what in the grid or the split may surprise. The trials must have been drawn.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
 	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -16,23 +17,27 @@ import (
 
 // enterFolder makes the sweep and its data known to the store.
 func (s *sweep) enterFolder() error {
-	held := map[string]bool{}
+	held := map[string]*store.Dataset{}
 	var names []string
 	for _, d := range s.store.Datasets() {
-		held[d.Name], names = true, append(names, strconv.Quote(d.Name))
+		held[d.Name], names = &d, append(names, strconv.Quote(d.Name))
 	}
 	// A collection of data sets may grow or shrink, but with none in common it is another.
-	if given := s.plan.Names; len(held) > 0 && !slices.ContainsFunc(given, func(name string) bool { return held[name] }) {
+	if given := s.plan.Names; len(held) > 0 && !slices.ContainsFunc(given, func(name string) bool { return held[name] != nil }) {
 		return badinput.New("%s holds results for other data (%s, not %q): choose another folder with --out, or name both in one sweep",
 			s.Out, strings.Join(names, ", "), given[0])
 	}
 	// Only a known name can be refused, and a refused sweep must add nothing.
 	for _, known := range []bool{true, false} {
 		for _, t := range s.plan.Tasks {
-			if held[t.Set.Name] != known {
+			stored := held[t.Set.Name]
+			if (stored != nil) != known {
 				continue
 			}
 			if err := s.store.AddDataset(t.Record()); err != nil {
+				if known && stored.Hash != t.Set.Hash {
+					err = dataset.ExplainOlderRules(err, stored.Source, stored.Reading)
+				}
 				return err
 			}
 		}

@@ -20,9 +20,8 @@ type StoredOptions struct {
 	machine.Machine
 	// All trains every run again, and not only a sample.
 	All bool
-	// Given stands in for the stored data sets of the same names or content. Reload reads the others from where they came.
-	Given  []*dataset.Set
-	Reload func(store.Dataset) (*dataset.Set, error)
+	// Given stands in for the stored data sets of the same names or content. The others are read from where they came.
+	Given []*dataset.Set
 }
 
 const mostSampled = 16
@@ -51,7 +50,7 @@ func Stored(ctx context.Context, dir string, options StoredOptions) (*Findings, 
 		}
 	}
 	for i, d := range datasets {
-		data, err := options.dataFor(d)
+		data, err := options.dataFor(ctx, d)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +76,7 @@ func Stored(ctx context.Context, dir string, options StoredOptions) (*Findings, 
 }
 
 // dataFor finds the data that a stored set was made from.
-func (o StoredOptions) dataFor(d store.Dataset) (set *dataset.Set, err error) {
+func (o StoredOptions) dataFor(ctx context.Context, d store.Dataset) (set *dataset.Set, err error) {
 	i := slices.IndexFunc(o.Given, func(g *dataset.Set) bool { return g.Hash == d.Hash })
 	if i < 0 {
 		i = slices.IndexFunc(o.Given, func(g *dataset.Set) bool { return g.Name == d.Name })
@@ -86,12 +85,15 @@ func (o StoredOptions) dataFor(d store.Dataset) (set *dataset.Set, err error) {
 		set = o.Given[i]
 	} else if d.Source == "" || d.Source == "-" {
 		return nil, badinput.New("%q did not come from a file: name its data after the folder", d.Name)
-	} else if set, err = o.Reload(d); err != nil {
+	} else if set, err = dataset.Reload(ctx, d.Source, d.Reading); ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err != nil {
 		return nil, fmt.Errorf("%w\nthe stored runs of %q need it: if it has moved, name it after the folder", err, d.Name)
 	}
 	if set.Hash != d.Hash {
-		return nil, badinput.New("%s has changed since the stored runs of %q were trained: restore it, "+
+		changed := badinput.New("%s has changed since the stored runs of %q were trained: restore it, "+
 			"or name the original after the folder, with the flags that read it then", set.Source, d.Name)
+		return nil, dataset.ExplainOlderRules(changed, d.Source, d.Reading)
 	}
 	renamed := *set
 	renamed.Name = d.Name

@@ -48,17 +48,35 @@ func (c *course) burst(ctx context.Context) (epochs int) {
 	if untrained {
 		want = 1
 	}
+	c.uploadRates(want)
 	for ; epochs < want; epochs++ {
 		if !untrained && !c.train(ctx) || !c.score(ctx) {
 			break
 		}
-		c.launch("closeEpoch", 1, c.kept, c.journal, epochs*c.live)
+		c.launch("closeEpoch", 1, c.kept, c.journal, c.nextRates, epochs*c.live)
 	}
 	c.wait()
 	if !untrained {
 		c.epochs.took(epochs, time.Since(began))
 	}
 	return epochs
+}
+
+// uploadRates sends, for each epoch of a burst, the rate of the epoch after it.
+func (c *course) uploadRates(epochs int) {
+	var rates []float32
+	for i, state := range c.pending {
+		if state == nil || !c.jobs[i].RateVaries() {
+			continue
+		}
+		if rates == nil {
+			rates = make([]float32, epochs*c.live)
+		}
+		for line := range epochs {
+			rates[line*c.live+i] = c.jobs[i].RateAt(state.Epoch() + line + 2)
+		}
+	}
+	write(c.wave, c.nextRates, 0, rates)
 }
 
 // train enqueues an epoch's training, and reports whether it came to the end.

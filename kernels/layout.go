@@ -28,25 +28,25 @@ const (
 
 // deviceRun mirrors Run in network.cl.
 type deviceRun struct {
-	orderStream                               uint64
-	counters                                  [counters][2]uint32
-	rate, momentum, decay                     float32
-	gradientScale, lastGradientScale          float32
-	trial, batch, trainRows, testFrom, rows   int32
-	shuffled, patience, lastEpoch, bestIsLast int32
-	status, epoch, bestEpoch, bestScore       int32
+	orderStream                                          uint64
+	counters                                             [counters][2]uint32
+	rate, momentum, decay                                float32
+	gradientScale, lastGradientScale                     float32
+	trial, batch, trainRows, testFrom, rows              int32
+	shuffled, scheduled, patience, lastEpoch, bestIsLast int32
+	status, epoch, bestEpoch, bestScore, _               int32
 }
 
 func newDeviceRun(job *mlp.Job, trial int) deviceRun {
 	parts := job.Trial.Parts
 	r := deviceRun{
 		orderStream: uint64(job.OrderStream()),
-		rate:        float32(job.Rate), momentum: float32(job.Momentum), decay: float32(job.WeightDecay),
+		rate:        job.RateAt(max(1, job.Epoch()+1)), momentum: float32(job.Momentum), decay: float32(job.WeightDecay),
 		gradientScale:     job.GradientScale(job.Batch),
 		lastGradientScale: job.GradientScale((parts.Train-1)%job.Batch + 1),
 		trial:             int32(trial), batch: int32(job.Batch),
 		trainRows: int32(parts.Train), testFrom: int32(parts.TestSpan().From), rows: int32(parts.Rows()),
-		shuffled: int32(flag(job.Shuffled())), patience: int32(job.Patience),
+		shuffled: int32(flag(job.Shuffled())), scheduled: int32(flag(job.RateVaries())), patience: int32(job.Patience),
 		lastEpoch: int32(job.Until), bestIsLast: int32(flag(parts.Holdout == 0)),
 		status: training, epoch: int32(job.Epoch()), bestEpoch: int32(job.BestEpoch),
 	}

@@ -24,9 +24,13 @@ var variety = []struct {
 	{"streamed", mlp.Setting{Batch: 7, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Gradient: mlp.Mean}},
 	{"layered", mlp.Setting{Batch: 257, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Metric: mlp.Balanced, Gradient: mlp.Mean}},
 	{"layered", mlp.Setting{Batch: 7, Momentum: 0.5, WeightDecay: 0.01, Activation: mlp.Tanh, Gradient: mlp.Mean}},
+	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.AdamW, WeightDecay: 0.1, Gradient: mlp.Mean}},
+	{"streamed", mlp.Setting{Batch: 7, Momentum: 0.9, Nesterov: true, WeightDecay: 0.01}},
+	{"layered", mlp.Setting{Batch: 257, Algorithm: mlp.AdamW, WeightDecay: 0.1}},
+	{"layered", mlp.Setting{Batch: 1}},
 }
 
-// packOf returns runs of a setting that learn, that run out of patience, and that diverge.
+// packOf returns runs of a setting that learn, that run out of patience, that diverge, and that follow schedules.
 func packOf(setting mlp.Setting, trial *mlp.Trial, epochs int) (jobs []*mlp.Job) {
 	for _, rate := range []float64{0.02, 1e-30, 3e38} {
 		job := mlptest.Job(trial, []int{5}, setting.Batch, rate, epochs)
@@ -38,6 +42,14 @@ func packOf(setting mlp.Setting, trial *mlp.Trial, epochs int) (jobs []*mlp.Job)
 			job.Patience = 2
 		}
 		jobs = append(jobs, job)
+	}
+	if setting.Algorithm == mlp.Rprop {
+		return jobs
+	}
+	for warmup, schedule := range []string{mlp.Linear, "", mlp.Cosine} {
+		job := *jobs[0]
+		job.Schedule, job.ScheduleEpochs, job.Warmup = schedule, epochs, warmup
+		jobs = append(jobs, &job)
 	}
 	return jobs
 }
@@ -59,6 +71,17 @@ func TestEveryRuleEqualsTheCPUAndChangesHands(t *testing.T) {
 				jobs = mlptest.Trained(t, trainer, jobs...)
 			}
 			mlptest.Same(t, want, jobs)
+
+			// Runs that have begun share a pack with one that has not.
+			mixed := packOf(c.setting, trial, epochs)
+			for _, job := range mixed {
+				job.Until = 2
+			}
+			mixed = append(mlptest.Trained(t, vector, mixed[:len(mixed)-1]...), mixed[len(mixed)-1])
+			for _, job := range mixed {
+				job.Until = epochs
+			}
+			mlptest.Same(t, want, mlptest.Trained(t, device, mixed...))
 			if c.setting.Algorithm != mlp.Rprop && !want[1].Stopped {
 				t.Error("no run ran out of patience")
 			}

@@ -55,11 +55,12 @@ func (t *Trainer) selfTest(ctx context.Context, p plan, programs []builtProgram,
 func selfTestJobs(s shape, like mlp.Setting) []*mlp.Job {
 	const shortBatch, leastPatterns = 3, 12 // with fewer steps, another rounding can go unseen
 	like.Batch = min(s.batch, mlp.Block+shortBatch)
-	like.Rate, like.InitRange, like.Patience, like.Metric = 0.03, 0, 0, mlp.Accuracy
+	like.Rate, like.InitRange, like.Patience, like.Metric = 0.06, 0, 0, mlp.Accuracy
+	like.Schedule, like.Warmup = "", 1 // the one epoch has half the rate, which tests the table of rates
 	classes := s.net[len(s.net)-1]
 	trial := mlp.SyntheticTrial(s.net[0], classes, mlp.Parts{Train: max(like.Batch, leastPatterns) + shortBatch, Holdout: 40, Test: 30}, 1)
 	ordinary, tiny := &mlp.Job{Run: mlp.Run{Setting: like, Trial: trial}, Until: 1}, &mlp.Job{Run: mlp.Run{Setting: like, Trial: trial}, Until: 1}
-	tiny.Rate, tiny.InitRange = 0x1p-135, 0x1p-130
+	tiny.Rate, tiny.InitRange = 0x1p-134, 0x1p-130
 	ordinary.Begin()
 	tiny.Begin()
 	// A score of 0 would hide a broken scorer, so half the rows get the last class, and the network leans to it.

@@ -185,7 +185,7 @@ func TestCountsCarryPast32Bits(t *testing.T) {
 		run[0].counters[crossingsCounter] = [2]uint32{nearlyFull, 0}
 		write(w, w.runs, 0, run)
 		w.form.train(w, mlp.Span{From: 0, To: 800})
-		w.launch("closeEpoch", 1, w.kept, w.journal, 0)
+		w.launch("closeEpoch", 1, w.kept, w.journal, w.nextRates, 0)
 		read(w, w.journal, 0, line)
 		return w.err
 	}); err != nil {

@@ -28,7 +28,7 @@ type wave struct {
 
 	runs, states, kept, orders, journal *cl.Buffer
 	inputs, labels, classes, adam       *cl.Buffer
-	scratch, gradients                  *cl.Buffer
+	scratch, gradients, nextRates       *cl.Buffer
 	arguments                           []any
 	releases                            []func() error
 }
@@ -93,7 +93,7 @@ func (w *wave) allocations() []allocation {
 	if w.manyBlocks() {
 		gradients = runs * int64(w.slots+1) * int64(l.weights)
 	}
-	if w.rule == mlp.AdamRule {
+	if w.correctsBias() {
 		adam = mlp.AdamCorrectedSteps
 	}
 	return []allocation{
@@ -102,6 +102,7 @@ func (w *wave) allocations() []allocation {
 		{&w.kept, 4 * runs * int64(l.kept)},
 		{&w.orders, 4 * orders},
 		{&w.journal, runs * int64(w.journalEpochs) * int64(unsafe.Sizeof(journalLine{}))},
+		{&w.nextRates, 4 * runs * int64(w.journalEpochs)},
 		{&w.inputs, 4 * rows * int64(patternFloats(w.net[0]))},
 		{&w.labels, 4 * rows},
 		{&w.classes, runs * int64(w.net[len(w.net)-1]) * int64(unsafe.Sizeof(mlp.ClassWeight{}))},
@@ -166,7 +167,7 @@ func (w *wave) upload() {
 		write(w, w.classes, i*len(classes), classes)
 	}
 	write(w, w.runs, 0, runs)
-	if w.rule == mlp.AdamRule {
+	if w.correctsBias() {
 		write(w, w.adam, 0, mlp.AdamCorrections())
 	}
 }

@@ -1,6 +1,6 @@
 // What a unit computes. Mirrors cpuref/arithmetic.go, function by function.
 enum { SIGMOID, TANH, RELU };
-enum { DESCENT, MOMENTUM, ADAM, QUICKPROP, RPROP };
+enum { DESCENT, MOMENTUM, ADAM, QUICKPROP, RPROP, NESTEROV, ADAMW };
 
 INLINE float expMinus(float z) {
   float whole = fma(z, -0x1.715476p+0f, 0x1.8p+23f);

@@ -34,7 +34,8 @@ KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
 
 // One work-group for each run. The kept state is what the host fetches: it is
 // always that of an epoch's end, even if an interrupt comes in the middle of the next.
-KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journal, int line) {
+// nextRates has the journal's lines. A run whose rate varies finds there its next epoch's.
+KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journal, __global const float *nextRates, int line) {
   __local int broken;
   __global Run *run = runs + RUN;
   __global const float4 *state = (__global const float4 *)(states + RUN * STATE);
@@ -64,6 +65,7 @@ KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journ
     run->counters[c][0] = run->counters[c][1] = 0;
   }
   run->epoch = epoch;
+  if (run->scheduled) run->rate = nextRates[line + RUN];
   if (best) run->bestEpoch = epoch, run->bestScore = score;
   if (diverged) run->status = DIVERGED;
   else if (run->patience && epoch - run->bestEpoch >= run->patience) run->status = OUT_OF_PATIENCE;

@@ -64,11 +64,11 @@ enum { TRAINING, FINISHED, DIVERGED, OUT_OF_PATIENCE };
 typedef struct {
   ulong orderStream;
   uint counters[COUNTERS][2]; // this epoch's, as low and high words
-  float rate, momentum, decay;
+  float rate, momentum, decay; // the rate is the coming epoch's
   float gradientScale, lastGradientScale; // for a whole batch, and for the epoch's last
   int trial, batch, trainRows, testFrom, rows;
-  int shuffled, patience, lastEpoch, bestIsLast;
-  int status, epoch, bestEpoch, bestScore;
+  int shuffled, scheduled, patience, lastEpoch, bestIsLast;
+  int status, epoch, bestEpoch, bestScore, padding;
 } Run;
 
 // What a row of a class weighs: in training, and in each score. Mirrors mlp.ClassWeight.

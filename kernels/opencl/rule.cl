@@ -1,14 +1,15 @@
 // The update rules: from a weight and its batch's gradient to the next weight.
 // Mirrors cpuref/rule.go. Every kernel form steps through here, so a rule is written once.
 
-// What all the weights of one update share.
-typedef struct { float rate, momentum, decay, gradientScale; } Step;
+// What all the weights of one update share. shrink is the part of a weight that AdamW's decay takes away.
+typedef struct { float rate, momentum, decay, gradientScale, shrink; } Step;
 
 // The step of the batch that holds the pattern presented i-th in this epoch.
 INLINE Step stepAt(View v, int i) {
   int batch = i / v.batch, batches = CEIL_DIV(v.trainRows, v.batch);
   Step s = {v.run->rate, v.run->momentum, v.run->decay, batch + 1 < batches ? v.run->gradientScale : v.run->lastGradientScale};
-  if (RULE == ADAM) s.rate *= v.adamCorrections[min((long)v.run->epoch * batches + batch, (long)ADAM_CORRECTIONS - 1)];
+  s.shrink = s.rate * s.decay;
+  if (RULE == ADAM || RULE == ADAMW) s.rate *= v.adamCorrections[min((long)v.run->epoch * batches + batch, (long)ADAM_CORRECTIONS - 1)];
   return s;
 }
 
@@ -18,6 +19,11 @@ INLINE float flushed(float x) { return fabs(x) < NEGLIGIBLE ? 0.0f : x; }
 INLINE float momentumStep(Step s, float weight, float gradient, __global float *velocity) {
   float move = *velocity = flushed(fma(s.rate, gradient, s.momentum * *velocity));
   return weight + move;
+}
+
+INLINE float nesterovStep(Step s, float weight, float gradient, __global float *velocity) {
+  float move = *velocity = flushed(fma(s.rate, gradient, s.momentum * *velocity));
+  return weight + fma(s.rate, gradient, s.momentum * move);
 }
 
 #define FAINT_GRADIENT 0x1p-50f // the square root of NEGLIGIBLE
@@ -70,10 +76,12 @@ INLINE float stepped(View v, Step s, int at, bool bias, float weight, float grad
   __global float *first = v.weights + WEIGHTS + at, *second = first + WEIGHTS;
   bool decays = s.decay != 0.0f && !bias;
   gradient *= s.gradientScale;
-  if (decays) gradient = fma(-s.decay, weight, gradient);
+  if (decays && RULE == ADAMW) weight = fma(-s.shrink, weight, weight);
+  if (decays && RULE != ADAMW) gradient = fma(-s.decay, weight, gradient);
   if (RULE == DESCENT) weight = fma(s.rate, gradient, weight);
   if (RULE == MOMENTUM) weight = momentumStep(s, weight, gradient, first);
-  if (RULE == ADAM) weight = adamStep(s, weight, gradient, first, second);
+  if (RULE == NESTEROV) weight = nesterovStep(s, weight, gradient, first);
+  if (RULE == ADAM || RULE == ADAMW) weight = adamStep(s, weight, gradient, first, second);
   if (RULE == QUICKPROP) weight = quickpropStep(s, weight, gradient, first, second);
   if (RULE == RPROP) weight = rpropStep(s, weight, gradient, first, second);
   tally->of[MULTIPLY_ADDS]++;

@@ -30,6 +30,7 @@ func (d Device) NewContext() (*Context, error) {
 	if strings.HasPrefix(d.Version, "OpenCL 1.0") || strings.HasPrefix(d.Version, "OpenCL 1.1") {
 		return nil, fmt.Errorf("%s has %s, and 1.2 is needed: update its driver or use another device", d.Name, d.Version)
 	}
+	defer shield()()
 	properties := [...]uintptr{contextPlatform, d.platform, 0}
 	devices := [...]uintptr{d.handle}
 	handle, err := clCreateContext.create(uintptr(unsafe.Pointer(&properties)), 1, uintptr(unsafe.Pointer(&devices)), 0, 0)

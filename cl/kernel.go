@@ -10,15 +10,18 @@ import (
 )
 
 const (
-	kernelNumArgs       = 0x1191
-	kernelWorkGroupSize = 0x11B0
-	kernelLocalMemSize  = 0x11B2
+	kernelNumArgs           = 0x1191
+	kernelWorkGroupSize     = 0x11B0
+	kernelLocalMemSize      = 0x11B2
+	kernelPreferredMultiple = 0x11B3
 )
 
 // Kernel is one kernel function of a program.
 type Kernel struct {
 	// MaxGroupSize is the largest work-group that the kernel, as built, can have on its device.
 	MaxGroupSize int
+	// PreferredMultiple is the number of work-items that the driver would like a work-group to be a multiple of.
+	PreferredMultiple int
 	// LocalMemory is the bytes of local memory that a work-group takes.
 	LocalMemory int64
 
@@ -54,10 +57,11 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 	device := &p.context.device
 	about, built := ask(clGetKernelInfo, handle), ask(clGetKernelWorkGroupInfo, handle, device.handle)
 	k := &Kernel{
-		MaxGroupSize: min(int(number[uintptr](built, kernelWorkGroupSize)), device.MaxGroupSize),
-		LocalMemory:  int64(number[uint64](built, kernelLocalMemSize)),
-		name:         name,
-		arguments:    make([]argument, number[uint32](about, kernelNumArgs)),
+		MaxGroupSize:      min(int(number[uintptr](built, kernelWorkGroupSize)), device.MaxGroupSize),
+		LocalMemory:       int64(number[uint64](built, kernelLocalMemSize)),
+		PreferredMultiple: max(1, int(number[uintptr](built, kernelPreferredMultiple))),
+		name:              name,
+		arguments:         make([]argument, number[uint32](about, kernelNumArgs)),
 	}
 	if err := errors.Join(about.err, built.err); err != nil {
 		return nil, fmt.Errorf("kernel %s: %w", name, errors.Join(err, clReleaseKernel.call(handle)))

@@ -45,10 +45,19 @@ func start[V any](b *background, compute func(context.Context) (V, error)) *task
 	b.running++
 	go func() {
 		defer close(t.done)
-		defer b.ended()
+		defer b.taskEnded()
 		t.value, t.err = compute(b.ctx)
 	}()
 	return t
+}
+
+func (t *task[V]) ended() bool {
+	select {
+	case <-t.done:
+		return true
+	default:
+		return false
+	}
 }
 
 // wait returns the result, or the context's error. The task goes on regardless.
@@ -61,7 +70,7 @@ func (t *task[V]) wait(ctx context.Context) (value V, err error) {
 	}
 }
 
-func (b *background) ended() {
+func (b *background) taskEnded() {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.running--; b.running == 0 && b.release != nil {

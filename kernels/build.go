@@ -1,51 +1,156 @@
 package kernels
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-type builtProgram struct {
-	*cl.Program
-	items map[string]int
+// builtPlan is a plan that has been built, and has passed its self-test.
+type builtPlan struct {
+	plan
+	programs [phases]*cl.Program
+	// inexact says why its bits are not the CPU's. It is empty if they are.
+	inexact string
+	// took is the time of the build and the self-test, even if they failed.
+	took time.Duration
 }
 
-// buildFor plans a pack and builds its programs. The limits of a built kernel
-// can be tighter than its device's, so a plan that breaks them is made again.
-func (t *Trainer) buildFor(ctx context.Context, s shape, runs int) (plan, []builtProgram, error) {
-	const leastLocalFloats = 1 << 9
-	for l := t.limits; l.items >= 1 && l.localFloats >= leastLocalFloats; {
-		p := t.choosePlan(s, runs, l)
-		programs, err := t.build(ctx, p)
-		if err != nil {
-			return plan{}, nil, err
-		}
-		tighter, err := t.tightened(l, programs)
-		if err != nil || tighter == l {
-			return p, programs, err
-		}
-		l = tighter
-	}
-	return plan{}, nil, fmt.Errorf("no kernel for %v fits the device's work-groups and local memory", s.net)
+// admits reports whether another plan may replace this one: speed never buys a worse result.
+func (p *builtPlan) admits(other *builtPlan) bool { return other.inexact == "" || p.inexact != "" }
+
+// candidateError blames a failure on the candidate for one phase.
+type candidateError struct {
+	error
+	phase phase
+	// tighter, unless zero, holds the limits that the built kernels turned out to need.
+	tighter limits
 }
 
-// build compiles the plan's programs side by side.
-func (t *Trainer) build(ctx context.Context, p plan) ([]builtProgram, error) {
-	programs := p.programs()
-	for _, one := range programs {
-		t.compile(p.source(one, t.quirks))
-	}
-	built := make([]builtProgram, len(programs))
-	for i, one := range programs {
-		compiled, err := t.compile(p.source(one, t.quirks)).wait(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("building the kernels for %v: %w", p.net, err)
+func (e candidateError) Unwrap() error { return e.error }
+
+// builder builds and tests the plans for one shape. It is a tuner's planSource.
+type builder struct {
+	*Trainer
+	shape shape
+	like  mlp.Setting // of some run of the shape, for the self-test
+}
+
+func (t *Trainer) builderFor(run mlp.Run) builder { return builder{t, shapeOf(run), run.Setting} }
+
+func (b builder) buildFirst(runs int, recalled *record) *task[*builtPlan] {
+	return start(b.background, func(ctx context.Context) (*builtPlan, error) {
+		found, err := b.probed().wait(ctx)
+		if err = cmp.Or(err, b.refuseInexact(found.faults)); err != nil {
+			return nil, err
 		}
-		built[i] = builtProgram{compiled, one.items}
+		if recalled != nil {
+			if p, err := b.build(ctx, recalled.plan); err == nil && p.inexact == found.faults {
+				return p, nil
+			}
+		}
+		return b.firstThatPasses(ctx, runs, found)
+	})
+}
+
+func (t *Trainer) refuseInexact(reason string) error {
+	if reason != "" && t.options.ExactOnly {
+		return fmt.Errorf("%w: %s", ErrInexact, reason)
 	}
-	return built, nil
+	return nil
+}
+
+// firstThatPasses goes down the lists of candidates, dropping each that fails. A plan that
+// is inexact for no reason that the probes found is kept only if the next few are no better.
+func (b builder) firstThatPasses(ctx context.Context, runs int, found probed) (*builtPlan, error) {
+	const mostMultiple, mostInexactTries = 64, 3 // a CPU runtime may ask for a multiple of 128 and more
+	l := b.limits
+	l.multiple = min(found.multiple, mostMultiple, l.items)
+	lists := b.lists(runs, l)
+	var firstErr error
+	var inexact []*builtPlan
+	for len(lists[trainingPhase]) > 0 && len(lists[scoringPhase]) > 0 && len(inexact) < mostInexactTries {
+		p, err := b.build(ctx, plan{lists[trainingPhase][0], lists[scoringPhase][0]})
+		failure, blamed := errors.AsType[candidateError](err)
+		switch {
+		case err == nil && p.inexact == found.faults:
+			return p, nil
+		case err == nil:
+			inexact, lists[trainingPhase] = append(inexact, p), lists[trainingPhase][1:]
+		case !blamed || ctx.Err() != nil:
+			return nil, err
+		case failure.tighter.items >= 1 && failure.tighter.localFloats >= leastLocalFloats:
+			lists = b.lists(runs, failure.tighter)
+		default:
+			firstErr, lists[failure.phase] = cmp.Or(firstErr, err), lists[failure.phase][1:]
+		}
+	}
+	if len(inexact) > 0 {
+		return inexact[0], nil
+	}
+	return nil, firstErr
+}
+
+func (b builder) lists(runs int, l limits) [phases][]candidate {
+	return [phases][]candidate{b.candidates(trainingPhase, b.shape, runs, l), b.candidates(scoringPhase, b.shape, runs, l)}
+}
+
+// challengers takes two for training to each one for scoring, which is the smaller part of an epoch.
+func (b builder) challengers(holder plan, runs int) []candidate {
+	lists, all := b.lists(runs, holder[trainingPhase].limits), []candidate{}
+	for len(lists[trainingPhase])+len(lists[scoringPhase]) > 0 {
+		for _, ph := range []phase{trainingPhase, trainingPhase, scoringPhase} {
+			if len(lists[ph]) > 0 {
+				all, lists[ph] = append(all, lists[ph][0]), lists[ph][1:]
+			}
+		}
+	}
+	return all
+}
+
+func (b builder) buildChallenger(holder plan, c candidate) *task[*builtPlan] {
+	return start(b.background, func(ctx context.Context) (*builtPlan, error) {
+		unmark, ok := b.mark(c)
+		if !ok {
+			return nil, errors.New("another process is building this candidate, or died of it")
+		}
+		defer unmark()
+		return b.build(ctx, holder.with(c))
+	})
+}
+
+// mark notes in the cache that a candidate is being built on this device. See cacheFolder.mark.
+func (b builder) mark(c candidate) (unmark func(), ok bool) {
+	name := digest(b.identity() + c.id)
+	return func() { b.cache.unmark(name) }, b.cache.mark(name)
+}
+
+// build compiles a plan's programs side by side, and tests them. Whatever the error, the result says how long that took.
+func (b builder) build(ctx context.Context, p plan) (built *builtPlan, err error) {
+	built = &builtPlan{plan: p}
+	defer func(began time.Time) { built.took = time.Since(began) }(time.Now())
+	defer b.mayStall()()
+	for _, c := range p {
+		b.compile(c.whole.text)
+	}
+	for _, c := range p {
+		if built.programs[c.phase], err = b.compile(c.whole.text).wait(ctx); err != nil {
+			return built, candidateError{error: fmt.Errorf("building the kernels for %v: %w", b.shape.net, err), phase: c.phase}
+		}
+		if err := b.checkFit(c, built.programs[c.phase]); err != nil {
+			return built, err
+		}
+	}
+	tested := *built
+	built.inexact, err = b.selfTests.get(b.background, p.id(), func(ctx context.Context) (string, error) {
+		return b.selfTest(ctx, &tested)
+	}).wait(ctx)
+	return built, err
 }
 
 // compile builds each text once.
@@ -60,25 +165,27 @@ func (t *Trainer) compile(source string) *task[*cl.Program] {
 	})
 }
 
-// tightened returns the limits, lowered if a built kernel cannot be launched as planned.
-func (t *Trainer) tightened(l limits, programs []builtProgram) (limits, error) {
-	tighter := l
-	for _, p := range programs {
-		for name, items := range p.items {
-			k, err := p.NewKernel(name)
-			if err != nil {
-				return l, fmt.Errorf("kernel %s: %w", name, err)
-			}
-			if k.MaxGroupSize < items {
-				tighter.items = min(tighter.items, k.MaxGroupSize)
-			}
-			if k.LocalMemory > t.device.LocalMemory {
-				tighter.localFloats = l.localFloats * 3 / 4
-			}
-			if err := k.Release(); err != nil {
-				return l, err
-			}
+// checkFit fails if a kernel cannot be launched as planned. Once built, its limits can be tighter than its device's.
+func (b builder) checkFit(c candidate, built *cl.Program) error {
+	defer b.takeTurn()()
+	tighter := c.limits
+	for name, items := range c.whole.items {
+		k, err := built.NewKernel(name)
+		if err != nil {
+			return candidateError{error: err, phase: c.phase}
+		}
+		if k.MaxGroupSize < items {
+			tighter.items, tighter.multiple = min(tighter.items, k.MaxGroupSize), min(tighter.multiple, k.MaxGroupSize)
+		}
+		if k.LocalMemory > b.device.LocalMemory {
+			tighter.localFloats = c.limits.localFloats * 3 / 4
+		}
+		if err := k.Release(); err != nil {
+			return err
 		}
 	}
-	return tighter, nil
+	if tighter != c.limits {
+		return candidateError{fmt.Errorf("no kernel for %v fits the device's work-groups and local memory", b.shape.net), c.phase, tighter}
+	}
+	return nil
 }

@@ -9,181 +9,231 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// course takes a wave through its epochs, in bursts. The host looks in only
+// epochLoop takes a wave through its epochs, in bursts. The host looks in only
 // between bursts, to fetch the journal and the runs that have ended.
-type course struct {
+type epochLoop struct {
 	*wave
-	observer mlp.Observer
+	handover *handover
 	// fetched is when the unfinished jobs last got their state, and their share of the time.
 	fetched time.Time
-	// pending holds the curves of the runs on the device. They join a job only together with its weights.
-	pending []*mlp.State
-	// Paces are in epochs, and in blocks of training and of scoring.
-	epochs, trainingBlocks, scoringBlocks pacer
+	pace    pacer // in epochs
+
+	// tuner is nil if the wave is to keep its plan.
+	tuner *tuner
+	// runEpochTime is the least time that an epoch has taken for each run. It is 0 until one is timed.
+	runEpochTime time.Duration
+	timedBursts  int
+	// waitingEpochs is the work of the pack's later waves.
+	waitingEpochs int
+	// contest is timed in this burst, with the challenger's kernels, unless it is nil.
+	contest    *contest
+	challenger *loadedForm
 }
 
-func (w *wave) run(ctx context.Context, observer mlp.Observer) error {
-	c := &course{wave: w, observer: observer, fetched: time.Now()}
-	for _, job := range w.jobs {
-		c.pending = append(c.pending, new(job.Clone()))
+func (e *epochLoop) run(ctx context.Context) error {
+	e.fetched = time.Now()
+	if e.upload(ctx); ctx.Err() != nil {
+		return ctx.Err()
 	}
-	w.upload()
-	for w.live > 0 && w.err == nil && ctx.Err() == nil {
-		if err := c.collect(c.burst(ctx), time.Since(c.fetched) >= w.refresh); err != nil {
+	for e.live > 0 && e.err == nil && ctx.Err() == nil {
+		epochs := e.tunedBurst(ctx)
+		if err := e.collect(epochs, time.Since(e.fetched) >= e.trainer.refresh()); err != nil {
 			return err
 		}
 	}
-	if w.live == 0 || w.err != nil {
-		return w.err
+	if e.live == 0 || e.err != nil {
+		return e.err
 	}
-	return cmp.Or(c.collect(0, true), w.err, ctx.Err())
+	return cmp.Or(e.collect(0, true), e.err, ctx.Err())
 }
 
-// burst runs some epochs to their end, and returns how many.
-func (c *course) burst(ctx context.Context) (epochs int) {
-	began := time.Now()
-	untrained := !slices.ContainsFunc(c.pending, func(s *mlp.State) bool { return s != nil && s.Epoch() >= 0 })
-	// The burst ends with the shortest run, so that the next can leave it out.
-	want := min(c.epochs.fits(), c.journalEpochs, c.jobs[c.live-1].Until-c.pending[c.live-1].Epoch())
-	if untrained {
-		want = 1
+// tunedBurst runs a burst as the tuner advises.
+func (e *epochLoop) tunedBurst(ctx context.Context) (epochs int) {
+	if e.tuner == nil {
+		return e.burst(ctx)
 	}
-	c.uploadRates(want)
-	for ; epochs < want; epochs++ {
-		if !untrained && !c.train(ctx) || !c.score(ctx) {
-			break
+	const burstsToSettle = 3 // the first ones are short, and slowed by waiting
+	var left time.Duration
+	if e.timedBursts >= burstsToSettle {
+		const longest = 1000 * time.Hour // far from overflow
+		left = time.Duration(min(float64(e.runEpochTime)*float64(e.waitingEpochs+epochsLeft(e.jobs)), float64(longest)))
+	}
+	a := e.tuner.advise(e.live, left)
+	// A wave with no room for the holder or the challenger leaves the contest to another.
+	if e.contest = nil; e.use(a.plan) && a.contest != nil {
+		if e.challenger = e.load(a.contest.challenger, a.contest.phase); e.challenger != nil {
+			e.contest = a.contest
+		} else if e.err == nil {
+			a.contest.forfeit()
 		}
-		c.launch("closeEpoch", 1, c.kept, c.journal, c.nextRates, epochs*c.live)
 	}
-	c.wait()
-	if !untrained {
-		c.epochs.took(epochs, time.Since(began))
+	epochs = e.burst(ctx)
+	e.tuner.report(a, e.runEpochTime*time.Duration(epochs*e.live))
+	return epochs
+}
+
+// epochsLeft is how many epochs the jobs can be expected to train, in all. Patience may end a run at any time, so it counts for no more than that.
+func epochsLeft(jobs []*mlp.Job) (epochs int) {
+	for _, job := range jobs {
+		if !job.Finished() {
+			epochs += min(job.Until-job.Epoch(), cmp.Or(job.Patience, job.Until))
+		}
 	}
 	return epochs
 }
 
+// burst runs some epochs to their end, and returns how many.
+func (e *epochLoop) burst(ctx context.Context) (epochs int) {
+	if !slices.ContainsFunc(e.jobs, func(job *mlp.Job) bool { return job.Epoch() >= 0 }) {
+		e.uploadRates(1)
+		defer e.wait()
+		return flag(e.enqueueEpoch(ctx, false, 0))
+	}
+	// The burst ends with the shortest run, so that the next can leave it out.
+	shortest := e.jobs[e.live-1]
+	epochs, took := e.trainEpochs(ctx, shortest.Until-shortest.Epoch())
+	if epochs > 0 {
+		each := max(1, took/time.Duration(epochs*e.live))
+		e.runEpochTime, e.timedBursts = min(each, cmp.Or(e.runEpochTime, each)), e.timedBursts+1
+	}
+	return epochs
+}
+
+// trainEpochs runs as many epochs as fit in a burst, up to a limit.
+func (e *epochLoop) trainEpochs(ctx context.Context, most int) (epochs int, took time.Duration) {
+	began, want := time.Now(), min(e.pace.fits(), e.journalEpochs, most)
+	e.uploadRates(want)
+	for epochs < want && e.enqueueEpoch(ctx, true, epochs) {
+		epochs++
+	}
+	e.wait()
+	took = time.Since(began)
+	e.pace.took(epochs, took)
+	return epochs, took
+
+}
+
 // uploadRates sends, for each epoch of a burst, the rate of the epoch after it.
-func (c *course) uploadRates(epochs int) {
+func (e *epochLoop) uploadRates(epochs int) {
 	var rates []float32
-	for i, state := range c.pending {
-		if state == nil || !c.jobs[i].RateVaries() {
+	for i, job := range e.jobs {
+		if job.Finished() || !job.RateVaries() {
 			continue
 		}
 		if rates == nil {
-			rates = make([]float32, epochs*c.live)
+			rates = make([]float32, epochs*e.live)
 		}
 		for line := range epochs {
-			rates[line*c.live+i] = c.jobs[i].RateAt(state.Epoch() + line + 2)
+			rates[line*e.live+i] = job.RateAt(job.Epoch() + line + 2)
 		}
 	}
-	write(c.wave, c.nextRates, 0, rates)
+	write(e.wave, e.nextRates, 0, rates)
 }
 
-// train enqueues an epoch's training, and reports whether it came to the end.
-func (c *course) train(ctx context.Context) bool {
-	rows := c.parts.Train
-	if c.batch < rows {
-		c.launch("drawOrder", mlp.CeilDiv(rows, c.flatItems), uint32(mlp.OrderSide(rows)))
+// enqueueEpoch reports whether it came to the end of the epoch, which takes the journal's given line.
+func (e *epochLoop) enqueueEpoch(ctx context.Context, train bool, line int) bool {
+	if train {
+		e.drawOrder()
 	}
-	// Blocks are numbered through the epoch. Only the last of a batch may be short.
-	perBatch := mlp.CeilDiv(c.batch, mlp.Block)
-	start := func(block int) int { return min(rows, block/perBatch*c.batch+block%perBatch*mlp.Block) }
-	blocks := rows/c.batch*perBatch + mlp.CeilDiv(rows%c.batch, mlp.Block)
-	return c.paced(ctx, &c.trainingBlocks, blocks, func(from, to int) {
-		if !c.manyBlocks() {
-			c.form.train(c.wave, mlp.Span{From: start(from), To: start(to)})
-			return
-		}
-		for from < to {
-			end := min(to, from+c.slots, mlp.RoundUp(from+1, perBatch))
-			c.form.train(c.wave, mlp.Span{From: start(from), To: start(end)})
-			c.launch("addBlocks", mlp.CeilDiv(c.layout.weights, c.flatItems), c.gradients, c.slots, start(from), start(end))
-			from = end
-		}
-	})
-}
-
-// score enqueues an epoch's scoring, and reports whether it came to the end.
-func (c *course) score(ctx context.Context) bool {
-	rows := c.scored()
-	start := func(block int) int { return min(rows.To, rows.From+block*mlp.Block) }
-	return c.paced(ctx, &c.scoringBlocks, mlp.CeilDiv(rows.Len(), mlp.Block), func(from, to int) {
-		atOnce := to - from
-		if c.scorer.scratch() > 0 {
-			atOnce = c.slots
-		}
-		for ; from < to; from += atOnce {
-			c.scorer.score(c.wave, mlp.Span{From: start(from), To: start(min(to, from+atOnce))})
-		}
-	})
-}
-
-// paced enqueues so many units of work. Unless they are known to fit in a
-// burst, it sends them in parts and times each.
-func (c *course) paced(ctx context.Context, pace *pacer, units int, enqueue func(from, to int)) bool {
-	if pace.fits() >= units {
-		enqueue(0, units)
-		return c.err == nil
+	if train && !e.enqueuePhase(ctx, trainingPhase) || !e.enqueuePhase(ctx, scoringPhase) {
+		return false
 	}
-	c.wait()
-	for from := 0; from < units; {
-		if ctx.Err() != nil || c.err != nil {
+	e.inUse[scoringPhase].launch("closeEpoch", 1, e.kept, e.journal, e.nextRates, line*e.live)
+	return true
+}
+
+func (w *wave) drawOrder() {
+	if rows := w.parts.Train; w.batch < rows {
+		w.inUse[scoringPhase].launchFlat("drawOrder", rows, uint32(mlp.OrderSide(rows)))
+	}
+}
+
+// enqueuePhase reports whether it came to the phase's end. It sends the blocks
+// in pieces and times each, unless they are known to fit in a burst and no contest needs the times.
+func (e *epochLoop) enqueuePhase(ctx context.Context, ph phase) bool {
+	blocks, holder := e.blocks(ph), e.inUse[ph]
+	contested := func() bool { return e.contest != nil && e.contest.phase == ph && !e.contest.decided() }
+	if !contested() && holder.pace.fits() >= blocks {
+		holder.enqueueBlocks(0, blocks)
+		return e.err == nil
+	}
+	e.wait()
+	for from := 0; from < blocks; {
+		if ctx.Err() != nil || e.err != nil {
 			return false
 		}
-		began, part := time.Now(), min(pace.fits(), units-from)
-		enqueue(from, from+part)
-		c.wait()
-		pace.took(part, time.Since(began))
-		from += part
+		k := holder
+		if contested() && e.contest.challengersTurn() {
+			k = e.challenger
+		}
+		piece := min(k.pace.fits(), blocks-from)
+		took := k.timePiece(from, piece)
+		if contested() && e.err == nil {
+			e.contest.timed(e.live, piece, piece == blocks, took)
+		}
+		from += piece
 	}
-	return c.err == nil
+	return e.err == nil
+}
+
+// timePiece runs some blocks on an idle queue. Those past the end of the phase begin it again.
+func (k *loadedForm) timePiece(from, piece int) time.Duration {
+	began, blocks := time.Now(), k.wave.blocks(k.phase)
+	for end := from + piece; end > 0; from, end = 0, end-blocks {
+		k.enqueueBlocks(from, min(end, blocks))
+	}
+	k.wave.wait()
+	took := time.Since(began)
+	k.pace.took(piece, took)
+	return took
 }
 
 // collect reads the journal of the last burst, and fetches the runs that have ended, or all.
-func (c *course) collect(epochs int, all bool) error {
-	runs, journal := make([]deviceRun, c.live), make([]journalLine, epochs*c.live)
-	read(c.wave, c.runs, 0, runs)
-	read(c.wave, c.journal, 0, journal)
+func (e *epochLoop) collect(epochs int, all bool) error {
+	runs, journal := make([]deviceRun, e.live), make([]journalLine, epochs*e.live)
+	read(e.wave, e.runs, 0, runs)
+	read(e.wave, e.journal, 0, journal)
 	now := time.Now()
 	for i, run := range runs {
-		job, state := c.jobs[i], c.pending[i]
-		if state == nil || c.err != nil {
+		job := e.jobs[i]
+		if job.Finished() {
 			continue
 		}
-		before := state.Epoch()
+		before, fetch := job.Epoch(), (all || run.status != training) && run.epoch >= 0
+		if fetch {
+			e.fetch(i, run)
+		}
+		if e.err != nil {
+			break
+		}
 		for line := range int(run.epoch) - before {
-			journal[line*len(runs)+i].recordIn(state)
+			journal[line*len(runs)+i].recordIn(&job.State)
 		}
-		if (all || run.status != training) && state.Epoch() >= 0 {
-			c.fetch(i, run)
-			job.Took += now.Sub(c.fetched)
+		var state *mlp.State
+		if fetch {
+			state = &job.State
 		}
-		c.observer.Advanced(job, max(0, state.Epoch())-max(0, before))
-		if job.Finished() {
-			c.pending[i] = nil
-			if err := c.observer.Finished(job); err != nil {
-				return err
-			}
+		if err := e.handover.advanced(i, max(0, job.Epoch())-max(0, before), state, now.Sub(e.fetched)); err != nil {
+			return err
 		}
 	}
 	if all {
-		c.fetched = now
+		e.fetched = now
 	}
-	for c.live > 0 && c.pending[c.live-1] == nil {
-		c.live--
+	for e.live > 0 && e.jobs[e.live-1].Finished() {
+		e.live--
 	}
 	return nil
 }
 
-// fetch moves a job's state on to the last epoch that the device has closed.
-func (c *course) fetch(i int, run deviceRun) {
-	kept := make([]float32, c.layout.kept)
-	if read(c.wave, c.kept, i*len(kept), kept); c.err != nil {
+// fetch moves a job's weights on to the last epoch that the device has closed.
+func (e *epochLoop) fetch(i int, run deviceRun) {
+	kept := make([]float32, e.layout.kept)
+	if read(e.wave, e.kept, i*len(kept), kept); e.err != nil {
 		return
 	}
-	state := c.pending[i]
-	c.layout.unpad(state, kept)
+	state := &e.jobs[i].State
+	e.layout.unpad(state, kept)
 	state.BestEpoch, state.Diverged, state.Stopped = int(run.bestEpoch), run.status == diverged, run.status == outOfPatience
-	state.Inexact = state.Inexact || c.inexact
-	c.jobs[i].State = state.Clone()
+	state.Inexact = state.Inexact || e.inexact
 }

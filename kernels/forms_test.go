@@ -4,6 +4,7 @@ import (
 	stdflag "flag"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -30,13 +31,18 @@ var (
 	vector = cpuref.New(2)
 )
 
-func open(t testing.TB) *Trainer {
+// open returns a trainer that keeps to the first choice of plan.
+func open(t testing.TB) *Trainer { return openWith(t, Options{Fixed: true}) }
+
+func openWith(t testing.TB, options Options) (trainer *Trainer) {
 	t.Helper()
-	trainer, err := New(cltest.Device(t), Options{
-		Reference: vector,
-		Warn:      func(reason string) { t.Errorf("the device is inexact: %s", reason) },
-		Refresh:   time.Minute,
-	})
+	options.Reference, options.Refresh = vector, time.Minute
+	options.Warn = func(reason string) {
+		if trainer.device.Subnormals || !strings.Contains(reason, "subnormal") {
+			t.Errorf("the device is inexact: %s", reason)
+		}
+	}
+	trainer, err := New(cltest.Device(t), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,24 +54,38 @@ func open(t testing.TB) *Trainer {
 	return trainer
 }
 
-var forms = map[string]func(shape, int, limits) form{
-	"online": newOnline, "tiled": newTiled, "streamed": newStreamed, "layered": newLayered,
+func formName(f form) string {
+	name, _, _ := strings.Cut(f.String(), ",")
+	return name
 }
 
-// openForm returns a trainer that uses one form only. The layered form also scores by layers.
+// usualForm is the first choice among the forms of a name, or nil. The layered form also scores by layers.
+func usualForm(name string, ph phase, s shape, runs int, l limits) form {
+	switch {
+	case name == "layered" && ph == scoringPhase:
+		return newLayeredScorer(s, runs, usualProductStyle, l)
+	case name == "layered":
+		return newLayered(s, runs, usualProductStyle, l)
+	}
+	for _, f := range listForms(ph, s, runs, l) {
+		if ph == scoringPhase || formName(f) == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// openForm returns a trainer that uses one form only, so that no other can cover for a fault in it.
 func openForm(t testing.TB, name string) *Trainer {
 	t.Helper()
 	trainer := open(t)
-	trainer.choosePlan = func(s shape, runs int, l limits) plan {
-		p := choosePlan(s, runs, l)
-		if p.form = forms[name](s, runs, l); p.form == nil {
+	trainer.listForms = func(ph phase, s shape, runs int, l limits) []form {
+		f := usualForm(name, ph, s, runs, l)
+		if f == nil {
 			t.Errorf("the %s form cannot take %v in batches of %d", name, s.net, s.batch)
-			p.form = newLayered(s, runs, l)
+			return listForms(ph, s, runs, l)
 		}
-		if name == "layered" {
-			p.scorer = newLayeredScorer(s, runs, l)
-		}
-		return p
+		return []form{f}
 	}
 	return trainer
 }
@@ -106,7 +126,7 @@ func TestEveryFormEqualsTheCPU(t *testing.T) {
 			device := openForm(t, c.form)
 			for _, batch := range c.batches {
 				rapid.Check(t, func(t *rapid.T) {
-					jobs := drawJobs(t, c.net, batch)
+					jobs := drawJobs(t, c.net, batch, device.device.Subnormals)
 					want := mlptest.Trained(t, plain, jobs...)
 					mlptest.Same(t, want, mlptest.Trained(t, vector, jobs...))
 					mlptest.Same(t, want, mlptest.Trained(t, device, jobs...))
@@ -117,7 +137,7 @@ func TestEveryFormEqualsTheCPU(t *testing.T) {
 }
 
 // drawJobs returns three runs of a pack, with their own trials, rates and lengths.
-func drawJobs(t *rapid.T, net mlp.Network, batch int) []*mlp.Job {
+func drawJobs(t *rapid.T, net mlp.Network, batch int, subnormals bool) []*mlp.Job {
 	parts := mlp.Parts{
 		Train:   rapid.SampledFrom([]int{258, 513, 600}).Draw(t, "training rows"),
 		Holdout: rapid.SampledFrom([]int{70, 0, 1}).Draw(t, "hold-out rows"),
@@ -126,10 +146,14 @@ func drawJobs(t *rapid.T, net mlp.Network, batch int) []*mlp.Job {
 	if batch > 0 && batch < 10 {
 		parts.Train /= 8
 	}
+	rates := []float64{0.1, 0.003, 40, 3e38, 1e-42}
+	if !subnormals {
+		rates = rates[:2] // the others lead to subnormal numbers
+	}
 	jobs := make([]*mlp.Job, 3)
 	for i := range jobs {
 		trial := mlp.SyntheticTrial(net[0], net[len(net)-1], parts, rapid.Uint64().Draw(t, "seed"))
-		rate := rapid.SampledFrom([]float64{0.1, 0.003, 40, 3e38, 1e-42}).Draw(t, "rate")
+		rate := rapid.SampledFrom(rates).Draw(t, "rate")
 		jobs[i] = mlptest.Job(trial, net[1:len(net)-1], batch, rate, rapid.IntRange(1, 3).Draw(t, "epochs"))
 	}
 	return jobs

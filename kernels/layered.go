@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -16,8 +17,18 @@ const (
 	stepPass     = "STEP"
 )
 
-// productDepth is how many terms of each sum pass through local memory at a time.
-const productDepth = 16
+// productStyle bounds the tiles of a layered form.
+type productStyle struct {
+	// depth is how many terms of each sum pass through local memory at a time.
+	depth int
+	// registers is the most that a work-item spends on its sums, and on what it fetches ahead.
+	registers int
+	items     int
+	// multiple is the number of work-items that work-groups should be a multiple of.
+	multiple int
+}
+
+var usualProductStyle = productStyle{depth: 16, registers: 96, items: mostItems, multiple: 1}
 
 // product is one kernel of layered.cl.
 type product struct {
@@ -36,27 +47,28 @@ func (t productTile) tall() int  { return t.down * t.rows }
 func (t productTile) wide() int  { return t.across * t.columns }
 
 // fours is how many float4s a work-item fetches ahead from the larger operand.
-func (t productTile) fours() int {
-	return mlp.CeilDiv(max(t.tall(), t.wide())*productDepth/4, t.items())
+func (t productTile) fours(depth int) int {
+	return mlp.CeilDiv(max(t.tall(), t.wide())*depth/4, t.items())
 }
 
-// chooseProductTile returns the tile that a simple model finds quickest for so many results of a size.
-func chooseProductTile(height, width, depth, results int, l limits) productTile {
+// chooseTile returns the tile that a simple model finds quickest for so many results of a size.
+func (style productStyle) chooseTile(height, width, terms, results int, l limits) productTile {
 	const (
-		mostRegisters = 96 // for the sums, and for what is fetched ahead
-		busyWarps     = 8  // a compute unit with fewer waits on latency
+		busyWarps       = 8 // a compute unit with fewer waits on latency
+		shortSum        = 32
+		oddGroupPenalty = 4
 	)
 	best, leastTime := productTile{1, 1, 4, 4}, 0.0
 	sizes := [][2]int{{8, 8}, {8, 4}, {4, 4}}
-	if depth <= 2*productDepth { // short sums wait on memory, so many light work-groups do best
+	if terms <= shortSum { // short sums wait on memory, so many light work-groups do best
 		sizes = sizes[2:]
 	}
 	span := func(n int) int { return min(256, max(warp, mlp.RoundUp(n, 8))) } // a longer side would be padding
 	for _, sums := range sizes {
 		for down := 1; down*sums[0] <= span(height); down++ {
-			for across := 1; down*across <= l.items && across*sums[1] <= span(width); across++ {
+			for across := 1; down*across <= min(style.items, l.items) && across*sums[1] <= span(width); across++ {
 				t := productTile{down, across, sums[0], sums[1]}
-				if 2*productDepth*(t.tall()+t.wide()+8) > l.localFloats || t.rows*t.columns+8*t.fours() > mostRegisters {
+				if 2*style.depth*(t.tall()+t.wide()+8) > l.localFloats || t.rows*t.columns+8*t.fours(style.depth) > style.registers {
 					continue
 				}
 				groups := results * mlp.CeilDiv(height, t.tall()) * mlp.CeilDiv(width, t.wide())
@@ -64,6 +76,9 @@ func chooseProductTile(height, width, depth, results int, l limits) productTile 
 				// For each term: the multiply-adds, the reads of local memory, and a share of filling it.
 				filling := 16 * float64(t.tall()+t.wide()) / float64(t.items())
 				time := float64(warps) * (float64(t.rows*t.columns+2*(t.rows+t.columns)) + filling)
+				if t.items()%style.multiple != 0 {
+					time *= oddGroupPenalty
+				}
 				if leastTime == 0 || time < leastTime {
 					best, leastTime = t, time
 				}
@@ -73,19 +88,19 @@ func chooseProductTile(height, width, depth, results int, l limits) productTile 
 	return best
 }
 
-func newProduct(pass string, layer int, s shape, patterns, runs int, l limits) product {
-	in, out := s.net[layer], s.net[layer+1]
+func (f layered) newProduct(pass string, layer, patterns, runs int, l limits) product {
+	in, out := f.net[layer], f.net[layer+1]
 	p := product{name: fmt.Sprintf("%s%d", strings.ToLower(pass), layer), pass: pass, layer: layer, width: out}
-	depth := in
+	terms := in
 	switch pass {
 	case backwardPass:
-		p.width, depth = in, out
+		p.width, terms = in, out
 	case gradientPass, stepPass:
 		p.height = in + 1
-		p.productTile = chooseProductTile(p.height, p.width, min(patterns, mlp.Block), runs*mlp.CeilDiv(patterns, mlp.Block), l)
+		p.productTile = f.style.chooseTile(p.height, p.width, min(patterns, mlp.Block), runs*mlp.CeilDiv(patterns, mlp.Block), l)
 		return p
 	}
-	p.productTile = chooseProductTile(patterns, p.width, depth, runs, l)
+	p.productTile = f.style.chooseTile(patterns, p.width, terms, runs, l)
 	return p
 }
 
@@ -97,9 +112,10 @@ func (p product) groups(patterns int) int {
 	return across * mlp.CeilDiv(p.height, p.tall()) * mlp.CeilDiv(patterns, mlp.Block)
 }
 
-// layered is the form of layered.cl, for training or for scoring.
+// layered is the form of layered.cl.
 type layered struct {
 	shape
+	style     productStyle
 	up, down  []product // the forward passes, and those that follow them
 	flatItems int
 	flat      []string // the kernels that are no products
@@ -108,14 +124,14 @@ type layered struct {
 // typicalPatterns stands for the patterns of a launch when tiles are chosen for a large batch or for scoring.
 const typicalPatterns = 16 * mlp.Block
 
-func newLayered(s shape, runs int, l limits) form {
-	f := layered{shape: s, flatItems: l.flatItems()}
+func newLayered(s shape, runs int, style productStyle, l limits) form {
+	f := layered{shape: s, style: style, flatItems: l.flatItems()}
 	layers, patterns := len(s.net)-1, min(s.batch, typicalPatterns)
 	for k := range layers {
-		f.up = append(f.up, newProduct(forwardPass, k, s, patterns, runs, l))
+		f.up = append(f.up, f.newProduct(forwardPass, k, patterns, runs, l))
 	}
 	for k := layers - 1; k > 0; k-- {
-		f.down = append(f.down, newProduct(backwardPass, k, s, patterns, runs, l))
+		f.down = append(f.down, f.newProduct(backwardPass, k, patterns, runs, l))
 	}
 	if s.softmax {
 		f.flat = append(f.flat, "softmaxRows")
@@ -129,17 +145,28 @@ func newLayered(s shape, runs int, l limits) form {
 		last = gradientPass
 	}
 	for k := range layers {
-		f.down = append(f.down, newProduct(last, k, s, patterns, runs, l))
+		f.down = append(f.down, f.newProduct(last, k, patterns, runs, l))
 	}
 	return f
 }
 
-func newLayeredScorer(s shape, runs int, l limits) scorer {
-	f := layered{shape: s, flatItems: l.flatItems(), flat: []string{"judgeRows"}}
+// layeredScorer scores by layered.cl.
+type layeredScorer struct{ layered }
+
+func newLayeredScorer(s shape, runs int, style productStyle, l limits) form {
+	f := layered{shape: s, style: style, flatItems: l.flatItems(), flat: []string{"judgeRows"}}
 	for k := range len(s.net) - 1 {
-		f.up = append(f.up, newProduct(scorePass, k, s, typicalPatterns, runs, l))
+		f.up = append(f.up, f.newProduct(scorePass, k, typicalPatterns, runs, l))
 	}
-	return f
+	return layeredScorer{f}
+}
+
+func (f layered) String() string {
+	var tiles []string
+	for _, p := range slices.Concat(f.up, f.down) {
+		tiles = append(tiles, fmt.Sprintf("%d of %dx%d", p.items(), p.rows, p.columns))
+	}
+	return fmt.Sprintf("layered, %d deep, work-items %s", f.style.depth, strings.Join(tiles, ", "))
 }
 
 func (f layered) program() program {
@@ -148,13 +175,13 @@ func (f layered) program() program {
 	for _, products := range [][]product{f.up, f.down} {
 		for _, p := range products {
 			fmt.Fprintf(&instances, "PRODUCT(%s, %s, %d, %d, %d, %d, %d)\n", p.name, p.pass, p.layer, p.down, p.across, p.rows, p.columns)
-			items[p.name], mostFours = p.items(), max(mostFours, p.fours())
+			items[p.name], mostFours = p.items(), max(mostFours, p.fours(f.style.depth))
 		}
 	}
 	for _, name := range f.flat {
 		items[name] = f.flatItems
 	}
-	macros := defines{"DEPTH": productDepth, "MOST_FOURS": mostFours}
+	macros := defines{"DEPTH": f.style.depth, "MOST_FOURS": mostFours}
 	return program{macros.String() + include("layered.cl") + instances.String(), items}
 }
 
@@ -166,31 +193,32 @@ func (f layered) scratch() int {
 	return floats
 }
 
-func (f layered) train(w *wave, patterns mlp.Span) {
+func (f layered) enqueue(k *loadedForm, patterns mlp.Span) {
 	for from := patterns.From; from < patterns.To; from += f.batch {
 		batch := mlp.Span{From: from, To: min(from+f.batch, patterns.To)}
-		f.multiply(w, f.up, batch)
+		f.multiply(k, f.up, batch)
 		if f.softmax {
-			f.launch(w, "softmaxRows", mlp.CeilDiv(batch.Len(), f.flatItems), batch)
+			f.launch(k, "softmaxRows", mlp.CeilDiv(batch.Len(), f.flatItems), batch)
 		}
-		f.multiply(w, f.down, batch)
+		f.multiply(k, f.down, batch)
 		if f.online {
-			f.launch(w, "stepOnlineRows", mlp.CeilDiv(w.layout.weights/4, f.flatItems), batch)
+			f.launch(k, "stepOnlineRows", mlp.CeilDiv(k.wave.layout.weights/4, f.flatItems), batch)
 		}
 	}
 }
 
-func (f layered) score(w *wave, rows mlp.Span) {
-	f.multiply(w, f.up, rows)
-	f.launch(w, "judgeRows", mlp.CeilDiv(rows.Len(), f.flatItems), rows)
+func (f layeredScorer) enqueue(k *loadedForm, rows mlp.Span) {
+	f.multiply(k, f.up, rows)
+	f.launch(k, "judgeRows", mlp.CeilDiv(rows.Len(), f.flatItems), rows)
 }
 
-func (f layered) multiply(w *wave, products []product, patterns mlp.Span) {
+func (f layered) multiply(k *loadedForm, products []product, patterns mlp.Span) {
 	for _, p := range products {
-		f.launch(w, p.name, p.groups(patterns.Len()), patterns)
+		f.launch(k, p.name, p.groups(patterns.Len()), patterns)
 	}
 }
 
-func (layered) launch(w *wave, kernel string, groups int, patterns mlp.Span) {
-	w.launch(kernel, groups, w.scratch, w.slots*mlp.Block, w.gradients, w.slots, patterns.From, patterns.To)
+func (layered) launch(k *loadedForm, kernel string, groups int, patterns mlp.Span) {
+	w := k.wave
+	k.launch(kernel, groups, w.scratch, w.slots*mlp.Block, w.gradients, w.slots, patterns.From, patterns.To)
 }

@@ -76,12 +76,7 @@ func (c simulated) train(t *testing.T) {
 		t.Fatalf("the device is %s", device.device.Name)
 	}
 	device.limits.items = 64 // it interprets one work-item at a time
-	untouched := device.choosePlan
-	device.choosePlan = func(s shape, runs int, l limits) plan {
-		p := untouched(s, runs, l)
-		p.form = tampered{p.form, c.old, c.new}
-		return p
-	}
+	tamper(device, c.old, c.new)
 	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
 	c.setting.Rate, c.setting.Algorithm = 0.1, cmp.Or(c.setting.Algorithm, mlp.Backprop)
 	jobs := []*mlp.Job{{Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 1}, {Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 2}}

@@ -14,7 +14,7 @@ func packs(jobs []*mlp.Job) [][]*mlp.Job {
 	var packs [][]*mlp.Job
 	index := map[string]int{}
 	for _, job := range jobs {
-		key := fmt.Sprint(shapeOf(job.Run))
+		key := shapeOf(job.Run).key()
 		if _, there := index[key]; !there {
 			index[key], packs = len(packs), append(packs, nil)
 		}
@@ -61,30 +61,28 @@ const (
 
 // nextWave takes as many of the pack's first jobs as have room, and whose
 // smallest step, one block of each, is short enough for a launch.
-func nextWave(p plan, pack []*mlp.Job, r room) (*wave, error) {
-	mostRuns := min(mostWaveRuns, max(1, r.multiplyAdds/int64(p.net.Weights()*mlp.Block)))
-	w := &wave{plan: p}
+// Its kernels need so many floats of scratch for each pattern.
+func nextWave(s shape, scratchFloats int, pack []*mlp.Job, r room) (*wave, error) {
+	mostRuns := min(mostWaveRuns, max(1, r.multiplyAdds/int64(s.net.Weights()*mlp.Block)))
+	w := &wave{shape: s}
 	trials := map[*mlp.Trial]bool{}
 	for _, job := range pack[:min(len(pack), int(mostRuns))] {
 		trials[job.Trial] = true
 		fitted, runs := w.sizes, w.runCount+1
-		w.sizes = sizes{runCount: runs, trialCount: len(trials), slots: 1, journalEpochs: 1}
+		w.sizes = sizes{runCount: runs, trialCount: len(trials), slots: 1, journalEpochs: 1, scratchFloats: scratchFloats}
 		bytes, fits := w.needs(r)
 		if !fits && runs == 1 {
 			return nil, fmt.Errorf("one run of %v on %d rows needs %d MB of device memory, and %d MB can be used, at most %d MB in one piece",
-				p.net, p.parts.Rows(), bytes>>20, r.bytes>>20, r.largestBuffer>>20)
+				s.net, s.parts.Rows(), bytes>>20, r.bytes>>20, r.largestBuffer>>20)
 		}
 		if !fits {
 			w.sizes = fitted
 			break
 		}
 	}
-	w.jobs = pack[:w.runCount]
+	w.take(pack[:w.runCount])
 
-	blocks := mlp.CeilDiv(p.batch, mlp.Block)
-	if p.scorer.scratch() > 0 {
-		blocks = max(blocks, mlp.CeilDiv(p.scored().Len(), mlp.Block))
-	}
+	blocks := mlp.CeilDiv(max(s.batch, s.scored().Len()), mlp.Block)
 	w.widen(&w.slots, min(blocks, mlp.CeilDiv(mostBlocksInFlight, w.runCount)), r)
 	w.widen(&w.journalEpochs, min(mostBurstEpochs, mostJournalLines/w.runCount), r)
 	return w, nil

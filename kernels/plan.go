@@ -1,6 +1,9 @@
 package kernels
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/cl"
@@ -21,10 +24,13 @@ type shape struct {
 
 func shapeOf(r mlp.Run) shape {
 	return shape{
-		net: r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: r.Activation,
+		net: r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, mlp.Sigmoid),
 		softmax: r.Loss == mlp.CrossEntropy, weighted: r.ClassWeight == mlp.Balanced, rule: r.Rule(),
 	}
 }
+
+// key tells shapes apart.
+func (s shape) key() string { return fmt.Sprint(s) }
 
 // widest is the most units in a layer.
 func (s shape) widest() int { return slices.Max(s.net[1:]) }
@@ -48,6 +54,8 @@ type limits struct {
 	items        int // in a work-group
 	localFloats  int
 	computeUnits int
+	// multiple is the number of work-items that the device likes a work-group to be a multiple of.
+	multiple int
 }
 
 const (
@@ -56,6 +64,7 @@ const (
 	mostLocalBytes = 48 << 10
 	// For the labels, the tally, and what a driver keeps for itself.
 	reservedLocalBytes = 1 << 10
+	leastLocalFloats   = 1 << 9
 	// GPUs run work-items in lockstep by 32 or 64.
 	warp = 32
 )
@@ -65,69 +74,80 @@ func limitsOf(d cl.Device) limits {
 		items:        min(d.MaxGroupSize, mostItems),
 		localFloats:  int(min(d.LocalMemory, mostLocalBytes)-reservedLocalBytes) / 4,
 		computeUnits: max(1, d.ComputeUnits),
+		multiple:     min(d.MaxGroupSize, warp),
 	}
 }
 
 // flatItems is the work-group size of the kernels that take one element for each work-item.
 func (l limits) flatItems() int { return min(l.items, 128) }
 
-// form is one way to train a pack.
+// groupOf returns the smallest work-group of the preferred multiple that has so many work-items, or else the largest that is allowed.
+func (l limits) groupOf(items int) int { return min(mlp.RoundUp(items, l.multiple), l.items) }
+
+// phase is one of the two parts of an epoch. Each has its own program, and is tuned on its own.
+type phase int
+
+const (
+	trainingPhase phase = iota
+	scoringPhase
+	phases
+)
+
+// form is one way to compute a phase, with its tiles and work-groups.
 type form interface {
+	fmt.Stringer
 	program() program
-	// train enqueues the patterns presented in a span. It holds whole batches
-	// or, if a batch has many blocks, as many blocks of one as the wave has room for.
-	train(w *wave, patterns mlp.Span)
+	// enqueue launches the work for a span of patterns. In training the span holds whole batches or, if a
+	// batch has many blocks, no more blocks of one than the wave has slots. So it is in scoring, if that needs scratch.
+	enqueue(k *loadedForm, patterns mlp.Span)
 	// scratch is the floats of global memory that a run needs for each pattern in flight.
 	scratch() int
 }
 
-// scorer is one way to score a pack.
-type scorer interface {
-	program() program
-	// score enqueues the rows in a span: as many as the wave has room for, if it needs scratch.
-	score(w *wave, rows mlp.Span)
-	scratch() int
+// candidate is a form for one phase of a shape, with the whole program that it needs.
+type candidate struct {
+	form
+	phase phase
+	// runs and limits are what the candidate was listed for.
+	runs   int
+	limits limits
+	// whole has the preamble, and the kernels that every form of the phase shares.
+	whole program
+	id    string // a digest of whole's text
 }
 
-// plan says how a pack is computed.
-type plan struct {
-	shape
-	form      form
-	scorer    scorer
-	flatItems int
+func newCandidate(f form, ph phase, s shape, runs int, l limits, q quirks) candidate {
+	p := f.program()
+	if ph == scoringPhase {
+		p.text = include("epoch.cl") + p.text
+		p.items["drawOrder"], p.items["closeEpoch"] = l.flatItems(), l.flatItems()
+	} else if s.manyBlocks() {
+		p.items["addBlocks"] = l.flatItems()
+	}
+	needed := defines{}
+	for kernel := range p.items {
+		needed["NEEDS_"+kernel] = 1
+	}
+	p.text = needed.String() + preamble(s, l.flatItems(), q) + include("blocks.cl") + p.text
+	return candidate{f, ph, runs, l, p, digest(p.text)}
 }
 
-// choosePlan takes the first form that fits. The layered one always does.
-func choosePlan(s shape, runs int, l limits) plan {
-	p := plan{shape: s, flatItems: l.flatItems()}
-	for _, try := range []func(shape, int, limits) form{newOnline, newTiled, newStreamed, newLayered} {
-		if p.form = try(s, runs, l); p.form != nil {
-			break
-		}
-	}
-	if p.scorer = newTiledScorer(s, l); p.scorer == nil {
-		p.scorer = newLayeredScorer(s, runs, l)
-	}
+func digest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
+
+// plan says how a pack is computed: it has a candidate for each phase.
+type plan [phases]candidate
+
+func (p plan) String() string {
+	return fmt.Sprintf("%v; scoring: %v", p[trainingPhase], p[scoringPhase])
+}
+
+// id tells plans apart.
+func (p plan) id() string { return p[trainingPhase].id + p[scoringPhase].id }
+
+// with returns the plan with one of its candidates replaced.
+func (p plan) with(c candidate) plan {
+	p[c.phase] = c
 	return p
 }
 
-// programs returns the training program, and one for scoring and closing epochs.
-func (p plan) programs() []program {
-	training, scoring := p.form.program(), p.scorer.program()
-	if p.manyBlocks() {
-		training.items["addBlocks"] = p.flatItems
-	}
-	training.text = include("blocks.cl") + training.text
-	scoring.text = include("blocks.cl", "epoch.cl") + scoring.text
-	scoring.items["drawOrder"], scoring.items["closeEpoch"] = p.flatItems, p.flatItems
-	return []program{training, scoring}
-}
-
-// source is the whole text of one of the plan's programs.
-func (p plan) source(of program, q quirks) string {
-	needed := defines{}
-	for kernel := range of.items {
-		needed["NEEDS_"+kernel] = 1
-	}
-	return needed.String() + preamble(p.shape, p.flatItems, q) + of.text
-}
+func (p plan) scratch() int { return max(p[trainingPhase].scratch(), p[scoringPhase].scratch()) }

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -60,17 +59,18 @@ func (c usualPack) name() string {
 	return fmt.Sprintf("%v/batch=%d/runs=%d/adam=%t", c.net, c.batch, c.runs, c.adam)
 }
 
-func formName(f form) string {
-	if r, ok := f.(resident); ok {
-		return strings.TrimSuffix(r.file, ".cl")
+// firstChoice is the plan that a device with these limits starts from.
+func firstChoice(s shape, runs int, l limits) (p plan) {
+	for ph := range phases {
+		p[ph] = newCandidate(listForms(ph, s, runs, l)[0], ph, s, runs, l, quirks{})
 	}
-	return strings.TrimPrefix(fmt.Sprintf("%T", f), "kernels.")
+	return p
 }
 
 func TestUsualPacksGetTheirForms(t *testing.T) {
 	for _, c := range usualPacks {
-		p := choosePlan(c.shape(), c.runs, h100)
-		if got := formName(p.form); got != c.form {
+		p := firstChoice(c.shape(), c.runs, h100)
+		if got := formName(p[trainingPhase].form); got != c.form {
 			t.Errorf("%s gets the %s form, not the %s", c.name(), got, c.form)
 		}
 	}
@@ -80,8 +80,8 @@ func TestPlansKeepToTheWorkGroupLimit(t *testing.T) {
 	for _, items := range []int{1, 8, 32, 64, 100, 256} {
 		for _, c := range usualPacks {
 			l := limitsOf(cl.Device{MaxGroupSize: items, LocalMemory: 16 << 10, ComputeUnits: 4})
-			for _, p := range choosePlan(c.shape(), c.runs, l).programs() {
-				for name, got := range p.items {
+			for _, f := range append(listForms(trainingPhase, c.shape(), c.runs, l), listForms(scoringPhase, c.shape(), c.runs, l)...) {
+				for name, got := range f.program().items {
 					if got < 1 || got > items {
 						t.Errorf("%s: %s has %d work-items, and the limit is %d", c.name(), name, got, items)
 					}
@@ -100,10 +100,7 @@ func TestRatesAndTrialsSharePacksAndPrograms(t *testing.T) {
 	if len(got) != 2 || len(got[0]) != 2 || got[0][0] != long || got[0][1] != short || got[1][0] != otherBatch {
 		t.Errorf("the packs are %v", got)
 	}
-	source := func(job *mlp.Job) string {
-		p := choosePlan(shapeOf(job.Run), 1, h100)
-		return p.source(p.programs()[0], quirks{})
-	}
+	source := func(job *mlp.Job) string { return firstChoice(shapeOf(job.Run), 1, h100).id() }
 	if source(short) != source(long) {
 		t.Error("another rate and trial would be another build")
 	}

@@ -37,6 +37,8 @@ var probes = []struct {
 type probed struct {
 	// faults says how the arithmetic differs from the CPU's. It is empty if it does not.
 	faults string
+	// multiple is the number of work-items that the device likes a work-group to be a multiple of.
+	multiple int
 }
 
 // Exact runs the arithmetic probes. The reason says how the device differs from
@@ -61,6 +63,7 @@ func (t *Trainer) probe(ctx context.Context) (found probed, err error) {
 		cases[i] = p.probeCase
 	}
 	defer t.takeTurn()()
+	defer t.mayStall()()
 	kernel, kernelErr := program.NewKernel("probe")
 	defer kernel.Release()
 	buffer, bufferErr := t.context.NewBuffer(int64(16 * len(cases)))
@@ -75,7 +78,7 @@ func (t *Trainer) probe(ctx context.Context) (found probed, err error) {
 	); err != nil {
 		return found, err
 	}
-	return probed{faults: faultsIn(cases)}, nil
+	return probed{faultsIn(cases), kernel.PreferredMultiple}, nil
 }
 
 // faultsIn names what is wrong with the device's answers, which are in each case's a.

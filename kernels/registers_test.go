@@ -24,15 +24,14 @@ func BenchmarkRegisters(b *testing.B) {
 	reports := map[string]string{} // many packs share a scorer
 	for _, c := range usualPacks {
 		b.Run(c.name(), func(b *testing.B) {
-			p := choosePlan(c.shape(), c.runs, h100)
-			for _, one := range p.programs() {
-				source := p.source(one, quirks{})
+			for _, one := range firstChoice(c.shape(), c.runs, h100) {
+				source := one.whole.text
 				if reports[source] == "" {
 					reports[source] = compileForNVIDIA(b, source)
 				}
 				for _, m := range ptxasReport.FindAllStringSubmatch(reports[source], -1) {
 					name, stack, spills, registers := m[1], m[2], m[3], m[4]
-					if items := one.items[name]; items > 0 {
+					if items := one.whole.items[name]; items > 0 {
 						fmt.Printf("%-14s %3d work-items, %3s registers, %s bytes of stack, %s spilt\n", name, items, registers, stack, spills)
 						if stack != "0" {
 							b.Errorf("%s keeps %s bytes in memory", name, stack)

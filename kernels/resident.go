@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -8,25 +9,28 @@ import (
 
 // resident is a form in which one work-group takes its run through many batches in a launch.
 type resident struct {
-	file   string
+	name   string // of the form, and of its file
 	macros defines
 }
 
+func (r resident) String() string { return fmt.Sprintf("%s, %d work-items", r.name, r.macros["ITEMS"]) }
+
 func (r resident) program() program {
-	return program{r.macros.String() + include(r.file), map[string]int{"trainBatches": r.macros["ITEMS"]}}
+	return program{r.macros.String() + include(r.name+".cl"), map[string]int{"trainBatches": r.macros["ITEMS"]}}
 }
 
 func (resident) scratch() int { return 0 }
 
-func (resident) train(w *wave, patterns mlp.Span) {
-	w.launch("trainBatches", 1, patterns.From, patterns.To)
+func (resident) enqueue(k *loadedForm, patterns mlp.Span) {
+	k.launch("trainBatches", 1, patterns.From, patterns.To)
 }
 
 // mostWeightRegisters leaves a work-item room for the rest under NVIDIA's limit of 255.
 const mostWeightRegisters = 160
 
 // newOnline returns the form of online.cl, or nil if the weights do not fit in registers.
-func newOnline(s shape, _ int, l limits) form {
+// Its work-group is a multiple of so many work-items.
+func newOnline(s shape, multiple int, l limits) form {
 	registers, widestOut := 0, 0
 	for k, layer := range s.net.Layers() {
 		registers += layer.In + 1
@@ -34,12 +38,15 @@ func newOnline(s shape, _ int, l limits) form {
 			registers, widestOut = registers+layer.Out, max(widestOut, layer.Out)
 		}
 	}
-	items := mlp.RoundUp(s.widest(), warp)
+	items := mlp.RoundUp(s.widest(), multiple)
+	if items%4 != 0 { // rows of local memory are read by fours
+		return nil
+	}
 	local := 2*mlp.RoundUp(s.net[0], items) + 3*len(s.net)*items
 	if !s.online || registers > mostWeightRegisters || items > l.items || local > l.localFloats {
 		return nil
 	}
-	return resident{"online.cl", defines{"ITEMS": items, "WIDEST": max(slices.Max(s.net[:len(s.net)-1]), widestOut)}}
+	return resident{"online", defines{"ITEMS": items, "WIDEST": max(slices.Max(s.net[:len(s.net)-1]), widestOut)}}
 }
 
 const (
@@ -51,7 +58,7 @@ const (
 )
 
 // newStreamed returns the form of streamed.cl, or nil if a batch is too much for one work-group.
-func newStreamed(s shape, runs int, l limits) form {
+func newStreamed(s shape, runs, items int, l limits) form {
 	patterns := s.batch
 	if patterns > 2 {
 		patterns = mlp.RoundUp(patterns, 4)
@@ -64,5 +71,5 @@ func newStreamed(s shape, runs int, l limits) form {
 	if patterns > mostStreamedPatterns || local > l.localFloats || w*s.batch > mostStreamedWork || w > mostLoneWeights && runs < l.computeUnits/16 {
 		return nil
 	}
-	return resident{"streamed.cl", defines{"ITEMS": l.items, "PATTERNS": patterns, "ONLINE": flag(s.online)}}
+	return resident{"streamed", defines{"ITEMS": items, "PATTERNS": patterns, "ONLINE": flag(s.online)}}
 }

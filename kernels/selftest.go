@@ -17,37 +17,51 @@ const closeEnough = 0.01
 // selfTest trains a few made-up patterns on the kernels just built, and on the
 // CPU. It returns why their bits differ, which is empty if they do not, and an
 // error if they are not even close.
-func (t *Trainer) selfTest(ctx context.Context, p plan, programs []builtProgram, like mlp.Setting) (inexact string, err error) {
-	starts, ours, theirs := selfTestJobs(p.shape, like), selfTestJobs(p.shape, like), selfTestJobs(p.shape, like)
-	if err := t.options.Reference.Advance(ctx, theirs, mlp.Unobserved{}); err != nil {
+func (b builder) selfTest(ctx context.Context, p *builtPlan) (inexact string, err error) {
+	starts, ours, theirs := selfTestJobs(b.shape, b.like), selfTestJobs(b.shape, b.like), selfTestJobs(b.shape, b.like)
+	if err := b.options.Reference.Advance(ctx, theirs, mlp.Unobserved{}); err != nil {
 		return "", err
 	}
-	p.shape = shapeOf(ours[0].Run)
-	if inexact, err = t.Exact(ctx); err != nil {
+	if inexact, err = b.Exact(ctx); err != nil {
 		return "", err
 	}
 	for left := ours; len(left) > 0; {
-		w, err := nextWave(p, left, t.room)
+		w, err := nextWave(shapeOf(left[0].Run), p.scratch(), left, b.room)
 		if err != nil {
 			return "", err
 		}
-		err = t.onDevice(ctx, w, programs, func() error { return w.run(ctx, mlp.Unobserved{}) })
-		if err != nil {
-			return "", fmt.Errorf("self-test: %w", err)
+		loop := &epochLoop{wave: w, handover: &handover{jobs: left, observer: mlp.Unobserved{}}}
+		if err := b.onDevice(ctx, w, p, func() error { return loop.run(ctx) }); err != nil {
+			// The untrained network is scored before anything is trained.
+			return "", blame(fmt.Errorf("self-test: %w", err), w.jobs[0].Epoch() < 0)
 		}
-		left = left[len(w.jobs):]
+		left = left[w.runCount:]
 	}
 	for i, job := range ours {
-		difference := mlp.Difference(p.net, &job.State, &theirs[i].State)
+		difference := mlp.Difference(b.shape.net, &job.State, &theirs[i].State)
 		if difference == "" {
 			continue
 		}
 		if !nearlyEqual(job, theirs[i], starts[i].Weights) {
-			return "", errors.New("it failed its self-test: against the CPU, " + difference)
+			return "", blame(errors.New("it failed its self-test: against the CPU, "+difference), trainedAlike(job, theirs[i]))
 		}
 		inexact = cmp.Or(inexact, "against the CPU, "+difference)
 	}
 	return inexact, nil
+}
+
+func blame(err error, scoring bool) error {
+	if scoring {
+		return candidateError{error: err, phase: scoringPhase}
+	}
+	return candidateError{error: err, phase: trainingPhase}
+}
+
+// trainedAlike reports whether two jobs can differ only by their scoring. The weights of the subnormal run prove nothing.
+func trainedAlike(ours, theirs *mlp.Job) bool {
+	counts := ours.Counts()
+	counts.ScoringCrossings = theirs.Counts().ScoringCrossings
+	return counts == theirs.Counts() && (ours.InitRange != 0 || mlp.Digest(ours.Weights) == mlp.Digest(theirs.Weights))
 }
 
 // selfTestJobs returns an ordinary run, and one whose weights and steps are subnormal.

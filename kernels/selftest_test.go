@@ -22,20 +22,17 @@ func (f tampered) program() program {
 	return p
 }
 
-type tamperedScorer struct {
-	scorer
-	old, new string
-}
-
-func (s tamperedScorer) program() program {
-	p := s.scorer.program()
-	p.text = strings.ReplaceAll(p.text, s.old, s.new)
-	return p
+// tamper leaves a trainer only its first choices, edited.
+func tamper(trainer *Trainer, old, new string) {
+	untouched := trainer.listForms
+	trainer.listForms = func(ph phase, s shape, runs int, l limits) []form {
+		return []form{tampered{untouched(ph, s, runs, l)[0], old, new}}
+	}
 }
 
 func TestTheSelfTestHasScoresToCompare(t *testing.T) {
 	for _, c := range usualPacks {
-		like := mlp.Setting{Hidden: c.net[1 : len(c.net)-1]}
+		like := mlp.Setting{Algorithm: mlp.Backprop, Hidden: c.net[1 : len(c.net)-1]}
 		job := mlptest.Trained(t, vector, selfTestJobs(c.shape(), like)[0])[0]
 		if min(job.Holdout[0], job.Test[0], job.Holdout[1], job.Test[1]) < 5 {
 			t.Errorf("%s: the curves are %v and %v", c.name(), job.Holdout, job.Test)
@@ -60,11 +57,7 @@ func TestSelfTest(t *testing.T) {
 			device, warnings := open(t), ""
 			device.options.Warn = func(reason string) { warnings += reason }
 			device.buildOptions += " " + c.options
-			device.choosePlan = func(s shape, runs int, l limits) plan {
-				p := choosePlan(s, runs, l)
-				p.form, p.scorer = tampered{p.form, c.old, c.new}, tamperedScorer{p.scorer, c.old, c.new}
-				return p
-			}
+			tamper(device, c.old, c.new)
 			job := mlptest.Job(mlp.SyntheticTrial(5, 2, mlp.Parts{Train: 20, Holdout: 5}, 1), []int{33}, 1, 0.1, 2)
 			err := device.Advance(t.Context(), []*mlp.Job{job}, mlp.Unobserved{})
 			if c.refusal != "" {

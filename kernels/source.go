@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -13,7 +14,7 @@ import (
 //go:embed opencl/*.cl
 var files embed.FS
 
-// program is the text of an OpenCL program, less the preamble, with the kernels that it must yield.
+// program is the text of an OpenCL program, with the kernels that it must yield.
 type program struct {
 	text string
 	// items gives each kernel's work-group size, by name.
@@ -43,6 +44,16 @@ func include(names ...string) string {
 	}
 	return text.String()
 }
+
+// allSources is a digest of every .cl file.
+var allSources = sync.OnceValue(func() string {
+	entries, _ := files.ReadDir("opencl") // it is embedded
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return digest(include(names...))
+})
 
 // preamble is what every program of a plan begins with.
 func preamble(s shape, flatItems int, q quirks) string {
@@ -91,11 +102,11 @@ type quirks struct {
 	noUnrollHints bool
 	// Oclgrind claims to be a GPU, but its queues cannot be used from several threads at once.
 	oneAtATime bool
+	// PoCL compiles a kernel again at its first launch, and all other launches wait for that.
+	compilesAtLaunch bool
 }
 
 func quirksOf(d cl.Device) quirks {
-	return quirks{
-		noUnrollHints: d.Platform == "Portable Computing Language",
-		oneAtATime:    d.Platform == "Oclgrind",
-	}
+	pocl := d.Platform == "Portable Computing Language"
+	return quirks{noUnrollHints: pocl, compilesAtLaunch: pocl, oneAtATime: d.Platform == "Oclgrind"}
 }

@@ -1,6 +1,8 @@
 package kernels
 
 import (
+	"fmt"
+
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -8,6 +10,7 @@ import (
 type tile struct {
 	patterns, items         int
 	itemPatterns, itemUnits int
+	unrolled                int
 }
 
 const (
@@ -17,30 +20,58 @@ const (
 	// These bound the registers of a work-item: for its gradient, and for the inputs that it fetches ahead.
 	mostGradientCells = 64
 	mostFedInputs     = 48
+	// Unrolled whole, a product tempts compilers to keep all its weights in registers, and they spill.
+	usualUnrolled = 8
 )
 
-// tilesFor lists the tiles that cut a chain of patterns evenly, largest first.
+// evenTile is the size of the fewest equal tiles, of at most so many patterns, that cover a chain.
+func evenTile(chain, most, multiple int) int {
+	return mlp.RoundUp(mlp.CeilDiv(chain, mlp.CeilDiv(chain, most)), multiple)
+}
+
+// usualTiles lists the tiles of the first choice, largest first.
 //
 // With work-groups to spare, 4 by 4 sums for each work-item make the best use
 // of local memory. With few, latency rules, and many small work-items do better.
-func tilesFor(s shape, chain int, crowded bool, l limits) []tile {
+func usualTiles(s shape, chain int, crowded bool, l limits) []tile {
 	var tiles []tile
 	for most := min(mostTilePatterns, l.items); most >= leastTilePatterns; most -= 4 {
-		t := tile{patterns: mlp.RoundUp(mlp.CeilDiv(chain, mlp.CeilDiv(chain, most)), 4)}
-		shares := 0
+		t := tile{patterns: evenTile(chain, most, 4), unrolled: usualUnrolled}
 		for _, size := range [][2]int{{2, 2}, {2, 4}, {4, 4}} {
 			t.itemPatterns, t.itemUnits = size[0], size[1]
-			shares = t.patterns / t.itemPatterns * mlp.CeilDiv(s.widest(), t.itemUnits)
-			if shares <= l.items && (!crowded || shares <= 128) {
+			if t.shares(s) <= l.items && (!crowded || t.shares(s) <= 128) {
 				break
 			}
 		}
-		t.items = min(l.items, max(128, mlp.RoundUp(shares, warp)))
-		if t.patterns <= t.items && mlp.CeilDiv(s.net[0], t.items/t.patterns) <= mostFedInputs {
-			tiles = append(tiles, t)
-		}
+		t.items = min(l.items, max(128, mlp.RoundUp(t.shares(s), warp)))
+		tiles = append(tiles, t)
 	}
 	return tiles
+}
+
+// atMost lists tiles with no more patterns and work-items than t has, largest first.
+func (t tile) atMost(s shape, chain int, l limits) (tiles []tile) {
+	for most := min(t.patterns, l.items); most >= leastTilePatterns; most -= 4 {
+		smaller := t
+		smaller.patterns = evenTile(chain, most, max(4, t.itemPatterns))
+		smaller.items = l.groupOf(min(t.items, max(128, smaller.shares(s))))
+		tiles = append(tiles, smaller)
+	}
+	return tiles
+}
+
+// shares is how many work-items can be busy in the widest layer.
+func (t tile) shares(s shape) int {
+	return t.patterns / t.itemPatterns * mlp.CeilDiv(s.widest(), t.itemUnits)
+}
+
+// canFeed reports whether the work-items can hold the next tile's inputs in their registers.
+func (t tile) canFeed(s shape) bool {
+	return t.patterns <= t.items && mlp.CeilDiv(s.net[0], t.items/t.patterns) <= mostFedInputs
+}
+
+func (t tile) String() string {
+	return fmt.Sprintf("tiled, %d patterns, %d work-items of %dx%d, unrolled by %d", t.patterns, t.items, t.itemPatterns, t.itemUnits, t.unrolled)
 }
 
 // localFloats is what the forward pass takes, with extra rows in the tile.
@@ -55,8 +86,7 @@ func (t tile) localFloats(s shape, extraRows int) int {
 func (t tile) macros() defines {
 	return defines{
 		"PATTERNS": t.patterns, "ITEMS": t.items, "ITEM_PATTERNS": t.itemPatterns, "ITEM_UNITS": t.itemUnits,
-		// Unrolled whole, a product tempts compilers to keep all its weights in registers, and they spill.
-		"TERMS_UNROLLED": 8,
+		"TERMS_UNROLLED": t.unrolled,
 	}
 }
 
@@ -67,8 +97,19 @@ type tiled struct {
 	manyBlocks              bool
 }
 
-// newTiled returns the tiled form, or nil if the network is too big for it.
-func newTiled(s shape, runs int, l limits) form {
+// usualTiled returns the first choice of the tiled form, or nil if the network is too big for it.
+func usualTiled(s shape, runs int, l limits) form {
+	tiles := usualTiles(s, s.chain(), s.manyBlocks() || runs >= 2*l.computeUnits, l)
+	for i, t := range tiles {
+		if !s.manyBlocks() && t.itemPatterns < 4 {
+			tiles[i].unrolled = 32 // small work-items have the registers, and need the loads far ahead
+		}
+	}
+	return newTiled(s, tiles, l)
+}
+
+// newTiled returns the tiled form with the first of the tiles that fits, or nil.
+func newTiled(s shape, tiles []tile, l limits) form {
 	if s.online {
 		return nil
 	}
@@ -77,14 +118,14 @@ func newTiled(s shape, runs int, l limits) form {
 		deltaRows += layer.In
 		transposed += layer.Out * mlp.RoundUp(layer.In, 4)
 	}
-	for _, t := range tilesFor(s, s.chain(), s.manyBlocks() || runs >= 2*l.computeUnits, l) {
+	for _, t := range tiles {
 		f := tiled{tile: t, manyBlocks: s.manyBlocks()}
 		cells := f.choosePatch(s.net)
 		if cells > mostGradientCells/2 {
 			f.items = l.items
 			cells = f.choosePatch(s.net)
 		}
-		if cells <= mostGradientCells && t.localFloats(s, deltaRows)+transposed <= l.localFloats {
+		if t.canFeed(s) && cells <= mostGradientCells && t.localFloats(s, deltaRows)+transposed <= l.localFloats {
 			return f
 		}
 	}
@@ -119,29 +160,26 @@ func (f tiled) kernel() string {
 func (f tiled) program() program {
 	macros := f.macros()
 	macros["PATCH_INPUTS"], macros["PATCH_UNITS"] = f.patchInputs, f.patchUnits
-	if !f.manyBlocks && f.itemPatterns < 4 {
-		macros["TERMS_UNROLLED"] = 32 // small work-items have the registers, and need the loads far ahead
-	}
 	return program{macros.String() + include("tile.cl", "tiled_train.cl"), map[string]int{f.kernel(): f.items}}
 }
 
 func (tiled) scratch() int { return 0 }
 
-func (f tiled) train(w *wave, patterns mlp.Span) {
+func (f tiled) enqueue(k *loadedForm, patterns mlp.Span) {
 	if f.manyBlocks {
-		w.launch(f.kernel(), mlp.CeilDiv(patterns.Len(), mlp.Block), w.gradients, w.slots, patterns.From, patterns.To)
+		k.launch(f.kernel(), mlp.CeilDiv(patterns.Len(), mlp.Block), k.wave.gradients, k.wave.slots, patterns.From, patterns.To)
 	} else {
-		w.launch(f.kernel(), 1, patterns.From, patterns.To)
+		k.launch(f.kernel(), 1, patterns.From, patterns.To)
 	}
 }
 
 // tiledScorer scores by tiled_score.cl.
 type tiledScorer struct{ tile }
 
-// newTiledScorer returns the tiled scorer, or nil if the network is too big for it.
-func newTiledScorer(s shape, l limits) scorer {
-	for _, t := range tilesFor(s, mlp.Block, true, l) {
-		if t.localFloats(s, 0) <= l.localFloats {
+// newTiledScorer returns the tiled scorer with the first of the tiles that fits, or nil.
+func newTiledScorer(s shape, tiles []tile, l limits) form {
+	for _, t := range tiles {
+		if t.canFeed(s) && t.localFloats(s, 0) <= l.localFloats {
 			return tiledScorer{t}
 		}
 	}
@@ -154,6 +192,6 @@ func (t tiledScorer) program() program {
 
 func (tiledScorer) scratch() int { return 0 }
 
-func (tiledScorer) score(w *wave, rows mlp.Span) {
-	w.launch("scoreTiles", mlp.CeilDiv(rows.Len(), mlp.Block), rows.From, rows.To)
+func (tiledScorer) enqueue(k *loadedForm, rows mlp.Span) {
+	k.launch("scoreTiles", mlp.CeilDiv(rows.Len(), mlp.Block), rows.From, rows.To)
 }

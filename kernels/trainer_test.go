@@ -45,9 +45,13 @@ func TestAPackTooBigForTheDeviceGoesInWaves(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"tiled", "layered"} {
 		device, jobs := openForm(t, name), mixedJobs(0)
-		p := device.choosePlan(shapeOf(jobs[0].Run), len(jobs), device.limits)
-		device.room.bytes, _ = (&wave{plan: p, sizes: sizes{runCount: 2, trialCount: 2, slots: 1, journalEpochs: 1}}).needs(device.room)
-		if w, err := nextWave(p, jobs, device.room); err != nil || len(w.jobs) == len(jobs) {
+		s := shapeOf(jobs[0].Run)
+		scratch := layered{shape: s}.scratch()
+		device.room.bytes, _ = (&wave{shape: s, sizes: sizes{runCount: 2, trialCount: 2, slots: 1, journalEpochs: 1, scratchFloats: scratch}}).needs(device.room)
+		if name == "tiled" {
+			scratch, device.room.bytes = 0, device.room.bytes*2/3
+		}
+		if w, err := nextWave(s, scratch, jobs, device.room); err != nil || len(w.jobs) == len(jobs) {
 			t.Fatalf("%s: one wave takes all the runs (%v)", name, err)
 		}
 		mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, device, jobs...))
@@ -72,13 +76,13 @@ func TestAPlanIsMadeAgainIfItsKernelsDoNotFit(t *testing.T) {
 	t.Parallel()
 	device, s := open(t), shapeOf(mixedJobs(0)[0].Run)
 	device.device.LocalMemory = 20 << 10 // less than the limits, which stay as they were
-	p, programs, err := device.buildFor(t.Context(), s, 1)
+	p, err := device.tunerFor(mixedJobs(0)[0].Run).prepare(t.Context(), 1, false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	k, err := programs[0].NewKernel("sumBlocks")
-	if err != nil || k.LocalMemory > 20<<10 || p.form == newTiled(s, 1, device.limits) {
-		t.Errorf("the plan is %+v, and its kernel %+v (%v)", p.form, k, err)
+	k, err := p.programs[trainingPhase].NewKernel("sumBlocks")
+	if err != nil || k.LocalMemory > 20<<10 || p.plan[trainingPhase].form == usualTiled(s, 1, device.limits) {
+		t.Errorf("the plan is %+v, and its kernel %+v (%v)", p.plan, k, err)
 	}
 }
 
@@ -112,21 +116,30 @@ func (c cancelAfter) Err() error {
 	return nil
 }
 
+// onWave calls do with a wave of the jobs, open on the device.
+func onWave(t *testing.T, device *Trainer, pack []*mlp.Job, do func(*wave) error) error {
+	t.Helper()
+	p, err := device.tunerFor(pack[0].Run).prepare(t.Context(), len(pack), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := nextWave(shapeOf(pack[0].Run), p.scratch(), pack, device.room)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return device.onDevice(t.Context(), w, p, func() error { return do(w) })
+}
+
 func TestAnInterruptLeavesTheEndOfAnEpoch(t *testing.T) {
 	t.Parallel()
 	device := open(t)
 	want, interrupted := mlptest.Trained(t, vector, packs(mixedJobs(1))[0]...), 0
-	for asks := range 12 {
+	for asks := range 28 {
 		pack := packs(mixedJobs(1))[0]
-		p, err := device.prepare(t.Context(), pack)
-		if err != nil {
-			t.Fatal(err)
-		}
-		w, err := nextWave(p.plan, pack, device.room)
-		if err != nil {
-			t.Fatal(err)
-		}
-		err = device.onDevice(t.Context(), w, p.programs, func() error { return w.run(cancelAfter{t.Context(), &asks}, mlp.Unobserved{}) })
+		err := onWave(t, device, pack, func(w *wave) error {
+			loop := &epochLoop{wave: w, handover: &handover{jobs: pack, observer: mlp.Unobserved{}}}
+			return loop.run(cancelAfter{t.Context(), &asks})
+		})
 		if errors.Is(err, context.Canceled) {
 			interrupted++
 		} else if err != nil {
@@ -134,7 +147,7 @@ func TestAnInterruptLeavesTheEndOfAnEpoch(t *testing.T) {
 		}
 		mlptest.Same(t, want, mlptest.Trained(t, vector, pack...))
 	}
-	if interrupted < 6 {
+	if interrupted < 20 {
 		t.Errorf("only %d trainings were interrupted", interrupted)
 	}
 }
@@ -169,23 +182,15 @@ func TestUnfinishedStatesAreHandedOver(t *testing.T) {
 func TestCountsCarryPast32Bits(t *testing.T) {
 	t.Parallel()
 	device, jobs := open(t), mixedJobs(0)[:1]
-	p, err := device.prepare(t.Context(), jobs)
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, err := nextWave(p.plan, jobs, device.room)
-	if err != nil {
-		t.Fatal(err)
-	}
 	const nearlyFull = 1<<32 - 1000
 	run, line := []deviceRun{{}}, []journalLine{{}}
-	if err := device.onDevice(t.Context(), w, p.programs, func() error {
-		w.upload()
+	if err := onWave(t, device, jobs, func(w *wave) error {
+		w.upload(t.Context())
 		read(w, w.runs, 0, run)
-		run[0].counters[crossingsCounter] = [2]uint32{nearlyFull, 0}
+		run[0].epoch, run[0].counters[crossingsCounter] = 0, [2]uint32{nearlyFull, 0}
 		write(w, w.runs, 0, run)
-		w.form.train(w, mlp.Span{From: 0, To: 800})
-		w.launch("closeEpoch", 1, w.kept, w.journal, w.nextRates, 0)
+		w.inUse[trainingPhase].enqueueBlocks(0, w.blocks(trainingPhase))
+		w.inUse[scoringPhase].launch("closeEpoch", 1, w.kept, w.journal, w.nextRates, 0)
 		read(w, w.journal, 0, line)
 		return w.err
 	}); err != nil {

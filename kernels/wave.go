@@ -1,29 +1,34 @@
 package kernels
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"time"
 	"unsafe"
 
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// wave is the part of a pack that is on the device at one time.
+// wave is the part of a pack that is on the device at one time. Every form reads
+// the same buffers, so a wave can change its forms between any two launches.
 //
 // Its methods keep the first error in err and do nothing after it, so that
 // sequences of launches read plainly.
 type wave struct {
-	plan
+	shape
 	sizes
-	layout  layout
-	jobs    []*mlp.Job // those with the most epochs left first
-	live    int        // jobs from this one on have ended, and are left out of launches
+	layout layout
+	// jobs are the wave's own copies, those with the most epochs left first.
+	// Their curves are up to date, and their weights are as last fetched.
+	jobs []*mlp.Job
+	live int // jobs from this one on have ended, and are left out of launches
+
+	trainer *Trainer
 	queue   *cl.Queue
-	kernels map[string]kernel
-	refresh time.Duration // between fetches of unfinished runs
-	inexact bool          // the kernels' bits are not the CPU's
+	loaded  map[string]*loadedForm // by the candidate's id
+	inUse   [phases]*loadedForm
+	inexact bool // some kernel's bits were not the CPU's
 	err     error
 
 	runs, states, kept, orders, journal *cl.Buffer
@@ -33,22 +38,11 @@ type wave struct {
 	releases                            []func() error
 }
 
-type kernel struct {
-	*cl.Kernel
-	items int
-}
-
-// launch enqueues a kernel with so many work-groups for each live run.
-func (w *wave) launch(name string, groups int, arguments ...any) {
-	if w.err != nil {
-		return
+func (w *wave) take(jobs []*mlp.Job) {
+	for _, job := range jobs {
+		w.jobs = append(w.jobs, &mlp.Job{Run: job.Run, State: job.Clone(), Until: job.Until})
 	}
-	k := w.kernels[name]
-	w.arguments = append(w.arguments[:0], w.runs, w.states, w.inputs, w.labels, w.classes, w.orders, w.adam)
-	w.arguments = append(w.arguments, arguments...)
-	if err := w.queue.Launch(k.Kernel, [2]int{groups, w.live}, k.items, w.arguments...); err != nil {
-		w.err = fmt.Errorf("launching %s: %w", name, err)
-	}
+	w.live = len(jobs)
 }
 
 func (w *wave) wait() {
@@ -74,6 +68,7 @@ type sizes struct {
 	runCount, trialCount int
 	slots                int // blocks in flight, for each run
 	journalEpochs        int
+	scratchFloats        int // for each pattern in flight
 }
 
 // allocation is a buffer and its size.
@@ -82,7 +77,7 @@ type allocation struct {
 	bytes  int64
 }
 
-// allocations lists the wave's buffers. It needs only the plan and the sizes.
+// allocations lists the wave's buffers. It needs only the shape and the sizes.
 func (w *wave) allocations() []allocation {
 	runs, trials, l := int64(w.runCount), int64(w.trialCount), newLayout(w.shape)
 	rows := trials * int64(w.parts.Rows())
@@ -107,32 +102,25 @@ func (w *wave) allocations() []allocation {
 		{&w.labels, 4 * rows},
 		{&w.classes, runs * int64(w.net[len(w.net)-1]) * int64(unsafe.Sizeof(mlp.ClassWeight{}))},
 		{&w.adam, 4 * adam},
-		{&w.scratch, 4 * runs * int64(w.slots*mlp.Block) * int64(w.scratchFloats())},
+		{&w.scratch, w.scratchBytes(w.scratchFloats)},
 		{&w.gradients, 4 * gradients},
 	}
 }
 
-func (p plan) scratchFloats() int { return max(p.form.scratch(), p.scorer.scratch()) }
+func (s sizes) scratchBytes(floats int) int64 {
+	return 4 * int64(s.runCount) * int64(s.slots*mlp.Block) * int64(floats)
+}
 
-// open makes the wave's queue, kernels and buffers. Whether or not it fails, release must follow.
-func (w *wave) open(context *cl.Context, programs []builtProgram) (err error) {
-	w.layout, w.live, w.kernels = newLayout(w.shape), len(w.jobs), map[string]kernel{}
-	if w.queue, err = context.NewQueue(); err != nil {
+// open makes the wave's queue and buffers. Whether or not it fails, release must follow.
+func (w *wave) open(t *Trainer) (err error) {
+	w.trainer, w.layout, w.loaded = t, newLayout(w.shape), map[string]*loadedForm{}
+	if w.queue, err = t.context.NewQueue(); err != nil {
 		return err
 	}
 	w.releases = append(w.releases, w.queue.Release)
-	for _, p := range programs {
-		for name, items := range p.items {
-			k, err := p.NewKernel(name)
-			if err != nil {
-				return fmt.Errorf("kernel %s: %w", name, err)
-			}
-			w.kernels[name], w.releases = kernel{k, items}, append(w.releases, k.Release)
-		}
-	}
 	for _, a := range w.allocations() {
 		const least = 16 // OpenCL has no empty buffers
-		if *a.buffer, err = context.NewBuffer(max(a.bytes, least)); err != nil {
+		if *a.buffer, err = t.context.NewBuffer(max(a.bytes, least)); err != nil {
 			return fmt.Errorf("allocating %d bytes: %w", a.bytes, err)
 		}
 		w.releases = append(w.releases, (*a.buffer).Release)
@@ -148,15 +136,18 @@ func (w *wave) release() error {
 	return errors.Join(errs...)
 }
 
-// upload puts the jobs and their trials on the device.
-func (w *wave) upload() {
+// upload puts the jobs and their trials on the device. It stops short if the context ends.
+func (w *wave) upload(ctx context.Context) {
 	trials := map[*mlp.Trial]int{}
 	runs := make([]deviceRun, len(w.jobs))
 	kept := make([]float32, w.layout.kept)
 	for i, job := range w.jobs {
 		if _, there := trials[job.Trial]; !there {
-			w.uploadTrial(job.Trial, len(trials))
+			w.uploadTrial(ctx, job.Trial, len(trials))
 			trials[job.Trial] = len(trials)
+		}
+		if ctx.Err() != nil {
+			return
 		}
 		job.Begin()
 		runs[i] = newDeviceRun(job, trials[job.Trial])
@@ -173,11 +164,11 @@ func (w *wave) upload() {
 }
 
 // uploadTrial sends a scaled copy of the data, in the trial's order, a few megabytes at a time.
-func (w *wave) uploadTrial(trial *mlp.Trial, slot int) {
+func (w *wave) uploadTrial(ctx context.Context, trial *mlp.Trial, slot int) {
 	rows, width := w.parts.Rows(), patternFloats(w.net[0])
 	chunk := min(rows, max(1, 1<<20/width))
 	inputs, labels := make([]float32, chunk*width), make([]int32, chunk)
-	for from := 0; from < rows; from += chunk {
+	for from := 0; from < rows && ctx.Err() == nil; from += chunk {
 		n := min(chunk, rows-from)
 		for i := range n {
 			labels[i] = int32(trial.Pattern(from+i, inputs[i*width:]))

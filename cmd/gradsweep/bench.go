@@ -11,6 +11,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/cmd/gradsweep/internal/bench"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/kernels"
 )
 
 func benchCommand() *cli.Command {
@@ -20,20 +21,23 @@ func benchCommand() *cli.Command {
 		ArgsUsage: "[DATA...]",
 		Description: `Times on-line, mini-batch and full-batch training on the cores and on every GPU, and gives each as a
 share of the peak rate of multiply-adds. With no DATA it takes letter, sonar, shuttle and made-up speech.
+With --tune it first times every candidate kernel on each device, and remembers the quickest for later sweeps.
 
    gradsweep bench
+   gradsweep bench letter --tune
    gradsweep bench mydata.csv --hidden 200 --device gpu --json`,
 		Flags: slices.Concat(readFlags(), machineFlags("the cores and every GPU"), []cli.Flag{
 			jsonFlag(),
 			&cli.StringFlag{Name: "hidden", Value: "32", Usage: "the `NETWORK` for DATA: 32 is one hidden layer, 64x32 two"},
 			&cli.DurationFlag{Name: "time", Value: time.Second, Usage: "each case runs three times, for about this `TIME`"},
+			&cli.BoolFlag{Name: "tune", Usage: "find and remember each device's quickest kernels, and show the gain", DisableDefaultText: true},
 		}),
 		Action: runBench,
 	}
 }
 
 func runBench(c *cli.Context) (err error) {
-	options := bench.Options{Device: cmp.Or(c.String("device"), "auto"), Threads: c.Int("threads"), Time: c.Duration("time")}
+	options := bench.Options{Device: cmp.Or(c.String("device"), "auto"), Threads: c.Int("threads"), Time: c.Duration("time"), Tune: c.Bool("tune")}
 	options.Measured = func(m bench.Case) {
 		notice(fmt.Sprintf("timed %s, batch %s, on %s", m.Dataset, batchOf(m), placeOf(m)))
 	}
@@ -45,6 +49,8 @@ func runBench(c *cli.Context) (err error) {
 		return usageError("--time cannot be %v: give a time such as 1s", options.Time)
 	case options.Threads < 0:
 		return usageError("--threads cannot be %d: give a whole number from 1", options.Threads)
+	case options.Tune && (options.Device == "cpu" || options.Device == "plain"):
+		return usageError("--tune chooses OpenCL kernels, so it does not go with --device %s: give gpu, opencl or an index", options.Device)
 	case c.NArg() > 0:
 		if options.Data, err = loadAll(c, c.Args().Slice()); err != nil {
 			return err
@@ -74,6 +80,37 @@ func writeBench(p *page, results *bench.Results) {
 	}
 	for _, s := range results.Sweeps {
 		p.line("The default sweep of %s takes %.1f s, from start to report.", s.Dataset, s.Seconds)
+	}
+	writeTunings(p, results.Cases)
+}
+
+func writeTunings(p *page, cases []bench.Case) {
+	rows := [][]string{{"data", "batch", "runs", "untuned ms/epoch", "tuned", "gain", "candidates", "on", "plan"}}
+	forgotten := false
+	for _, m := range cases {
+		t := m.Tuning
+		if t == nil {
+			continue
+		}
+		candidates := fmt.Sprintf("%d timed", t.Timed)
+		if t.Dropped > 0 {
+			candidates += fmt.Sprintf(", %d dropped", t.Dropped)
+		}
+		rows = append(rows, []string{
+			m.Dataset, batchOf(m), strconv.Itoa(m.Runs), fmt.Sprintf("%.3f", t.FirstSecondsPerEpoch*1e3), fmt.Sprintf("%.3f", t.SecondsPerEpoch*1e3),
+			fmt.Sprintf("%.2fx", t.FirstSecondsPerEpoch/t.SecondsPerEpoch), candidates, m.Device, t.Plan,
+		})
+		forgotten = forgotten || !t.Remembered
+	}
+	if len(rows) == 1 {
+		return
+	}
+	p.line("")
+	p.table(rows)
+	if forgotten {
+		p.line("\nThe plans could not be remembered in %q: set GRADSWEEP_CACHE to a folder that can be written.", kernels.DefaultCache())
+	} else {
+		p.line("\nThe plans are remembered in %s, for sweeps of these shapes.", kernels.DefaultCache())
 	}
 }
 

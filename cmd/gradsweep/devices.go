@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -50,16 +51,27 @@ func (found inventory) write(p *page) {
 		code = "vector code"
 	}
 	rows := [][]string{
-		{"--device", "type", "name", "units", "memory", "driver"},
-		{"cpu", "CPU", "this processor, with " + code, strconv.Itoa(found.Threads), "", ""},
+		{"--device", "type", "name", "units", "memory", "subnormals", "fma", "driver"},
+		{"cpu", "CPU", "this processor, with " + code, strconv.Itoa(found.Threads), "", "", "", ""},
 	}
 	for _, d := range found.Devices {
 		rows = append(rows, []string{
-			strconv.Itoa(d.Index), d.Type, d.Name, strconv.Itoa(d.ComputeUnits), fmt.Sprintf("%.1f GB", float64(d.Memory)/1e9), d.Platform + " " + d.Driver,
+			strconv.Itoa(d.Index), d.Type, d.Name, strconv.Itoa(d.ComputeUnits), fmt.Sprintf("%.1f GB", float64(d.Memory)/1e9),
+			yesOrNo(d.Subnormals), yesOrNo(d.FMA), d.Platform + " " + d.Driver,
 		})
 	}
 	p.table(rows)
+	if slices.ContainsFunc(found.Devices, func(d host.Device) bool { return !d.Subnormals || !d.FMA }) {
+		p.line("\nsubnormals and fma are the driver's claims. A device that lacks one may not give the CPU's bits: `gradsweep verify iris --device N` tells.")
+	}
 	if found.Problem != "" {
 		p.line("\n%s", found.Problem)
 	}
+}
+
+func yesOrNo(claimed bool) string {
+	if claimed {
+		return "yes"
+	}
+	return "no"
 }

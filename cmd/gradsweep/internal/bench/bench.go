@@ -43,6 +43,8 @@ type Case struct {
 	CrossingsPerSecond float64 `json:"crossings_per_second"`
 	// ShareOfPeak counts the multiply-adds of training and scoring, and no activations.
 	ShareOfPeak float64 `json:"share_of_peak"`
+	// Tuning is nil unless the kernels were tuned first.
+	Tuning *Tuning `json:"tuning,omitempty"`
 }
 
 // Sweep is the wall time of a whole command's work.
@@ -61,6 +63,8 @@ type Options struct {
 	// Data and Hidden stand in for the usual tasks, if Data is set.
 	Data   []*host.Data
 	Hidden []int
+	// Tune searches for the best kernels for each case on an OpenCL device, and remembers them, before it is timed.
+	Tune bool
 	// Measured is told of each case as it ends.
 	Measured func(Case)
 }
@@ -73,6 +77,9 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 	places, err := placesFor(o.Device)
 	if err != nil {
 		return nil, err
+	}
+	if o.Tune && places[len(places)-1].device == nil {
+		return nil, fmt.Errorf("--tune found nothing to tune (--device opencl takes any OpenCL device): %w", refusalOf("gpu"))
 	}
 	tasks, err := tasksFor(o)
 	if err != nil {
@@ -87,10 +94,17 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 		results.Peaks = append(results.Peaks, Peak{p.name, peak})
 		for _, t := range tasks {
 			for _, l := range p.loads(t, o.Threads) {
+				var tuning *Tuning
+				if o.Tune && p.device != nil {
+					if tuning, err = tune(ctx, p, t, l); err != nil {
+						return nil, err
+					}
+				}
 				c, err := measure(ctx, p, t, l, o.Time, peak)
 				if err != nil {
 					return nil, err
 				}
+				c.Tuning = tuning
 				o.Measured(c)
 				results.Cases = append(results.Cases, c)
 			}
@@ -106,10 +120,8 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 	return results, nil
 }
 
-// measure lengthens a case until it lasts long enough, and keeps the quickest
-// of its repeats: whatever else the machine does can only slow one down.
-func measure(ctx context.Context, p place, t task, l load, each time.Duration, peak float64) (Case, error) {
-	const repeats, mostEpochs = 3, 100_000
+// gridFor returns a case's runs, for one epoch.
+func gridFor(t task, l load) host.Grid {
 	grid := host.StudyGrid()
 	grid.Hidden, grid.Batches, grid.Epochs = [][]int{t.hidden}, []int{l.batch}, 1
 	if grid.Trials = 10; l.runs%grid.Trials != 0 {
@@ -119,6 +131,14 @@ func measure(ctx context.Context, p place, t task, l load, each time.Duration, p
 	for i := range grid.Rates {
 		grid.Rates[i] = 0.001 * math.Pow(0.1, float64(i)/float64(len(grid.Rates)))
 	}
+	return grid
+}
+
+// measure lengthens a case until it lasts long enough, and keeps the quickest
+// of its repeats: whatever else the machine does can only slow one down.
+func measure(ctx context.Context, p place, t task, l load, each time.Duration, peak float64) (Case, error) {
+	const repeats, mostEpochs = 3, 100_000
+	grid := gridFor(t, l)
 	options := host.SweepOptions{Machine: host.Machine{Device: p.flag, Threads: l.threads}}
 	var times []float64
 	for {

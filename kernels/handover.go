@@ -1,0 +1,43 @@
+package kernels
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// handover is a wave's only way to its caller's jobs and observer.
+// Once it is cut, the caller may return while the wave is still stuck in the driver.
+type handover struct {
+	jobs     []*mlp.Job
+	observer mlp.Observer
+
+	mutex sync.Mutex
+	isCut bool
+}
+
+// advanced tells of a job's progress. A state, unless nil, has just been fetched, after so much more training time.
+func (h *handover) advanced(i, epochs int, state *mlp.State, took time.Duration) error {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if h.isCut {
+		return context.Canceled
+	}
+	job := h.jobs[i]
+	if state != nil {
+		job.State, job.Took = state.Clone(), job.Took+took
+	}
+	h.observer.Advanced(job, epochs)
+	if job.Finished() {
+		return h.observer.Finished(job)
+	}
+	return nil
+}
+
+func (h *handover) cut() {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.isCut = true
+}

@@ -1,13 +1,20 @@
 package kernels
 
-import "time"
+import (
+	"math"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+)
 
 const (
-	// A challenger must win so many rounds before it loses so many. Of those that
-	// are no quicker, at most one in 16 does that by luck, however noisy the timings.
-	winsNeeded, lossesAllowed = 6, 1
-	// It wins a round in at most this share of the holder's time. At hopeless times that, it is out at once.
-	winningShare, hopeless = 0.97, 2.0
+	// A challenger wins if it takes at most this share of the holder's time, and
+	// is ahead by so many standard errors. At hopeless times that, it is out at once.
+	winningShare, winningErrors, hopeless = 0.98, 2.5, 2.0
+	// Fewer rounds say too little of the noise.
+	roundsToWin, roundsToLose = 5, 3
+	// A challenger that has not won after so many rounds has lost.
+	roundsInASweep, thoroughRounds = 12, 40
 
 	// A side's turn lasts this long, or for so many timings.
 	turnTime, turnTimings = burstTime / 2, 16
@@ -19,10 +26,14 @@ const (
 type contest struct {
 	challenger *builtPlan
 	phase      phase
+	mostRounds int
 
-	runs         int     // that this round is timed on
-	round        [2]turn // the challenger's turn, then the holder's
-	wins, losses int
+	runs  int     // that this round is timed on
+	round [2]turn // the challenger's turn, then the holder's
+	// shares has the logarithm of the challenger's time over the holder's, for each round.
+	shares []float64
+	// decided says that the contest is over, and won that the challenger is quicker.
+	decided, won bool
 	// spent is the time of all the timed work.
 	spent time.Duration
 }
@@ -55,22 +66,18 @@ func (c *contest) timed(runs, blocks int, whole bool, took time.Duration) {
 	}
 	t := &c.round[side]
 	t.took, t.blocks, t.timings = t.took+took, t.blocks+blocks, t.timings+1
-	if !c.round[1].over() {
-		return
+	if c.round[1].over() {
+		c.judge(c.round[0].perBlock() / c.round[1].perBlock())
+		c.round = [2]turn{}
 	}
-	switch share := c.round[0].perBlock() / c.round[1].perBlock(); {
-	case share <= winningShare:
-		c.wins++
-	case share >= hopeless && c.wins == 0:
-		c.forfeit()
-	default:
-		c.losses++
-	}
-	c.round = [2]turn{}
 }
 
-func (c *contest) forfeit() { c.losses = lossesAllowed + 1 }
-
-func (c *contest) won() bool { return c.wins >= winsNeeded }
-
-func (c *contest) decided() bool { return c.won() || c.losses > lossesAllowed }
+func (c *contest) judge(share float64) {
+	// One stall, on either side, must not outweigh all the other rounds.
+	c.shares = append(c.shares, math.Log(min(max(share, 1/hopeless), hopeless)))
+	rounds := len(c.shares)
+	mean, deviation := stat.MeanStdDev(c.shares, nil)
+	standardError, goal := stat.StdErr(deviation, float64(rounds)), math.Log(winningShare)
+	c.won = rounds >= roundsToWin && mean <= goal && mean+winningErrors*standardError < 0
+	c.decided = c.won || rounds >= c.mostRounds || rounds == 1 && share >= hopeless || rounds >= roundsToLose && mean-standardError > goal
+}

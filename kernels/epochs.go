@@ -64,7 +64,7 @@ func (e *epochLoop) tunedBurst(ctx context.Context) (epochs int) {
 		if e.challenger = e.load(a.contest.challenger, a.contest.phase); e.challenger != nil {
 			e.contest = a.contest
 		} else if e.err == nil {
-			a.contest.forfeit()
+			a.contest.decided = true
 		}
 	}
 	epochs = e.burst(ctx)
@@ -152,7 +152,7 @@ func (w *wave) drawOrder() {
 // in pieces and times each, unless they are known to fit in a burst and no contest needs the times.
 func (e *epochLoop) enqueuePhase(ctx context.Context, ph phase) bool {
 	blocks, holder := e.blocks(ph), e.inUse[ph]
-	contested := func() bool { return e.contest != nil && e.contest.phase == ph && !e.contest.decided() }
+	contested := func() bool { return e.contest != nil && e.contest.phase == ph && !e.contest.decided }
 	if !contested() && holder.pace.fits() >= blocks {
 		holder.enqueueBlocks(0, blocks)
 		return e.err == nil

@@ -120,8 +120,8 @@ func (s *thoroughSearch) challenge(ctx context.Context, c candidate) {
 	}
 	s.Timed++
 	w.wait()
-	var match contest
-	for !match.decided() && ctx.Err() == nil && w.err == nil {
+	match := contest{mostRounds: thoroughRounds}
+	for !match.decided && ctx.Err() == nil && w.err == nil {
 		k := w.inUse[c.phase]
 		if match.challengersTurn() {
 			k = challenger
@@ -129,7 +129,7 @@ func (s *thoroughSearch) challenge(ctx context.Context, c candidate) {
 		piece := k.pace.fits()
 		match.timed(w.live, piece, false, k.timePiece(0, piece))
 	}
-	if match.won() && w.use(p) {
+	if match.won && w.use(p) {
 		s.best = p
 	}
 }

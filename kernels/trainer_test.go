@@ -200,3 +200,30 @@ func TestCountsCarryPast32Bits(t *testing.T) {
 		t.Errorf("the crossings are %d, not %d", got, want)
 	}
 }
+
+func TestSuitsNamesTheCause(t *testing.T) {
+	trial := mlp.SyntheticTrial(3, 2, mlp.Parts{Train: 20}, 1)
+	usual := mlptest.Job(trial, []int{4}, 5, 0.1, 1).Run
+	device := withCache("", usual)
+	for cause, change := range map[string]func(*mlp.Run){
+		"no OpenCL kernels": func(r *mlp.Run) { r.Algorithm = mlp.Cascade },
+		"no algorithm":      func(r *mlp.Run) { r.Algorithm = "divination" },
+		"at most 24":        func(r *mlp.Run) { r.Hidden = make([]int, 25) },
+		"device memory":     func(r *mlp.Run) { r.Hidden = []int{20_000, 20_000} },
+	} {
+		run := usual
+		change(&run)
+		if err := device.Suits(run); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("the error is %v, and should say %q", err, cause)
+		}
+	}
+	if err := device.Suits(usual); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestOptionsNeedAReference(t *testing.T) {
+	if _, err := New(cl.Device{}, Options{}); err == nil || !strings.Contains(err.Error(), "Reference") {
+		t.Errorf("the error is %v", err)
+	}
+}

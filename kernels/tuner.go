@@ -21,7 +21,7 @@ const (
 	tuningShare = 10
 	// A build that came from the driver's own cache says nothing of the next, so none is expected to take less than this.
 	usualBuild   = 3 * time.Second
-	usualContest = 2 * (winsNeeded + lossesAllowed) * burstTime
+	usualContest = 2 * roundsInASweep * burstTime
 )
 
 // remaining is what may still be spent, if the training is expected to go on for so long.
@@ -215,7 +215,7 @@ func (t *tuner) openContest(s *search) {
 		s.tried = append(s.tried, s.challenger.id)
 		return
 	}
-	s.contest = &contest{challenger: p, phase: s.challenger.phase}
+	s.contest = &contest{challenger: p, phase: s.challenger.phase, mostRounds: roundsInASweep}
 }
 
 // report follows each burst. trained is the time that its epochs take with no tuning.
@@ -228,10 +228,10 @@ func (t *tuner) report(a advice, trained time.Duration) {
 		return
 	}
 	t.budget.spent, c.spent, s.lent = t.budget.spent+c.spent, 0, false
-	if !c.decided() {
+	if !c.decided {
 		return
 	}
-	if c.won() {
+	if c.won {
 		s.best, t.latest = c.challenger, c.challenger
 	}
 	s.contest, s.tried = nil, append(s.tried, s.challenger.id)

@@ -40,34 +40,40 @@ func randomRuns(seed uint64) []*mlp.Job {
 
 func TestEveryCandidateEqualsTheCPU(t *testing.T) {
 	backprop := mlp.Setting{Algorithm: mlp.Backprop}
-	packs := [][]*mlp.Job{
-		awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 117), 1), // tiled
-		awkwardRuns(mlp.Network{157, 83}, shaped(backprop, 259), 1),  // layered
-		awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 1), 1),   // online and streamed
+	// The packs of a network share their scorers, so they go in turn and build them once.
+	networks := [][][]*mlp.Job{
+		{awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 117), 1), awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 1), 1)},
+		{awkwardRuns(mlp.Network{157, 83}, shaped(backprop, 259), 1)}, // only the layered form fits
 	}
 	for seed := range *moreShapes {
-		packs = append(packs, randomRuns(uint64(seed)))
+		networks = append(networks, [][]*mlp.Job{randomRuns(uint64(seed))})
 	}
-	for _, jobs := range packs {
-		t.Run(fmt.Sprintf("%v/batch=%d", jobs[0].Network(), jobs[0].Batch), func(t *testing.T) {
+	for _, packs := range networks {
+		t.Run(packs[0][0].Network().String(), func(t *testing.T) {
 			t.Parallel()
-			b, want := open(t).builderFor(jobs[0].Run), mlptest.Trained(t, plain, jobs...)
-			first, err := b.buildFirst(len(jobs), nil).wait(t.Context())
-			if err != nil {
-				t.Fatal(err)
+			device := open(t)
+			for _, jobs := range packs {
+				tryEveryCandidate(t, device.builderFor(jobs[0].Run), jobs)
 			}
-			// Each plan takes the next candidate of both phases, which halves the self-tests.
-			lists := b.lists(len(jobs), first.plan[trainingPhase].limits)
-			for i := range max(len(lists[trainingPhase]), len(lists[scoringPhase])) {
-				var p plan
-				for ph, list := range lists {
-					p[ph] = list[min(i, len(list)-1)]
-				}
-				t.Run(fmt.Sprint(i), func(t *testing.T) {
-					t.Log(p)
-					mlptest.Same(t, want, mlptest.Trained(t, onePlan{b, p}, jobs...))
-				})
-			}
+		})
+	}
+}
+
+func tryEveryCandidate(t *testing.T, b builder, jobs []*mlp.Job) {
+	first, err := b.buildFirst(len(jobs), nil).wait(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, lists := mlptest.Trained(t, plain, jobs...), b.lists(len(jobs), first.plan[trainingPhase].limits)
+	// Each plan takes the next candidate of both phases, which halves the self-tests.
+	for i := range max(len(lists[trainingPhase]), len(lists[scoringPhase])) {
+		var p plan
+		for ph, list := range lists {
+			p[ph] = list[min(i, len(list)-1)]
+		}
+		t.Run(fmt.Sprintf("batch=%d/%d", b.shape.batch, i), func(t *testing.T) {
+			t.Log(p)
+			mlptest.Same(t, want, mlptest.Trained(t, onePlan{b, p}, jobs...))
 		})
 	}
 }

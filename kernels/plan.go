@@ -41,8 +41,8 @@ func (s shape) chain() int { return min(s.batch, mlp.Block) }
 // manyBlocks reports whether a batch's gradient is summed block by block.
 func (s shape) manyBlocks() bool { return s.batch > mlp.Block }
 
-// correctsBias reports whether the rule reads Adam's table of corrections.
-func (s shape) correctsBias() bool { return s.rule == mlp.AdamRule || s.rule == mlp.AdamWRule }
+// adamLike reports whether the rule takes Adam's step, and so reads its table of corrections.
+func (s shape) adamLike() bool { return s.rule == mlp.AdamRule || s.rule == mlp.AdamWRule }
 
 // scored spans the rows of both curves, which are always neighbours.
 func (s shape) scored() mlp.Span {

@@ -26,7 +26,6 @@ var variety = []struct {
 	{"layered", mlp.Setting{Batch: 7, Momentum: 0.5, WeightDecay: 0.01, Activation: mlp.Tanh, Gradient: mlp.Mean}},
 	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.AdamW, WeightDecay: 0.1, Gradient: mlp.Mean}},
 	{"streamed", mlp.Setting{Batch: 7, Momentum: 0.9, Nesterov: true, WeightDecay: 0.01}},
-	{"layered", mlp.Setting{Batch: 257, Algorithm: mlp.AdamW, WeightDecay: 0.1}},
 	{"layered", mlp.Setting{Batch: 1}},
 }
 

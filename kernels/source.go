@@ -76,6 +76,7 @@ func preamble(s shape, flatItems int, q quirks) string {
 		"WEIGHTED":         flag(s.weighted),
 		"RULE":             int(s.rule),
 		"MEMORIES":         s.rule.Memories(),
+		"ADAM_LIKE":        flag(s.adamLike()),
 		"ADAM_CORRECTIONS": mlp.AdamCorrectedSteps,
 	}
 	if q.noUnrollHints {

@@ -47,10 +47,8 @@ func TestAPackTooBigForTheDeviceGoesInWaves(t *testing.T) {
 		device, jobs := openForm(t, name), mixedJobs(0)
 		s := shapeOf(jobs[0].Run)
 		scratch := layered{shape: s}.scratch()
-		device.room.bytes, _ = (&wave{shape: s, sizes: sizes{runCount: 2, trialCount: 2, slots: 1, journalEpochs: 1, scratchFloats: scratch}}).needs(device.room)
-		if name == "tiled" {
-			scratch, device.room.bytes = 0, device.room.bytes*2/3
-		}
+		device.room.bytes, _ = (&wave{shape: s, sizes: sizes{runCount: 1, trialCount: 1, slots: 1, journalEpochs: 1, scratchFloats: scratch}}).needs(device.room)
+		scratch *= flag(name == "layered")
 		if w, err := nextWave(s, scratch, jobs, device.room); err != nil || len(w.jobs) == len(jobs) {
 			t.Fatalf("%s: one wave takes all the runs (%v)", name, err)
 		}

@@ -88,7 +88,7 @@ func (w *wave) allocations() []allocation {
 	if w.manyBlocks() {
 		gradients = runs * int64(w.slots+1) * int64(l.weights)
 	}
-	if w.correctsBias() {
+	if w.adamLike() {
 		adam = mlp.AdamCorrectedSteps
 	}
 	return []allocation{
@@ -158,7 +158,7 @@ func (w *wave) upload(ctx context.Context) {
 		write(w, w.classes, i*len(classes), classes)
 	}
 	write(w, w.runs, 0, runs)
-	if w.correctsBias() {
+	if w.adamLike() {
 		write(w, w.adam, 0, mlp.AdamCorrections())
 	}
 }

@@ -5,6 +5,7 @@
 //   BELOW(k, f)          f(0) + ... + f(k - 1), as a constant expression
 //   FOR_LAYERS(s)        the statement s for each layer l, upwards; FOR_LAYERS_DOWN(s) from the top
 //   ACTIVATION, RULE     as numbered in arithmetic.cl; MEMORIES is how many arrays the rule keeps
+//   ADAM_LIKE            1 if the rule takes Adam's step, with its ADAM_CORRECTIONS corrections
 //   SOFTMAX, WEIGHTED    1 for cross-entropy, and for balanced class weights
 //   BLOCK                the most patterns whose gradient is one chain of multiply-adds
 //   FLAT_ITEMS           the work-group size of kernels that take one element for each work-item

@@ -9,7 +9,7 @@ INLINE Step stepAt(View v, int i) {
   int batch = i / v.batch, batches = CEIL_DIV(v.trainRows, v.batch);
   Step s = {v.run->rate, v.run->momentum, v.run->decay, batch + 1 < batches ? v.run->gradientScale : v.run->lastGradientScale};
   s.shrink = s.rate * s.decay;
-  if (RULE == ADAM || RULE == ADAMW) s.rate *= v.adamCorrections[min((long)v.run->epoch * batches + batch, (long)ADAM_CORRECTIONS - 1)];
+  if (ADAM_LIKE) s.rate *= v.adamCorrections[min((long)v.run->epoch * batches + batch, (long)ADAM_CORRECTIONS - 1)];
   return s;
 }
 
@@ -76,12 +76,12 @@ INLINE float stepped(View v, Step s, int at, bool bias, float weight, float grad
   __global float *first = v.weights + WEIGHTS + at, *second = first + WEIGHTS;
   bool decays = s.decay != 0.0f && !bias;
   gradient *= s.gradientScale;
-  if (decays && RULE == ADAMW) weight = fma(-s.shrink, weight, weight);
-  if (decays && RULE != ADAMW) gradient = fma(-s.decay, weight, gradient);
+  if (RULE == ADAMW && decays) weight = fma(-s.shrink, weight, weight);
+  if (RULE != ADAMW && decays) gradient = fma(-s.decay, weight, gradient);
   if (RULE == DESCENT) weight = fma(s.rate, gradient, weight);
   if (RULE == MOMENTUM) weight = momentumStep(s, weight, gradient, first);
   if (RULE == NESTEROV) weight = nesterovStep(s, weight, gradient, first);
-  if (RULE == ADAM || RULE == ADAMW) weight = adamStep(s, weight, gradient, first, second);
+  if (ADAM_LIKE) weight = adamStep(s, weight, gradient, first, second);
   if (RULE == QUICKPROP) weight = quickpropStep(s, weight, gradient, first, second);
   if (RULE == RPROP) weight = rpropStep(s, weight, gradient, first, second);
   tally->of[MULTIPLY_ADDS]++;

@@ -59,10 +59,10 @@ func runBench(c *cli.Context) (err error) {
 		return usageError("--hidden goes with DATA: name some, as in `gradsweep bench letter --hidden 64`")
 	}
 	results, err := bench.Run(untilSignal(c.Context), options)
-	if err != nil {
+	if results == nil || len(results.Cases) == 0 {
 		return err
 	}
-	return show(c, results, func(p *page) { writeBench(p, results) })
+	return cmp.Or(err, show(c, results, func(p *page) { writeBench(p, results) }))
 }
 
 func writeBench(p *page, results *bench.Results) {

@@ -9,6 +9,7 @@ usage: gpu_peers.py DATA.csv[.gz] HIDDEN PEER[,PEER...] RUNS:BATCH:EPOCHS...
 All runs train together as batched matrix products: sigmoid units, squared error, summed gradient,
 60% of the rows for training and the other 40% scored after every epoch. The peers get every
 advantage: one split for all runs, no shuffling, no operation counts, compile time left out.
+A peer that finds no GPU runs on the CPU, PyTorch without compiling, and its lines say so.
 """
 import os
 import sys
@@ -24,6 +25,7 @@ PIECE = 250
 Array = Any  # of NumPy, JAX or PyTorch
 Pair = tuple[Array, Array]
 Sweep = Callable[[], float]
+Trainer = tuple[Sweep, str]  # and what it runs on: "gpu" or "cpu"
 
 
 def load(path: str) -> Pair:
@@ -42,7 +44,7 @@ def initial(runs: int, inputs: int, hidden: int, classes: int) -> tuple[list[Arr
 
 def jax_trainer(
     batches: Pair, scored: Pair, weights: list[Array], rates: Array, epochs: int, options: list[str]
-) -> Sweep:
+) -> Trainer:
     import jax
     import jax.numpy as jnp
 
@@ -73,25 +75,26 @@ def jax_trainer(
 
     sweep = jax.jit(jax.vmap(run, in_axes=(0, 0, None, None)))
     args = jax.device_put((weights, rates, batches, scored))
-    return lambda: float(sweep(*args)[0, -1])
+    return lambda: float(sweep(*args)[0, -1]), jax.default_backend()
 
 
 def torch_trainer(
     batches: Pair, scored: Pair, weights: list[Array], rates: Array, epochs: int, options: list[str]
-) -> Sweep:
+) -> Trainer:
     import torch
 
-    graph = "eager" not in options
+    gpu = torch.cuda.is_available()
+    graph = gpu and "eager" not in options
     torch.set_float32_matmul_precision("high" if "tf32" in options else "highest")
 
-    def on_gpu(a: Array) -> Array:
-        return torch.tensor(a, device="cuda")
+    def placed(a: Array) -> Array:
+        return torch.tensor(a, device="cuda" if gpu else "cpu")
 
-    xs, ts = map(on_gpu, batches)
-    sx, sy = map(on_gpu, scored)
-    start = [on_gpu(p) for p in weights]
+    xs, ts = map(placed, batches)
+    sx, sy = map(placed, scored)
+    start = [placed(p) for p in weights]
     w = [p.clone() for p in start]
-    rate, accuracy = on_gpu(rates).view(-1, 1, 1), on_gpu(rates)
+    rate, accuracy = placed(rates).view(-1, 1, 1), placed(rates)
 
     def outer(a: Array, d: Array) -> Array:
         if "split" not in options:
@@ -135,7 +138,7 @@ def torch_trainer(
                 epoch()
         return float(accuracy[0])
 
-    return sweep
+    return sweep, "gpu" if gpu else "cpu"
 
 
 PEERS = {"jax": jax_trainer, "torch": torch_trainer}
@@ -152,15 +155,18 @@ def main(path: str, hidden: str, peers: str, *cases: str) -> None:
         for peer in peers.split(","):
             began = time.perf_counter()
             name, *options = peer.split("-")
+            if "split" in options and batch % PIECE:
+                continue
             start = initial(runs, x.shape[1], int(hidden), classes)
-            sweep = PEERS[name](batches, (x[n:], y[n:]), *start, epochs, options)
+            sweep, hardware = PEERS[name](batches, (x[n:], y[n:]), *start, epochs, options)
             sweep()
             first, times = time.perf_counter() - began, []
             for _ in range(3):
                 began = time.perf_counter()
                 accuracy = sweep()
                 times.append(time.perf_counter() - began)
-            print(f"{peer:16} runs {runs:4} batch {batch:5} {sorted(times)[1] / epochs * 1e6:11.1f} us/epoch"
+            print(f"{peer:16} runs {runs:4} batch {batch if batch < n else 'full':>5}"
+                  f" {sorted(times)[1] / epochs * 1e6:11.1f} us/epoch on {hardware}"
                   f"  (first call {first:.1f} s, accuracy of run 0 {accuracy:.3f})", flush=True)
 
 

@@ -69,7 +69,7 @@ type Options struct {
 	Measured func(Case)
 }
 
-// Run measures every case.
+// Run measures every case. With an error, the results hold the cases that came before it, or are nil.
 func Run(ctx context.Context, o Options) (*Results, error) {
 	if o.Threads == 0 {
 		o.Threads = runtime.GOMAXPROCS(0)
@@ -87,37 +87,44 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 	}
 	results := &Results{Sweeps: []Sweep{}}
 	for _, p := range places {
-		peak, err := p.peak(o.Time)
-		if err != nil {
-			return nil, fmt.Errorf("measuring the peak of %s: %w", p.name, err)
-		}
-		results.Peaks = append(results.Peaks, Peak{p.name, peak})
-		for _, t := range tasks {
-			for _, l := range p.loads(t, o.Threads) {
-				var tuning *Tuning
-				if o.Tune && p.device != nil {
-					if tuning, err = tune(ctx, p, t, l); err != nil {
-						return nil, err
-					}
-				}
-				c, err := measure(ctx, p, t, l, o.Time, peak)
-				if err != nil {
-					return nil, err
-				}
-				c.Tuning = tuning
-				o.Measured(c)
-				results.Cases = append(results.Cases, c)
-			}
+		if err := results.measureOn(ctx, p, tasks, o); err != nil {
+			return results, err
 		}
 	}
 	if o.Device == "auto" && len(places) > 1 && o.Data == nil {
 		whole, err := wholeSweep(ctx, o.Threads)
 		if err != nil {
-			return nil, err
+			return results, err
 		}
 		results.Sweeps = append(results.Sweeps, whole)
 	}
 	return results, nil
+}
+
+func (r *Results) measureOn(ctx context.Context, p place, tasks []task, o Options) error {
+	peak, err := p.peak(o.Time)
+	if err != nil {
+		return fmt.Errorf("measuring the peak of %s: %w", p.name, err)
+	}
+	r.Peaks = append(r.Peaks, Peak{p.name, peak})
+	for _, t := range tasks {
+		for _, l := range p.loads(t, o.Threads) {
+			var tuning *Tuning
+			if o.Tune && p.device != nil {
+				if tuning, err = tune(ctx, p, t, l); err != nil {
+					return err
+				}
+			}
+			c, err := measure(ctx, p, t, l, o.Time, peak)
+			if err != nil {
+				return err
+			}
+			c.Tuning = tuning
+			o.Measured(c)
+			r.Cases = append(r.Cases, c)
+		}
+	}
+	return nil
 }
 
 // gridFor returns a case's runs, for one epoch.

@@ -1,5 +1,7 @@
 // Package cl is a small OpenCL 1.2 binding that needs no cgo and no headers.
 //
+// It serves packages kernels and host, but knows nothing of networks, and other programs may use all of it.
+//
 // The OpenCL library is loaded by the first call of [Devices], so a program
 // starts where OpenCL is absent. If the environment variable
 // GRADSWEEP_OPENCL_LIBRARY is set, it names the only library that is tried.

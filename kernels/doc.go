@@ -1,15 +1,20 @@
 // Package kernels trains networks on an OpenCL device, with the bits and the
 // counts of package cpuref.
 //
-// Runs that differ only in rate, trial and the like form a pack, and share
-// their launches. A pack's plan picks one of four forms of kernel, and its
-// tiles, from the network, the batch size and the device's limits:
+// Programs use it through package host. Every export here serves host and the
+// gradsweep command, and most take types that are internal to this module.
+// Only [DefaultCache] and [ErrInexact] are of use elsewhere.
 //
-//	online    weights in registers; on-line runs of small networks
-//	tiled     weights and a tile of patterns in local memory; any batch
-//	streamed  activations in local memory; small batches of large networks
-//	layered   one matrix product for each launch; anything
+// Runs that differ only in rate, trial and the like form a pack, and share their
+// launches. A pack that exceeds the device's memory goes in waves, and a wave runs in
+// bursts. docs/devices.md lists the forms of kernel, and each file in the folder
+// opencl opens with its parameters and a drawing of who holds what.
 //
-// Each .cl file opens with a drawing of who holds what.
-// Programs use this package through package host.
+// The way of a pack through the files:
+//
+//	candidates.go  lists the forms and tiles that could train or score it
+//	build.go       builds a plan, which is a candidate for each, and selftest.go checks it
+//	epochs.go      runs its bursts, on the buffers of wave.go and the kernels of loaded.go
+//	tuner.go       says which plan a burst uses, and contest.go whether another is quicker
+//	cache.go       remembers the winner
 package kernels

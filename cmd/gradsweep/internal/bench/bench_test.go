@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"context"
 	"errors"
 	"math"
 	"testing"
@@ -11,6 +12,7 @@ import (
 )
 
 func TestFiguresFollowFromTheCounts(t *testing.T) {
+	t.Setenv("GRADSWEEP_CACHE", t.TempDir())
 	iris, err := host.Load("iris", host.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
@@ -43,5 +45,32 @@ func TestFiguresFollowFromTheCounts(t *testing.T) {
 func TestAnUnknownDeviceIsRefused(t *testing.T) {
 	if _, err := Run(t.Context(), Options{Device: "abacus"}); !errors.Is(err, host.ErrBadInput) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+// A plan is tuned on a stand-in, and remembered by its shape.
+func TestTheStandInHasTheShapeOfTheSweep(t *testing.T) {
+	iris, err := host.Load("iris", host.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := standIn(t.Context(), task{data: iris, hidden: []int{7, 5}}, load{runs: 40, batch: host.FullBatch})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if parts := run.Trial.Parts; run.Network().String() != "4-7-5-3" || run.Batch != 90 || parts.Train != 90 || parts.Rows() != 150 {
+		t.Errorf("it is %v, %v, on %+v", run.Network(), run, parts)
+	}
+}
+
+func TestAnInterruptKeepsTheCasesSoFar(t *testing.T) {
+	iris, err := host.Load("iris", host.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	results, err := Run(ctx, Options{Device: "cpu", Time: time.Millisecond, Data: []*host.Data{iris}, Measured: func(Case) { cancel() }})
+	if !errors.Is(err, context.Canceled) || len(results.Cases) != 1 {
+		t.Errorf("the results are %+v, and the error %v", results, err)
 	}
 }

@@ -41,7 +41,7 @@ func newDeviceRun(job *mlp.Job, trial int) deviceRun {
 	parts := job.Trial.Parts
 	r := deviceRun{
 		orderStream: uint64(job.OrderStream()),
-		rate:        job.RateAt(job.Epoch() + 1), momentum: float32(job.Momentum), decay: float32(job.WeightDecay),
+		rate:        job.RateAt(max(1, job.Epoch()+1)), momentum: float32(job.Momentum), decay: float32(job.WeightDecay),
 		gradientScale:     job.GradientScale(job.Batch),
 		lastGradientScale: job.GradientScale((parts.Train-1)%job.Batch + 1),
 		trial:             int32(trial), batch: int32(job.Batch),

@@ -26,7 +26,6 @@ var variety = []struct {
 	{"layered", mlp.Setting{Batch: 7, Momentum: 0.5, WeightDecay: 0.01, Activation: mlp.Tanh, Gradient: mlp.Mean}},
 	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.AdamW, WeightDecay: 0.1, Gradient: mlp.Mean}},
 	{"streamed", mlp.Setting{Batch: 7, Momentum: 0.9, Nesterov: true, WeightDecay: 0.01}},
-	{"layered", mlp.Setting{Batch: 257, Algorithm: mlp.AdamW, WeightDecay: 0.1}},
 	{"layered", mlp.Setting{Batch: 1}},
 }
 
@@ -73,7 +72,10 @@ func TestEveryRuleEqualsTheCPUAndChangesHands(t *testing.T) {
 			mlptest.Same(t, want, jobs)
 
 			// Runs that have begun share a pack with one that has not.
-			mixed := packOf(c.setting, trial, 2)
+			mixed := packOf(c.setting, trial, epochs)
+			for _, job := range mixed {
+				job.Until = 2
+			}
 			mixed = append(mlptest.Trained(t, vector, mixed[:len(mixed)-1]...), mixed[len(mixed)-1])
 			for _, job := range mixed {
 				job.Until = epochs

@@ -2,6 +2,7 @@ package cpuref
 
 import (
 	"context"
+	"iter"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -11,36 +12,47 @@ import (
 // candidates learns to follow the outputs' remaining error. The best candidate
 // is frozen in as the next hidden unit.
 //
-// Every grid of weights has a unit in a column, with its bias at the top.
+// Every matrix of weights has a unit in a column, with its bias at the top.
 type cascade struct {
 	mlp.Run
-	gridLoops
+	matrixLoops
 	classWeights []mlp.ClassWeight
 
 	hidden  [][]float32 // each frozen unit's weights
-	outputs grid
+	outputs matrix
 	phase   phase
 	done    bool
 
 	// These have a row for each position of the trial. A row of values is 1, the inputs, and the hidden units.
-	values             grid
+	values             matrix
 	classes, predicted []int32
 	// stale says that the outputs' weights are not those that made the predictions.
 	stale bool
 
 	// These have a row for each training row.
-	errors, candidateValues grid
+	errors, candidateValues matrix
 	// inputEnergy and errorEnergy are sums of squares, which set the rates.
 	inputEnergy, errorEnergy float64
 
 	// These have room for a block.
-	sums, blames grid
+	sums, blames matrix
 }
 
 func (c *cascade) trainingRows() mlp.Span { return mlp.Span{To: c.Trial.Parts.Train} }
 
-// train ignores the order and the rate: every epoch is one batch, and each phase has its own rate.
-func (c *cascade) train(ctx context.Context, _ []int32, _ float32, counts *mlp.Counts) error {
+// blocks cuts some rows into blocks of at most mlp.Block.
+func blocks(rows mlp.Span) iter.Seq[mlp.Span] {
+	return func(yield func(mlp.Span) bool) {
+		for from := rows.From; from < rows.To; from += mlp.Block {
+			if !yield(mlp.Span{From: from, To: min(from+mlp.Block, rows.To)}) {
+				return
+			}
+		}
+	}
+}
+
+// Train ignores the order and the rate: every epoch is one batch, and each phase has its own rate.
+func (c *cascade) Train(ctx context.Context, _ []int32, _ float32, counts *mlp.Counts) error {
 	c.stale = false
 	counts.Presentations += int64(c.Trial.Parts.Train)
 	if c.phase.ofCandidates {
@@ -105,7 +117,7 @@ func sumOfSquares(values []float32) (sum float32) {
 }
 
 // weigh sets sums to values times weights, and returns the connections crossed.
-func (c *cascade) weigh(sums, values, weights grid) (crossed int) {
+func (c *cascade) weigh(sums, values, weights matrix) (crossed int) {
 	c.multiply(sums, values, weights)
 	return sums.rows * weights.rows * weights.columns
 }
@@ -116,7 +128,7 @@ func (c *cascade) energy() float64 {
 }
 
 // descend takes the phase's weights one step, given the deltas of each block of training rows.
-func (c *cascade) descend(ctx context.Context, deltas func(block mlp.Span) grid, rate float64, counts *mlp.Counts) error {
+func (c *cascade) descend(ctx context.Context, deltas func(block mlp.Span) matrix, rate float64, counts *mlp.Counts) error {
 	p := &c.phase
 	if err := c.sumOverRows(ctx, p.gradient, c.values, deltas, counts); err != nil {
 		return err
@@ -128,8 +140,8 @@ func (c *cascade) descend(ctx context.Context, deltas func(block mlp.Span) grid,
 }
 
 // sumOverRows sums the outer products of the training rows of a and b, block by block as for any batch.
-func (c *cascade) sumOverRows(ctx context.Context, total, a grid, b func(block mlp.Span) grid, counts *mlp.Counts) error {
-	var blockTotal grid
+func (c *cascade) sumOverRows(ctx context.Context, total, a matrix, b func(block mlp.Span) matrix, counts *mlp.Counts) error {
+	var blockTotal matrix
 	for block := range blocks(c.trainingRows()) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -140,7 +152,7 @@ func (c *cascade) sumOverRows(ctx context.Context, total, a grid, b func(block m
 			continue
 		}
 		if blockTotal.cells == nil {
-			blockTotal = newGrid(total.rows, total.columns)
+			blockTotal = c.newMatrix(total.rows, total.columns)
 		}
 		c.sumOuter(blockTotal, a.part(block), b(block))
 		c.add(total, blockTotal)
@@ -148,17 +160,22 @@ func (c *cascade) sumOverRows(ctx context.Context, total, a grid, b func(block m
 	return nil
 }
 
-// score works the answers out again only if the epoch changed the outputs.
-func (c *cascade) score(rows mlp.Span, worth []int32, counts *mlp.Counts) (score int32) {
-	if c.stale {
-		counts.ScoringCrossings += int64(c.answer(rows))
+// Score works the answers out again only if the epoch changed the outputs.
+func (c *cascade) Score(ctx context.Context, rows mlp.Span, points []int32, counts *mlp.Counts) (score int32, _ error) {
+	for block := range blocks(rows) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		if c.stale {
+			counts.ScoringCrossings += int64(c.answer(block))
+		}
 	}
 	for position := rows.From; position < rows.To; position++ {
 		if class := c.classes[position]; c.predicted[position] == class {
-			score += worth[class]
+			score += points[class]
 		}
 	}
-	return score
+	return score, nil
 }
 
 // answer predicts the classes of a block of rows, and returns the connections crossed.

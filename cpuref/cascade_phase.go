@@ -17,13 +17,13 @@ const (
 // phase is the training, by quickprop, of the outputs or of a pool of candidates.
 type phase struct {
 	ofCandidates                              bool
-	weights, gradient, lastGradient, lastMove grid
+	weights, gradient, lastGradient, lastMove matrix
 	epochs, stalledFor                        int
 	record                                    float32 // the merit when it last moved
 }
 
-func newPhase(weights grid, ofCandidates bool) phase {
-	blank := func() grid { return newGrid(weights.rows, weights.columns) }
+func newPhase(weights matrix, ofCandidates bool) phase {
+	blank := func() matrix { return newMatrix(weights.rows, weights.columns, weights.lanes) }
 	return phase{ofCandidates: ofCandidates, weights: weights, gradient: blank(), lastGradient: blank(), lastMove: blank()}
 }
 

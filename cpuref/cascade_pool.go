@@ -8,13 +8,13 @@ import (
 )
 
 // drawCandidates returns the weights of a new pool, from a part of the trial's stream that is this unit's alone.
-func (c *cascade) drawCandidates() grid {
+func (c *cascade) drawCandidates() matrix {
 	stream := mlp.Stream(mlp.NewStream(c.Trial.Seed, c.Trial.Index, mlp.ForWeights).At(1<<63 + uint64(len(c.hidden))))
 	reach := float32(c.InitRange)
 	if reach == 0 {
 		reach = float32(candidateReach / math.Sqrt(c.energy()/float64(c.Trial.Parts.Train)))
 	}
-	pool := newGrid(c.values.columns, c.Pool)
+	pool := c.newMatrix(c.values.columns, c.Pool)
 	pool.fill(func(input, candidate int) float32 { return stream.Signed(uint64(candidate*pool.rows+input)) * reach })
 	return pool
 }
@@ -31,9 +31,9 @@ func (c *cascade) centreErrors() {
 	c.errorEnergy = energyOf(c.errors)
 }
 
-func energyOf(g grid) (sum float64) {
-	for i := range g.rows {
-		sum += float64(sumOfSquares(g.row(i)))
+func energyOf(m matrix) (sum float64) {
+	for i := range m.rows {
+		sum += float64(sumOfSquares(m.row(i)))
 	}
 	return sum
 }
@@ -46,7 +46,7 @@ func (c *cascade) trainCandidates(ctx context.Context, counts *mlp.Counts) error
 		counts.Cross(c.weigh(c.candidateValues.part(block), c.values.part(block), c.phase.weights))
 		c.tanhs(c.candidateValues.part(block))
 	}
-	covariances := newGrid(c.errors.columns, c.Pool)
+	covariances := c.newMatrix(c.errors.columns, c.Pool)
 	if err := c.sumOverRows(ctx, covariances, c.errors, c.candidateValues.part, counts); err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (c *cascade) trainCandidates(ctx context.Context, counts *mlp.Counts) error
 
 	signs := covariances
 	signs.fill(func(unit, candidate int) float32 { return float32(signOf(covariances.at(unit, candidate))) })
-	deltas := func(block mlp.Span) grid {
+	deltas := func(block mlp.Span) matrix {
 		blames := c.blames.part(mlp.Span{To: block.Len()})
 		counts.Cross(c.weigh(blames, c.errors.part(block), signs))
 		c.tanhDeltas(blames, c.candidateValues.part(block))
@@ -85,7 +85,7 @@ func (c *cascade) install(candidate int, counts *mlp.Counts) {
 
 // unitValues returns what a hidden unit with these weights gives on some rows, and the connections crossed.
 func (c *cascade) unitValues(weights []float32, rows mlp.Span) (values []float32, crossed int) {
-	unit, sums := newGrid(len(weights), 1), newGrid(rows.Len(), 1)
+	unit, sums := c.newMatrix(len(weights), 1), c.newMatrix(rows.Len(), 1)
 	unit.setColumn(0, weights)
 	crossed = c.weigh(sums, c.values.part(rows), unit)
 	c.tanhs(sums)

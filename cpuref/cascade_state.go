@@ -6,31 +6,31 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// A cascade's mlp.State.Memory holds these, and then the grids of phase.remembered, row by row.
+// A cascade's mlp.State.Memory holds these, and then the matrices of phase.remembered, row by row.
 const (
 	ofCandidatesAt = iota
 	epochsAt
 	stalledForAt
 	recordAt
-	phaseGridsAt
+	phaseMatricesAt
 )
 
-func (p *phase) remembered() []grid {
+func (p *phase) remembered() []matrix {
 	if p.ofCandidates {
-		return []grid{p.lastGradient, p.lastMove, p.weights}
+		return []matrix{p.lastGradient, p.lastMove, p.weights}
 	}
-	return []grid{p.lastGradient, p.lastMove}
+	return []matrix{p.lastGradient, p.lastMove}
 }
 
 // newCascade takes a run up where it was left. Filling the caches again is not
 // counted, so that a run in pieces counts the same as a whole one.
-func newCascade(run mlp.Run, from *mlp.State, loops gridLoops) learner {
+func newCascade(run mlp.Run, from *mlp.State, loops matrixLoops) learner {
 	net, parts, outputs := run.Network(), run.Trial.Parts, run.Trial.Data.Classes
 	c := &cascade{
-		Run: run, gridLoops: loops, classWeights: run.ClassWeights(), done: from.Stopped,
-		values: newGrid(parts.Rows(), 1+net[0]), classes: make([]int32, parts.Rows()), predicted: make([]int32, parts.Rows()),
-		errors: newGrid(parts.Train, outputs), candidateValues: newGrid(parts.Train, run.Pool),
-		sums: newGrid(mlp.Block, outputs), blames: newGrid(mlp.Block, run.Pool),
+		Run: run, matrixLoops: loops, classWeights: run.ClassWeights(), done: from.Stopped,
+		values: loops.newMatrix(parts.Rows(), 1+net[0]), classes: make([]int32, parts.Rows()), predicted: make([]int32, parts.Rows()),
+		errors: loops.newMatrix(parts.Train, outputs), candidateValues: loops.newMatrix(parts.Train, run.Pool),
+		sums: loops.newMatrix(mlp.Block, outputs), blames: loops.newMatrix(mlp.Block, run.Pool),
 	}
 	for position := range c.classes {
 		row := c.values.row(position)
@@ -44,7 +44,7 @@ func newCascade(run mlp.Run, from *mlp.State, loops gridLoops) learner {
 		values, _ := c.unitValues(weights, mlp.Span{To: parts.Rows()})
 		c.addUnit(weights, values)
 	}
-	c.outputs = newGrid(c.values.columns, outputs)
+	c.outputs = c.newMatrix(c.values.columns, outputs)
 	for unit := range outputs {
 		c.outputs.setColumn(unit, biasFirst(from.Weights, layers[from.HiddenUnits], unit))
 	}
@@ -66,19 +66,19 @@ func (c *cascade) recall(memory []float32) {
 	if memory[ofCandidatesAt] != 0 {
 		c.findErrors(context.Background(), &mlp.Counts{}) // fails only if cancelled
 		c.centreErrors()
-		c.phase = newPhase(newGrid(c.values.columns, c.Pool), true)
+		c.phase = newPhase(c.newMatrix(c.values.columns, c.Pool), true)
 	}
 	p := &c.phase
 	p.epochs, p.stalledFor, p.record = int(memory[epochsAt]), int(memory[stalledForAt]), memory[recordAt]
-	memory = memory[phaseGridsAt:]
-	for _, g := range p.remembered() {
-		for i := range g.rows {
-			memory = memory[copy(g.row(i), memory):]
+	memory = memory[phaseMatricesAt:]
+	for _, m := range p.remembered() {
+		for i := range m.rows {
+			memory = memory[copy(m.row(i), memory):]
 		}
 	}
 }
 
-func (c *cascade) export(to *mlp.State) {
+func (c *cascade) Export(to *mlp.State) {
 	to.HiddenUnits, to.Stopped = len(c.hidden), c.done
 
 	to.Weights = to.Weights[:0]
@@ -93,14 +93,14 @@ func (c *cascade) export(to *mlp.State) {
 	to.Weights = append(to.Weights, c.outputs.row(0)...)
 
 	p := &c.phase
-	header := [phaseGridsAt]float32{epochsAt: float32(p.epochs), stalledForAt: float32(p.stalledFor), recordAt: p.record}
+	header := [phaseMatricesAt]float32{epochsAt: float32(p.epochs), stalledForAt: float32(p.stalledFor), recordAt: p.record}
 	if p.ofCandidates {
 		header[ofCandidatesAt] = 1
 	}
 	to.Memory = append(to.Memory[:0], header[:]...)
-	for _, g := range p.remembered() {
-		for i := range g.rows {
-			to.Memory = append(to.Memory, g.row(i)...)
+	for _, m := range p.remembered() {
+		for i := range m.rows {
+			to.Memory = append(to.Memory, m.row(i)...)
 		}
 	}
 }

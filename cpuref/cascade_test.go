@@ -70,11 +70,10 @@ func TestCascadeIsTheSameOnEveryTrainerAndInPieces(t *testing.T) {
 	} {
 		job := cascadeJob(noisyTrial(c.inputs, c.classes, c.parts, uint64(seed)), c.pool, c.maxHidden)
 		job.ClassWeight, job.Metric, job.InitRange = c.options.ClassWeight, c.options.Metric, c.options.InitRange
-		want := mlptest.Trained(t, NewPlain(1), job)
+		want := []*mlp.Job{checkVectorEqualsPlain(t, job)}
 		if want[0].HiddenUnits != c.maxHidden || !want[0].Stopped {
 			t.Errorf("case %d: stopped %t with %d hidden units", seed, want[0].Stopped, want[0].HiddenUnits)
 		}
-		mlptest.Same(t, want, mlptest.Trained(t, New(1), job))
 		job.Until = want[0].Epoch() + 2
 		mlptest.Same(t, want, inPieces(t, job))
 	}
@@ -101,7 +100,7 @@ func TestCascadeNeverExceedsItsBound(t *testing.T) {
 func TestCancellingACascadeLeavesTheEndOfAnEpoch(t *testing.T) {
 	whole := cascadeJob(noisyTrial(2, 2, mlp.Parts{Train: 30, Holdout: 9}, 1), 2, 2)
 	job, cancelled := &mlp.Job{Run: whole.Run, Until: whole.Until}, 0
-	for ; New(1).(trainer).advance(&impatient{t.Context(), 4 + cancelled%7}, job, mlp.Unobserved{}) != nil; cancelled++ {
+	for ; advanceOnOneCore(&impatient{t.Context(), 4 + cancelled%7}, New(1), job) != nil; cancelled++ {
 	}
 	if cancelled < 20 {
 		t.Errorf("it was cancelled only %d times", cancelled)
@@ -139,7 +138,7 @@ func TestCandidatesClimbTheirCovariance(t *testing.T) {
 	job.Begin()
 	c := newCascade(job.Run, &job.State, plainLoops{}).(*cascade)
 	epoch := func() {
-		if err := c.train(t.Context(), nil, 0, &mlp.Counts{}); err != nil {
+		if err := c.Train(t.Context(), nil, 0, &mlp.Counts{}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -1,6 +1,9 @@
 package cpuref
 
-import "github.com/gradsweep/gradsweep/internal/mlp"
+import (
+	"github.com/gradsweep/gradsweep/cpuref/internal/vector"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
 
 // Forward applies a trained layered network to one pattern at a time, with the
 // bits that scoring has in training. It is not safe for concurrent use.
@@ -18,7 +21,10 @@ func NewForward(net mlp.Network, activation, loss string, weights []float32) *Fo
 		Setting: mlp.Setting{Hidden: net[1 : len(net)-1], Activation: activation, Loss: loss},
 		Trial:   &mlp.Trial{Data: &mlp.Data{Inputs: net[0], Classes: net[len(net)-1]}},
 	}
-	return &Forward{fastestPass(run, weights), loss == mlp.CrossEntropy}
+	if set := chosenSet().Set; set != nil {
+		return &Forward{vector.NewNetwork(set, run, weights).Sums, loss == mlp.CrossEntropy}
+	}
+	return &Forward{plainPass(run, weights), loss == mlp.CrossEntropy}
 }
 
 func plainPass(run mlp.Run, weights []float32) forwardPass {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -15,8 +16,7 @@ import (
 func forEachTrainer(t *testing.T, test func(t *testing.T, trainer mlp.Trainer)) {
 	t.Run("plain", func(t *testing.T) { test(t, NewPlain(1)) })
 	t.Run("vector", func(t *testing.T) {
-		needVectorCode(t)
-		test(t, New(1))
+		forEachSet(t, func(t *testing.T, set *simd.Set) { test(t, newTrainer(1, set)) })
 	})
 }
 

@@ -35,20 +35,20 @@ func newGrowing(run mlp.Run, from *mlp.State, online layeredLearner) learner {
 	return g
 }
 
-func (g *growing) train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
+func (g *growing) Train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
 	for i := range order {
 		counts.Presentations++
 		for range g.passes {
 			var pass mlp.Counts
-			if err := g.layeredLearner.train(ctx, order[i:i+1], rate, &pass); err != nil {
+			if err := g.layeredLearner.Train(ctx, order[i:i+1], rate, &pass); err != nil {
 				return err
 			}
 			pass.Presentations = 0 // the passes share one
 			counts.Add(pass, 1)
 
-			g.layeredLearner.export(&g.current)
+			g.layeredLearner.Export(&g.current)
 			g.shrinkSmallest(g.current.Weights, counts)
-			g.load(g.current.Weights)
+			g.Load(g.current.Weights)
 		}
 	}
 	return nil
@@ -89,7 +89,7 @@ func mergeSort(keys, spare []uint64, counts *mlp.Counts) (sorted, other []uint64
 	return keys, spare
 }
 
-func (g *growing) export(to *mlp.State) {
-	g.layeredLearner.export(to)
+func (g *growing) Export(to *mlp.State) {
+	g.layeredLearner.Export(to)
 	to.Stopped = to.Epoch() >= g.lastEpoch
 }

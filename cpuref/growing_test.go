@@ -78,8 +78,6 @@ func TestGrowingIsTheSameOnEveryTrainerAndInPieces(t *testing.T) {
 		job.Activation, job.Loss = oneOf(t, "activation", activations...), oneOf(t, "loss", losses...)
 		job.ClassWeight, job.Rate = oneOf(t, "class weight", mlp.Unweighted, mlp.Balanced), oneOf(t, "rate", 0.1, 3e38)
 		job.Until -= oneOf(t, "epochs short", 0, 1)
-		want := mlptest.Trained(t, NewPlain(1), job)
-		mlptest.Same(t, want, mlptest.Trained(t, New(1), job))
-		mlptest.Same(t, want, inPieces(t, job))
+		mlptest.Same(t, []*mlp.Job{checkVectorEqualsPlain(t, job)}, inPieces(t, job))
 	})
 }

@@ -41,7 +41,7 @@ func newPlain(run mlp.Run, from *mlp.State) layeredLearner {
 	return p
 }
 
-func (p *plain) train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
+func (p *plain) Train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
 	for batch := range slices.Chunk(order, p.Batch) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -133,11 +133,11 @@ func (p *plain) stepOnline(rate float32, counts *mlp.Counts) {
 func (p *plain) sumGradient(ctx context.Context, batch []int32, counts *mlp.Counts) error {
 	first := true
 	for block := range slices.Chunk(batch, mlp.Block) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		clear(p.blockGradient)
 		for _, position := range block {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			p.present(position, counts)
 			p.addOuter(p.blockGradient, 1, counts)
 		}
@@ -165,20 +165,23 @@ func (p *plain) step(rate float32, rows int, counts *mlp.Counts) {
 	counts.Updates++
 }
 
-func (p *plain) score(rows mlp.Span, worth []int32, counts *mlp.Counts) (score int32) {
+func (p *plain) Score(ctx context.Context, rows mlp.Span, points []int32, counts *mlp.Counts) (score int32, _ error) {
 	for position := rows.From; position < rows.To; position++ {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
 		class := p.Trial.Pattern(position, p.values[0])
 		counts.ScoringCrossings += int64(p.forward())
 		if largest(p.sums) == class {
-			score += worth[class]
+			score += points[class]
 		}
 	}
-	return score
+	return score, nil
 }
 
-func (p *plain) load(weights []float32) { copy(p.weights, weights) }
+func (p *plain) Load(weights []float32) { copy(p.weights, weights) }
 
-func (p *plain) export(to *mlp.State) {
+func (p *plain) Export(to *mlp.State) {
 	copy(to.Weights, p.weights)
 	copy(to.Memory, p.memory)
 }

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -56,6 +57,16 @@ func (c *impatient) Err() error {
 	return nil
 }
 
+// advanceOnOneCore leaves out the scheduler, which would wrap the context in one of its own.
+func advanceOnOneCore(ctx context.Context, cpu mlp.Trainer, job *mlp.Job) error {
+	for jobs := []*training{{Job: job}}; !job.Finished(); {
+		if err := cpu.(trainer).advance(ctx, jobs, 1, mlp.Unobserved{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func TestCancellingAnywhereLeavesTheEndOfAnEpoch(t *testing.T) {
 	const epochs = 2
 	trial := mlp.SyntheticTrial(2, 2, mlp.Parts{Train: mlp.Block + 9, Holdout: 9, Test: 5}, 7)
@@ -67,9 +78,9 @@ func TestCancellingAnywhereLeavesTheEndOfAnEpoch(t *testing.T) {
 			}
 			stoppedAt := map[int]bool{}
 			// Plain asks at every on-line pattern, so the steps lengthen.
-			for answers := 1; ; answers += 1 + answers/30 {
+			for answers := 0; ; answers += 1 + answers/30 {
 				job := mlptest.Job(trial, []int{2}, batch, 0.1, epochs)
-				err := cpu.(trainer).advance(&impatient{t.Context(), answers}, job, mlp.Unobserved{})
+				err := advanceOnOneCore(&impatient{t.Context(), answers}, cpu, job)
 				if err == nil {
 					break
 				}
@@ -95,7 +106,7 @@ func TestCancellingIsNoticedWithinABlock(t *testing.T) {
 			order := make([]int32, trial.Parts.Train)
 			job.Positions(1, order)
 			var counts mlp.Counts
-			err := cpu.(trainer).newLearner(job.Run, &job.State).train(&impatient{t.Context(), 2}, order, 0.1, &counts)
+			err := newLearner(cpu.(trainer).set, job.Run, &job.State).Train(&impatient{t.Context(), 2}, order, 0.1, &counts)
 			if !errors.Is(err, context.Canceled) || counts.Presentations > 2*mlp.Block {
 				t.Errorf("batch %d: error %v after %d patterns", batch, err, counts.Presentations)
 			}
@@ -167,14 +178,16 @@ type scripted struct {
 	epoch, divergeAt int
 }
 
-func (s *scripted) train(context.Context, []int32, float32, *mlp.Counts) error {
+func (s *scripted) Train(context.Context, []int32, float32, *mlp.Counts) error {
 	s.epoch++
 	return nil
 }
 
-func (s *scripted) score(mlp.Span, []int32, *mlp.Counts) int32 { return s.scores[s.epoch] }
+func (s *scripted) Score(context.Context, mlp.Span, []int32, *mlp.Counts) (int32, error) {
+	return s.scores[s.epoch], nil
+}
 
-func (s *scripted) export(to *mlp.State) {
+func (s *scripted) Export(to *mlp.State) {
 	to.Weights[0] = float32(s.epoch)
 	if s.divergeAt > 0 && s.epoch == s.divergeAt {
 		to.Weights[0] = infinity
@@ -197,7 +210,9 @@ func TestBestEpoch(t *testing.T) {
 		{"0 if the first diverged", 9, []int32{1, 8, 9}, 1, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			script := trainer{1, func(mlp.Run, *mlp.State) learner { return &scripted{scores: c.scores, divergeAt: c.divergeAt} }}
+			script := trainer{1, nil, func(*simd.Set, mlp.Run, *mlp.State) learner {
+				return &scripted{scores: c.scores, divergeAt: c.divergeAt}
+			}}
 			trial := mlp.SyntheticTrial(1, 2, mlp.Parts{Train: 9, Holdout: c.holdout}, 9)
 			job := mlptest.Trained(t, script, mlptest.Job(trial, nil, 1, 0.1, len(c.scores)-1))[0]
 			if job.BestEpoch != c.best || job.BestWeights[0] != float32(c.best) {
@@ -228,7 +243,7 @@ func TestPatience(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			scores := []int32{9, 3, 7, 5, 7, 8, 1, 1, 1}
-			script := trainer{1, func(mlp.Run, *mlp.State) learner { return &scripted{scores: scores} }}
+			script := trainer{1, nil, func(*simd.Set, mlp.Run, *mlp.State) learner { return &scripted{scores: scores} }}
 			job := mlptest.Job(mlp.SyntheticTrial(1, 2, mlp.Parts{Train: 9, Holdout: c.holdout}, 9), nil, 1, 0.1, len(scores)-1)
 			job.Patience = c.patience
 			if job = mlptest.Trained(t, script, job)[0]; job.Epoch() != c.last || job.Stopped != c.stopped {

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -20,18 +21,33 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// supportedSets are tested whatever the environment and the start-up check say.
+func supportedSets() []*simd.Set {
+	return slices.DeleteFunc(slices.Clone(simd.Sets), func(set *simd.Set) bool { return !set.Supported })
+}
+
 func needVectorCode(t *testing.T) {
 	t.Helper()
-	if !Vectorised() {
-		t.Skip("this processor has no AVX2 and FMA")
+	if len(supportedSets()) == 0 {
+		t.Skip("there is no vector code for this processor")
 	}
 }
 
-func checkVectorEqualsPlain(t mlptest.T, job *mlp.Job) *mlp.Job {
+func forEachSet(t *testing.T, test func(t *testing.T, set *simd.Set)) {
+	needVectorCode(t)
+	for _, set := range supportedSets() {
+		t.Run(set.Name, func(t *testing.T) { test(t, set) })
+	}
+}
+
+// checkVectorEqualsPlain trains the jobs on one core with every set, and returns the first job's result.
+func checkVectorEqualsPlain(t mlptest.T, jobs ...*mlp.Job) *mlp.Job {
 	t.Helper()
-	got := mlptest.Trained(t, New(1), job)
-	mlptest.Same(t, mlptest.Trained(t, NewPlain(1), job), got)
-	return got[0]
+	want := mlptest.Trained(t, NewPlain(1), jobs...)
+	for _, set := range supportedSets() {
+		mlptest.Same(t, want, mlptest.Trained(t, newTrainer(1, set), jobs...))
+	}
+	return want[0]
 }
 
 func oneOf[T any](t *rapid.T, label string, choices ...T) T {
@@ -102,7 +118,7 @@ func TestVectorEqualsPlain(t *testing.T) {
 		}
 		trial := mlp.SyntheticTrial(oneOf(t, "inputs", 1, 3, 8, 9, 17), oneOf(t, "classes", 2, 27, 8, 11, 33),
 			parts, rapid.Uint64().Draw(t, "seed"))
-		hidden := oneOf(t, "hidden", []int{33}, nil, []int{1}, []int{20}, []int{9, 5}, []int{3, 40, 16})
+		hidden := oneOf(t, "hidden", []int{33}, nil, []int{1}, []int{20}, []int{9, 5}, []int{3, 40, 16}, []int{70})
 		job := mlptest.Job(trial, hidden, oneOf(t, "batch", 1, 2, 7, 0, 48, 255, 256, 257),
 			oneOf(t, "rate", 0.1, 0.003, 30, 3e38, 1e-40), rapid.IntRange(0, 3).Draw(t, "epochs"))
 		job.InitRange = oneOf(t, "initial range", 0, 8, 1e-39, 3e38)

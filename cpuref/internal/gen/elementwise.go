@@ -1,59 +1,28 @@
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
-)
-
-// elementwise emits the rest of a routine that loads each vector of one slice,
-// lets combine change it, and stores it in another.
-func elementwise(to, from string, combine func(old Op, value Register)) {
-	toBase, fromBase := base(to), base(from)
-	countUp(length(to), lanes, func(i Register) {
-		value := loaded(element(fromBase, i))
-		combine(element(toBase, i), value)
-		VMOVUPS(value, element(toBase, i))
-	})
-	finish()
+func activateAll(a activation) {
+	alongSlices(groupSizes, []string{"values"}, func(s []group) { s[0].assign(a.value(s[0])) })
 }
 
-func add() {
-	routine("add", "to, from []float32",
-		`add adds whole vectors.
-
-	for i := range to {
-		to[i] += from[i]
-	}`)
-	elementwise("to", "from", func(old Op, value Register) { VADDPS(old, value, value) })
+func hiddenDeltas(a activation) {
+	alongSlices(groupSizes, []string{"blames", "values"}, func(s []group) { s[0].assign(a.delta(s[0], s[1].copied())) })
 }
 
-func scale() {
-	routine("scale", "values []float32, factor float32",
-		`scale multiplies whole vectors.
+func addAll() {
+	alongSlices(groupSizes, []string{"to", "from"}, func(s []group) { s[0].assign(s[0].plus(s[1])) })
+}
 
-	for i := range values {
-		values[i] *= factor
-	}`)
-	factor := broadcastParameter("factor")
-	elementwise("values", "values", func(_ Op, value Register) { VMULPS(factor, value, value) })
+func scaleAll() {
+	factor := broadcast(parameter("factor"))
+	alongSlices([]int{1}, []string{"values"}, func(s []group) { s[0].assign(factor.times(s[0])) })
 }
 
 func stepBiases() {
-	routine("stepBiases", "biases, steps, deltas []float32, rate float32",
-		`stepBiases moves whole vectors of biases on-line, and gives the steps for their units' other weights.
+	rate := broadcast(parameter("rate"))
+	alongSlices([]int{1}, []string{"biases", "steps", "deltas"}, func(s []group) { takeBiasSteps(s[0], s[1], s[2].copied(), rate) })
+}
 
-	for i := range biases {
-		biases[i] = fma(rate, deltas[i], biases[i])
-		steps[i] = rate * deltas[i]
-	}`)
-	biases, steps, deltas, rate := base("biases"), base("steps"), base("deltas"), broadcastParameter("rate")
-	countUp(length("biases"), lanes, func(i Register) {
-		delta, step := loaded(element(deltas, i)), YMM()
-		VMULPS(rate, delta, step)
-		VMOVUPS(step, element(steps, i))
-		VFMADD213PS(element(biases, i), rate, delta)
-		VMOVUPS(delta, element(biases, i))
-	})
-	finish()
+func takeBiasSteps(biases, steps, deltas, rate group) {
+	steps.assign(deltas.times(rate))
+	biases.assign(biases.plusProduct(deltas, rate))
 }

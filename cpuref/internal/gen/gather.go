@@ -1,72 +1,39 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
 
+// gather takes a vector of columns at a time down all the rows, so that the scaling stays in registers.
 func gather() {
-	routine("gather", "to []float32, stride int, raw []float32, rows, upcoming []int32, offset, factor, fill []float32",
-		`gather scales some rows of the raw data, as mlp.Trial.Pattern does. It reads
-no cell beyond a row, and fills out the last vector that it writes with zeros.
-For each row it asks the cache for one of the upcoming rows, while those last.
+	to, stride, raw, inputs := base("to"), word("stride"), base("raw"), length("offset")
+	rows, upcoming, count := base("rows"), word("upcoming"), length("rows")
+	column, left := code.GP64(), copyOfWord(inputs)
+	set.clearWord(column)
 
-	for i, row := range rows {
-		for j := range offset {
-			cell := raw[int(row)*len(offset)+j]
-			if cell != cell {
-				cell = fill[j]
+	scaleColumns := func(load func(Mem) Register) {
+		scaling := func(pointer Register) group { return group{load(Mem{Base: addressOf(element(pointer, column))})} }
+		offset, factor, fill := scaling(base("offset")), scaling(word("factor")), scaling(word("fill"))
+		cells := addressOf(element(to, column))
+		countUp(count, 1, func(i Register) {
+			rowIn := func(list Register) Mem {
+				row := int32At(element(list, i))
+				set.multiplyWord(row, inputs)
+				return element(raw, row)
 			}
-			to[i*stride+j] = (cell - offset[j]) * factor[j]
-		}
-	}`)
-	to, stride, raw := base("to"), integer("stride"), base("raw")
-	offset, factor, fill, inputs := base("offset"), base("factor"), base("fill"), length("offset")
-
-	whole, tail, tailMask := copied(inputs), copied(inputs), YMM()
-	ANDQ(I8(-lanes), whole)
-	SUBQ(whole, tail)
-	VMOVQ(tail, tailMask.AsX())
-	VPBROADCASTD(tailMask.AsX(), tailMask)
-	VPCMPGTD(laneNumbers(), tailMask, tailMask)
-	loadedTail := func(from Op) Register {
-		v := YMM()
-		VMASKMOVPS(from, tailMask, v)
-		return v
+			ahead := rowIn(upcoming)
+			set.prefetch(ahead)
+			set.prefetch(ahead.Offset((set.lanes - 1) * floatBytes))
+			values := group{load(rowIn(rows))}
+			vectors(cells, 1).assign(choose(values, equal, values, values, fill).minus(offset).times(factor))
+			advance(cells, stride)
+		})
 	}
-
-	rowAt := func(list, i Register) Register {
-		row := GP64()
-		MOVLQSX(element(list, i), row)
-		IMULQ(inputs, row)
-		LEAQ(element(raw, row), row)
-		return row
-	}
-
-	countUp(length("rows"), 1, func(i Register) {
-		CMPQ(i, length("upcoming"))
-		JGE(LabelRef("asked"))
-		ahead := rowAt(base("upcoming"), i)
-		PREFETCHT1(vector(ahead, 0))
-		PREFETCHT1(element(ahead, inputs).Offset(-floatBytes))
-		Label("asked")
-
-		row := rowAt(base("rows"), i)
-		scaleVector := func(j Register, load func(Op) Register) {
-			cells, missing := load(element(row, j)), YMM()
-			VCMPPS(unordered, cells, cells, missing)
-			VBLENDVPS(missing, load(element(fill, j)), cells, cells)
-			VSUBPS(load(element(offset, j)), cells, cells)
-			VMULPS(load(element(factor, j)), cells, cells)
-			VMOVUPS(cells, element(to, j))
-		}
-		countUp(whole, lanes, func(j Register) { scaleVector(j, loaded) })
-		CMPQ(whole, inputs)
-		JE(LabelRef("scaled"))
-		scaleVector(whole, loadedTail)
-		Label("scaled")
-		LEAQ(element(to, stride), to)
+	countDown(left, set.lanes, func() {
+		scaleColumns(func(from Mem) Register { return copyOf(from) })
+		increase(column, set.lanes)
+		advanceVectors(1, raw)
 	})
-	finish()
+	unless(left, "EQ", 0, func() { scaleColumns(set.firstLanes(left)) })
 }

@@ -1,34 +1,83 @@
-// Gen writes cpuref's AVX2 routines. Run it with go generate in cpuref.
+// Gen writes the routines of package simd. Run it with go generate ./cpuref/...
 //
-// Operands are in Go's order, destination last: VFMADD231PS(a, b, c) is
-// c = a*b + c, and VFMADD213PS(a, b, c) is c = b*c + a.
+// Each routine is written once, over the operations of a target. An instruction
+// set is an entry in the list below; avo allocates the registers for all of them.
 package main
 
-import . "github.com/mmcloughlin/avo/build"
+import (
+	"log"
+
+	"github.com/mmcloughlin/avo/build"
+)
+
+// instructionSet is a target, and the sizes that suit its registers.
+type instructionSet struct {
+	target
+	name, architecture string
+	// supported is a Go expression that is true on a processor that has the set.
+	supported        string
+	lanes, registers int
+	// tileVectors and passVectors are the most vectors of sums in a tile of a product, and in passes in lockstep.
+	tileVectors, passVectors int
+}
+
+// instructionSets has the widest first.
+var instructionSets = []instructionSet{
+	{
+		target: avx512{}, name: "avx512", architecture: "amd64", supported: "cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL",
+		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8,
+	},
+	{
+		target: avx2{}, name: "avx2", architecture: "amd64", supported: "cpu.X86.HasAVX2 && cpu.X86.HasFMA",
+		lanes: 8, registers: 16, tileVectors: 12, passVectors: 4,
+	},
+}
+
+// The instruction set that is being written, and its code so far.
+var (
+	set  instructionSet
+	code *build.Context
+)
+
+func routines() {
+	routine("Gather", gather)
+	routine("Product", product)
+	routine("RunPasses", runPasses)
+	routine("Transpose", transpose)
+	for _, a := range activations {
+		variant("Activate", a.name, func() { activateAll(a) })
+		variant("HiddenDeltas", a.name, func() { hiddenDeltas(a) })
+	}
+	routine("SquaredDeltas", squaredDeltas)
+	routine("SoftmaxColumns", softmaxColumns)
+	routine("LargestInColumns", largestInColumns)
+	routine("Add", addAll)
+	routine("Scale", scaleAll)
+	for _, r := range rules {
+		variant("Steps", r.name, func() { steps(r) })
+	}
+	routine("StepBiases", stepBiases)
+}
 
 func main() {
-	gather()
-	product()
-	runStages()
-	transpose()
-	sigmoids()
-	tanhs()
-	rectify()
-	squaredDeltas()
-	softmaxColumns()
-	sigmoidDeltas()
-	tanhDeltas()
-	rectifierDeltas()
-	add()
-	scale()
-	stepRoutine("descentSteps", decayGradient, descentStep, 4, 1)
-	stepRoutine("momentumSteps", decayGradient, momentumStep, 1)
-	stepRoutine("adamSteps", decayGradient, adamStep, 4, 1)
-	stepRoutine("nesterovSteps", decayGradient, nesterovStep, 1)
-	stepRoutine("adamWSteps", decayWeight, adamStep, 4, 1)
-	stepRoutine("quickpropSteps", decayGradient, quickpropStep, 1)
-	stepRoutine("rpropSteps", decayGradient, rpropStep, 1)
-	stepBiases()
-	largestInColumns()
-	Generate()
+	log.SetFlags(0)
+	readDeclarations("simd.go")
+	tables := map[string][]table{}
+	for _, set = range instructionSets {
+		tables[set.architecture] = append(tables[set.architecture], writeAssembly())
+	}
+	for architecture, sets := range tables {
+		writeTables(architecture, sets)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatalf("%s: %v", set.name, err)
+	}
 }

@@ -1,108 +1,94 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// tileHeights lists, by vectors in a row, the rows of the tiles to try in turn.
-// Twelve sums hide the latency of two fma units, and leave four registers for operands.
-var tileHeights = [panelVectors + 1][]int{1: {12, 8, 4, 2, 1}, 2: {6, 4, 2, 1}, 3: {4, 3, 2, 1}, 4: {3, 2, 1}}
+const (
+	// rowsPerPointer is how many rows of a one pointer reaches, by scaling the stride.
+	rowsPerPointer = 3
+	// tallestTile is bounded by the registers that are left for those pointers.
+	tallestTile = 4 * rowsPerPointer
+)
 
+// product takes the tallest tiles that the registers hold, and then one for the rows that are left.
 func product() {
-	routine("product",
-		"c []float32, cStride int, start []float32, startStride int, a []float32, aRowStride, aDepthStride int, "+
-			"b []float32, bStride, rows, depth, width int",
-		`product sets c to start + a b. The width is 8, 16, 24 or 32, the depth is
-at least 1, and start may be c.
-
-	for i := range rows {
-		for j := range width {
-			sum := start[i*startStride+j]
-			for k := range depth {
-				sum = fma(a[i*aRowStride+k*aDepthStride], b[k*bStride+j], sum)
-			}
-			c[i*cStride+j] = sum
-		}
-	}`)
 	t := tiler{
-		c: base("c"), start: base("start"), a: base("a"),
-		aRowStride: inBytes("aRowStride"), aDepthStride: inBytes("aDepthStride"), bStride: inBytes("bStride"),
+		c: word("c"), start: word("start"), a: word("a"),
+		aRowStride: word("aRowStride"), aDepthStride: word("aDepthStride"), bStride: word("bStride"),
 	}
-	rows := integer("rows")
-	forEachWidth(integer("width"), func(vectors int) {
-		for _, height := range tileHeights[vectors] {
-			Commentf("Tiles of %d x %d.", height, vectors*lanes)
-			countDown(rows, height, func() { t.tile(height, vectors) })
+	rows := word("rows")
+	oneOfTheWidths(word("width"), set.tileVectors, func(width int) {
+		tallest := min(tallestTile, set.tileVectors/width)
+		countDown(rows, tallest, func() { t.tile(tallest, width) })
+		heights := make([]int, tallest)
+		for i := range heights {
+			heights[i] = i
 		}
+		oneOf(rows, heights, func(height int) {
+			if height > 0 {
+				t.tile(height, width)
+			}
+		})
 	})
 }
 
 // tiler holds the registers that last from tile to tile.
 type tiler struct{ c, start, a, aRowStride, aDepthStride, bStride Register }
 
-// rowsPerPointer is how many rows of a one pointer reaches, by scaling the stride.
-const rowsPerPointer = 3
-
-// tile computes some rows of c, and moves the pointers past them.
-func (t tiler) tile(height, vectors int) {
-	sums := make([][]Register, height)
+// tile computes some rows of c, of so many vectors, and moves the pointers past them.
+func (t tiler) tile(height, width int) {
+	code.Commentf("A tile of %d x %d.", height, width*set.lanes)
+	sums := make([]group, height)
 	var aPointers []Register
-	startStride := integer("startStride")
+	startStride := word("startStride")
 	for i := range sums {
-		for j := range vectors {
-			sums[i] = append(sums[i], loaded(vector(t.start, j)))
-		}
-		LEAQ(element(t.start, startStride), t.start)
+		sums[i] = vectors(t.start, width).copied()
+		advance(t.start, startStride)
 		if i%rowsPerPointer == 0 {
-			aPointers = append(aPointers, copied(t.a))
+			aPointers = append(aPointers, copyOfWord(t.a))
 		}
-		ADDQ(t.aRowStride, t.a)
+		advance(t.a, t.aRowStride)
 	}
 
-	b, depth, loop := base("b"), integer("depth"), newLabel("deeper")
-	Label(loop)
-	addOuterProduct(sums,
-		func(i int) Register {
+	b := word("b")
+	times(word("depth"), func() {
+		addOuterProduct(sums, vectors(b, width), func(i int) Mem {
 			cell := Mem{Base: aPointers[i/rowsPerPointer]}
 			if below := i % rowsPerPointer; below > 0 {
-				cell = cell.Idx(t.aRowStride, uint8(below))
+				cell = cell.Idx(t.aRowStride, uint8(below*floatBytes))
 			}
-			return broadcast(cell)
-		},
-		func(j int) Register { return loaded(vector(b, j)) })
-	for _, pointer := range aPointers {
-		ADDQ(t.aDepthStride, pointer)
-	}
-	ADDQ(t.bStride, b)
-	DECQ(depth)
-	JNZ(LabelRef(loop))
-
-	cStride := integer("cStride")
-	for _, row := range sums {
-		for j, sum := range row {
-			VMOVUPS(sum, vector(t.c, j))
+			return cell
+		})
+		for _, pointer := range aPointers {
+			advance(pointer, t.aDepthStride)
 		}
-		LEAQ(element(t.c, cStride), t.c)
+		advance(b, t.bStride)
+	})
+
+	cStride := word("cStride")
+	for _, row := range sums {
+		vectors(t.c, width).assign(row)
+		advance(t.c, cStride)
 	}
 }
 
 // addOuterProduct loads each operand once. Only the tile's shorter side stays in registers.
-func addOuterProduct(sums [][]Register, loadA, loadB func(int) Register) {
-	height, vectors := len(sums), len(sums[0])
-	a, b := make([]Register, height), make([]Register, vectors)
-	for n := range height * vectors {
-		i, j := n/vectors, n%vectors
-		if height < vectors {
+func addOuterProduct(sums []group, bRow group, aCell func(i int) Mem) {
+	height, width := len(sums), len(bRow)
+	a, b := make([]Register, height), make([]Register, width)
+	for n := range height * width {
+		i, j := n/width, n%width
+		if height < width {
 			i, j = n%height, n/height
 		}
 		if a[i] == nil {
-			a[i] = loadA(i)
+			a[i] = set.loadFactor(aCell(i))
 		}
 		if b[j] == nil {
-			b[j] = loadB(j)
+			b[j] = bRow.register(j)
 		}
-		VFMADD231PS(a[i], b[j], sums[i][j])
+		set.addMultiple(sums[i].register(j), a[i], b[j])
 	}
 }

@@ -1,196 +1,127 @@
 package main
 
-import (
-	"fmt"
+import "math"
 
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
-)
+// These mirror the functions of the same names in cpuref/rule.go.
 
-// stepper points at the first vector of a group of weights, and of their memory.
-type stepper struct{ weights, first, second Register }
-
-// rule mirrors the function of its name in cpuref's rule.go: it turns gradients into the next weights.
-type rule func(s stepper, gradients group) group
-
-// decayRule applies weight decay to a vector of weights, or to their gradients.
-type decayRule func(weights Mem, gradients Register)
-
-func decayGradient(weights Mem, gradients Register) {
-	VFNMADD231PS(weights, broadcastParameter("decay"), gradients)
+type rule struct {
+	name string
+	// decay applies weight decay to the gradients or to the weights.
+	decay func(s stepper, gradients group)
+	// next turns gradients into the next weights.
+	next  func(s stepper, gradients group) group
+	sizes []int
 }
 
-func decayWeight(weights Mem, _ Register) {
-	w := loaded(weights)
-	VFNMADD231PS(w, broadcastParameter("shrink"), w)
-	VMOVUPS(w, weights)
+// rules are in the order of mlp's constants.
+var rules = []rule{
+	{"Descent", decayGradients, descentStep, groupSizes},
+	{"Momentum", decayGradients, momentumStep, groupSizes},
+	{"Adam", decayGradients, adamStep, groupSizes},
+	{"Quickprop", decayGradients, quickpropStep, []int{1}},
+	{"Rprop", decayGradients, rpropStep, []int{1}},
+	{"Nesterov", decayGradients, nesterovStep, groupSizes},
+	{"AdamW", decayWeights, adamStep, groupSizes},
 }
 
-// stepRoutine emits step.stepped for one rule, on groups of the given sizes.
-func stepRoutine(name string, decay decayRule, next rule, sizes ...int) {
-	routine(name, "weights, gradients, first, second []float32, rate, momentum, decay, gradientScale, shrink float32",
-		fmt.Sprintf(`%s steps whole vectors of weights by its rule, whose memory is first and second.
+// stepper addresses a group of weights, and their memory.
+type stepper struct{ weights, first, second group }
 
-	for i := range weights {
-		weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
-	}`, name))
-	s := stepper{weights: base("weights"), first: base("first"), second: base("second")}
-	gradients, left, decays := base("gradients"), length("weights"), GP32()
-	MOVL(parameter("decay"), decays)
-	SHLL(U8(1), decays) // -0 is no decay either
-	whenDecaying := func(body func()) {
-		skip := newLabel("undecayed")
-		TESTL(decays, decays)
-		JZ(LabelRef(skip))
-		body()
-		Label(skip)
-	}
-	for _, size := range sizes {
-		countDown(left, size*lanes, func() {
-			g := make(group, size)
-			for i := range g {
-				g[i] = broadcastParameter("gradientScale")
-				VMULPS(vector(gradients, i), g[i], g[i])
-			}
-			whenDecaying(func() {
-				for i := range g {
-					decay(vector(s.weights, i), g[i])
-				}
-			})
-			g = next(s, g)
-			whenDecaying(func() {
-				for _, weight := range g {
-					flushed(weight)
-				}
-			})
-			for i, weight := range g {
-				VMOVUPS(weight, vector(s.weights, i))
-			}
-			for _, pointer := range []Register{s.weights, gradients, s.first, s.second} {
-				ADDQ(U32(size*vectorBytes), pointer)
-			}
-		})
-	}
-	finish()
+// step loads a field of simd.Step.
+func step(field string) group { return broadcast(parameter("step." + field)) }
+
+func steps(r rule) {
+	decay := int32At(parameter("step.Decay"))
+	unless(decay, "NE", math.MinInt32, func() { set.clearWord(decay) }) // -0 is no decay either
+	alongSlices(r.sizes, []string{"weights", "gradients", "first", "second"}, func(slices []group) {
+		s, gradients := stepper{slices[0], slices[2], slices[3]}, step("GradientScale").times(slices[1])
+		unless(decay, "EQ", 0, func() { r.decay(s, gradients) })
+		weights := r.next(s, gradients)
+		unless(decay, "EQ", 0, func() { weights.assign(flushed(weights)) })
+		s.weights.assign(weights)
+	})
 }
 
-func negligible() Mem { return floats("negligible", 0x1p-100) }
+func decayGradients(s stepper, gradients group) { gradients.minusProduct(step("Decay"), s.weights) }
 
-func magnitude(x Register) Register { return result(VANDPS, integers("magnitudeBits", 1<<31-1), x) }
-
-// zeroBelow overwrites with +0 the values whose magnitude is under a limit.
-func zeroBelow(x Register, limit Mem) Register {
-	VANDNPS(x, is(magnitude(x), less, limit), x)
-	return x
+func decayWeights(s stepper, _ group) {
+	weights := s.weights.copied()
+	s.weights.assign(weights.minusProduct(step("Shrink"), weights))
 }
 
-func flushed(x Register) Register { return zeroBelow(x, negligible()) }
+const negligible = 0x1p-100
+
+// zeroBelow gives +0 for the values whose magnitude is under a limit.
+func zeroBelow(x group, limit float32) group {
+	return choose(magnitude(x), less, number(limit), nil, x)
+}
+
+func flushed(x group) group { return zeroBelow(x, negligible) }
 
 func descentStep(s stepper, gradients group) group {
-	for i, g := range gradients {
-		VFMADD213PS(vector(s.weights, i), broadcastParameter("rate"), g)
-	}
-	return gradients
+	return gradients.timesPlus(step("Rate"), s.weights)
+}
+
+// accelerated is fma(rate, gradient, momentum*velocity).
+func accelerated(velocity, gradients group) group {
+	return step("Momentum").times(velocity).plusProduct(step("Rate"), gradients)
+}
+
+func nextVelocity(s stepper, gradients group) group {
+	velocity := flushed(accelerated(s.first, gradients))
+	s.first.assign(velocity)
+	return velocity
 }
 
 func momentumStep(s stepper, gradients group) group {
-	for i, g := range gradients {
-		VFMADD213PS(result(VMULPS, vector(s.first, i), broadcastParameter("momentum")), broadcastParameter("rate"), g)
-		VMOVUPS(flushed(g), vector(s.first, i))
-		VADDPS(vector(s.weights, i), g, g)
-	}
-	return gradients
+	return nextVelocity(s, gradients).plus(s.weights)
 }
 
 func nesterovStep(s stepper, gradients group) group {
-	rate, momentum := broadcastParameter("rate"), broadcastParameter("momentum")
-	for i, g := range gradients {
-		velocity := result(VMULPS, vector(s.first, i), momentum)
-		VFMADD231PS(rate, g, velocity)
-		VMOVUPS(flushed(velocity), vector(s.first, i))
-		VFMADD213PS(result(VMULPS, velocity, momentum), rate, g)
-		VADDPS(vector(s.weights, i), g, g)
-	}
-	return gradients
+	return accelerated(nextVelocity(s, gradients), gradients).plus(s.weights)
 }
 
 func adamStep(s stepper, gradients group) group {
-	average := func(at Mem, keep Mem, news Register) Register {
-		VFMADD231PS(at, loaded(keep), news)
-		VMOVUPS(flushed(news), at)
-		return news
-	}
-	var squares group
-	for i, g := range gradients {
-		zeroBelow(g, floats("faintGradient", 0x1p-50))
-		average(vector(s.first, i), floats("meanKept", 0.9), result(VMULPS, floats("meanTaken", 0.1), g))
-		VMULPS(result(VMULPS, floats("squareTaken", 0.001), g), g, g)
-		squares = append(squares, average(vector(s.second, i), floats("squareKept", 0.999), g))
-	}
-	roots := squareRoot(squares)
-	roots.apply(VADDPS, floats("adamEpsilon", 1e-8))
-	weights := reciprocal(roots)
-	for i, weight := range weights {
-		VFMADD213PS(vector(s.weights, i), result(VMULPS, vector(s.first, i), broadcastParameter("rate")), weight)
-	}
-	return weights
+	g := zeroBelow(gradients, 0x1p-50)
+	s.first.assign(flushed(g.times(number(0.1)).plusProduct(number(0.9), s.first)))
+	s.second.assign(flushed(g.times(number(0.001)).times(g).plusProduct(number(0.999), s.second)))
+	return reciprocal(squareRoot(s.second).plus(number(1e-8))).timesPlus(step("Rate").times(s.first), s.weights)
 }
 
-// parabolaRatio mirrors the function of that name in cpuref.
-func parabolaRatio(gradient, previous, rose Register) Register {
-	limit, change := floats("growthLimit", 1.75), result(VSUBPS, gradient, previous)
-	flat := is(magnitude(change), less, negligible())
-	ratio := result(VMULPS, gradient, reciprocal(group{magnitude(change)})[0])
-	VXORPS(result(VANDPS, signBit(), change), ratio, ratio)
-	// With the limit as their second operand, these keep a NaN.
-	VMINPS(ratio, loaded(limit), ratio)
-	VMAXPS(ratio, loaded(floats("minusGrowthLimit", -1.75)), ratio)
-	VANDNPS(ratio, flat, ratio)
-	edge := result(VMULPS, floats("growthSlope", 0x1.45d174p-1), previous)
-	return choose(beyond(gradient, edge, rose), limit, ratio)
+// ifBeyond gives yes where x lies above the edge after a move up, or below it after any other.
+func ifBeyond(x, edge, lastMove, yes, no group) group {
+	return choose(lastMove, greater, zero(), choose(x, greater, edge, yes, no), choose(x, less, edge, yes, no))
 }
 
-// beyond says whether x lies above edge where rose is set, and below it elsewhere.
-func beyond(x Register, edge Op, rose Register) Register {
-	return choose(rose, is(x, greater, edge), is(x, less, edge))
+func parabolaRatio(gradient, previous, lastMove group) group {
+	limit, change := number(1.75), previous.minus(gradient)
+	ratio := gradient.times(reciprocal(magnitude(change))).with(xorBits, integer(1<<31).with(andBits, change))
+	ratio = number(-1.75).atLeast(limit.atMost(ratio)) // in this order, NaN stays NaN
+	ratio = choose(magnitude(change), less, number(negligible), nil, ratio)
+	return ifBeyond(gradient, number(0x1.45d174p-1).times(previous), lastMove, limit, ratio)
 }
 
 func quickpropStep(s stepper, gradients group) group {
-	for i, g := range gradients {
-		VFNMADD231PS(vector(s.weights, i), loaded(floats("quickpropDecay", 1e-4)), g)
-		last := loaded(vector(s.second, i))
-		rose, rested := is(last, greater, zero()), is(last, equal, zero())
-		move := result(VANDNPS, result(VMULPS, last, parabolaRatio(g, loaded(vector(s.first, i)), rose)), rested)
-		pushed := loaded(move)
-		VFMADD231PS(broadcastParameter("rate"), g, pushed)
-		move = flushed(choose(result(VORPS, rested, beyond(g, zero(), rose)), pushed, move))
-		VMOVUPS(g, vector(s.first, i))
-		VMOVUPS(move, vector(s.second, i))
-		VADDPS(vector(s.weights, i), move, g)
-	}
-	return gradients
+	g, last := gradients.minusProduct(number(1e-4), s.weights), s.second.copied()
+	move := choose(last, equal, zero(), nil, last.times(parabolaRatio(g, s.first, last)))
+	pushed := move.copied().plusProduct(step("Rate"), g)
+	move = flushed(choose(last, equal, zero(), pushed, ifBeyond(g, zero(), last, pushed, move)))
+	s.first.assign(g)
+	s.second.assign(move)
+	return move.plus(s.weights)
 }
 
-// signOf mirrors the function of that name in cpuref: a true comparison is -1.
-func signOf(x Register) Register {
-	return result(VPSUBD, is(x, greater, zero()), is(x, less, zero()))
+func signOf(x group) group {
+	return choose(x, greater, zero(), number(1), choose(x, less, zero(), number(-1), nil))
 }
 
-func rpropStep(s stepper, gradients group) (weights group) {
-	for i, g := range gradients {
-		size, weight := loaded(vector(s.second, i)), loaded(vector(s.weights, i))
-		size = choose(is(size, equal, zero()), broadcastParameter("rate"), size)
-		agreement := result(VPMULLD, signOf(loaded(vector(s.first, i))), signOf(g))
-		agrees, disagrees := result(VPCMPGTD, zero(), agreement), result(VPCMPGTD, agreement, loaded(zero()))
-		longer := result(VMINPS, floats("longestStride", 50), result(VMULPS, floats("strideGrowth", 1.2), size))
-		shorter := result(VMAXPS, floats("shortestStride", 1e-6), result(VMULPS, half(), size))
-		size = choose(agrees, longer, choose(disagrees, shorter, size))
-		VANDNPS(g, disagrees, g)
-		VMOVUPS(g, vector(s.first, i))
-		VMOVUPS(size, vector(s.second, i))
-		weights = append(weights, choose(is(g, greater, zero()), result(VADDPS, size, weight),
-			choose(is(g, less, zero()), result(VSUBPS, size, weight), weight)))
-	}
-	return weights
+func rpropStep(s stepper, g group) group {
+	size, weight, agreement := s.second.copied(), s.weights.copied(), signOf(s.first.copied()).times(signOf(g))
+	size = choose(size, equal, zero(), step("Rate"), size)
+	longer, shorter := size.times(number(1.2)).atMost(number(50)), size.times(number(0.5)).atLeast(number(1e-6))
+	size = choose(agreement, greater, zero(), longer, choose(agreement, less, zero(), shorter, size))
+	g = choose(agreement, less, zero(), nil, g)
+	s.first.assign(g)
+	s.second.assign(size)
+	return choose(g, greater, zero(), weight.plus(size), choose(g, less, zero(), weight.minus(size), weight))
 }

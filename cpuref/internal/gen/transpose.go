@@ -1,57 +1,45 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
 
+// transpose takes four columns of a vector's worth of rows at a time. It loads
+// every fourth row into one register, so no value has to leave its four lanes.
 func transpose() {
-	routine("transpose", "to []float32, toStride int, from []float32, fromStride, rows, columns int",
-		`transpose turns rows into columns. Both come in multiples of 8.
-
-	for i := range rows {
-		for j := range columns {
-			to[j*toStride+i] = from[i*fromStride+j]
-		}
-	}`)
-	to, toStride, from, fromStride := base("to"), inBytes("toStride"), base("from"), inBytes("fromStride")
-	columns := integer("columns")
-	countUp(integer("rows"), lanes, func(i Register) {
-		toRow := GP64()
-		LEAQ(element(to, i), toRow)
-		countUp(columns, lanes/2, func(j Register) {
-			upper, lower := GP64(), GP64()
-			LEAQ(element(from, j), upper)
-			LEAQ(Mem{Base: upper, Index: fromStride, Scale: lanes / 2}, lower)
-			// Loading rows n and n+4 into the halves of one register spares all shuffles across halves.
-			var quads [4]Register
-			for n := range quads {
-				v := YMM()
-				VMOVUPS(vector(upper, 0), v.AsX())
-				VINSERTF128(U8(1), vector(lower, 0), v, v)
-				quads[n] = v
-				if n < len(quads)-1 {
-					ADDQ(fromStride, upper)
-					ADDQ(fromStride, lower)
+	to, toStride, from, fromStride := word("to"), word("toStride"), word("from"), word("fromStride")
+	columns, threeRows := word("columns"), addressOf(Mem{Base: fromStride, Index: fromStride, Scale: 2})
+	fourRows := addressOf(Mem{Base: threeRows, Index: fromStride, Scale: 1})
+	countDown(word("rows"), set.lanes, func() {
+		toRow := copyOfWord(to)
+		countUp(columns, 4, func(j Register) {
+			var places [4][]Mem
+			next := element(from, j)
+			for range set.lanes / 4 {
+				first := addressOf(next)
+				for n, row := range []Mem{
+					{Base: first}, element(first, fromStride), {Base: first, Index: fromStride, Scale: 2 * floatBytes}, element(first, threeRows),
+				} {
+					places[n] = append(places[n], row)
 				}
+				next = element(first, fourRows)
 			}
-			for _, column := range interleave(interleave(quads)) {
-				VMOVUPS(column, vector(toRow, 0))
-				ADDQ(toStride, toRow)
+			rows := generate(func(n int) Op { return set.loadQuads(places[n]) }, make(group, len(places)))
+			for _, column := range interleave(interleave(rows)) {
+				set.move(vector(toRow, 0), column)
+				advance(toRow, toStride)
 			}
 		})
-		LEAQ(Mem{Base: from, Index: fromStride, Scale: lanes}, from)
+		advanceVectors(1, to)
+		for range set.lanes / 4 {
+			advance(from, fourRows)
+		}
 	})
-	finish()
 }
 
-// interleave is a perfect shuffle within each half. Two of them transpose 4 x 4.
-func interleave(in [4]Register) (out [4]Register) {
-	for n := range 2 {
-		out[2*n], out[2*n+1] = YMM(), YMM()
-		VUNPCKLPS(in[n+2], in[n], out[2*n])
-		VUNPCKHPS(in[n+2], in[n], out[2*n+1])
-	}
-	return out
+// interleave is a perfect shuffle of four vectors, within each four lanes. Two of them transpose 4 x 4.
+func interleave(g group) group {
+	low, high := g[:2].with(interleaveLow, g[2:]), g[:2].with(interleaveHigh, g[2:])
+	return group{low[0], high[0], low[1], high[1]}
 }

@@ -4,14 +4,16 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unsafe"
 
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 // Each test here sets a routine beside its plain Go twin.
 
 const (
-	guardCells = 2 * panelWidth
+	guardCells = 128
 	guardValue = 12345
 )
 
@@ -20,6 +22,7 @@ var awkwardValues = []float32{0, minusZero, 1, -1, 16, -16, 0x1p-50, -1e-16, 0x1
 // operands makes slices with guard values on both sides.
 type operands struct {
 	*rand.Rand
+	*simd.Set
 	t *testing.T
 	// awkward is the share of values that come from awkwardValues.
 	awkward float64
@@ -27,15 +30,16 @@ type operands struct {
 }
 
 func forManyOperands(t *testing.T, check func(o *operands)) {
-	needVectorCode(t)
-	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 300 {
-		o := &operands{Rand: random, t: t, awkward: []float64{0, 0.02, 0.7}[round%3]}
-		check(o)
-		for _, room := range o.rooms {
-			checkGuards(t, room)
+	forEachSet(t, func(t *testing.T, set *simd.Set) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for round := range 300 {
+			o := &operands{Rand: random, Set: set, t: t, awkward: []float64{0, 0.02, 0.7}[round%3]}
+			check(o)
+			for _, room := range o.rooms {
+				checkGuards(t, room)
+			}
 		}
-	}
+	})
 }
 
 func guarded[T int32 | float32](n int) (room, inside []T) {
@@ -75,7 +79,7 @@ func (o *operands) results(n int) (got, want []float32) {
 }
 
 func (o *operands) between(low, high int) int { return low + o.IntN(high-low+1) }
-func (o *operands) vectors(low, high int) int { return lanes * o.between(low, high) }
+func (o *operands) vectors(low, high int) int { return o.Lanes * o.between(low, high) }
 
 func (o *operands) indices(n, below int) []int32 {
 	indices := make([]int32, n)
@@ -98,16 +102,16 @@ func (o *operands) same(got, want []float32) {
 func TestGather(t *testing.T) {
 	forManyOperands(t, func(o *operands) {
 		const dataRows = 6
-		inputs, rows := o.between(1, 26), o.indices(o.between(0, 5), dataRows)
-		stride := padded(inputs) + o.between(0, 9)
+		inputs, rows := o.between(1, 50), o.indices(o.between(0, 5), dataRows)
+		stride := mlp.RoundUp(inputs, o.Lanes) + o.between(0, 9)
 		trial := mlp.Trial{
 			Data: &mlp.Data{Inputs: inputs, Raw: o.floats(dataRows * inputs), Labels: make([]int32, dataRows)},
 			Rows: rows, Offset: o.floats(inputs), Factor: o.floats(inputs), Fill: o.floats(inputs),
 		}
 		got, want := o.results(len(rows) * stride)
-		gather(got, stride, trial.Data.Raw, rows, o.indices(o.between(0, 7), dataRows), trial.Offset, trial.Factor, trial.Fill)
+		o.Gather(got, stride, trial.Data.Raw, rows, unsafe.SliceData(o.indices(len(rows), dataRows)), trial.Offset, &trial.Factor[0], &trial.Fill[0])
 		for i := range rows {
-			clear(want[i*stride:][:padded(inputs)])
+			clear(want[i*stride:][:mlp.RoundUp(inputs, o.Lanes)])
 			trial.Pattern(i, want[i*stride:])
 		}
 		o.same(got, want)
@@ -134,18 +138,18 @@ func TestProduct(t *testing.T) {
 				want[i*cStride+j] = sum
 			}
 		}
-		product(got, cStride, start, startStride, a, aRowStride, aDepthStride, b, bStride, rows, depth, width)
+		o.Product(unsafe.SliceData(got), cStride, unsafe.SliceData(start), startStride, &a[0], aRowStride, aDepthStride, &b[0], bStride, rows, depth, width)
 		o.same(got, want)
 	})
 }
 
 func TestTranspose(t *testing.T) {
 	forManyOperands(t, func(o *operands) {
-		rows, columns := o.vectors(0, 3), o.vectors(0, 3)
+		rows, columns := o.vectors(0, 3), 4*o.between(0, 9)
 		toStride, fromStride := rows+o.between(0, 9), columns+o.between(0, 9)
 		from := o.floats(rows * fromStride)
 		got, want := o.results(columns * toStride)
-		transpose(got, toStride, from, fromStride, rows, columns)
+		o.Transpose(unsafe.SliceData(got), toStride, unsafe.SliceData(from), fromStride, rows, columns)
 		for i := range rows {
 			for j := range columns {
 				want[j*toStride+i] = from[i*fromStride+j]
@@ -161,7 +165,7 @@ func TestSquaredDeltas(t *testing.T) {
 		classes := o.indices(o.between(0, 5), stride)
 		outputs := o.floats(len(classes) * stride)
 		got, want := o.results(len(outputs))
-		squaredDeltas(got, outputs, stride, classes, offset)
+		o.SquaredDeltas(got, outputs, stride, classes, offset)
 		for i, output := range outputs {
 			want[i] = squaredDelta(output, target(i%stride, int(classes[i/stride])), offset)
 		}
@@ -175,7 +179,7 @@ func TestSoftmaxColumns(t *testing.T) {
 		classes := o.indices(o.vectors(0, 3), rows)
 		stride := len(classes) + o.between(0, 9)
 		got, want := o.results(rows * stride)
-		softmaxColumns(got, stride, rows, classes)
+		o.SoftmaxColumns(got, stride, rows, classes)
 		column := make([]float32, rows)
 		for j, class := range classes {
 			for i := range column {
@@ -191,13 +195,12 @@ func TestSoftmaxColumns(t *testing.T) {
 }
 
 func TestHiddenRoutines(t *testing.T) {
-	for _, activation := range activations {
-		routines := hiddenRoutinesFor(activation)
+	for index, activation := range activations {
 		forManyOperands(t, func(o *operands) {
 			gotValues, values := o.results(o.vectors(0, 13))
 			gotDeltas, deltas := o.results(len(values))
-			routines.hiddenDeltas(gotDeltas, gotValues)
-			routines.activate(gotValues)
+			o.HiddenDeltas[index](gotDeltas, gotValues)
+			o.Activate[index](gotValues)
 			for i, value := range values {
 				deltas[i], values[i] = hiddenDelta(activation, deltas[i], value), activate(activation, value)
 			}
@@ -208,14 +211,14 @@ func TestHiddenRoutines(t *testing.T) {
 }
 
 func TestStepRoutines(t *testing.T) {
-	for rule, steps := range stepRoutines {
+	for rule := range (simd.Set{}).Steps {
 		forManyOperands(t, func(o *operands) {
 			n := o.vectors(0, 13)
 			s := step{mlp.Rule(rule), o.float(), o.float(), []float32{0, o.float()}[o.IntN(2)], []float32{1, o.float()}[o.IntN(2)], o.float()}
 			gradients := o.floats(n)
 			gotWeights, weights := o.results(n)
 			gotMemory, memory := o.results(2 * n)
-			steps(gotWeights, gradients, gotMemory[:n], gotMemory[n:], s.rate, s.momentum, s.decay, s.gradientScale, s.shrink)
+			o.Steps[rule](gotWeights, gradients, gotMemory[:n], gotMemory[n:], s.forRoutines())
 			for i := range weights {
 				weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
 			}
@@ -227,15 +230,15 @@ func TestStepRoutines(t *testing.T) {
 
 func TestElementwiseRoutines(t *testing.T) {
 	for name, c := range map[string]struct {
-		routine func(to, from []float32, factor float32)
+		routine func(set *simd.Set, to, from []float32, factor float32)
 		twin    func(to, from, factor float32) float32
 	}{
 		"add": {
-			func(to, from []float32, _ float32) { add(to, from) },
+			func(set *simd.Set, to, from []float32, _ float32) { set.Add(to, from) },
 			func(to, from, _ float32) float32 { return to + from },
 		},
 		"scale": {
-			func(to, _ []float32, factor float32) { scale(to, factor) },
+			func(set *simd.Set, to, _ []float32, factor float32) { set.Scale(to, factor) },
 			func(to, _, factor float32) float32 { return to * factor },
 		},
 	} {
@@ -243,7 +246,7 @@ func TestElementwiseRoutines(t *testing.T) {
 			forManyOperands(t, func(o *operands) {
 				got, want := o.results(o.vectors(0, 13))
 				from, factor := o.floats(len(got)), o.float()
-				c.routine(got, from, factor)
+				c.routine(o.Set, got, from, factor)
 				for i := range want {
 					want[i] = c.twin(want[i], from[i], factor)
 				}
@@ -258,7 +261,7 @@ func TestStepBiases(t *testing.T) {
 		deltas, rate := o.floats(o.vectors(0, 5)), o.float()
 		gotBiases, biases := o.results(len(deltas))
 		gotSteps, steps := o.results(len(deltas))
-		stepBiases(gotBiases, gotSteps, deltas, rate)
+		o.StepBiases(gotBiases, gotSteps, deltas, rate)
 		for i, delta := range deltas {
 			biases[i], steps[i] = fma(rate, delta, biases[i]), rate*delta
 		}
@@ -273,7 +276,7 @@ func TestLargestInColumns(t *testing.T) {
 		stride := columns + o.between(0, 9)
 		values := o.floats(rows * stride)
 		room, got := guarded[int32](columns)
-		largestInColumns(got, values, stride, rows)
+		o.LargestInColumns(got, values, stride, rows)
 		checkGuards(t, room)
 		column := make([]float32, rows)
 		for j := range got {

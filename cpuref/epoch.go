@@ -1,0 +1,133 @@
+package cpuref
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/gradsweep/gradsweep/cpuref/internal/vector"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// training is a job in the trainer's hands.
+type training struct {
+	*mlp.Job
+	kind  *kind
+	taken bool // from the queue
+
+	learner   learner
+	positions []int32
+	// The hold-out rows, and the test rows.
+	parts [2]scoredRows
+	// counts are those of the epoch under way.
+	counts mlp.Counts
+}
+
+// scoredRows is the rows behind one curve.
+type scoredRows struct {
+	mlp.Span
+	// points has what a right answer earns in each class.
+	points []int32
+	score  int32
+}
+
+// advance takes the jobs of one core a step further: it scores one that has not
+// begun, or else trains them all for an epoch. A job that is on its own may use more cores.
+func (t trainer) advance(ctx context.Context, jobs []*training, cores int, observer mlp.Observer) error {
+	began := time.Now()
+	if i := slices.IndexFunc(jobs, func(job *training) bool { return job.Epoch() < 0 || job.Finished() }); i >= 0 {
+		jobs = jobs[i : i+1]
+	}
+	for _, job := range jobs {
+		if job.learner == nil {
+			if job.Begin(); job.Finished() {
+				return nil
+			}
+			job.prepare(t.newLearner(t.set, job.Run, &job.State))
+		}
+		job.counts = mlp.Counts{}
+		if l, ok := job.learner.(interface{ UseCores(int) }); ok && !job.Alone {
+			l.UseCores(cores)
+		}
+	}
+	if err := trainEpoch(ctx, jobs); err != nil {
+		return err
+	}
+	for _, job := range jobs {
+		if err := job.score(ctx); err != nil {
+			return err
+		}
+	}
+	// All are recorded before the observer hears of any, since it may cancel.
+	for _, job := range jobs {
+		job.record()
+	}
+	took := time.Since(began)
+	for _, job := range jobs {
+		job.Took, job.SharedCore = job.Took+took, job.SharedCore || len(jobs) > 1
+		observer.Advanced(job.Job, int(job.counts.Epochs))
+	}
+	return nil
+}
+
+func (t *training) prepare(l learner) {
+	t.learner, t.positions = l, make([]int32, t.Trial.Parts.Train)
+	holdout, test := &t.parts[0], &t.parts[1]
+	holdout.Span, test.Span = t.Trial.Parts.HoldoutSpan(), t.Trial.Parts.TestSpan()
+	for _, w := range t.ClassWeights() {
+		holdout.points, test.points = append(holdout.points, w.Holdout), append(test.points, w.Test)
+	}
+}
+
+// trainEpoch trains nothing at epoch 0, which is the scoring of the untrained network.
+func trainEpoch(ctx context.Context, jobs []*training) error {
+	if job := jobs[0]; job.Epoch() < 0 {
+		return nil
+	} else if len(jobs) == 1 {
+		order, rate := job.nextEpoch()
+		return job.learner.Train(ctx, order, rate, &job.counts)
+	}
+	epochs := make([]vector.Epoch, len(jobs))
+	for i, job := range jobs {
+		order, rate := job.nextEpoch()
+		epochs[i] = vector.Epoch{Learner: job.learner.(*vector.Online), Order: order, Rate: rate, Counts: &job.counts}
+	}
+	return vector.TrainInTurns(ctx, epochs)
+}
+
+func (t *training) nextEpoch() (order []int32, rate float32) {
+	epoch := t.Epoch() + 1
+	order = t.positions[:t.EpochRows(epoch)]
+	t.Positions(epoch, order)
+	t.counts.Epochs++
+	return order, t.RateAt(epoch)
+}
+
+func (t *training) score(ctx context.Context) (err error) {
+	for i := range t.parts {
+		part := &t.parts[i]
+		if part.score, err = t.learner.Score(ctx, part.Span, part.points, &t.counts); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// record moves the job's state on to the learner's weights and their scores.
+func (t *training) record() {
+	holdout := t.parts[0].score
+	t.Record(holdout, t.parts[1].score, t.counts)
+	t.learner.Export(&t.State)
+
+	epoch := t.Epoch()
+	if t.Diverged = epoch > 0 && !mlp.Finite(t.Weights); t.Diverged {
+		return
+	}
+	if epoch <= 1 || t.Trial.Parts.Holdout == 0 || holdout > t.Holdout[t.BestEpoch] {
+		t.BestEpoch = epoch
+		t.BestWeights = append(t.BestWeights[:0], t.Weights...)
+	}
+	if t.Patience > 0 && epoch-t.BestEpoch >= t.Patience {
+		t.Stopped = true
+	}
+}

@@ -1,0 +1,67 @@
+package main
+
+// These mirror the functions of the same names in cpuref/arithmetic.go. They may overwrite their arguments' registers.
+
+type activation struct {
+	name  string
+	value func(sums group) group
+	delta func(blames, values group) group
+}
+
+// activations are in the order of simd's constants.
+var activations = []activation{
+	{"Sigmoid", sigmoid, func(blames, a group) group { return slope(a).times(blames) }},
+	{"Tanh", tanh, func(blames, a group) group { return a.timesTakenFrom(a, number(1)).times(blames) }},
+	{
+		"ReLU",
+		func(sums group) group { return sums.atLeast(zero()) },
+		func(blames, a group) group { return choose(a, greater, zero(), blames, nil) },
+	},
+}
+
+func sigmoid(z group) group {
+	return reciprocal(expMinus(z.atLeast(number(-16)).atMost(number(16))).plus(number(1)))
+}
+
+func slope(a group) group { return a.minusProduct(a, a) }
+
+func tanh(z group) group {
+	z = z.inRegisters()
+	return sigmoid(z.plus(z)).timesPlus(number(2), number(-1))
+}
+
+var exp2Terms = [...]float32{0x1.5c08e6p-10, 0x1.3d0c52p-7, 0x1.c6b6e4p-5, 0x1.ebf918p-3, 0x1.62e428p-1, 1}
+
+func expMinus(z group) group {
+	minusLog2E, shift := number(-0x1.715476p+0), number(0x1.8p+23)
+	whole := shift.copied(z).plusProduct(z, minusLog2E)
+	fraction := shift.minus(whole).plusProduct(z, minusLog2E)
+	power := number(exp2Terms[0]).copied(z)
+	for _, term := range exp2Terms[1:] {
+		power = power.timesPlus(fraction, number(term))
+	}
+	return power.with(addIntegers, whole.shifted(23))
+}
+
+func reciprocal(d group) group {
+	r, one := integer(0x7EF311C7).with(subtractIntegers, d), number(1)
+	for range 3 {
+		r = r.plusProduct(one.copied(d).minusProduct(d, r), r)
+	}
+	return r
+}
+
+func squareRoot(x group) group {
+	r := x.shifted(-1)
+	r = integer(0x5F375A86).with(subtractIntegers, r)
+	halves := number(0.5).times(x)
+	for range 3 {
+		r = r.times(halves.times(r).timesTakenFrom(r, number(1.5)))
+	}
+	return r.times(x)
+}
+
+func magnitude(x group) group { return integer(1<<31-1).with(andBits, x) }
+
+// targets is 1 in the lanes whose unit is the class.
+func targets(classes, units group) group { return choose(classes, sameInteger, units, number(1), nil) }

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+	"go/format"
+	"go/types"
+	"os"
+	"strings"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+var printing = printer.Config{Name: "cpuref/internal/gen"}
+
+// table is the Go that declares one instruction set's routines and lists them.
+type table struct {
+	instructionSet
+	stubs []string
+	// fields are those of simd.Set, in order. An array has several functions.
+	fields    []string
+	functions map[string][]string
+}
+
+var current table
+
+// routine emits the function for a field of simd.Set.
+func routine(field string, body func()) { variant(field, "", body) }
+
+// variant emits the next function for a field of simd.Set that is an array.
+func variant(field, name string, body func()) {
+	kind, _ := declaredField("Set", field)
+	if array, ok := kind.(*types.Array); ok {
+		kind = array.Elem()
+	}
+	signature, function := gotypes.NewSignature(declared, kind.(*types.Signature)), set.name+name+field
+	if current.functions[field] == nil {
+		current.fields = append(current.fields, field)
+	}
+	current.functions[field] = append(current.functions[field], function)
+	current.stubs = append(current.stubs, "func "+function+signature.String())
+
+	code.Function(function)
+	code.Attributes(attr.NOSPLIT)
+	code.Signature(signature)
+	labels = 0
+	set.enter()
+	body()
+	set.leave()
+}
+
+func writeAssembly() table {
+	code, current = build.NewContext(), table{instructionSet: set, functions: map[string][]string{}}
+	beginConstants()
+	routines()
+	file := must(code.Result())
+	for _, function := range file.Functions() {
+		alone := &ir.File{Sections: []ir.Section{function}}
+		if err := pass.Concat(pass.Compile, pass.InstructionPass(checkRegisters)).Execute(alone); err != nil {
+			check(fmt.Errorf("%s: %w", function.Name, err))
+		}
+	}
+	check(pass.IncludeTextFlagHeader(file))
+	set.finish(file)
+	check(os.WriteFile(set.name+"_"+set.architecture+".s", must(printer.NewGoAsm(printing).Print(file)), 0o666))
+	return current
+}
+
+// checkRegisters is needed because avo hands out 32 vector registers, even for AVX2.
+func checkRegisters(i *ir.Instruction) error {
+	for _, r := range i.Registers() {
+		if r.Kind() == reg.KindVector && int(r.ID().Index()) >= set.registers {
+			return fmt.Errorf("it needs more than %d vector registers, at %s", set.registers, i.Opcode)
+		}
+	}
+	return nil
+}
+
+func writeTables(architecture string, tables []table) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "// %s\n\npackage simd\n\nimport \"golang.org/x/sys/cpu\"\n\n", printing.GeneratedWarning())
+	text.WriteString("// Sets lists this architecture's instruction sets, the widest first.\nvar Sets = []*Set{\n")
+	for _, t := range tables {
+		fmt.Fprintf(&text, "{\nName: %q,\nSupported: %s,\nLanes: %d,\nPassVectors: %d,\n", t.name, t.supported, t.lanes, t.passVectors)
+		for _, field := range t.fields {
+			value := strings.Join(t.functions[field], ", ")
+			if len(t.functions[field]) > 1 {
+				kind, _ := declaredField("Set", field)
+				value = "[...]" + types.TypeString(kind.(*types.Array).Elem(), types.RelativeTo(declared)) + "{\n" + value + ",\n}"
+			}
+			fmt.Fprintf(&text, "%s: %s,\n", field, value)
+		}
+		text.WriteString("},\n")
+	}
+	text.WriteString("}\n")
+	for _, t := range tables {
+		fmt.Fprintf(&text, "\n%s\n", strings.Join(t.stubs, "\n"))
+	}
+	check(os.WriteFile("sets_"+architecture+".go", must(format.Source([]byte(text.String()))), 0o666))
+}

@@ -1,0 +1,161 @@
+package vector
+
+import (
+	"unsafe"
+
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+const (
+	lineFloats = 16 // in a cache line
+	// panelFloats of a panel are multiplied at a time, which is half of a small first-level cache.
+	panelFloats = 4096
+)
+
+// zeros starts the sums that have no bias. No vector is longer than a cache line.
+var zeros = Aligned(simd.PanelVectors * lineFloats)
+
+// Aligned returns n zeros that begin a cache line, so that no vector straddles two.
+func Aligned(n int) []float32 {
+	room := make([]float32, n+lineFloats)
+	skip := -uintptr(unsafe.Pointer(&room[0])) / 4 % lineFloats
+	return room[skip:][:n:n]
+}
+
+// routines is an instruction set, with the layouts that follow from its lanes.
+type routines struct{ *simd.Set }
+
+// padded rounds up to whole vectors.
+func (r routines) padded(n int) int { return (n + r.Lanes - 1) & -r.Lanes }
+
+// strip holds a value for each of some patterns and each unit of a layer, a pattern in a row.
+type strip struct {
+	cells  []float32
+	stride int
+}
+
+func (r routines) newStrip(patterns, units int) strip {
+	stride := r.padded(units)
+	if stride%(8*lineFloats) == 0 { // a column would crowd into a few of the cache's sets
+		stride += lineFloats
+	}
+	return strip{Aligned(patterns * stride), stride}
+}
+
+func (s strip) row(i int) []float32      { return s.cells[i*s.stride:][:s.stride] }
+func (s strip) first(rows int) []float32 { return s.cells[:rows*s.stride] }
+func (s strip) from(row int) strip       { return strip{s.cells[row*s.stride:], s.stride} }
+
+// matrix is cut into panels of columns, each stored whole, so that the
+// routines read memory in order however wide a layer is.
+type matrix struct {
+	rows   int // without padding
+	panels []panel
+}
+
+type panel struct {
+	column, width int
+	// depth is how many rows are multiplied at a time.
+	depth int
+	cells []float32
+}
+
+// newMatrix lays a matrix out in cells, which may have room for more rows.
+func (r routines) newMatrix(cells []float32, rows, columns int) matrix {
+	m, height, widest := matrix{rows: rows}, len(cells)/r.padded(columns), simd.PanelVectors*r.Lanes
+	for column := 0; column < columns; column += widest {
+		width := min(widest, r.padded(columns)-column)
+		depth := mlp.CeilDiv(rows, mlp.CeilDiv(rows*width, panelFloats))
+		m.panels = append(m.panels, panel{column, width, depth, cells[column*height:][:width*height]})
+	}
+	return m
+}
+
+// multiply sets the first rows of to, one for each pattern, to bias + from m. A nil bias is zero.
+func (r routines) multiply(to, from strip, m *matrix, bias []float32, patterns int) {
+	for i := range m.panels {
+		p := &m.panels[i]
+		sums, start, startStride := &to.cells[p.column], &zeros[0], 0
+		if bias != nil {
+			start = &bias[p.column]
+		}
+		for k := 0; k < m.rows; k += p.depth {
+			r.Product(sums, to.stride, start, startStride, &from.cells[k], from.stride, 1,
+				&p.cells[k*p.width], p.width, patterns, min(p.depth, m.rows-k), p.width)
+			start, startStride = sums, to.stride
+		}
+	}
+}
+
+// transpose needs the rows of both matrices padded.
+func (r routines) transpose(to, from *matrix) {
+	for _, p := range from.panels {
+		columns := min(p.width, mlp.RoundUp(to.rows-p.column, 4))
+		for _, q := range to.panels {
+			r.Transpose(&q.cells[p.column*q.width], q.width, &p.cells[q.column*p.width], p.width, q.width, columns)
+		}
+	}
+}
+
+// perWeight holds a number for each weight of a network: the weight itself, its gradient, or a memory.
+type perWeight struct {
+	// For the routines that treat weights alike: all is every matrix, and then every bias.
+	all, matrices, biases []float32
+	layers                []perLayerWeight
+}
+
+type perLayerWeight struct {
+	matrix // inputs by units
+	bias   []float32
+}
+
+func (r routines) newPerWeight(layers []mlp.Layer) perWeight {
+	size := func(k int) int {
+		if k == 0 { // it is never transposed
+			return layers[k].In * r.padded(layers[k].Out)
+		}
+		return r.padded(layers[k].In) * r.padded(layers[k].Out)
+	}
+	var inMatrices, inBiases int
+	for k, l := range layers {
+		inMatrices, inBiases = inMatrices+size(k), inBiases+r.padded(l.Out)
+	}
+	all := Aligned(inMatrices + inBiases)
+	matrices, biases := all[:inMatrices], all[inMatrices:]
+	w := perWeight{all: all, matrices: matrices, biases: biases}
+	for k, l := range layers {
+		w.layers = append(w.layers, perLayerWeight{r.newMatrix(matrices[:size(k)], l.In, l.Out), biases[:r.padded(l.Out)]})
+		matrices, biases = matrices[size(k):], biases[r.padded(l.Out):]
+	}
+	return w
+}
+
+// load takes numbers that are in mlp.Network's order.
+func (w *perWeight) load(layers []mlp.Layer, from []float32) {
+	for k, l := range layers {
+		for _, p := range w.layers[k].panels {
+			for j := range min(p.width, l.Out-p.column) {
+				for input, weight := range from[l.Weight(p.column+j, 0):][:l.In] {
+					p.cells[input*p.width+j] = weight
+				}
+			}
+		}
+		copy(w.layers[k].bias, from[l.Bias(0):][:l.Out])
+	}
+}
+
+// store undoes load.
+func (w *perWeight) store(layers []mlp.Layer, to []float32) {
+	for k, l := range layers {
+		for _, p := range w.layers[k].panels {
+			for j := range min(p.width, l.Out-p.column) {
+				weights := to[l.Weight(p.column+j, 0):][:l.In]
+				for input := range weights {
+					weights[input] = p.cells[input*p.width+j]
+				}
+			}
+		}
+		copy(to[l.Bias(0):][:l.Out], w.layers[k].bias)
+	}
+}

@@ -1,0 +1,109 @@
+package vector
+
+import (
+	"context"
+
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Network is a run's weights, and what the on-line and the batch learner do alike with them.
+type Network struct {
+	mlp.Run
+	routines
+	activation int
+	layers     []mlp.Layer
+	weights    perWeight
+	// transposed[k] is layer k's weights as units by inputs, to carry errors back. Layer 0 has none.
+	transposed []matrix
+	// classWeights is nil if they are all 1.
+	classWeights []mlp.ClassWeight
+	epochRows    []int32
+	// cores is how many it may use. Each has a workspace, which is made when it is first needed.
+	cores      int
+	workspaces []*workspace
+}
+
+// NewNetwork copies the weights, which are in mlp.Network's order.
+func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
+	n := &Network{
+		Run: run, routines: routines{set}, layers: run.Network().Layers(), epochRows: make([]int32, run.Trial.Parts.Train), cores: 1,
+	}
+	switch run.Activation {
+	case mlp.Tanh:
+		n.activation = simd.Tanh
+	case mlp.ReLU:
+		n.activation = simd.ReLU
+	}
+	if run.ClassWeight == mlp.Balanced {
+		n.classWeights = run.ClassWeights()
+	}
+	n.weights = n.newPerWeight(n.layers)
+	n.transposed = make([]matrix, len(n.layers))
+	for k, l := range n.layers[1:] {
+		n.transposed[k+1] = n.newMatrix(Aligned(n.padded(l.Out)*n.padded(l.In)), l.Out, l.In)
+	}
+	n.Load(weights)
+	n.workspaces = []*workspace{n.newWorkspace()}
+	return n
+}
+
+// Load replaces the weights.
+func (n *Network) Load(weights []float32) {
+	n.weights.load(n.layers, weights)
+	n.transposeWeights()
+}
+
+// Export writes the weights.
+func (n *Network) Export(to *mlp.State) { n.weights.store(n.layers, to.Weights) }
+
+func (n *Network) transposeWeights() {
+	for k := 1; k < len(n.layers); k++ {
+		n.transpose(&n.transposed[k], &n.weights.layers[k].matrix)
+	}
+}
+
+// rowsAt returns the rows of the data at an epoch's positions.
+func (n *Network) rowsAt(order []int32) []int32 {
+	rows, rowAt := n.epochRows[:len(order)], n.Trial.Rows
+	for i, position := range order {
+		rows[i] = rowAt[position]
+	}
+	return rows
+}
+
+// fetchAhead is how many rows before its turn a row is asked of the cache.
+const fetchAhead = 48
+
+// fetch takes as many of the data's rows as there are classes, from the head of a queue.
+func (n *Network) fetch(inputs strip, classes, queue []int32) {
+	t, rows, width := n.Trial, queue[:len(classes)], n.Trial.Data.Inputs
+	// These slicings and look-ups check the bounds, which Gather does not.
+	labels := t.Data.Labels
+	for i, row := range rows {
+		classes[i] = labels[row]
+	}
+	n.Gather(inputs.first(len(rows)), inputs.stride, t.Data.Raw[:len(labels)*width], rows, &queue[min(fetchAhead, len(queue)-len(rows))],
+		t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
+}
+
+// Sums takes scaled inputs to the outputs before activation, which last until the next call.
+func (n *Network) Sums(inputs []float32) []float32 {
+	w := n.workspaces[0]
+	copy(w.values[0].cells, inputs)
+	w.forward(1)
+	return w.values[len(n.layers)].cells[:n.Trial.Data.Classes]
+}
+
+// Score sums the points, by class, of the rows that are classified rightly.
+func (n *Network) Score(ctx context.Context, rows mlp.Span, points []int32, counts *mlp.Counts) (score int32, err error) {
+	const piece = 8 * stripRows
+	err = n.share(ctx, mlp.CeilDiv(rows.Len(), piece), rows.Len()*len(n.weights.all), counts, func(w *workspace, i int) {
+		from := rows.From + i*piece
+		w.score(ctx, n.Trial.Rows[from:rows.To], min(piece, rows.To-from), points)
+	})
+	for _, w := range n.workspaces {
+		score, w.points = score+w.points, 0
+	}
+	return score, err
+}

@@ -1,0 +1,61 @@
+package cpuref
+
+import (
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// queue holds the jobs that have not started, in order, and finds those that can share a core.
+type queue struct {
+	// all may still list jobs that were taken out of turn.
+	all     []*training
+	waiting int
+}
+
+// kind is a list of waiting jobs that can train in turns with each other.
+type kind struct {
+	perCore int
+	waiting []*training
+}
+
+// shape is what such jobs have in common.
+type shape struct {
+	network, activation, loss, classWeight string
+	rows                                   int
+}
+
+func newQueue(set *simd.Set, jobs []*mlp.Job) *queue {
+	q, kinds := &queue{waiting: len(jobs)}, map[shape]*kind{}
+	for _, job := range jobs {
+		k := &kind{perCore: 1}
+		if perCore := runsPerCore(set, job.Run); perCore > 1 && !job.Alone {
+			s := shape{job.Network().String(), job.Activation, job.Loss, job.ClassWeight, job.Trial.Parts.Train}
+			if kinds[s] == nil {
+				kinds[s] = &kind{perCore: perCore}
+			}
+			k = kinds[s]
+		}
+		t := &training{Job: job, kind: k}
+		q.all, k.waiting = append(q.all, t), append(k.waiting, t)
+	}
+	return q
+}
+
+// take adds up to so many jobs to those of a core, as far as they can share it. An empty core gets the next job in order.
+func (q *queue) take(core []*training, most int) []*training {
+	if q.waiting == 0 {
+		return core
+	}
+	for q.all[0].taken {
+		q.all = q.all[1:]
+	}
+	k := q.all[0].kind
+	if len(core) > 0 {
+		k = core[0].kind
+	}
+	for range min(most, k.perCore-len(core), len(k.waiting)) {
+		k.waiting[0].taken = true
+		core, k.waiting, q.waiting = append(core, k.waiting[0]), k.waiting[1:], q.waiting-1
+	}
+	return core
+}

@@ -83,7 +83,10 @@ func checkRegisters(i *ir.Instruction) error {
 
 func writeTables(architecture string, tables []table) {
 	var text strings.Builder
-	fmt.Fprintf(&text, "// %s\n\npackage simd\n\nimport \"golang.org/x/sys/cpu\"\n\n", printing.GeneratedWarning())
+	fmt.Fprintf(&text, "// %s\n\npackage simd\n\n", printing.GeneratedWarning())
+	if strings.Contains(tables[0].supported, "cpu.") {
+		text.WriteString("import \"golang.org/x/sys/cpu\"\n\n")
+	}
 	text.WriteString("// Sets lists this architecture's instruction sets, the widest first.\nvar Sets = []*Set{\n")
 	for _, t := range tables {
 		fmt.Fprintf(&text, "{\nName: %q,\nSupported: %s,\nLanes: %d,\nPassVectors: %d,\n", t.name, t.supported, t.lanes, t.passVectors)

@@ -8,6 +8,7 @@ import (
 	"log"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 )
 
 // instructionSet is a target, and the sizes that suit its registers.
@@ -30,6 +31,10 @@ var instructionSets = []instructionSet{
 	{
 		target: avx2{}, name: "avx2", architecture: "amd64", supported: "cpu.X86.HasAVX2 && cpu.X86.HasFMA",
 		lanes: 8, registers: 16, tileVectors: 12, passVectors: 4,
+	},
+	{
+		target: neon{map[*ir.Instruction]uint32{}}, name: "neon", architecture: "arm64", supported: "true", // every arm64 processor has it
+		lanes: 4, registers: 32, tileVectors: 24, passVectors: 8,
 	},
 }
 

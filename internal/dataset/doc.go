@@ -9,3 +9,9 @@ import "github.com/gradsweep/gradsweep/internal/dataset/table"
 
 // Error is a fault in the user's data or options, with its place, cause and remedy.
 type Error = table.Error
+
+// Limits on what is encoded, beside those of package table. docs/data.md lists them.
+const (
+	maxInputs     = 100_000
+	maxCategories = 10_000 // in one column, the class included
+)

@@ -68,8 +68,9 @@ func (c pacedCores) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.O
 }
 
 func (o pausingObserver) Advanced(job *mlp.Job, epochs int) {
-	o.Observer.Advanced(job, epochs)
 	time.Sleep(o.pause)
+	job.Took += o.pause
+	o.Observer.Advanced(job, epochs)
 }
 
 func (d *fakeDrivers) Cores(threads int) mlp.Trainer {

@@ -145,3 +145,6 @@ func writeLog(t testing.TB, dir string, log []byte) {
 	t.Helper()
 	noError(t, os.WriteFile(logPath(dir), log, 0o666))
 }
+
+// onePack makes all of smallGrid's runs alike in shape, so that a device trains them in step.
+func onePack(g *Grid) { g.Batches, g.Rates = []int{Online}, []float64{0.3, 0.1, 0.03, 0.01} }

@@ -1,21 +1,12 @@
 package host_test
 
 import (
-	"encoding/json"
-	"flag"
-	"os"
-	"slices"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/gradsweep/gradsweep/host"
 	"github.com/gradsweep/gradsweep/internal/cltest"
+	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
-
-const goldenFile = "../testdata/golden-digests.json"
-
-var rewriteGolden = flag.Bool("rewrite-golden", false, "write the golden digests anew, which is right only with a new arithmetic version")
 
 // goldenGrids pin all that lies between a data file and a digest: encoding, split, scaling, order and arithmetic.
 var goldenGrids = []struct {
@@ -37,6 +28,12 @@ var goldenGrids = []struct {
 		g.Algorithms, g.Rates, g.Epochs, g.MaxPatterns = []string{"quickprop", "rprop", "cascade", "growing"}, []float64{0.01}, 30, 10
 	}},
 	{"spirals", "spirals", false, func(g *host.Grid) { g.Algorithms, g.Epochs, g.Trials = []string{"cascade"}, 300, 1 }},
+	{"schedules", "glass", false, func(g *host.Grid) {
+		g.Algorithms, g.Batches, g.Rates, g.Trials = []string{host.Backprop, host.AdamW}, []int{16}, []float64{0.01}, 1
+		g.Schedules, g.Warmup = []string{host.Constant, host.Cosine, host.Linear}, 3
+		g.Momenta, g.Nesterov, g.WeightDecays = []float64{0.9}, true, []float64{0.1}
+	}},
+	{"in order", "vowel", false, func(g *host.Grid) { g.NoShuffle = true }},
 }
 
 type goldenRun struct {
@@ -46,14 +43,6 @@ type goldenRun struct {
 }
 
 func TestGoldenDigests(t *testing.T) {
-	golden := map[string][]goldenRun{}
-	text, err := os.ReadFile(goldenFile)
-	if err == nil {
-		err = json.Unmarshal(text, &golden)
-	}
-	if err != nil && !*rewriteGolden {
-		t.Fatal(err)
-	}
 	for _, c := range goldenGrids {
 		for _, device := range []string{"plain", "cpu", "opencl"} {
 			if device == "opencl" && !c.openCL { // each new shape costs seconds of building
@@ -66,20 +55,8 @@ func TestGoldenDigests(t *testing.T) {
 				grid := host.StudyGrid()
 				grid.Rates, grid.Epochs, grid.Trials = []float64{0.1}, 10, 2
 				c.change(&grid)
-				got := goldenRuns(t, c.data, grid, device)
-				if *rewriteGolden && device == "plain" {
-					golden[c.name] = got
-				}
-				if diff := cmp.Diff(golden[c.name], got); diff != "" {
-					t.Errorf("(-golden +got):\n%s", diff)
-				}
+				mlptest.Golden(t, "../testdata/golden-digests.json", c.name, goldenRuns(t, c.data, grid, device))
 			})
-		}
-	}
-	if *rewriteGolden {
-		text, _ = json.MarshalIndent(golden, "", "  ")
-		if err := os.WriteFile(goldenFile, slices.Concat(text, []byte("\n")), 0o666); err != nil {
-			t.Fatal(err)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func interruptSweep(t *testing.T, grid Grid, options SweepOptions, epoch int) {
 
 func TestInterruptedSweepCarriesOnToTheSameBits(t *testing.T) {
 	dir := t.TempDir()
-	interruptSweep(t, smallGrid(), SweepOptions{Out: dir}, 8)
+	interruptSweep(t, smallGrid(onePack), SweepOptions{Out: dir}, 8)
 
 	partial, stored := mustReport(t, dir), 0
 	for _, run := range partial.Runs {
@@ -34,14 +34,14 @@ func TestInterruptedSweepCarriesOnToTheSameBits(t *testing.T) {
 		t.Errorf("the report has %d runs and %d epochs, partial %t; want all that was trained", len(partial.Runs), stored, partial.Partial)
 	}
 	trained := epochsTrained(func(m Machine) {
-		s := mustSweep(t, smallGrid(), SweepOptions{Out: dir, Machine: m})
+		s := mustSweep(t, smallGrid(onePack), SweepOptions{Out: dir, Machine: m})
 		wantText(t, s.notices, "carrying on 8 more")
-		wantSameRuns(t, unbroken(t, smallGrid()), s.Result)
+		wantSameRuns(t, unbroken(t, smallGrid(onePack)), s.Result)
 	})
 	if trained != 8*20-stored {
 		t.Errorf("trained %d epochs, want %d", trained, 8*20-stored)
 	}
-	wantSameRuns(t, unbroken(t, smallGrid()), mustReport(t, dir))
+	wantSameRuns(t, unbroken(t, smallGrid(onePack)), mustReport(t, dir))
 }
 
 func TestCascadeCarriesOn(t *testing.T) {
@@ -121,10 +121,10 @@ func TestFreshReusesNothingAndKeepsOtherGrids(t *testing.T) {
 
 func TestInterruptedFreshSweepCarriesOnFromItsOwnWork(t *testing.T) {
 	dir := t.TempDir()
-	mustSweep(t, smallGrid(), SweepOptions{Out: dir})
-	interruptSweep(t, smallGrid(), SweepOptions{Out: dir, Fresh: true}, 8)
+	mustSweep(t, smallGrid(onePack), SweepOptions{Out: dir})
+	interruptSweep(t, smallGrid(onePack), SweepOptions{Out: dir, Fresh: true}, 8)
 	trained := epochsTrained(func(m Machine) {
-		wantSameRuns(t, unbroken(t, smallGrid()), mustSweep(t, smallGrid(), SweepOptions{Out: dir, Machine: m}).Result)
+		wantSameRuns(t, unbroken(t, smallGrid(onePack)), mustSweep(t, smallGrid(onePack), SweepOptions{Out: dir, Machine: m}).Result)
 	})
 	if want := 8*20 - (8*7 + 1); trained != want {
 		t.Errorf("trained %d epochs, want %d", trained, want)
@@ -187,7 +187,7 @@ func TestDataSetMayJoinAFolder(t *testing.T) {
 }
 
 func TestStoreCutAnywhereResumes(t *testing.T) {
-	dir, want := t.TempDir(), unbroken(t, smallGrid())
+	dir, want := t.TempDir(), unbroken(t, smallGrid(onePack))
 	// Closing tidies the checkpoints away, so take the log as a kill would leave it too.
 	var logs [][]byte
 	gpu := &fakeGPU{name: "Fake", afterEpoch: func(job *mlp.Job) error {
@@ -198,7 +198,7 @@ func TestStoreCutAnywhereResumes(t *testing.T) {
 		}
 		return nil
 	}}
-	mustSweep(t, smallGrid(), SweepOptions{Out: dir, SaveEvery: time.Millisecond, Machine: machineWith(gpuDevice, gpu)})
+	mustSweep(t, smallGrid(onePack), SweepOptions{Out: dir, SaveEvery: time.Millisecond, Machine: machineWith(gpuDevice, gpu)})
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, log := range append(logs, readLog(t, dir)) {
 		cuts := []int{0, 1, 31, 32, len(log) - 1}
@@ -207,7 +207,7 @@ func TestStoreCutAnywhereResumes(t *testing.T) {
 		}
 		for _, cut := range cuts {
 			writeLog(t, dir, log[:cut])
-			s := mustSweep(t, smallGrid(), SweepOptions{Out: dir})
+			s := mustSweep(t, smallGrid(onePack), SweepOptions{Out: dir})
 			wantSameRuns(t, want, s.Result)
 			if strings.Contains(s.notices, "warning") {
 				t.Errorf("a cut at byte %d is taken for damage:\n%s", cut, s.notices)

@@ -1,11 +1,17 @@
 package main
 
 import (
+	"bufio"
+	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -15,7 +21,7 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/script. Besides testscript's own commands, a script has those of scriptCommands,
-// and $TESTDATA, the repository's testdata folder.
+// and $TESTDATA and $DOCS, the repository's folders of those names.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
@@ -43,6 +49,7 @@ func setUpScript(env *testscript.Env) error {
 	}
 	testdata, err := filepath.Abs(filepath.Join("..", "..", "testdata"))
 	env.Setenv("TESTDATA", testdata)
+	env.Setenv("DOCS", filepath.Join(testdata, "..", "docs"))
 	env.Values[scriptTest{}] = env.T()
 	return err
 }
@@ -51,6 +58,7 @@ func setUpScript(env *testscript.Env) error {
 type scriptTest struct{}
 
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
+	"awaits": scriptAwaits,
 	"exits":  scriptExits,
 	"json":   scriptJSON,
 	"opencl": scriptOpenCL,
@@ -77,5 +85,36 @@ func scriptExits(ts *testscript.TestScript, negated bool, args []string) {
 	// A panic exits 2 too.
 	if strings.Contains(ts.ReadFile("stderr"), "\ngoroutine ") {
 		ts.Fatalf("it panicked")
+	}
+}
+
+// scriptAwaits runs gradsweep until a line of its standard error matches, and then kills it:
+//
+//	awaits PATTERN ARGUMENT...
+func scriptAwaits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: awaits PATTERN ARGUMENT...")
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, "gradsweep", args[1:]...)
+	command.Dir = ts.MkAbs(".")
+	for _, name := range []string{"PATH", "GRADSWEEP_OPENCL_LIBRARY", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OCLGRIND_BUILD_OPTIONS", "XDG_CACHE_HOME"} {
+		if value := ts.Getenv(name); value != "" {
+			command.Env = append(command.Env, name+"="+value)
+		}
+	}
+	stderr, err := command.StderrPipe()
+	ts.Check(err)
+	ts.Check(command.Start())
+	found, pattern := false, regexp.MustCompile(args[0])
+	for lines := bufio.NewScanner(stderr); !found && lines.Scan(); {
+		fmt.Fprintln(ts.Stderr(), lines.Text())
+		found = pattern.Match(lines.Bytes())
+	}
+	cancel()
+	_ = command.Wait() // it was killed
+	if !found {
+		ts.Fatalf("no line matches %q", args[0])
 	}
 }

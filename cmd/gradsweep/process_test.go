@@ -47,6 +47,11 @@ func sweepWords(dir, flags string) []string {
 	return append([]string{"gradsweep", "sweep", "--json", "--out", dir}, strings.Fields(flags)...)
 }
 
+// inShell runs the words after a shell command that sets a limit.
+func inShell(limit string, words []string) []string {
+	return append([]string{"sh", "-c", limit + ` && exec "$@"`, "sh"}, words...)
+}
+
 func (p *process) wantExit(status int, message string) *process {
 	p.t.Helper()
 	if <-p.ended; p.ProcessState.ExitCode() != status || !strings.Contains(p.stderr.String(), message) {
@@ -109,7 +114,7 @@ func wantAsUnbroken(t *testing.T, dir, flags, message string) {
 func TestSignals(t *testing.T) {
 	const grid = "iris --batch full --rates 0.1,0.01 --trials 2 --threads 1 "
 	for _, device := range []string{"cpu", "opencl"} {
-		for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143, syscall.SIGKILL: -1} {
+		for signal, status := range map[syscall.Signal]int{syscall.SIGHUP: 129, syscall.SIGINT: 130, syscall.SIGTERM: 143, syscall.SIGKILL: -1} {
 			t.Run(device+"/"+signal.String(), func(t *testing.T) {
 				if device == "opencl" {
 					cltest.Device(t)
@@ -144,7 +149,7 @@ func TestFullDisk(t *testing.T) {
 	startProcess(t, sweepWords(dir, grid+"1")...).wantExit(0, "")
 	// In blocks of 512 or 1,024 bytes, these leave no room for anything, and room for all but the results.
 	for _, blocks := range []string{"1", "100"} {
-		limited := append([]string{"sh", "-c", `ulimit -f ` + blocks + ` && exec "$@"`, "sh"}, sweepWords(dir, grid+"20")...)
+		limited := inShell("ulimit -f "+blocks, sweepWords(dir, grid+"20"))
 		startProcess(t, limited...).wantExit(1, "earlier results are intact")
 		if report := startProcess(t, "gradsweep", "report", dir).wantExit(0, ""); report.stderr.Len() > 0 {
 			t.Errorf("the store is not intact: %s", &report.stderr)

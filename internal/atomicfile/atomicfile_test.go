@@ -57,3 +57,17 @@ func TestALinkIsFollowed(t *testing.T) {
 		t.Errorf("the file behind the link holds %q (%v)", got, err)
 	}
 }
+
+func TestPermissionsAreKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "private")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	before, _ := os.Stat(path)
+	if err := Write(path, func(io.Writer) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
+	if after, _ := os.Stat(path); after.Mode() != before.Mode() || os.SameFile(before, after) {
+		t.Errorf("the mode was %v, and that of the new file is %v", before.Mode(), after.Mode())
+	}
+}

@@ -26,7 +26,8 @@ type buildResult struct {
 
 // prepare looks for devices and builds their kernels, in the background, if enough training is left to repay that.
 func (t *training) prepare() error {
-	if t.Cores != nil && t.outlook().secondsLeft() < worthLooking {
+	// Rounds that have been many are likely to go on, however short each is.
+	if t.Cores != nil && t.outlook().secondsLeft()+t.trainedBefore.Seconds()/2 < worthLooking {
 		return nil
 	}
 	if t.Find != nil && slices.ContainsFunc(t.kinds, func(k *kind) bool { return len(k.runs) > 0 && !k.example.CPUOnly() }) {

@@ -15,6 +15,8 @@ type kind struct {
 	work float64
 	// runs are those of the current call of Train that are unfinished.
 	runs []*run
+	// finishedBy counts the runs that each worker finished, in the last call of Train that had any.
+	finishedBy map[*Worker]int
 
 	cores   coreSpeed
 	devices map[*Worker]*deviceRecord
@@ -51,7 +53,7 @@ func newKind(job *mlp.Job) *kind {
 	c := job.ClosedForm(epochs)
 	work := float64(c.MultiplyAdds+c.ScoringCrossings) + perOtherOperation*float64(c.GlobalOperations) +
 		perPattern*float64(c.Presentations) + perUpdate*float64(c.Updates)
-	return &kind{example: job.Run, work: 1 + work/float64(epochs), devices: map[*Worker]*deviceRecord{}}
+	return &kind{example: job.Run, work: 1 + work/float64(epochs), finishedBy: map[*Worker]int{}, devices: map[*Worker]*deviceRecord{}}
 }
 
 // String names the kind in messages.

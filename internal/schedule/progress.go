@@ -43,6 +43,7 @@ type tally map[*mlp.Job]*Worker
 
 func (t *training) count(r *run) {
 	t.runsDone++
+	r.kind.finishedBy[r.held.worker]++
 	t.tally[r.job] = r.held.worker
 }
 

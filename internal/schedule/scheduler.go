@@ -79,6 +79,9 @@ type training struct {
 	// perWork is as secondsPerWork last gave it.
 	perWork float64
 
+	// trainedBefore is the time that the earlier calls of Train took.
+	trainedBefore time.Duration
+
 	began, busySince, reported time.Time
 	runs, runsDone             int
 	workDone                   float64
@@ -86,7 +89,7 @@ type training struct {
 
 // Train takes the jobs to their ends. Whatever it returns, every job's state is that of the end of an epoch.
 func (s *Scheduler) Train(ctx context.Context, jobs []*mlp.Job, listener Listener) error {
-	t := &training{Scheduler: s, listener: listener, running: map[place]*assignment{}, ended: make(chan ended), began: time.Now()}
+	t := &training{Scheduler: s, listener: listener, running: map[place]*assignment{}, ended: make(chan ended), began: time.Now(), trainedBefore: s.trained}
 	t.enter(jobs)
 	defer t.reportProgress()
 	err := t.loop(ctx)
@@ -115,12 +118,32 @@ func (t *training) enter(jobs []*mlp.Job) {
 			t.byKey[key] = newKind(job)
 			t.kinds = append(t.kinds, t.byKey[key])
 		}
-		r := &run{job: job, kind: t.byKey[key], owner: t.Cores}
+		r := &run{job: job, kind: t.byKey[key]}
 		r.sync()
 		r.kind.runs = append(r.kind.runs, r)
 		t.runs++
 	}
 	slices.SortStableFunc(t.kinds, largeBatchesFirst)
+	t.startWhereTheLastRoundEnded()
+}
+
+// startWhereTheLastRoundEnded gives each kind to the device that finished most of it, so that a short round need not measure again.
+func (t *training) startWhereTheLastRoundEnded() {
+	packs := map[*Worker]int{}
+	for _, k := range t.kinds {
+		if len(k.runs) == 0 {
+			continue
+		}
+		best := t.Cores
+		for _, device := range t.Devices {
+			if k.finishedBy[device] > k.finishedBy[best] && packs[device] < device.Device.PacksAtOnce() {
+				best = device
+			}
+		}
+		give(k.runs, best)
+		packs[best]++
+		clear(k.finishedBy)
+	}
 }
 
 func (t *training) loop(ctx context.Context) (err error) {

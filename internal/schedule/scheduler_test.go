@@ -64,17 +64,21 @@ type simulated struct {
 	err              error
 }
 
+func jobsOf(groups []group) (jobs []*mlp.Job) {
+	trial := &mlp.Trial{Data: &mlp.Data{Inputs: 16, Classes: 26}, Parts: mlp.Parts{Train: 12000, Holdout: 4000}}
+	for _, g := range groups {
+		for range g.runs {
+			setting := mlp.Setting{Algorithm: mlp.Backprop, Hidden: []int{32}, Batch: 1 + 99*g.kind}
+			jobs = append(jobs, &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}, Until: g.epochs})
+		}
+	}
+	return jobs
+}
+
 // simulate trains the groups on made-up workers. With no threads, the devices are named ones.
 func simulate(t *testing.T, groups []group, threads int, models ...deviceModel) (outcome simulated) {
 	synctest.Test(t, func(t *testing.T) {
-		trial := &mlp.Trial{Data: &mlp.Data{Inputs: 16, Classes: 26}, Parts: mlp.Parts{Train: 12000, Holdout: 4000}}
-		var jobs []*mlp.Job
-		for _, g := range groups {
-			for range g.runs {
-				setting := mlp.Setting{Algorithm: mlp.Backprop, Hidden: []int{32}, Batch: 1 + 99*g.kind}
-				jobs = append(jobs, &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}, Until: g.epochs})
-			}
-		}
+		jobs := jobsOf(groups)
 		began, crowded := time.Now(), new(atomic.Int64)
 		options := Options{
 			Notice:   func(line string) { outcome.notices += line + "\n" },
@@ -176,4 +180,32 @@ func TestProgressRisesToTheWholeAndForeseesTheEnd(t *testing.T) {
 	if last := got.progress[len(got.progress)-1]; last.Fraction != 1 || last.RunsDone != 40 || last.Runs != 40 || last.Left != 0 {
 		t.Errorf("the last progress is %+v", last)
 	}
+}
+
+func TestShortRoundsComeToStartOnAGoodGPU(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		crowded := new(atomic.Int64)
+		gpu := &Worker{Name: "GPU", Device: &madeUpDevice{deviceModel: fastGPU, crowded: crowded}}
+		s := New(Options{
+			Cores:  &Worker{Name: "cpu", Cores: madeUpCores{2, crowded}, Threads: 2},
+			Find:   func(context.Context) ([]*Worker, []string) { return []*Worker{gpu}, nil },
+			Notice: func(string) {}, Progress: func(Progress) {},
+		})
+		defer s.Close()
+		jobs := jobsOf([]group{{1, 0, 40}})
+		var took []time.Duration
+		for range 12 {
+			for _, job := range jobs {
+				job.Until += 10
+			}
+			began := time.Now()
+			if err := s.Train(t.Context(), jobs, newLastWorkers()); err != nil {
+				t.Fatal(err)
+			}
+			took = append(took, time.Since(began))
+		}
+		if took[11] > took[0]/10 {
+			t.Errorf("the rounds took %v", took)
+		}
+	})
 }

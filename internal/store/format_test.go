@@ -44,6 +44,7 @@ func fill(t *testing.T, v reflect.Value, next *int) {
 func TestEveryFieldIsStored(t *testing.T) {
 	var run Run
 	fill(t, reflect.ValueOf(&run).Elem(), new(int))
+	run.Short = false // the plans hold it
 	s := create(t, t.TempDir())
 	check(t, s.Put(iris.Name, &run))
 	holds(t, open(t, s.dir), iris.Name, &run)
@@ -151,4 +152,22 @@ func TestVersion1StillOpens(t *testing.T) {
 		statuses = append(statuses, run.Status())
 	}
 	equal(t, []string{Interrupted, Done, Diverged}, statuses)
+}
+
+func TestPlansOfVersion1StillOpen(t *testing.T) {
+	short, unbegun := madeUpRun(setting(1, 0.1), 0, 5, 5, 19), setting(90, 0.1)
+	if current := fmt.Sprint("../../testdata/plans-v", plansVersion); *writeFixture && os.Mkdir(current, 0o777) == nil {
+		s := create(t, current)
+		check(t, s.Put(iris.Name, short))
+		check(t, s.Plan(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Plan{iris.Name, short.Setting, 1, 5, true}, Plan{iris.Name, unbegun, 2, 40, false}))
+		check(t, s.Close())
+		check(t, os.Remove(s.path(lockName)))
+	}
+	s := open(t, "../../testdata/plans-v1")
+	equal(t, []string(nil), s.Damage())
+	var got []string
+	for _, run := range irisRuns(t, s) {
+		got = append(got, fmt.Sprint(run.Status(), " ", run.Short, run.Batch, run.Trial, run.Planned))
+	}
+	equal(t, []string{"done true 1 0 5", "interrupted false 90 0 40", "interrupted false 90 1 40"}, got)
 }

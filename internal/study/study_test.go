@@ -175,7 +175,7 @@ func columnNames(row any) []string {
 }
 
 func TestColumnsAreTheJSONNames(t *testing.T) {
-	encoded, _ := json.Marshal(SummaryRow{})
+	encoded, _ := json.Marshal(SummaryRow{Setting: mlp.Setting{Schedule: mlp.Cosine, ScheduleEpochs: 1, Warmup: 1, Nesterov: true}, Short: 1}) // these are left out when 0
 	var fields map[string]any
 	if err := json.Unmarshal(encoded, &fields); err != nil {
 		t.Fatal(err)

@@ -12,7 +12,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
 
-var moreShapes = stdflag.Int("shapes", 0, "also test every candidate on so many seeded random shapes; each takes about half a minute")
+var moreShapes = stdflag.Int("shapes", 0, "also test every candidate on so many more seeded random shapes; each takes PoCL a minute or two")
 
 // awkwardRuns returns two runs of a pack, whose rows fill no tile, batch or block evenly.
 func awkwardRuns(net mlp.Network, setting mlp.Setting, seed uint64) (jobs []*mlp.Job) {
@@ -40,21 +40,18 @@ func randomRuns(seed uint64) []*mlp.Job {
 
 func TestEveryCandidateEqualsTheCPU(t *testing.T) {
 	backprop := mlp.Setting{Algorithm: mlp.Backprop}
-	// The packs of a network share their scorers, so they go in turn and build them once.
-	networks := [][][]*mlp.Job{
-		{awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 117), 1), awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 1), 1)},
-		{awkwardRuns(mlp.Network{157, 83}, shaped(backprop, 259), 1)}, // only the layered form fits
-	}
+	packs := ifExhaustive([][]*mlp.Job{awkwardRuns(mlp.Network{5, 33, 2}, shaped(backprop, 117), 1)},
+		awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 1), 1),
+		awkwardRuns(mlp.Network{157, 83}, shaped(backprop, 259), 1), // only the layered form fits
+		randomRuns(0), randomRuns(1),
+	)
 	for seed := range *moreShapes {
-		networks = append(networks, [][]*mlp.Job{randomRuns(uint64(seed))})
+		packs = append(packs, randomRuns(uint64(2+seed)))
 	}
-	for _, packs := range networks {
-		t.Run(packs[0][0].Network().String(), func(t *testing.T) {
+	for _, jobs := range packs {
+		t.Run(fmt.Sprintf("%v/batch=%d", jobs[0].Network(), jobs[0].Batch), func(t *testing.T) {
 			t.Parallel()
-			device := open(t)
-			for _, jobs := range packs {
-				tryEveryCandidate(t, device.builderFor(jobs[0].Run), jobs)
-			}
+			tryEveryCandidate(t, open(t).builderFor(jobs[0].Run), jobs)
 		})
 	}
 }
@@ -71,7 +68,7 @@ func tryEveryCandidate(t *testing.T, b builder, jobs []*mlp.Job) {
 		for ph, list := range lists {
 			p[ph] = list[min(i, len(list)-1)]
 		}
-		t.Run(fmt.Sprintf("batch=%d/%d", b.shape.batch, i), func(t *testing.T) {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Log(p)
 			mlptest.Same(t, want, mlptest.Trained(t, onePlan{b, p}, jobs...))
 		})

@@ -4,6 +4,7 @@ import (
 	stdflag "flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,17 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
+
+// A kernel takes PoCL seconds to build, so the usual cases are those that reach new code, and they share their networks.
+var exhaustive = stdflag.Bool("exhaustive", false, "also test the cases that differ from the usual ones only in their sizes")
+
+// ifExhaustive returns the usual cases, and with -exhaustive the others too.
+func ifExhaustive[T any](usual []T, others ...T) []T {
+	if *exhaustive {
+		return slices.Concat(usual, others)
+	}
+	return usual
+}
 
 func TestMain(m *testing.M) {
 	// Defaults only: the command line is parsed after this.
@@ -90,38 +102,51 @@ func openForm(t testing.TB, name string) *Trainer {
 	return trainer
 }
 
-// Every kernel is compiled for its shape, which takes seconds, so shapes and
-// batches are listed. What does not need a new kernel is drawn at random.
-// A batch of 0 is the full batch.
-var awkward = []struct {
+// formCase is a network in one form. A batch of 0 is the full batch.
+type formCase struct {
 	form    string
 	net     mlp.Network
 	batches []int
-}{
-	{"online", mlp.Network{1, 2}, []int{1}},
-	{"online", mlp.Network{1, 1, 27}, []int{1}},
-	{"online", mlp.Network{5, 33, 2}, []int{1}},
-	{"online", mlp.Network{70, 6, 9, 27}, []int{1}},
-	{"tiled", mlp.Network{1, 2}, []int{2, 257}},
-	{"tiled", mlp.Network{1, 1, 27}, []int{7, 256}},
-	{"tiled", mlp.Network{5, 33, 2}, []int{255, 256, 257, 0}},
-	{"tiled", mlp.Network{1, 200, 2}, []int{7, 0}},
-	{"tiled", mlp.Network{70, 6, 9, 27}, []int{2, 0}},
-	{"streamed", mlp.Network{1, 2}, []int{1, 2}},
-	{"streamed", mlp.Network{1, 1, 27}, []int{7}},
-	{"streamed", mlp.Network{5, 33, 2}, []int{2}},
-	{"streamed", mlp.Network{3, 200, 27}, []int{1, 7}},
-	{"streamed", mlp.Network{70, 6, 9, 27}, []int{1, 7}},
-	{"layered", mlp.Network{1, 2}, []int{1, 2, 0}},
-	{"layered", mlp.Network{1, 1, 27}, []int{7}},
-	{"layered", mlp.Network{5, 33, 2}, []int{255, 256}},
-	{"layered", mlp.Network{3, 200, 27}, []int{257}},
-	{"layered", mlp.Network{70, 8, 9, 27}, []int{1, 0}},
 }
 
+// Every kernel is compiled for its shape, so shapes and batches are listed. What needs no new kernel is drawn at random.
+var (
+	// Each form gets a network with no hidden layer and one with two, and each of its kernels.
+	awkward = []formCase{
+		{"online", mlp.Network{1, 2}, []int{1}},
+		{"online", mlp.Network{5, 33, 2}, []int{1}},
+		{"online", mlp.Network{70, 6, 9, 27}, []int{1}},
+		{"tiled", mlp.Network{1, 2}, []int{2}},
+		{"tiled", mlp.Network{5, 33, 2}, []int{256, 257, 0}},
+		{"tiled", mlp.Network{70, 6, 9, 27}, []int{0}},
+		{"streamed", mlp.Network{1, 2}, []int{2}},
+		{"streamed", mlp.Network{70, 6, 9, 27}, []int{1}},
+		{"layered", mlp.Network{1, 2}, []int{1, 2}},
+		{"layered", mlp.Network{70, 8, 9, 27}, []int{0}},
+	}
+	moreAwkward = []formCase{
+		{"online", mlp.Network{1, 1, 27}, []int{1}},
+		{"tiled", mlp.Network{1, 2}, []int{257}},
+		{"tiled", mlp.Network{1, 1, 27}, []int{7, 256}},
+		{"tiled", mlp.Network{5, 33, 2}, []int{255}},
+		{"tiled", mlp.Network{1, 200, 2}, []int{7, 0}},
+		{"tiled", mlp.Network{70, 6, 9, 27}, []int{2}},
+		{"streamed", mlp.Network{1, 2}, []int{1}},
+		{"streamed", mlp.Network{1, 1, 27}, []int{7}},
+		{"streamed", mlp.Network{5, 33, 2}, []int{2}},
+		{"streamed", mlp.Network{3, 200, 27}, []int{1, 7}},
+		{"streamed", mlp.Network{70, 6, 9, 27}, []int{7}},
+		{"layered", mlp.Network{1, 2}, []int{0}},
+		{"layered", mlp.Network{1, 1, 27}, []int{7}},
+		{"layered", mlp.Network{5, 33, 2}, []int{255, 256}},
+		{"layered", mlp.Network{3, 200, 27}, []int{257}},
+		{"layered", mlp.Network{70, 8, 9, 27}, []int{1}},
+	}
+)
+
 func TestEveryFormEqualsTheCPU(t *testing.T) {
-	for _, c := range awkward {
-		t.Run(fmt.Sprintf("%s/%v", c.form, c.net), func(t *testing.T) {
+	for _, c := range ifExhaustive(awkward, moreAwkward...) {
+		t.Run(fmt.Sprintf("%s/%v/%v", c.form, c.net, c.batches), func(t *testing.T) {
 			t.Parallel()
 			device := openForm(t, c.form)
 			for _, batch := range c.batches {

@@ -63,7 +63,7 @@ func TestAPackTooBigForTheDeviceGoesInWaves(t *testing.T) {
 
 func TestSmallWorkGroupsAndLittleLocalMemory(t *testing.T) {
 	t.Parallel()
-	for _, items := range []int{1, 24} {
+	for _, items := range ifExhaustive([]int{24}, 1) {
 		device, jobs := open(t), mixedJobs(1, 257)[:4]
 		device.limits = limitsOf(cl.Device{MaxGroupSize: items, LocalMemory: 16 << 10})
 		mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, device, jobs...))
@@ -85,10 +85,7 @@ func TestAPlanIsMadeAgainIfItsKernelsDoNotFit(t *testing.T) {
 }
 
 func TestNetworksTooBigForLocalMemory(t *testing.T) {
-	for _, c := range []struct {
-		net     mlp.Network
-		batches []int
-	}{{speech, []int{1, 100}}, {images, []int{0}}} {
+	for _, c := range ifExhaustive([]formCase{{net: speech, batches: []int{1, 100}}}, formCase{net: images, batches: []int{0}}) {
 		t.Run(c.net.String(), func(t *testing.T) {
 			t.Parallel()
 			trial := mlp.SyntheticTrial(c.net[0], c.net[len(c.net)-1], mlp.Parts{Train: 270, Holdout: 30, Test: 20}, 1)

@@ -1,4 +1,5 @@
 // Package cltest finds OpenCL for tests, and skips them where it is absent.
+// Importing it also keeps the tests, and their child processes, away from the user's remembered plans.
 package cltest
 
 import (
@@ -9,6 +10,13 @@ import (
 
 	"github.com/gradsweep/gradsweep/cl"
 )
+
+// No folder can be made under the null device, so nothing is remembered. A test that wants a cache sets its own.
+func init() {
+	if err := os.Setenv("GRADSWEEP_CACHE", os.DevNull); err != nil {
+		panic(err)
+	}
+}
 
 // Missing skips the test with a notice, or fails it if GRADSWEEP_REQUIRE_OPENCL is set.
 func Missing(t testing.TB, why string) {

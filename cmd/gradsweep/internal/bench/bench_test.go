@@ -12,7 +12,6 @@ import (
 )
 
 func TestFiguresFollowFromTheCounts(t *testing.T) {
-	t.Setenv("GRADSWEEP_CACHE", t.TempDir())
 	iris, err := host.Load("iris", host.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)

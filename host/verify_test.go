@@ -162,9 +162,9 @@ func TestVerifyStoredNeedsTheSameData(t *testing.T) {
 	wantVerdict(t, v, err, true)
 }
 
-func TestVerifyNeverClearsADeviceThatFailedItsSelfTest(t *testing.T) {
+func TestVerifyQualifiesItsVerdictOnAnInexactDevice(t *testing.T) {
 	v, err := Verify(t.Context(), named(t, "iris")[0], VerifyGrid(), machineWith("", &fakeGPU{name: "Fake", inexact: "it flushes subnormals"}))
-	if wantVerdict(t, v, err, false, "Fake does not give the CPU's bits", "it flushes subnormals"); strings.Contains(v.Verdict, "same bits") {
+	if wantVerdict(t, v, err, true, "agreed in 6 runs; Fake does not give the CPU's bits", "it flushes subnormals", "other runs may differ"); strings.Contains(v.Verdict, "same bits") {
 		t.Errorf("the verdict is %s", v.Verdict)
 	}
 }

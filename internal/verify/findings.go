@@ -21,7 +21,7 @@ type Findings struct {
 	unsampled int
 	// unfinished counts the stored runs that fall short of their plans.
 	unfinished int
-	// inexact has a line for each device that failed its self-test.
+	// inexact has a line for each device whose self-test came close to the CPU, but not equal.
 	inexact []string
 }
 
@@ -70,11 +70,13 @@ func (f *Findings) conclude() {
 			failures = append(failures, fmt.Sprintf("the gradient of %v (%s, %s) is off by %.2g from the float64 one", mlp.Network(g.Network), g.Activation, g.Loss, g.Error))
 		}
 	}
-	// Runs that happen to agree do not clear a device that its self-test has shown to differ.
-	failures = append(failures, f.inexact...)
 	switch f.Equal = len(failures) == 0; len(failures) {
 	case 0:
-		f.Verdict = fmt.Sprintf("equal: %s gave the same bits and counts in %s", strings.Join(sides, "; "), english.Count(len(f.Runs), "run"))
+		agreement := "gave the same bits and counts"
+		if len(f.inexact) > 0 {
+			agreement = "agreed"
+		}
+		f.Verdict = fmt.Sprintf("equal: %s %s in %s", strings.Join(sides, "; "), agreement, english.Count(len(f.Runs), "run"))
 		if f.unsampled > 0 {
 			f.Verdict += fmt.Sprintf(" (a sample: --all trains the other %d too)", f.unsampled)
 		}
@@ -82,6 +84,10 @@ func (f *Findings) conclude() {
 		f.Verdict = "different: " + failures[0]
 	default:
 		f.Verdict = fmt.Sprintf("different: %s (and %d more)", failures[0], len(failures)-1)
+	}
+	// Runs that agree say nothing of other runs, on a device that its self-test has shown to differ.
+	for _, line := range f.inexact {
+		f.Verdict += "; " + line + ", so other runs may differ"
 	}
 	if f.unfinished > 0 {
 		f.Verdict += fmt.Sprintf("; the folder is partial, with %s unfinished", english.Count(f.unfinished, "run"))

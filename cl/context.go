@@ -30,7 +30,7 @@ func (d Device) NewContext() (*Context, error) {
 	if strings.HasPrefix(d.Version, "OpenCL 1.0") || strings.HasPrefix(d.Version, "OpenCL 1.1") {
 		return nil, fmt.Errorf("%s has %s, and 1.2 is needed: update its driver or use another device", d.Name, d.Version)
 	}
-	defer shield()()
+	defer blockInterrupts()()
 	properties := [...]uintptr{contextPlatform, d.platform, 0}
 	devices := [...]uintptr{d.handle}
 	handle, err := clCreateContext.create(uintptr(unsafe.Pointer(&properties)), 1, uintptr(unsafe.Pointer(&devices)), 0, 0)
@@ -64,7 +64,7 @@ func (c *Context) Release() error {
 	return errors.Join(err, c.release())
 }
 
-// adopt brings to life the object o within thing, made from a parent that the caller holds.
+// adopt gives the handle to o, the object embedded in thing, and makes the context its owner. The caller holds the parent.
 func (parent *object) adopt(thing owned, o *object, handle uintptr, destroy *function) error {
 	c := parent.context
 	o.handle, o.destroy, o.context, o.parent = handle, destroy, c, parent

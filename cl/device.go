@@ -88,7 +88,7 @@ func Devices() ([]Device, error) {
 	}
 	listing.Lock()
 	defer listing.Unlock()
-	defer shield()()
+	defer blockInterrupts()()
 	platforms, err := handles(clGetPlatformIDs)
 	if err != nil && !hasStatus(err, statusPlatformNotFound) {
 		return nil, fmt.Errorf("%w (%w): %s", ErrNoPlatform, err, thisSystem().getPlatform)

@@ -16,7 +16,7 @@ func (c *Context) Build(source, options string) (*Program, error) {
 		return nil, errReleased
 	}
 	defer c.drop()
-	defer shield()()
+	defer blockInterrupts()()
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	sources := [...]uintptr{pin(&pinner, cString(source))}

@@ -6,12 +6,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// shield blocks INT and TERM on this thread until its result is called. The Go runtime still gets them, on other threads.
+// blockInterrupts blocks INT and TERM on this thread until unblock is called. Go still gets them, on other threads.
 //
 // Threads and processes that a driver starts meanwhile inherit the block. That
 // matters because Ctrl-C goes to a whole process group: it would kill the
 // linker that PoCL runs, and PoCL answers a failed link by aborting us.
-func shield() (lower func()) {
+func blockInterrupts() (unblock func()) {
 	runtime.LockOSThread()
 	var blocked, before unix.Sigset_t
 	blocked.Val[0] = 1<<(unix.SIGINT-1) | 1<<(unix.SIGTERM-1)

@@ -2,5 +2,5 @@
 
 package cl
 
-// shield does nothing here. See signals_linux.go.
-func shield() (lower func()) { return func() {} }
+// blockInterrupts does nothing here. See signals_linux.go.
+func blockInterrupts() (unblock func()) { return func() {} }

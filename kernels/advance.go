@@ -158,7 +158,8 @@ func (t *Trainer) mayStall() (done func()) {
 	return func() { t.stalling.Add(-1) }
 }
 
-// refresh is how stale the state of an unfinished job may get. A wave that may be stalled may also be abandoned, so it keeps little back.
+// refresh is how often the state of an unfinished job is fetched. Where a compiler can stall a wave,
+// an interrupt abandons the wave, so its state is fetched often and little training is lost.
 func (t *Trainer) refresh() time.Duration {
 	if t.quirks.compilesAtLaunch {
 		return min(t.options.Refresh, 2*burstTime)

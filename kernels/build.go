@@ -21,7 +21,7 @@ type builtPlan struct {
 	took time.Duration
 }
 
-// admits reports whether another plan may replace this one: speed never buys a worse result.
+// admits reports whether another plan may replace this one. An inexact plan never replaces an exact one.
 func (p *builtPlan) admits(other *builtPlan) bool { return other.inexact == "" || p.inexact != "" }
 
 // candidateError blames a failure on the candidate for one phase.
@@ -100,7 +100,7 @@ func (b builder) lists(runs int, l limits) [phases][]candidate {
 	return [phases][]candidate{b.candidates(trainingPhase, b.shape, runs, l), b.candidates(scoringPhase, b.shape, runs, l)}
 }
 
-// challengers takes two for training to each one for scoring, which is the smaller part of an epoch.
+// challengers alternates two training candidates with one scoring candidate, since scoring is the smaller part of an epoch.
 func (b builder) challengers(holder plan, runs int) []candidate {
 	lists, all := b.lists(runs, holder[trainingPhase].limits), []candidate{}
 	for len(lists[trainingPhase])+len(lists[scoringPhase]) > 0 {

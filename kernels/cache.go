@@ -15,7 +15,7 @@ import (
 )
 
 // DefaultCache returns the usual folder for [Options.Cache], or "" if the user has no cache folder.
-// The environment variable GRADSWEEP_CACHE names another.
+// The environment variable GRADSWEEP_CACHE names another. A folder that cannot be used is ignored.
 func DefaultCache() string {
 	if folder := os.Getenv("GRADSWEEP_CACHE"); folder != "" {
 		return folder
@@ -157,7 +157,7 @@ func (f *cacheFolder) unmark(id string) {
 	}
 }
 
-// close removes the marks of builds that are being abandoned, which is no fault of theirs.
+// close removes the marks of the builds still running: they did not crash, so they may be tried again.
 func (f *cacheFolder) close() {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()

@@ -10,11 +10,14 @@
 // bursts. docs/devices.md lists the forms of kernel, and each file in the folder
 // opencl opens with its parameters and a drawing of who holds what.
 //
-// The way of a pack through the files:
+// A pack goes through these files, in order:
 //
 //	candidates.go  lists the forms and tiles that could train or score it
 //	build.go       builds a plan, which is a candidate for each, and selftest.go checks it
 //	epochs.go      runs its bursts, on the buffers of wave.go and the kernels of loaded.go
-//	tuner.go       says which plan a burst uses, and contest.go whether another is quicker
+//	tuner.go       says which plan a burst uses, and when to build another candidate
+//	contest.go     times that candidate (the challenger) against the best so far (the holder)
 //	cache.go       remembers the winner
+//
+// thorough.go is the search of bench --tune, and remembered.go gives verify the remembered plans.
 package kernels

@@ -59,7 +59,7 @@ func (e *epochLoop) tunedBurst(ctx context.Context) (epochs int) {
 		left = time.Duration(min(float64(e.runEpochTime)*float64(e.waitingEpochs+epochsLeft(e.jobs)), float64(longest)))
 	}
 	a := e.tuner.advise(e.live, left)
-	// A wave with no room for the holder or the challenger leaves the contest to another.
+	// With no room for the holder, the contest waits for another wave. With none for the challenger, the challenger loses.
 	if e.contest = nil; e.use(a.plan) && a.contest != nil {
 		if e.challenger = e.load(a.contest.challenger, a.contest.phase); e.challenger != nil {
 			e.contest = a.contest
@@ -72,7 +72,8 @@ func (e *epochLoop) tunedBurst(ctx context.Context) (epochs int) {
 	return epochs
 }
 
-// epochsLeft is how many epochs the jobs can be expected to train, in all. Patience may end a run at any time, so it counts for no more than that.
+// epochsLeft is how many epochs the jobs can be expected to train, in all.
+// A run with patience may stop after that many more epochs, so no more are counted for it.
 func epochsLeft(jobs []*mlp.Job) (epochs int) {
 	for _, job := range jobs {
 		if !job.Finished() {
@@ -110,7 +111,6 @@ func (e *epochLoop) trainEpochs(ctx context.Context, most int) (epochs int, took
 	took = time.Since(began)
 	e.pace.took(epochs, took)
 	return epochs, took
-
 }
 
 // uploadRates sends, for each epoch of a burst, the rate of the epoch after it.

@@ -8,8 +8,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// handover is a wave's only way to its caller's jobs and observer.
-// Once it is cut, the caller may return while the wave is still stuck in the driver.
+// handover passes a wave's results to its caller's jobs and observer, which the wave never touches itself.
+// After cut it passes nothing, so the caller may return while the wave is still stuck in the driver.
 type handover struct {
 	jobs     []*mlp.Job
 	observer mlp.Observer

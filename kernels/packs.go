@@ -29,7 +29,7 @@ func packs(jobs []*mlp.Job) [][]*mlp.Job {
 // room is what a wave may take of a device.
 type room struct {
 	bytes, largestBuffer int64
-	// multiplyAdds is what even a slow kernel gets through in a launch.
+	// multiplyAdds is how many even a slow kernel does in the time that a launch may last.
 	multiplyAdds int64
 }
 

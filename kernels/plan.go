@@ -59,7 +59,7 @@ type limits struct {
 }
 
 const (
-	// Larger work-groups, or more local memory for each, leave a GPU's compute unit too few to switch between.
+	// Larger work-groups, or more local memory for each, leave a GPU's compute unit too few groups to switch between.
 	mostItems      = 256
 	mostLocalBytes = 48 << 10
 	// For the labels, the tally, and what a driver keeps for itself.

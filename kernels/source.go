@@ -100,6 +100,7 @@ func flag(b bool) int {
 // quirks is all that we do differently for particular drivers.
 type quirks struct {
 	// PoCL 3.1 crashes on unroll pragmas in loops with barriers, or miscompiles them.
+	// On a CPU, rusticl writes each fma out in software, and takes minutes over an unrolled product.
 	noUnrollHints bool
 	// Oclgrind claims to be a GPU, but its queues cannot be used from several threads at once.
 	oneAtATime bool
@@ -109,5 +110,6 @@ type quirks struct {
 
 func quirksOf(d cl.Device) quirks {
 	pocl := d.Platform == "Portable Computing Language"
-	return quirks{noUnrollHints: pocl, compilesAtLaunch: pocl, oneAtATime: d.Platform == "Oclgrind"}
+	llvmpipe := d.Platform == "rusticl" && d.Type == cl.CPU
+	return quirks{noUnrollHints: pocl || llvmpipe, compilesAtLaunch: pocl, oneAtATime: d.Platform == "Oclgrind"}
 }

@@ -61,7 +61,7 @@ func (t *Trainer) Tune(ctx context.Context, run mlp.Run, runs int) (Tuning, erro
 	}).wait(ctx)
 }
 
-// thoroughSearch holds its contests on throw-away work, so it need not wait for a phase to come round.
+// thoroughSearch times its contests on runs whose results are discarded, so it can repeat one phase as often as it needs.
 type thoroughSearch struct {
 	builder
 	Tuning

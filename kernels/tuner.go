@@ -68,7 +68,7 @@ func newTuner(source planSource, fixed bool) *tuner {
 	return &tuner{source: source, fixed: fixed, searches: map[sizeClass]*search{}}
 }
 
-// search is the state of the tuning for one class. It outlasts the waves that serve it.
+// search is the state of the tuning for one class. It is kept from one wave to the next.
 type search struct {
 	class    sizeClass
 	recalled *record

@@ -48,7 +48,8 @@ func devicesCommand() *cli.Command {
 func (found inventory) write(p *page) {
 	code := "plain Go"
 	if found.Vector {
-		code = "vector code"
+		name, _ := cpuref.InstructionSet()
+		code = name + " vector code"
 	}
 	rows := [][]string{
 		{"--device", "type", "name", "units", "memory", "subnormals", "fma", "driver"},

@@ -85,7 +85,7 @@ func (t neon) address(m Mem) (format string, registers []Op) {
 	return fmt.Sprint(m.Disp, "(R19)"), nil
 }
 
-func scaledIndex(m Mem) string { return fmt.Sprint("R%d<<", bits.TrailingZeros8(m.Scale)) }
+func scaledIndex(m Mem) string { return fmt.Sprintf("R%%d<<%d", bits.TrailingZeros8(m.Scale)) }
 
 // load emits a load into a register of the kind R or F.
 func (t neon) load(opcode string, from Mem, kind string, to Register) Register {
@@ -168,7 +168,7 @@ func (t neon) firstLanes(count Register) func(Mem) Register {
 		v := t.loadFactor(from)
 		for lane := 1; lane < set.lanes-1; lane++ {
 			unless(count, "LT", lane+1, func() {
-				t.updates(fmt.Sprint("VLD1 (R%d), V%d.S[", lane, "]"), addressOf(from.Offset(lane*floatBytes)), v)
+				t.updates(fmt.Sprintf("VLD1 (R%%d), V%%d.S[%d]", lane), addressOf(from.Offset(lane*floatBytes)), v)
 			})
 		}
 		return v

@@ -27,9 +27,7 @@ func NewPlain(threads int) mlp.Trainer { return newTrainer(threads, nil) }
 
 func newTrainer(threads int, set *simd.Set) trainer { return trainer{max(1, threads), set, newLearner} }
 
-// RunsPerCore is how many runs of this shape are worth training in turns on one core: 1 if sharing gains nothing.
-func RunsPerCore(run mlp.Run) int { return runsPerCore(chosenSet().Set, run) }
-
+// runsPerCore is how many runs of this shape are worth training in turns on one core: 1 if sharing gains nothing.
 func runsPerCore(set *simd.Set, run mlp.Run) int {
 	if set == nil || run.Algorithm != mlp.Backprop || !run.Online() {
 		return 1

@@ -77,13 +77,49 @@ func (o *Order) At(i int) int {
 	for {
 		left, right := cell/o.side, cell%o.side
 		for _, key := range &o.keys {
-			hash := (right + key) * 0x9e3779b1
-			hash = (hash ^ hash>>15) * 0x85ebca6b
-			sum := left + uint32(uint64(hash)*uint64(o.side)>>32)
-			left, right = right, min(sum, sum-o.side) // modulo side: the difference wraps unless it is needed
+			left, right = right, addModulo(left, o.shift(right, key), o.side)
 		}
 		if cell = left*o.side + right; cell < o.n {
 			return int(cell)
+		}
+	}
+}
+
+// shift is how far a round moves one half of a cell, given the other half.
+func (o *Order) shift(half, key uint32) uint32 {
+	hash := (half + key) * 0x9e3779b1
+	hash = (hash ^ hash>>15) * 0x85ebca6b
+	return uint32(uint64(hash) * uint64(o.side) >> 32)
+}
+
+// addModulo adds two numbers that are below the modulus. It has no branch, which would often be mispredicted.
+func addModulo(a, b, modulus uint32) uint32 {
+	over := a + b - modulus
+	return over + modulus&uint32(int32(over)>>31)
+}
+
+// fill sets all n positions as At would, but faster: it hashes each half once, and never divides.
+func (o *Order) fill(positions []int32) {
+	n, side := o.n, o.side
+	shifts := make([][orderRounds]uint32, side)
+	for half := range side {
+		for round, key := range &o.keys {
+			shifts[half][round] = o.shift(half, key)
+		}
+	}
+	for row := uint32(0); row*side < n; row++ {
+		cells := positions[row*side : min(n, (row+1)*side)]
+		for column := range cells {
+			for left, right := row, uint32(column); ; {
+				left = addModulo(left, shifts[right][0], side)
+				right = addModulo(right, shifts[left][1], side)
+				left = addModulo(left, shifts[right][2], side)
+				right = addModulo(right, shifts[left][3], side)
+				if cell := left*side + right; cell < n {
+					cells[column] = int32(cell)
+					break
+				}
+			}
 		}
 	}
 }

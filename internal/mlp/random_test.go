@@ -75,6 +75,18 @@ func TestOrderIsAPermutation(t *testing.T) {
 	}
 }
 
+func TestFillingAnOrderEqualsAskingForEachPlace(t *testing.T) {
+	for _, n := range []int{1, 2, 90, 256, 257, 289, 12000} {
+		order, positions := NewOrder(7, 3, n), make([]int32, n)
+		order.fill(positions)
+		for i, position := range positions {
+			if want := order.At(i); int(position) != want {
+				t.Fatalf("place %d of %d has position %d, want %d", i, n, position, want)
+			}
+		}
+	}
+}
+
 func TestOrderDiffersByEpochAndStream(t *testing.T) {
 	const n = 1000
 	first := orderOf(1, 1, n)

@@ -41,9 +41,7 @@ func (r Run) Positions(epoch int, order []int32) {
 		return
 	}
 	permutation := NewOrder(r.OrderStream(), epoch, len(order))
-	for i := range order {
-		order[i] = int32(permutation.At(i))
-	}
+	permutation.fill(order)
 }
 
 // InitialWeights draws the untrained network. Rate and batch size play no

@@ -81,26 +81,25 @@ func (t *training) prepare(l learner) {
 
 // trainEpoch trains nothing at epoch 0, which is the scoring of the untrained network.
 func trainEpoch(ctx context.Context, jobs []*training) error {
-	if job := jobs[0]; job.Epoch() < 0 {
+	if jobs[0].Epoch() < 0 {
 		return nil
-	} else if len(jobs) == 1 {
-		order, rate := job.nextEpoch()
-		return job.learner.Train(ctx, order, rate, &job.counts)
 	}
-	epochs := make([]vector.Epoch, len(jobs))
+	var inTurns []vector.Epoch
+	var order []int32
 	for i, job := range jobs {
-		order, rate := job.nextEpoch()
-		epochs[i] = vector.Epoch{Learner: job.learner.(*vector.Online), Order: order, Rate: rate, Counts: &job.counts}
+		epoch := job.Epoch() + 1
+		// The on-line runs of one trial have the same order in the same epoch.
+		if i == 0 || job.Trial != jobs[i-1].Trial || job.Epoch() != jobs[i-1].Epoch() {
+			order = job.positions[:job.EpochRows(epoch)]
+			job.Positions(epoch, order)
+		}
+		job.counts.Epochs++
+		if len(jobs) == 1 {
+			return job.learner.Train(ctx, order, job.RateAt(epoch), &job.counts)
+		}
+		inTurns = append(inTurns, vector.Epoch{Learner: job.learner.(*vector.Online), Order: order, Rate: job.RateAt(epoch), Counts: &job.counts})
 	}
-	return vector.TrainInTurns(ctx, epochs)
-}
-
-func (t *training) nextEpoch() (order []int32, rate float32) {
-	epoch := t.Epoch() + 1
-	order = t.positions[:t.EpochRows(epoch)]
-	t.Positions(epoch, order)
-	t.counts.Epochs++
-	return order, t.RateAt(epoch)
+	return vector.TrainInTurns(ctx, inTurns)
 }
 
 func (t *training) score(ctx context.Context) (err error) {

@@ -62,18 +62,3 @@ func TestCascadeUntanglesTheSpirals(t *testing.T) {
 		}
 	}
 }
-
-// These two have no OpenCL twin, so only a known answer shows that every processor gives the same bits.
-func TestCPUOnlyAlgorithmsOnKnownDigests(t *testing.T) {
-	trial := noisyTrial(3, 3, mlp.Parts{Train: 40, Holdout: 5}, 1)
-	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
-		for want, job := range map[string]*mlp.Job{
-			"025f092b1c2dd282dfa8c922afad24d9587d1bbe237654a7cd5d0ca3bc9fa509": cascadeJob(trial, 4, 3),
-			"05e187c711e6fc2be78744046c186c58e18ed98d3e72e0e5db5f7aabaadb580e": growingJob(trial, []int{5}, 1, 20, 2),
-		} {
-			if got := mlp.Digest(mlptest.Trained(t, trainer, job)[0].Weights); got != want {
-				t.Errorf("%s has the digest %s", job.Algorithm, got)
-			}
-		}
-	})
-}

@@ -1,6 +1,8 @@
 package cpuref
 
 import (
+	"slices"
+
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -38,10 +40,27 @@ func newQueue(set *simd.Set, jobs []*mlp.Job) *queue {
 		t := &training{Job: job, kind: k}
 		q.all, k.waiting = append(q.all, t), append(k.waiting, t)
 	}
+	for _, k := range kinds {
+		k.groupByTrial()
+	}
 	return q
 }
 
-// take adds up to so many jobs to those of a core, as far as they can share it. An empty core gets the next job in order.
+// groupByTrial brings together the jobs that present the same patterns at the same time, which then are fetched once for all.
+func (k *kind) groupByTrial() {
+	type group struct {
+		trial       *mlp.Trial
+		from, until int
+	}
+	groupOf := func(t *training) group { return group{t.Trial, t.Epoch(), t.Until} }
+	firstAt := map[group]int{}
+	for i, t := range slices.Backward(k.waiting) {
+		firstAt[groupOf(t)] = i
+	}
+	slices.SortStableFunc(k.waiting, func(a, b *training) int { return firstAt[groupOf(a)] - firstAt[groupOf(b)] })
+}
+
+// take adds up to so many jobs to those of a core, as far as they can share it. An empty core gets the kind of the next job in order.
 func (q *queue) take(core []*training, most int) []*training {
 	if q.waiting == 0 {
 		return core

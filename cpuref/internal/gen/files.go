@@ -10,10 +10,7 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
-	"github.com/mmcloughlin/avo/ir"
-	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 var printing = printer.Config{Name: "cpuref/internal/gen"}
@@ -59,26 +56,10 @@ func writeAssembly() table {
 	beginConstants()
 	routines()
 	file := must(code.Result())
-	for _, function := range file.Functions() {
-		alone := &ir.File{Sections: []ir.Section{function}}
-		if err := pass.Concat(pass.Compile, pass.InstructionPass(checkRegisters)).Execute(alone); err != nil {
-			check(fmt.Errorf("%s: %w", function.Name, err))
-		}
-	}
-	check(pass.IncludeTextFlagHeader(file))
+	check(compile.Execute(file))
 	set.finish(file)
 	check(os.WriteFile(set.name+"_"+set.architecture+".s", must(printer.NewGoAsm(printing).Print(file)), 0o666))
 	return current
-}
-
-// checkRegisters is needed because avo hands out 32 vector registers, even for AVX2.
-func checkRegisters(i *ir.Instruction) error {
-	for _, r := range i.Registers() {
-		if r.Kind() == reg.KindVector && int(r.ID().Index()) >= set.registers {
-			return fmt.Errorf("it needs more than %d vector registers, at %s", set.registers, i.Opcode)
-		}
-	}
-	return nil
 }
 
 func writeTables(architecture string, tables []table) {

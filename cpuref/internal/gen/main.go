@@ -1,7 +1,7 @@
 // Gen writes the routines of package simd. Run it with go generate ./cpuref/...
 //
 // Each routine is written once, over the operations of a target. An instruction
-// set is an entry in the list below; avo allocates the registers for all of them.
+// set is an entry in the list below. avo follows the variables' lives and prints the assembly for all of them.
 package main
 
 import (
@@ -20,13 +20,15 @@ type instructionSet struct {
 	lanes, registers int
 	// tileVectors and passVectors are the most vectors of sums in a tile of a product, and in passes in lockstep.
 	tileVectors, passVectors int
+	// factorsInMemory says that a multiply-add can read one value from memory for all its lanes.
+	factorsInMemory bool
 }
 
 // instructionSets has the widest first.
 var instructionSets = []instructionSet{
 	{
 		target: avx512{}, name: "avx512", architecture: "amd64", supported: "cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL",
-		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8,
+		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8, factorsInMemory: true,
 	},
 	{
 		target: avx2{}, name: "avx2", architecture: "amd64", supported: "cpu.X86.HasAVX2 && cpu.X86.HasFMA",

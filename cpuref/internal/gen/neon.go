@@ -11,7 +11,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// neon is the target for arm64, which avo does not know. But avo can allocate registers for any instruction
+// neon is the target for arm64, which avo does not know. But registers can be allocated for any instruction
 // that lists its inputs and outputs. So an instruction is a format here, with %d for each register's
 // number, and finish fills those in. That leaves R16 and up free: R19 holds an address, and R20 points at the constants.
 type neon struct {
@@ -150,8 +150,14 @@ func (t neon) loadFactor(from Mem) Register {
 	return v
 }
 
-func (t neon) addMultiple(sum, factor, v Register) {
+func (t neon) addMultiple(sum Register, factor Op, v Register) {
 	t.encodings[t.updates("VFMLA V%d.S[0], V%d.S4, V%d.S4", factor, v, sum)] = 0x4f801000
+}
+
+func (t neon) plusMultiple(addend Mem, factor, v Register) Register {
+	sum := copyOf(addend)
+	t.addMultiple(sum, factor, v)
+	return sum
 }
 
 func (t neon) broadcast(from Mem) Register {

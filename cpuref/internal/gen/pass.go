@@ -67,11 +67,16 @@ func (l lockstep) stepAndSum() group {
 			for k := range rows {
 				for pass, panel := range panels {
 					uk := set.loadFactor(Mem{Base: u[pass], Disp: k * floatBytes})
-					xk := set.loadFactor(Mem{Base: x[pass], Disp: k * floatBytes})
+					xk := factorFor(l.width <= 2, Mem{Base: x[pass], Disp: k * floatBytes})
 					for j := range l.width {
 						at, n := vector(panel, k*l.width+j), pass*l.width+j
-						weights := copyOf(at)
-						set.addMultiple(weights, uk, v.register(n))
+						var weights Register
+						if j == l.width-1 {
+							weights = set.plusMultiple(at, uk, v.register(n))
+						} else {
+							weights = copyOf(at)
+							set.addMultiple(weights, uk, v.register(n))
+						}
 						set.move(at, weights)
 						set.addMultiple(sums.register(n), xk, weights)
 					}

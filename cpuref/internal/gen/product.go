@@ -77,14 +77,14 @@ func (t tiler) tile(height, width int) {
 // addOuterProduct loads each operand once. Only the tile's shorter side stays in registers.
 func addOuterProduct(sums []group, bRow group, aCell func(i int) Mem) {
 	height, width := len(sums), len(bRow)
-	a, b := make([]Register, height), make([]Register, width)
+	a, b := make([]Op, height), make([]Register, width)
 	for n := range height * width {
 		i, j := n/width, n%width
 		if height < width {
 			i, j = n%height, n/height
 		}
 		if a[i] == nil {
-			a[i] = set.loadFactor(aCell(i))
+			a[i] = factorFor(width == 1, aCell(i))
 		}
 		if b[j] == nil {
 			b[j] = bRow.register(j)

@@ -46,9 +46,12 @@ type target interface {
 	addProduct(sum, a Register, b Op, negate bool)
 	// multiplyAdd is addProduct that leaves the addend alone, and may overwrite and return x instead.
 	multiplyAdd(x, factor Register, addend Op, negate bool) Register
-	// loadFactor loads one value for addMultiple alone, which adds its product with v to sum.
+	// loadFactor loads one value, whose only use is to multiply vectors in the two methods below.
 	loadFactor(from Mem) Register
-	addMultiple(sum, factor, v Register)
+	// addMultiple adds factor*v to sum. The factor is loaded, or else is the value's place in memory.
+	addMultiple(sum Register, factor Op, v Register)
+	// plusMultiple returns addend + factor*v, and may overwrite the factor.
+	plusMultiple(addend Mem, factor, v Register) Register
 }
 
 // operation works on two vectors, a and b, lane by lane.
@@ -78,6 +81,14 @@ const (
 	greater
 	sameInteger // not for a choice whose yes is nil
 )
+
+// factorFor prepares a value for addMultiple. One that has few uses stays in memory if it can, which saves an instruction.
+func factorFor(fewUses bool, from Mem) Op {
+	if fewUses && set.factorsInMemory {
+		return from
+	}
+	return set.loadFactor(from)
+}
 
 // inRegister loads a vector, unless it is in a register already.
 func inRegister(v Op) Register {

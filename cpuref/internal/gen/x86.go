@@ -58,7 +58,17 @@ func (x86) move(to, from Op)             { code.VMOVUPS(from, to) }
 func (x86) broadcast(from Mem) Register  { return result(code.VBROADCASTSS, from) }
 func (x86) loadFactor(from Mem) Register { return set.broadcast(from) }
 
-func (x86) addMultiple(sum, factor, v Register) { code.VFMADD231PS(factor, v, sum) }
+func (x86) addMultiple(sum Register, factor Op, v Register) {
+	if IsMem(factor) {
+		code.VFMADD231PS_BCST(factor, v, sum)
+	} else {
+		code.VFMADD231PS(factor, v, sum)
+	}
+}
+
+func (t x86) plusMultiple(addend Mem, factor, v Register) Register {
+	return t.multiplyAdd(factor, v, addend, false)
+}
 
 func (x86) operate(o operation, a Register, b Op) Register {
 	return result([...]func(...Op){

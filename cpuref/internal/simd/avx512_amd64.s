@@ -109,7 +109,6 @@ DATA constants<>+824(SB)/8, $0x358637bd358637bd
 GLOBL constants<>(SB), RODATA|NOPTR, $832
 
 // func avx512Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
-// Requires: AVX, AVX512F, MMX+
 TEXT ·avx512Gather(SB), NOSPLIT, $0-128
 	MOVQ to_base+0(FP), AX
 	MOVQ stride+24(FP), CX
@@ -118,22 +117,22 @@ TEXT ·avx512Gather(SB), NOSPLIT, $0-128
 	MOVQ rows_base+56(FP), SI
 	MOVQ upcoming+80(FP), DI
 	MOVQ rows_len+64(FP), R8
-	MOVQ BX, R10
-	XORQ R9, R9
-	CMPQ R10, $+16
+	MOVQ BX, R9
+	XORQ R10, R10
+	CMPQ R9, $+16
 	JLT  skip1
 
 loop2:
 	MOVQ    offset_base+88(FP), R11
-	LEAQ    (R11)(R9*4), R11
+	LEAQ    (R11)(R10*4), R11
 	VMOVUPS (R11), Z0
 	MOVQ    factor+112(FP), R11
-	LEAQ    (R11)(R9*4), R11
+	LEAQ    (R11)(R10*4), R11
 	VMOVUPS (R11), Z1
 	MOVQ    fill+120(FP), R11
-	LEAQ    (R11)(R9*4), R11
+	LEAQ    (R11)(R10*4), R11
 	VMOVUPS (R11), Z2
-	LEAQ    (AX)(R9*4), R11
+	LEAQ    (AX)(R10*4), R11
 	CMPQ    R8, $+1
 	JLT     skip3
 	XORQ    R12, R12
@@ -157,28 +156,28 @@ loop4:
 	JLT        loop4
 
 skip3:
-	ADDQ $+16, R9
+	ADDQ $+16, R10
 	ADDQ $+64, DX
-	ADDQ $-16, R10
-	CMPQ R10, $+16
+	ADDQ $-16, R9
+	CMPQ R9, $+16
 	JGE  loop2
 
 skip1:
-	CMPQ         R10, $+0
+	CMPQ         R9, $+0
 	JEQ          skip5
-	VMOVQ        R10, X0
+	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     constants<>+0(SB), Z0, K1
-	MOVQ         offset_base+88(FP), R10
-	LEAQ         (R10)(R9*4), R10
-	VMOVUPS.Z    (R10), K1, Z0
-	MOVQ         factor+112(FP), R10
-	LEAQ         (R10)(R9*4), R10
-	VMOVUPS.Z    (R10), K1, Z1
-	MOVQ         fill+120(FP), R10
-	LEAQ         (R10)(R9*4), R10
-	VMOVUPS.Z    (R10), K1, Z2
-	LEAQ         (AX)(R9*4), AX
+	MOVQ         offset_base+88(FP), R9
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS.Z    (R9), K1, Z0
+	MOVQ         factor+112(FP), R9
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS.Z    (R9), K1, Z1
+	MOVQ         fill+120(FP), R9
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS.Z    (R9), K1, Z2
+	LEAQ         (AX)(R10*4), AX
 	CMPQ         R8, $+1
 	JLT          skip6
 	XORQ         R9, R9
@@ -207,7 +206,6 @@ skip5:
 	RET
 
 // func avx512Product(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)
-// Requires: AVX, AVX512F
 TEXT ·avx512Product(SB), NOSPLIT, $0-96
 	MOVQ c+0(FP), AX
 	MOVQ start+16(FP), CX
@@ -2474,66 +2472,54 @@ loop64:
 	MOVQ    depth+80(FP), R14
 
 loop65:
-	VBROADCASTSS (R10), Z12
-	VMOVUPS      (R9), Z13
-	VFMADD231PS  Z12, Z13, Z0
-	VBROADCASTSS (R10)(BX*4), Z12
-	VFMADD231PS  Z12, Z13, Z1
-	VBROADCASTSS (R10)(BX*8), Z12
-	VFMADD231PS  Z12, Z13, Z2
-	VBROADCASTSS (R11), Z12
-	VFMADD231PS  Z12, Z13, Z3
-	VBROADCASTSS (R11)(BX*4), Z12
-	VFMADD231PS  Z12, Z13, Z4
-	VBROADCASTSS (R11)(BX*8), Z12
-	VFMADD231PS  Z12, Z13, Z5
-	VBROADCASTSS (R12), Z12
-	VFMADD231PS  Z12, Z13, Z6
-	VBROADCASTSS (R12)(BX*4), Z12
-	VFMADD231PS  Z12, Z13, Z7
-	VBROADCASTSS (R12)(BX*8), Z12
-	VFMADD231PS  Z12, Z13, Z8
-	VBROADCASTSS (R13), Z12
-	VFMADD231PS  Z12, Z13, Z9
-	VBROADCASTSS (R13)(BX*4), Z12
-	VFMADD231PS  Z12, Z13, Z10
-	VBROADCASTSS (R13)(BX*8), Z12
-	VFMADD231PS  Z12, Z13, Z11
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (R11)(SI*4), R11
-	LEAQ         (R12)(SI*4), R12
-	LEAQ         (R13)(SI*4), R13
-	LEAQ         (R9)(DI*4), R9
-	DECQ         R14
-	JNZ          loop65
-	MOVQ         cStride+8(FP), R9
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z5, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z6, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z7, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z8, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z9, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z10, (AX)
-	LEAQ         (AX)(R9*4), AX
-	VMOVUPS      Z11, (AX)
-	LEAQ         (AX)(R9*4), AX
-	ADDQ         $-12, R8
-	CMPQ         R8, $+12
-	JGE          loop64
+	VMOVUPS          (R9), Z12
+	VFMADD231PS.BCST (R10), Z12, Z0
+	VFMADD231PS.BCST (R10)(BX*4), Z12, Z1
+	VFMADD231PS.BCST (R10)(BX*8), Z12, Z2
+	VFMADD231PS.BCST (R11), Z12, Z3
+	VFMADD231PS.BCST (R11)(BX*4), Z12, Z4
+	VFMADD231PS.BCST (R11)(BX*8), Z12, Z5
+	VFMADD231PS.BCST (R12), Z12, Z6
+	VFMADD231PS.BCST (R12)(BX*4), Z12, Z7
+	VFMADD231PS.BCST (R12)(BX*8), Z12, Z8
+	VFMADD231PS.BCST (R13), Z12, Z9
+	VFMADD231PS.BCST (R13)(BX*4), Z12, Z10
+	VFMADD231PS.BCST (R13)(BX*8), Z12, Z11
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (R11)(SI*4), R11
+	LEAQ             (R12)(SI*4), R12
+	LEAQ             (R13)(SI*4), R13
+	LEAQ             (R9)(DI*4), R9
+	DECQ             R14
+	JNZ              loop65
+	MOVQ             cStride+8(FP), R9
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z5, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z6, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z7, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z8, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z9, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z10, (AX)
+	LEAQ             (AX)(R9*4), AX
+	VMOVUPS          Z11, (AX)
+	LEAQ             (AX)(R9*4), AX
+	ADDQ             $-12, R8
+	CMPQ             R8, $+12
+	JGE              loop64
 
 skip63:
 	CMPQ R8, $+0
@@ -2554,17 +2540,16 @@ skip67:
 	MOVQ    depth+80(FP), BX
 
 loop69:
-	VBROADCASTSS (CX), Z1
-	VMOVUPS      (DX), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(DI*4), DX
-	DECQ         BX
-	JNZ          loop69
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (DX), Z1
+	VFMADD231PS.BCST (CX), Z1, Z0
+	LEAQ             (CX)(SI*4), CX
+	LEAQ             (DX)(DI*4), DX
+	DECQ             BX
+	JNZ              loop69
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip68:
 	CMPQ R8, $+2
@@ -2583,21 +2568,19 @@ skip68:
 	MOVQ    depth+80(FP), DX
 
 loop71:
-	VBROADCASTSS (R9), Z2
-	VMOVUPS      (CX), Z3
-	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS (R9)(BX*4), Z2
-	VFMADD231PS  Z2, Z3, Z1
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (CX)(DI*4), CX
-	DECQ         DX
-	JNZ          loop71
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (CX), Z2
+	VFMADD231PS.BCST (R9), Z2, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z2, Z1
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (CX)(DI*4), CX
+	DECQ             DX
+	JNZ              loop71
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip70:
 	CMPQ R8, $+3
@@ -2619,25 +2602,22 @@ skip70:
 	MOVQ    depth+80(FP), DX
 
 loop73:
-	VBROADCASTSS (R9), Z3
-	VMOVUPS      (CX), Z4
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS (R9)(BX*4), Z3
-	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (R9)(BX*8), Z3
-	VFMADD231PS  Z3, Z4, Z2
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (CX)(DI*4), CX
-	DECQ         DX
-	JNZ          loop73
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (CX), Z3
+	VFMADD231PS.BCST (R9), Z3, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z3, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z3, Z2
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (CX)(DI*4), CX
+	DECQ             DX
+	JNZ              loop73
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip72:
 	CMPQ R8, $+4
@@ -2663,30 +2643,26 @@ skip72:
 	MOVQ    depth+80(FP), R8
 
 loop75:
-	VBROADCASTSS (R9), Z4
-	VMOVUPS      (DX), Z5
-	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (R9)(BX*4), Z4
-	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R9)(BX*8), Z4
-	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (CX), Z4
-	VFMADD231PS  Z4, Z5, Z3
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(DI*4), DX
-	DECQ         R8
-	JNZ          loop75
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (DX), Z4
+	VFMADD231PS.BCST (R9), Z4, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z4, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z4, Z2
+	VFMADD231PS.BCST (CX), Z4, Z3
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (CX)(SI*4), CX
+	LEAQ             (DX)(DI*4), DX
+	DECQ             R8
+	JNZ              loop75
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip74:
 	CMPQ R8, $+5
@@ -2715,34 +2691,29 @@ skip74:
 	MOVQ    depth+80(FP), DX
 
 loop77:
-	VBROADCASTSS (R9), Z5
-	VMOVUPS      (CX), Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (R9)(BX*4), Z5
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R9)(BX*8), Z5
-	VFMADD231PS  Z5, Z6, Z2
-	VBROADCASTSS (R10), Z5
-	VFMADD231PS  Z5, Z6, Z3
-	VBROADCASTSS (R10)(BX*4), Z5
-	VFMADD231PS  Z5, Z6, Z4
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (CX)(DI*4), CX
-	DECQ         DX
-	JNZ          loop77
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (CX), Z5
+	VFMADD231PS.BCST (R9), Z5, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z5, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z5, Z2
+	VFMADD231PS.BCST (R10), Z5, Z3
+	VFMADD231PS.BCST (R10)(BX*4), Z5, Z4
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (CX)(DI*4), CX
+	DECQ             DX
+	JNZ              loop77
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip76:
 	CMPQ R8, $+6
@@ -2774,38 +2745,32 @@ skip76:
 	MOVQ    depth+80(FP), DX
 
 loop79:
-	VBROADCASTSS (R9), Z6
-	VMOVUPS      (CX), Z7
-	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (R9)(BX*4), Z6
-	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (R9)(BX*8), Z6
-	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R10), Z6
-	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R10)(BX*4), Z6
-	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R10)(BX*8), Z6
-	VFMADD231PS  Z6, Z7, Z5
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (CX)(DI*4), CX
-	DECQ         DX
-	JNZ          loop79
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z5, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (CX), Z6
+	VFMADD231PS.BCST (R9), Z6, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z6, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z6, Z2
+	VFMADD231PS.BCST (R10), Z6, Z3
+	VFMADD231PS.BCST (R10)(BX*4), Z6, Z4
+	VFMADD231PS.BCST (R10)(BX*8), Z6, Z5
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (CX)(DI*4), CX
+	DECQ             DX
+	JNZ              loop79
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z5, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip78:
 	CMPQ R8, $+7
@@ -2841,43 +2806,36 @@ skip78:
 	MOVQ    depth+80(FP), R8
 
 loop81:
-	VBROADCASTSS (R9), Z7
-	VMOVUPS      (DX), Z8
-	VFMADD231PS  Z7, Z8, Z0
-	VBROADCASTSS (R9)(BX*4), Z7
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R9)(BX*8), Z7
-	VFMADD231PS  Z7, Z8, Z2
-	VBROADCASTSS (R10), Z7
-	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (R10)(BX*4), Z7
-	VFMADD231PS  Z7, Z8, Z4
-	VBROADCASTSS (R10)(BX*8), Z7
-	VFMADD231PS  Z7, Z8, Z5
-	VBROADCASTSS (CX), Z7
-	VFMADD231PS  Z7, Z8, Z6
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(DI*4), DX
-	DECQ         R8
-	JNZ          loop81
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z5, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z6, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (DX), Z7
+	VFMADD231PS.BCST (R9), Z7, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z7, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z7, Z2
+	VFMADD231PS.BCST (R10), Z7, Z3
+	VFMADD231PS.BCST (R10)(BX*4), Z7, Z4
+	VFMADD231PS.BCST (R10)(BX*8), Z7, Z5
+	VFMADD231PS.BCST (CX), Z7, Z6
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (CX)(SI*4), CX
+	LEAQ             (DX)(DI*4), DX
+	DECQ             R8
+	JNZ              loop81
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z5, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z6, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip80:
 	CMPQ R8, $+8
@@ -2916,47 +2874,39 @@ skip80:
 	MOVQ    depth+80(FP), DX
 
 loop83:
-	VBROADCASTSS (R9), Z8
-	VMOVUPS      (CX), Z9
-	VFMADD231PS  Z8, Z9, Z0
-	VBROADCASTSS (R9)(BX*4), Z8
-	VFMADD231PS  Z8, Z9, Z1
-	VBROADCASTSS (R9)(BX*8), Z8
-	VFMADD231PS  Z8, Z9, Z2
-	VBROADCASTSS (R10), Z8
-	VFMADD231PS  Z8, Z9, Z3
-	VBROADCASTSS (R10)(BX*4), Z8
-	VFMADD231PS  Z8, Z9, Z4
-	VBROADCASTSS (R10)(BX*8), Z8
-	VFMADD231PS  Z8, Z9, Z5
-	VBROADCASTSS (R11), Z8
-	VFMADD231PS  Z8, Z9, Z6
-	VBROADCASTSS (R11)(BX*4), Z8
-	VFMADD231PS  Z8, Z9, Z7
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (R11)(SI*4), R11
-	LEAQ         (CX)(DI*4), CX
-	DECQ         DX
-	JNZ          loop83
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z5, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z6, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z7, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (CX), Z8
+	VFMADD231PS.BCST (R9), Z8, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z8, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z8, Z2
+	VFMADD231PS.BCST (R10), Z8, Z3
+	VFMADD231PS.BCST (R10)(BX*4), Z8, Z4
+	VFMADD231PS.BCST (R10)(BX*8), Z8, Z5
+	VFMADD231PS.BCST (R11), Z8, Z6
+	VFMADD231PS.BCST (R11)(BX*4), Z8, Z7
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (R11)(SI*4), R11
+	LEAQ             (CX)(DI*4), CX
+	DECQ             DX
+	JNZ              loop83
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z5, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z6, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z7, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip82:
 	CMPQ R8, $+9
@@ -2998,51 +2948,42 @@ skip82:
 	MOVQ    depth+80(FP), DX
 
 loop85:
-	VBROADCASTSS (R9), Z9
-	VMOVUPS      (CX), Z10
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS (R9)(BX*4), Z9
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9)(BX*8), Z9
-	VFMADD231PS  Z9, Z10, Z2
-	VBROADCASTSS (R10), Z9
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R10)(BX*4), Z9
-	VFMADD231PS  Z9, Z10, Z4
-	VBROADCASTSS (R10)(BX*8), Z9
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R11), Z9
-	VFMADD231PS  Z9, Z10, Z6
-	VBROADCASTSS (R11)(BX*4), Z9
-	VFMADD231PS  Z9, Z10, Z7
-	VBROADCASTSS (R11)(BX*8), Z9
-	VFMADD231PS  Z9, Z10, Z8
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (R11)(SI*4), R11
-	LEAQ         (CX)(DI*4), CX
-	DECQ         DX
-	JNZ          loop85
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z5, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z6, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z7, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z8, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (CX), Z9
+	VFMADD231PS.BCST (R9), Z9, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z9, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z9, Z2
+	VFMADD231PS.BCST (R10), Z9, Z3
+	VFMADD231PS.BCST (R10)(BX*4), Z9, Z4
+	VFMADD231PS.BCST (R10)(BX*8), Z9, Z5
+	VFMADD231PS.BCST (R11), Z9, Z6
+	VFMADD231PS.BCST (R11)(BX*4), Z9, Z7
+	VFMADD231PS.BCST (R11)(BX*8), Z9, Z8
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (R11)(SI*4), R11
+	LEAQ             (CX)(DI*4), CX
+	DECQ             DX
+	JNZ              loop85
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z5, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z6, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z7, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z8, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip84:
 	CMPQ R8, $+10
@@ -3088,56 +3029,46 @@ skip84:
 	MOVQ    depth+80(FP), R8
 
 loop87:
-	VBROADCASTSS (R9), Z10
-	VMOVUPS      (DX), Z11
-	VFMADD231PS  Z10, Z11, Z0
-	VBROADCASTSS (R9)(BX*4), Z10
-	VFMADD231PS  Z10, Z11, Z1
-	VBROADCASTSS (R9)(BX*8), Z10
-	VFMADD231PS  Z10, Z11, Z2
-	VBROADCASTSS (R10), Z10
-	VFMADD231PS  Z10, Z11, Z3
-	VBROADCASTSS (R10)(BX*4), Z10
-	VFMADD231PS  Z10, Z11, Z4
-	VBROADCASTSS (R10)(BX*8), Z10
-	VFMADD231PS  Z10, Z11, Z5
-	VBROADCASTSS (R11), Z10
-	VFMADD231PS  Z10, Z11, Z6
-	VBROADCASTSS (R11)(BX*4), Z10
-	VFMADD231PS  Z10, Z11, Z7
-	VBROADCASTSS (R11)(BX*8), Z10
-	VFMADD231PS  Z10, Z11, Z8
-	VBROADCASTSS (CX), Z10
-	VFMADD231PS  Z10, Z11, Z9
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (R11)(SI*4), R11
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(DI*4), DX
-	DECQ         R8
-	JNZ          loop87
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z5, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z6, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z7, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z8, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z9, (AX)
-	LEAQ         (AX)(CX*4), AX
-	JMP          done66
+	VMOVUPS          (DX), Z10
+	VFMADD231PS.BCST (R9), Z10, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z10, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z10, Z2
+	VFMADD231PS.BCST (R10), Z10, Z3
+	VFMADD231PS.BCST (R10)(BX*4), Z10, Z4
+	VFMADD231PS.BCST (R10)(BX*8), Z10, Z5
+	VFMADD231PS.BCST (R11), Z10, Z6
+	VFMADD231PS.BCST (R11)(BX*4), Z10, Z7
+	VFMADD231PS.BCST (R11)(BX*8), Z10, Z8
+	VFMADD231PS.BCST (CX), Z10, Z9
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (R11)(SI*4), R11
+	LEAQ             (CX)(SI*4), CX
+	LEAQ             (DX)(DI*4), DX
+	DECQ             R8
+	JNZ              loop87
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z5, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z6, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z7, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z8, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z9, (AX)
+	LEAQ             (AX)(CX*4), AX
+	JMP              done66
 
 skip86:
 	// A tile of 11 x 16.
@@ -3183,59 +3114,48 @@ skip86:
 	MOVQ    depth+80(FP), DX
 
 loop88:
-	VBROADCASTSS (R9), Z11
-	VMOVUPS      (CX), Z12
-	VFMADD231PS  Z11, Z12, Z0
-	VBROADCASTSS (R9)(BX*4), Z11
-	VFMADD231PS  Z11, Z12, Z1
-	VBROADCASTSS (R9)(BX*8), Z11
-	VFMADD231PS  Z11, Z12, Z2
-	VBROADCASTSS (R10), Z11
-	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R10)(BX*4), Z11
-	VFMADD231PS  Z11, Z12, Z4
-	VBROADCASTSS (R10)(BX*8), Z11
-	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R11), Z11
-	VFMADD231PS  Z11, Z12, Z6
-	VBROADCASTSS (R11)(BX*4), Z11
-	VFMADD231PS  Z11, Z12, Z7
-	VBROADCASTSS (R11)(BX*8), Z11
-	VFMADD231PS  Z11, Z12, Z8
-	VBROADCASTSS (R12), Z11
-	VFMADD231PS  Z11, Z12, Z9
-	VBROADCASTSS (R12)(BX*4), Z11
-	VFMADD231PS  Z11, Z12, Z10
-	LEAQ         (R9)(SI*4), R9
-	LEAQ         (R10)(SI*4), R10
-	LEAQ         (R11)(SI*4), R11
-	LEAQ         (R12)(SI*4), R12
-	LEAQ         (CX)(DI*4), CX
-	DECQ         DX
-	JNZ          loop88
-	MOVQ         cStride+8(FP), CX
-	VMOVUPS      Z0, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z1, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z2, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z3, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z4, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z5, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z6, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z7, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z8, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z9, (AX)
-	LEAQ         (AX)(CX*4), AX
-	VMOVUPS      Z10, (AX)
-	LEAQ         (AX)(CX*4), AX
+	VMOVUPS          (CX), Z11
+	VFMADD231PS.BCST (R9), Z11, Z0
+	VFMADD231PS.BCST (R9)(BX*4), Z11, Z1
+	VFMADD231PS.BCST (R9)(BX*8), Z11, Z2
+	VFMADD231PS.BCST (R10), Z11, Z3
+	VFMADD231PS.BCST (R10)(BX*4), Z11, Z4
+	VFMADD231PS.BCST (R10)(BX*8), Z11, Z5
+	VFMADD231PS.BCST (R11), Z11, Z6
+	VFMADD231PS.BCST (R11)(BX*4), Z11, Z7
+	VFMADD231PS.BCST (R11)(BX*8), Z11, Z8
+	VFMADD231PS.BCST (R12), Z11, Z9
+	VFMADD231PS.BCST (R12)(BX*4), Z11, Z10
+	LEAQ             (R9)(SI*4), R9
+	LEAQ             (R10)(SI*4), R10
+	LEAQ             (R11)(SI*4), R11
+	LEAQ             (R12)(SI*4), R12
+	LEAQ             (CX)(DI*4), CX
+	DECQ             DX
+	JNZ              loop88
+	MOVQ             cStride+8(FP), CX
+	VMOVUPS          Z0, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z1, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z2, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z3, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z4, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z5, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z6, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z7, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z8, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z9, (AX)
+	LEAQ             (AX)(CX*4), AX
+	VMOVUPS          Z10, (AX)
+	LEAQ             (AX)(CX*4), AX
 
 done66:
 done1:
@@ -3243,7 +3163,6 @@ done1:
 	RET
 
 // func avx512RunPasses(passes []Pass, pattern int)
-// Requires: AVX, AVX512F
 TEXT ·avx512RunPasses(SB), NOSPLIT, $8-32
 	MOVQ passes_base+0(FP), AX
 	MOVQ passes_len+8(FP), CX
@@ -3296,10 +3215,9 @@ loop8:
 	VFMADD231PS  Z8, Z6, Z10
 	VMOVUPS      Z10, 128(DX)
 	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      192(DX), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 192(DX)
-	VFMADD231PS  Z9, Z10, Z3
+	VFMADD213PS  192(DX), Z7, Z8
+	VMOVUPS      Z8, 192(DX)
+	VFMADD231PS  Z9, Z8, Z3
 	VBROADCASTSS 4(BX), Z8
 	VBROADCASTSS 4(SI), Z9
 	VMOVUPS      256(DX), Z10
@@ -3314,10 +3232,9 @@ loop8:
 	VFMADD231PS  Z8, Z6, Z10
 	VMOVUPS      Z10, 384(DX)
 	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      448(DX), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 448(DX)
-	VFMADD231PS  Z9, Z10, Z3
+	VFMADD213PS  448(DX), Z7, Z8
+	VMOVUPS      Z8, 448(DX)
+	VFMADD231PS  Z9, Z8, Z3
 	VBROADCASTSS 8(BX), Z8
 	VBROADCASTSS 8(SI), Z9
 	VMOVUPS      512(DX), Z10
@@ -3332,10 +3249,9 @@ loop8:
 	VFMADD231PS  Z8, Z6, Z10
 	VMOVUPS      Z10, 640(DX)
 	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      704(DX), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 704(DX)
-	VFMADD231PS  Z9, Z10, Z3
+	VFMADD213PS  704(DX), Z7, Z8
+	VMOVUPS      Z8, 704(DX)
+	VFMADD231PS  Z9, Z8, Z3
 	VBROADCASTSS 12(BX), Z8
 	VBROADCASTSS 12(SI), Z9
 	VMOVUPS      768(DX), Z10
@@ -3350,10 +3266,9 @@ loop8:
 	VFMADD231PS  Z8, Z6, Z10
 	VMOVUPS      Z10, 896(DX)
 	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      960(DX), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 960(DX)
-	VFMADD231PS  Z9, Z10, Z3
+	VFMADD213PS  960(DX), Z7, Z8
+	VMOVUPS      Z8, 960(DX)
+	VFMADD231PS  Z9, Z8, Z3
 	ADDQ         $+1024, DX
 	ADDQ         $+16, BX
 	ADDQ         $+16, SI
@@ -3380,10 +3295,9 @@ loop10:
 	VFMADD231PS  Z8, Z6, Z10
 	VMOVUPS      Z10, 128(DX)
 	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      192(DX), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 192(DX)
-	VFMADD231PS  Z9, Z10, Z3
+	VFMADD213PS  192(DX), Z7, Z8
+	VMOVUPS      Z8, 192(DX)
+	VFMADD231PS  Z9, Z8, Z3
 	ADDQ         $+256, DX
 	ADDQ         $+4, BX
 	ADDQ         $+4, SI
@@ -3960,10 +3874,9 @@ loop22:
 	VFMADD231PS  Z6, Z4, Z8
 	VMOVUPS      Z8, 64(DX)
 	VFMADD231PS  Z7, Z8, Z1
-	VMOVUPS      128(DX), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 128(DX)
-	VFMADD231PS  Z7, Z8, Z2
+	VFMADD213PS  128(DX), Z5, Z6
+	VMOVUPS      Z6, 128(DX)
+	VFMADD231PS  Z7, Z6, Z2
 	VBROADCASTSS 4(BX), Z6
 	VBROADCASTSS 4(SI), Z7
 	VMOVUPS      192(DX), Z8
@@ -3974,10 +3887,9 @@ loop22:
 	VFMADD231PS  Z6, Z4, Z8
 	VMOVUPS      Z8, 256(DX)
 	VFMADD231PS  Z7, Z8, Z1
-	VMOVUPS      320(DX), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 320(DX)
-	VFMADD231PS  Z7, Z8, Z2
+	VFMADD213PS  320(DX), Z5, Z6
+	VMOVUPS      Z6, 320(DX)
+	VFMADD231PS  Z7, Z6, Z2
 	VBROADCASTSS 8(BX), Z6
 	VBROADCASTSS 8(SI), Z7
 	VMOVUPS      384(DX), Z8
@@ -3988,10 +3900,9 @@ loop22:
 	VFMADD231PS  Z6, Z4, Z8
 	VMOVUPS      Z8, 448(DX)
 	VFMADD231PS  Z7, Z8, Z1
-	VMOVUPS      512(DX), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 512(DX)
-	VFMADD231PS  Z7, Z8, Z2
+	VFMADD213PS  512(DX), Z5, Z6
+	VMOVUPS      Z6, 512(DX)
+	VFMADD231PS  Z7, Z6, Z2
 	VBROADCASTSS 12(BX), Z6
 	VBROADCASTSS 12(SI), Z7
 	VMOVUPS      576(DX), Z8
@@ -4002,10 +3913,9 @@ loop22:
 	VFMADD231PS  Z6, Z4, Z8
 	VMOVUPS      Z8, 640(DX)
 	VFMADD231PS  Z7, Z8, Z1
-	VMOVUPS      704(DX), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 704(DX)
-	VFMADD231PS  Z7, Z8, Z2
+	VFMADD213PS  704(DX), Z5, Z6
+	VMOVUPS      Z6, 704(DX)
+	VFMADD231PS  Z7, Z6, Z2
 	ADDQ         $+768, DX
 	ADDQ         $+16, BX
 	ADDQ         $+16, SI
@@ -4028,10 +3938,9 @@ loop24:
 	VFMADD231PS  Z6, Z4, Z8
 	VMOVUPS      Z8, 64(DX)
 	VFMADD231PS  Z7, Z8, Z1
-	VMOVUPS      128(DX), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 128(DX)
-	VFMADD231PS  Z7, Z8, Z2
+	VFMADD213PS  128(DX), Z5, Z6
+	VMOVUPS      Z6, 128(DX)
+	VFMADD231PS  Z7, Z6, Z2
 	ADDQ         $+192, DX
 	ADDQ         $+4, BX
 	ADDQ         $+4, SI
@@ -4490,74 +4399,64 @@ skip20:
 	JLT     skip35
 
 loop36:
-	VBROADCASTSS (BX), Z4
-	VBROADCASTSS (SI), Z5
-	VMOVUPS      (DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, (DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VMOVUPS      64(DX), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 64(DX)
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS 4(BX), Z4
-	VBROADCASTSS 4(SI), Z5
-	VMOVUPS      128(DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, 128(DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VMOVUPS      192(DX), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 192(DX)
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS 8(BX), Z4
-	VBROADCASTSS 8(SI), Z5
-	VMOVUPS      256(DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, 256(DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VMOVUPS      320(DX), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 320(DX)
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS 12(BX), Z4
-	VBROADCASTSS 12(SI), Z5
-	VMOVUPS      384(DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, 384(DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VMOVUPS      448(DX), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 448(DX)
-	VFMADD231PS  Z5, Z6, Z1
-	ADDQ         $+512, DX
-	ADDQ         $+16, BX
-	ADDQ         $+16, SI
-	ADDQ         $-4, DI
-	CMPQ         DI, $+4
-	JGE          loop36
+	VBROADCASTSS     (BX), Z4
+	VMOVUPS          (DX), Z5
+	VFMADD231PS      Z4, Z2, Z5
+	VMOVUPS          Z5, (DX)
+	VFMADD231PS.BCST (SI), Z5, Z0
+	VFMADD213PS      64(DX), Z3, Z4
+	VMOVUPS          Z4, 64(DX)
+	VFMADD231PS.BCST (SI), Z4, Z1
+	VBROADCASTSS     4(BX), Z4
+	VMOVUPS          128(DX), Z5
+	VFMADD231PS      Z4, Z2, Z5
+	VMOVUPS          Z5, 128(DX)
+	VFMADD231PS.BCST 4(SI), Z5, Z0
+	VFMADD213PS      192(DX), Z3, Z4
+	VMOVUPS          Z4, 192(DX)
+	VFMADD231PS.BCST 4(SI), Z4, Z1
+	VBROADCASTSS     8(BX), Z4
+	VMOVUPS          256(DX), Z5
+	VFMADD231PS      Z4, Z2, Z5
+	VMOVUPS          Z5, 256(DX)
+	VFMADD231PS.BCST 8(SI), Z5, Z0
+	VFMADD213PS      320(DX), Z3, Z4
+	VMOVUPS          Z4, 320(DX)
+	VFMADD231PS.BCST 8(SI), Z4, Z1
+	VBROADCASTSS     12(BX), Z4
+	VMOVUPS          384(DX), Z5
+	VFMADD231PS      Z4, Z2, Z5
+	VMOVUPS          Z5, 384(DX)
+	VFMADD231PS.BCST 12(SI), Z5, Z0
+	VFMADD213PS      448(DX), Z3, Z4
+	VMOVUPS          Z4, 448(DX)
+	VFMADD231PS.BCST 12(SI), Z4, Z1
+	ADDQ             $+512, DX
+	ADDQ             $+16, BX
+	ADDQ             $+16, SI
+	ADDQ             $-4, DI
+	CMPQ             DI, $+4
+	JGE              loop36
 
 skip35:
 	CMPQ DI, $+1
 	JLT  skip37
 
 loop38:
-	VBROADCASTSS (BX), Z4
-	VBROADCASTSS (SI), Z5
-	VMOVUPS      (DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, (DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VMOVUPS      64(DX), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 64(DX)
-	VFMADD231PS  Z5, Z6, Z1
-	ADDQ         $+128, DX
-	ADDQ         $+4, BX
-	ADDQ         $+4, SI
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
-	JGE          loop38
+	VBROADCASTSS     (BX), Z4
+	VMOVUPS          (DX), Z5
+	VFMADD231PS      Z4, Z2, Z5
+	VMOVUPS          Z5, (DX)
+	VFMADD231PS.BCST (SI), Z5, Z0
+	VFMADD213PS      64(DX), Z3, Z4
+	VMOVUPS          Z4, 64(DX)
+	VFMADD231PS.BCST (SI), Z4, Z1
+	ADDQ             $+128, DX
+	ADDQ             $+4, BX
+	ADDQ             $+4, SI
+	ADDQ             $-1, DI
+	CMPQ             DI, $+1
+	JGE              loop38
 
 skip37:
 	MOVQ         120(AX), DX
@@ -4899,54 +4798,44 @@ skip34:
 	JLT     skip48
 
 loop49:
-	VBROADCASTSS (BX), Z2
-	VBROADCASTSS (SI), Z3
-	VMOVUPS      (DX), Z4
-	VFMADD231PS  Z2, Z1, Z4
-	VMOVUPS      Z4, (DX)
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS 4(BX), Z2
-	VBROADCASTSS 4(SI), Z3
-	VMOVUPS      64(DX), Z4
-	VFMADD231PS  Z2, Z1, Z4
-	VMOVUPS      Z4, 64(DX)
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS 8(BX), Z2
-	VBROADCASTSS 8(SI), Z3
-	VMOVUPS      128(DX), Z4
-	VFMADD231PS  Z2, Z1, Z4
-	VMOVUPS      Z4, 128(DX)
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS 12(BX), Z2
-	VBROADCASTSS 12(SI), Z3
-	VMOVUPS      192(DX), Z4
-	VFMADD231PS  Z2, Z1, Z4
-	VMOVUPS      Z4, 192(DX)
-	VFMADD231PS  Z3, Z4, Z0
-	ADDQ         $+256, DX
-	ADDQ         $+16, BX
-	ADDQ         $+16, SI
-	ADDQ         $-4, DI
-	CMPQ         DI, $+4
-	JGE          loop49
+	VBROADCASTSS     (BX), Z2
+	VFMADD213PS      (DX), Z1, Z2
+	VMOVUPS          Z2, (DX)
+	VFMADD231PS.BCST (SI), Z2, Z0
+	VBROADCASTSS     4(BX), Z2
+	VFMADD213PS      64(DX), Z1, Z2
+	VMOVUPS          Z2, 64(DX)
+	VFMADD231PS.BCST 4(SI), Z2, Z0
+	VBROADCASTSS     8(BX), Z2
+	VFMADD213PS      128(DX), Z1, Z2
+	VMOVUPS          Z2, 128(DX)
+	VFMADD231PS.BCST 8(SI), Z2, Z0
+	VBROADCASTSS     12(BX), Z2
+	VFMADD213PS      192(DX), Z1, Z2
+	VMOVUPS          Z2, 192(DX)
+	VFMADD231PS.BCST 12(SI), Z2, Z0
+	ADDQ             $+256, DX
+	ADDQ             $+16, BX
+	ADDQ             $+16, SI
+	ADDQ             $-4, DI
+	CMPQ             DI, $+4
+	JGE              loop49
 
 skip48:
 	CMPQ DI, $+1
 	JLT  skip50
 
 loop51:
-	VBROADCASTSS (BX), Z2
-	VBROADCASTSS (SI), Z3
-	VMOVUPS      (DX), Z4
-	VFMADD231PS  Z2, Z1, Z4
-	VMOVUPS      Z4, (DX)
-	VFMADD231PS  Z3, Z4, Z0
-	ADDQ         $+64, DX
-	ADDQ         $+4, BX
-	ADDQ         $+4, SI
-	ADDQ         $-1, DI
-	CMPQ         DI, $+1
-	JGE          loop51
+	VBROADCASTSS     (BX), Z2
+	VFMADD213PS      (DX), Z1, Z2
+	VMOVUPS          Z2, (DX)
+	VFMADD231PS.BCST (SI), Z2, Z0
+	ADDQ             $+64, DX
+	ADDQ             $+4, BX
+	ADDQ             $+4, SI
+	ADDQ             $-1, DI
+	CMPQ             DI, $+1
+	JGE              loop51
 
 skip50:
 	MOVQ         120(AX), DX
@@ -5228,10 +5117,9 @@ loop65:
 	VFMADD231PS  Z16, Z10, Z18
 	VMOVUPS      Z18, 128(DX)
 	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      192(DX), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 192(DX)
-	VFMADD231PS  Z17, Z18, Z3
+	VFMADD213PS  192(DX), Z11, Z16
+	VMOVUPS      Z16, 192(DX)
+	VFMADD231PS  Z17, Z16, Z3
 	VBROADCASTSS (DI), Z16
 	VBROADCASTSS (R8), Z17
 	VMOVUPS      (R9), Z18
@@ -5246,10 +5134,9 @@ loop65:
 	VFMADD231PS  Z16, Z14, Z18
 	VMOVUPS      Z18, 128(R9)
 	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      192(R9), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 192(R9)
-	VFMADD231PS  Z17, Z18, Z7
+	VFMADD213PS  192(R9), Z15, Z16
+	VMOVUPS      Z16, 192(R9)
+	VFMADD231PS  Z17, Z16, Z7
 	VBROADCASTSS 4(BX), Z16
 	VBROADCASTSS 4(SI), Z17
 	VMOVUPS      256(DX), Z18
@@ -5264,10 +5151,9 @@ loop65:
 	VFMADD231PS  Z16, Z10, Z18
 	VMOVUPS      Z18, 384(DX)
 	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      448(DX), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 448(DX)
-	VFMADD231PS  Z17, Z18, Z3
+	VFMADD213PS  448(DX), Z11, Z16
+	VMOVUPS      Z16, 448(DX)
+	VFMADD231PS  Z17, Z16, Z3
 	VBROADCASTSS 4(DI), Z16
 	VBROADCASTSS 4(R8), Z17
 	VMOVUPS      256(R9), Z18
@@ -5282,10 +5168,9 @@ loop65:
 	VFMADD231PS  Z16, Z14, Z18
 	VMOVUPS      Z18, 384(R9)
 	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      448(R9), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 448(R9)
-	VFMADD231PS  Z17, Z18, Z7
+	VFMADD213PS  448(R9), Z15, Z16
+	VMOVUPS      Z16, 448(R9)
+	VFMADD231PS  Z17, Z16, Z7
 	VBROADCASTSS 8(BX), Z16
 	VBROADCASTSS 8(SI), Z17
 	VMOVUPS      512(DX), Z18
@@ -5300,10 +5185,9 @@ loop65:
 	VFMADD231PS  Z16, Z10, Z18
 	VMOVUPS      Z18, 640(DX)
 	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      704(DX), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 704(DX)
-	VFMADD231PS  Z17, Z18, Z3
+	VFMADD213PS  704(DX), Z11, Z16
+	VMOVUPS      Z16, 704(DX)
+	VFMADD231PS  Z17, Z16, Z3
 	VBROADCASTSS 8(DI), Z16
 	VBROADCASTSS 8(R8), Z17
 	VMOVUPS      512(R9), Z18
@@ -5318,10 +5202,9 @@ loop65:
 	VFMADD231PS  Z16, Z14, Z18
 	VMOVUPS      Z18, 640(R9)
 	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      704(R9), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 704(R9)
-	VFMADD231PS  Z17, Z18, Z7
+	VFMADD213PS  704(R9), Z15, Z16
+	VMOVUPS      Z16, 704(R9)
+	VFMADD231PS  Z17, Z16, Z7
 	VBROADCASTSS 12(BX), Z16
 	VBROADCASTSS 12(SI), Z17
 	VMOVUPS      768(DX), Z18
@@ -5336,10 +5219,9 @@ loop65:
 	VFMADD231PS  Z16, Z10, Z18
 	VMOVUPS      Z18, 896(DX)
 	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      960(DX), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 960(DX)
-	VFMADD231PS  Z17, Z18, Z3
+	VFMADD213PS  960(DX), Z11, Z16
+	VMOVUPS      Z16, 960(DX)
+	VFMADD231PS  Z17, Z16, Z3
 	VBROADCASTSS 12(DI), Z16
 	VBROADCASTSS 12(R8), Z17
 	VMOVUPS      768(R9), Z18
@@ -5354,10 +5236,9 @@ loop65:
 	VFMADD231PS  Z16, Z14, Z18
 	VMOVUPS      Z18, 896(R9)
 	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      960(R9), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 960(R9)
-	VFMADD231PS  Z17, Z18, Z7
+	VFMADD213PS  960(R9), Z15, Z16
+	VMOVUPS      Z16, 960(R9)
+	VFMADD231PS  Z17, Z16, Z7
 	ADDQ         $+1024, DX
 	ADDQ         $+1024, R9
 	ADDQ         $+16, BX
@@ -5387,10 +5268,9 @@ loop67:
 	VFMADD231PS  Z16, Z10, Z18
 	VMOVUPS      Z18, 128(DX)
 	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      192(DX), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 192(DX)
-	VFMADD231PS  Z17, Z18, Z3
+	VFMADD213PS  192(DX), Z11, Z16
+	VMOVUPS      Z16, 192(DX)
+	VFMADD231PS  Z17, Z16, Z3
 	VBROADCASTSS (DI), Z16
 	VBROADCASTSS (R8), Z17
 	VMOVUPS      (R9), Z18
@@ -5405,10 +5285,9 @@ loop67:
 	VFMADD231PS  Z16, Z14, Z18
 	VMOVUPS      Z18, 128(R9)
 	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      192(R9), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 192(R9)
-	VFMADD231PS  Z17, Z18, Z7
+	VFMADD213PS  192(R9), Z15, Z16
+	VMOVUPS      Z16, 192(R9)
+	VFMADD231PS  Z17, Z16, Z7
 	ADDQ         $+256, DX
 	ADDQ         $+256, R9
 	ADDQ         $+4, BX
@@ -6445,10 +6324,9 @@ loop79:
 	VFMADD231PS  Z12, Z7, Z14
 	VMOVUPS      Z14, 64(DX)
 	VFMADD231PS  Z13, Z14, Z1
-	VMOVUPS      128(DX), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 128(DX)
-	VFMADD231PS  Z13, Z14, Z2
+	VFMADD213PS  128(DX), Z8, Z12
+	VMOVUPS      Z12, 128(DX)
+	VFMADD231PS  Z13, Z12, Z2
 	VBROADCASTSS (DI), Z12
 	VBROADCASTSS (R8), Z13
 	VMOVUPS      (R9), Z14
@@ -6459,10 +6337,9 @@ loop79:
 	VFMADD231PS  Z12, Z10, Z14
 	VMOVUPS      Z14, 64(R9)
 	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      128(R9), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 128(R9)
-	VFMADD231PS  Z13, Z14, Z5
+	VFMADD213PS  128(R9), Z11, Z12
+	VMOVUPS      Z12, 128(R9)
+	VFMADD231PS  Z13, Z12, Z5
 	VBROADCASTSS 4(BX), Z12
 	VBROADCASTSS 4(SI), Z13
 	VMOVUPS      192(DX), Z14
@@ -6473,10 +6350,9 @@ loop79:
 	VFMADD231PS  Z12, Z7, Z14
 	VMOVUPS      Z14, 256(DX)
 	VFMADD231PS  Z13, Z14, Z1
-	VMOVUPS      320(DX), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 320(DX)
-	VFMADD231PS  Z13, Z14, Z2
+	VFMADD213PS  320(DX), Z8, Z12
+	VMOVUPS      Z12, 320(DX)
+	VFMADD231PS  Z13, Z12, Z2
 	VBROADCASTSS 4(DI), Z12
 	VBROADCASTSS 4(R8), Z13
 	VMOVUPS      192(R9), Z14
@@ -6487,10 +6363,9 @@ loop79:
 	VFMADD231PS  Z12, Z10, Z14
 	VMOVUPS      Z14, 256(R9)
 	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      320(R9), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 320(R9)
-	VFMADD231PS  Z13, Z14, Z5
+	VFMADD213PS  320(R9), Z11, Z12
+	VMOVUPS      Z12, 320(R9)
+	VFMADD231PS  Z13, Z12, Z5
 	VBROADCASTSS 8(BX), Z12
 	VBROADCASTSS 8(SI), Z13
 	VMOVUPS      384(DX), Z14
@@ -6501,10 +6376,9 @@ loop79:
 	VFMADD231PS  Z12, Z7, Z14
 	VMOVUPS      Z14, 448(DX)
 	VFMADD231PS  Z13, Z14, Z1
-	VMOVUPS      512(DX), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 512(DX)
-	VFMADD231PS  Z13, Z14, Z2
+	VFMADD213PS  512(DX), Z8, Z12
+	VMOVUPS      Z12, 512(DX)
+	VFMADD231PS  Z13, Z12, Z2
 	VBROADCASTSS 8(DI), Z12
 	VBROADCASTSS 8(R8), Z13
 	VMOVUPS      384(R9), Z14
@@ -6515,10 +6389,9 @@ loop79:
 	VFMADD231PS  Z12, Z10, Z14
 	VMOVUPS      Z14, 448(R9)
 	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      512(R9), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 512(R9)
-	VFMADD231PS  Z13, Z14, Z5
+	VFMADD213PS  512(R9), Z11, Z12
+	VMOVUPS      Z12, 512(R9)
+	VFMADD231PS  Z13, Z12, Z5
 	VBROADCASTSS 12(BX), Z12
 	VBROADCASTSS 12(SI), Z13
 	VMOVUPS      576(DX), Z14
@@ -6529,10 +6402,9 @@ loop79:
 	VFMADD231PS  Z12, Z7, Z14
 	VMOVUPS      Z14, 640(DX)
 	VFMADD231PS  Z13, Z14, Z1
-	VMOVUPS      704(DX), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 704(DX)
-	VFMADD231PS  Z13, Z14, Z2
+	VFMADD213PS  704(DX), Z8, Z12
+	VMOVUPS      Z12, 704(DX)
+	VFMADD231PS  Z13, Z12, Z2
 	VBROADCASTSS 12(DI), Z12
 	VBROADCASTSS 12(R8), Z13
 	VMOVUPS      576(R9), Z14
@@ -6543,10 +6415,9 @@ loop79:
 	VFMADD231PS  Z12, Z10, Z14
 	VMOVUPS      Z14, 640(R9)
 	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      704(R9), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 704(R9)
-	VFMADD231PS  Z13, Z14, Z5
+	VFMADD213PS  704(R9), Z11, Z12
+	VMOVUPS      Z12, 704(R9)
+	VFMADD231PS  Z13, Z12, Z5
 	ADDQ         $+768, DX
 	ADDQ         $+768, R9
 	ADDQ         $+16, BX
@@ -6572,10 +6443,9 @@ loop81:
 	VFMADD231PS  Z12, Z7, Z14
 	VMOVUPS      Z14, 64(DX)
 	VFMADD231PS  Z13, Z14, Z1
-	VMOVUPS      128(DX), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 128(DX)
-	VFMADD231PS  Z13, Z14, Z2
+	VFMADD213PS  128(DX), Z8, Z12
+	VMOVUPS      Z12, 128(DX)
+	VFMADD231PS  Z13, Z12, Z2
 	VBROADCASTSS (DI), Z12
 	VBROADCASTSS (R8), Z13
 	VMOVUPS      (R9), Z14
@@ -6586,10 +6456,9 @@ loop81:
 	VFMADD231PS  Z12, Z10, Z14
 	VMOVUPS      Z14, 64(R9)
 	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      128(R9), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 128(R9)
-	VFMADD231PS  Z13, Z14, Z5
+	VFMADD213PS  128(R9), Z11, Z12
+	VMOVUPS      Z12, 128(R9)
+	VFMADD231PS  Z13, Z12, Z5
 	ADDQ         $+192, DX
 	ADDQ         $+192, R9
 	ADDQ         $+4, BX
@@ -7400,130 +7269,110 @@ skip77:
 	JLT     skip92
 
 loop93:
-	VBROADCASTSS (BX), Z8
-	VBROADCASTSS (SI), Z9
-	VMOVUPS      (DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, (DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VMOVUPS      64(DX), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 64(DX)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS (R8), Z9
-	VMOVUPS      (R9), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, (R9)
-	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      64(R9), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 64(R9)
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS 4(BX), Z8
-	VBROADCASTSS 4(SI), Z9
-	VMOVUPS      128(DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, 128(DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VMOVUPS      192(DX), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 192(DX)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS 4(DI), Z8
-	VBROADCASTSS 4(R8), Z9
-	VMOVUPS      128(R9), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, 128(R9)
-	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      192(R9), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 192(R9)
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS 8(BX), Z8
-	VBROADCASTSS 8(SI), Z9
-	VMOVUPS      256(DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, 256(DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VMOVUPS      320(DX), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 320(DX)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS 8(DI), Z8
-	VBROADCASTSS 8(R8), Z9
-	VMOVUPS      256(R9), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, 256(R9)
-	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      320(R9), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 320(R9)
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS 12(BX), Z8
-	VBROADCASTSS 12(SI), Z9
-	VMOVUPS      384(DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, 384(DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VMOVUPS      448(DX), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 448(DX)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS 12(DI), Z8
-	VBROADCASTSS 12(R8), Z9
-	VMOVUPS      384(R9), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, 384(R9)
-	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      448(R9), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 448(R9)
-	VFMADD231PS  Z9, Z10, Z3
-	ADDQ         $+512, DX
-	ADDQ         $+512, R9
-	ADDQ         $+16, BX
-	ADDQ         $+16, DI
-	ADDQ         $+16, SI
-	ADDQ         $+16, R8
-	ADDQ         $-4, R10
-	CMPQ         R10, $+4
-	JGE          loop93
+	VBROADCASTSS     (BX), Z8
+	VMOVUPS          (DX), Z9
+	VFMADD231PS      Z8, Z4, Z9
+	VMOVUPS          Z9, (DX)
+	VFMADD231PS.BCST (SI), Z9, Z0
+	VFMADD213PS      64(DX), Z5, Z8
+	VMOVUPS          Z8, 64(DX)
+	VFMADD231PS.BCST (SI), Z8, Z1
+	VBROADCASTSS     (DI), Z8
+	VMOVUPS          (R9), Z9
+	VFMADD231PS      Z8, Z6, Z9
+	VMOVUPS          Z9, (R9)
+	VFMADD231PS.BCST (R8), Z9, Z2
+	VFMADD213PS      64(R9), Z7, Z8
+	VMOVUPS          Z8, 64(R9)
+	VFMADD231PS.BCST (R8), Z8, Z3
+	VBROADCASTSS     4(BX), Z8
+	VMOVUPS          128(DX), Z9
+	VFMADD231PS      Z8, Z4, Z9
+	VMOVUPS          Z9, 128(DX)
+	VFMADD231PS.BCST 4(SI), Z9, Z0
+	VFMADD213PS      192(DX), Z5, Z8
+	VMOVUPS          Z8, 192(DX)
+	VFMADD231PS.BCST 4(SI), Z8, Z1
+	VBROADCASTSS     4(DI), Z8
+	VMOVUPS          128(R9), Z9
+	VFMADD231PS      Z8, Z6, Z9
+	VMOVUPS          Z9, 128(R9)
+	VFMADD231PS.BCST 4(R8), Z9, Z2
+	VFMADD213PS      192(R9), Z7, Z8
+	VMOVUPS          Z8, 192(R9)
+	VFMADD231PS.BCST 4(R8), Z8, Z3
+	VBROADCASTSS     8(BX), Z8
+	VMOVUPS          256(DX), Z9
+	VFMADD231PS      Z8, Z4, Z9
+	VMOVUPS          Z9, 256(DX)
+	VFMADD231PS.BCST 8(SI), Z9, Z0
+	VFMADD213PS      320(DX), Z5, Z8
+	VMOVUPS          Z8, 320(DX)
+	VFMADD231PS.BCST 8(SI), Z8, Z1
+	VBROADCASTSS     8(DI), Z8
+	VMOVUPS          256(R9), Z9
+	VFMADD231PS      Z8, Z6, Z9
+	VMOVUPS          Z9, 256(R9)
+	VFMADD231PS.BCST 8(R8), Z9, Z2
+	VFMADD213PS      320(R9), Z7, Z8
+	VMOVUPS          Z8, 320(R9)
+	VFMADD231PS.BCST 8(R8), Z8, Z3
+	VBROADCASTSS     12(BX), Z8
+	VMOVUPS          384(DX), Z9
+	VFMADD231PS      Z8, Z4, Z9
+	VMOVUPS          Z9, 384(DX)
+	VFMADD231PS.BCST 12(SI), Z9, Z0
+	VFMADD213PS      448(DX), Z5, Z8
+	VMOVUPS          Z8, 448(DX)
+	VFMADD231PS.BCST 12(SI), Z8, Z1
+	VBROADCASTSS     12(DI), Z8
+	VMOVUPS          384(R9), Z9
+	VFMADD231PS      Z8, Z6, Z9
+	VMOVUPS          Z9, 384(R9)
+	VFMADD231PS.BCST 12(R8), Z9, Z2
+	VFMADD213PS      448(R9), Z7, Z8
+	VMOVUPS          Z8, 448(R9)
+	VFMADD231PS.BCST 12(R8), Z8, Z3
+	ADDQ             $+512, DX
+	ADDQ             $+512, R9
+	ADDQ             $+16, BX
+	ADDQ             $+16, DI
+	ADDQ             $+16, SI
+	ADDQ             $+16, R8
+	ADDQ             $-4, R10
+	CMPQ             R10, $+4
+	JGE              loop93
 
 skip92:
 	CMPQ R10, $+1
 	JLT  skip94
 
 loop95:
-	VBROADCASTSS (BX), Z8
-	VBROADCASTSS (SI), Z9
-	VMOVUPS      (DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, (DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VMOVUPS      64(DX), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 64(DX)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS (R8), Z9
-	VMOVUPS      (R9), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, (R9)
-	VFMADD231PS  Z9, Z10, Z2
-	VMOVUPS      64(R9), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 64(R9)
-	VFMADD231PS  Z9, Z10, Z3
-	ADDQ         $+128, DX
-	ADDQ         $+128, R9
-	ADDQ         $+4, BX
-	ADDQ         $+4, DI
-	ADDQ         $+4, SI
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          loop95
+	VBROADCASTSS     (BX), Z8
+	VMOVUPS          (DX), Z9
+	VFMADD231PS      Z8, Z4, Z9
+	VMOVUPS          Z9, (DX)
+	VFMADD231PS.BCST (SI), Z9, Z0
+	VFMADD213PS      64(DX), Z5, Z8
+	VMOVUPS          Z8, 64(DX)
+	VFMADD231PS.BCST (SI), Z8, Z1
+	VBROADCASTSS     (DI), Z8
+	VMOVUPS          (R9), Z9
+	VFMADD231PS      Z8, Z6, Z9
+	VMOVUPS          Z9, (R9)
+	VFMADD231PS.BCST (R8), Z9, Z2
+	VFMADD213PS      64(R9), Z7, Z8
+	VMOVUPS          Z8, 64(R9)
+	VFMADD231PS.BCST (R8), Z8, Z3
+	ADDQ             $+128, DX
+	ADDQ             $+128, R9
+	ADDQ             $+4, BX
+	ADDQ             $+4, DI
+	ADDQ             $+4, SI
+	ADDQ             $+4, R8
+	ADDQ             $-1, R10
+	CMPQ             R10, $+1
+	JGE              loop95
 
 skip94:
 	MOVQ         120(AX), DX
@@ -8106,90 +7955,70 @@ skip91:
 	JLT     skip105
 
 loop106:
-	VBROADCASTSS (BX), Z4
-	VBROADCASTSS (SI), Z5
-	VMOVUPS      (DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, (DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (DI), Z4
-	VBROADCASTSS (R8), Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, (R9)
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS 4(BX), Z4
-	VBROADCASTSS 4(SI), Z5
-	VMOVUPS      64(DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, 64(DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS 4(DI), Z4
-	VBROADCASTSS 4(R8), Z5
-	VMOVUPS      64(R9), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 64(R9)
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS 8(BX), Z4
-	VBROADCASTSS 8(SI), Z5
-	VMOVUPS      128(DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, 128(DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS 8(DI), Z4
-	VBROADCASTSS 8(R8), Z5
-	VMOVUPS      128(R9), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 128(R9)
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS 12(BX), Z4
-	VBROADCASTSS 12(SI), Z5
-	VMOVUPS      192(DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, 192(DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS 12(DI), Z4
-	VBROADCASTSS 12(R8), Z5
-	VMOVUPS      192(R9), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, 192(R9)
-	VFMADD231PS  Z5, Z6, Z1
-	ADDQ         $+256, DX
-	ADDQ         $+256, R9
-	ADDQ         $+16, BX
-	ADDQ         $+16, DI
-	ADDQ         $+16, SI
-	ADDQ         $+16, R8
-	ADDQ         $-4, R10
-	CMPQ         R10, $+4
-	JGE          loop106
+	VBROADCASTSS     (BX), Z4
+	VFMADD213PS      (DX), Z2, Z4
+	VMOVUPS          Z4, (DX)
+	VFMADD231PS.BCST (SI), Z4, Z0
+	VBROADCASTSS     (DI), Z4
+	VFMADD213PS      (R9), Z3, Z4
+	VMOVUPS          Z4, (R9)
+	VFMADD231PS.BCST (R8), Z4, Z1
+	VBROADCASTSS     4(BX), Z4
+	VFMADD213PS      64(DX), Z2, Z4
+	VMOVUPS          Z4, 64(DX)
+	VFMADD231PS.BCST 4(SI), Z4, Z0
+	VBROADCASTSS     4(DI), Z4
+	VFMADD213PS      64(R9), Z3, Z4
+	VMOVUPS          Z4, 64(R9)
+	VFMADD231PS.BCST 4(R8), Z4, Z1
+	VBROADCASTSS     8(BX), Z4
+	VFMADD213PS      128(DX), Z2, Z4
+	VMOVUPS          Z4, 128(DX)
+	VFMADD231PS.BCST 8(SI), Z4, Z0
+	VBROADCASTSS     8(DI), Z4
+	VFMADD213PS      128(R9), Z3, Z4
+	VMOVUPS          Z4, 128(R9)
+	VFMADD231PS.BCST 8(R8), Z4, Z1
+	VBROADCASTSS     12(BX), Z4
+	VFMADD213PS      192(DX), Z2, Z4
+	VMOVUPS          Z4, 192(DX)
+	VFMADD231PS.BCST 12(SI), Z4, Z0
+	VBROADCASTSS     12(DI), Z4
+	VFMADD213PS      192(R9), Z3, Z4
+	VMOVUPS          Z4, 192(R9)
+	VFMADD231PS.BCST 12(R8), Z4, Z1
+	ADDQ             $+256, DX
+	ADDQ             $+256, R9
+	ADDQ             $+16, BX
+	ADDQ             $+16, DI
+	ADDQ             $+16, SI
+	ADDQ             $+16, R8
+	ADDQ             $-4, R10
+	CMPQ             R10, $+4
+	JGE              loop106
 
 skip105:
 	CMPQ R10, $+1
 	JLT  skip107
 
 loop108:
-	VBROADCASTSS (BX), Z4
-	VBROADCASTSS (SI), Z5
-	VMOVUPS      (DX), Z6
-	VFMADD231PS  Z4, Z2, Z6
-	VMOVUPS      Z6, (DX)
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (DI), Z4
-	VBROADCASTSS (R8), Z5
-	VMOVUPS      (R9), Z6
-	VFMADD231PS  Z4, Z3, Z6
-	VMOVUPS      Z6, (R9)
-	VFMADD231PS  Z5, Z6, Z1
-	ADDQ         $+64, DX
-	ADDQ         $+64, R9
-	ADDQ         $+4, BX
-	ADDQ         $+4, DI
-	ADDQ         $+4, SI
-	ADDQ         $+4, R8
-	ADDQ         $-1, R10
-	CMPQ         R10, $+1
-	JGE          loop108
+	VBROADCASTSS     (BX), Z4
+	VFMADD213PS      (DX), Z2, Z4
+	VMOVUPS          Z4, (DX)
+	VFMADD231PS.BCST (SI), Z4, Z0
+	VBROADCASTSS     (DI), Z4
+	VFMADD213PS      (R9), Z3, Z4
+	VMOVUPS          Z4, (R9)
+	VFMADD231PS.BCST (R8), Z4, Z1
+	ADDQ             $+64, DX
+	ADDQ             $+64, R9
+	ADDQ             $+4, BX
+	ADDQ             $+4, DI
+	ADDQ             $+4, SI
+	ADDQ             $+4, R8
+	ADDQ             $-1, R10
+	CMPQ             R10, $+1
+	JGE              loop108
 
 skip107:
 	MOVQ         120(AX), DX
@@ -8587,186 +8416,156 @@ skip61:
 	JLT     skip121
 
 loop122:
-	VBROADCASTSS (BX), Z12
-	VBROADCASTSS (SI), Z13
-	VMOVUPS      (DX), Z14
-	VFMADD231PS  Z12, Z6, Z14
-	VMOVUPS      Z14, (DX)
-	VFMADD231PS  Z13, Z14, Z0
-	VMOVUPS      64(DX), Z14
-	VFMADD231PS  Z12, Z7, Z14
-	VMOVUPS      Z14, 64(DX)
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (DI), Z12
-	VBROADCASTSS (R8), Z13
-	VMOVUPS      (R11), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, (R11)
-	VFMADD231PS  Z13, Z14, Z2
-	VMOVUPS      64(R11), Z14
-	VFMADD231PS  Z12, Z9, Z14
-	VMOVUPS      Z14, 64(R11)
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R9), Z12
-	VBROADCASTSS (R10), Z13
-	VMOVUPS      (R12), Z14
-	VFMADD231PS  Z12, Z10, Z14
-	VMOVUPS      Z14, (R12)
-	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      64(R12), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 64(R12)
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS 4(BX), Z12
-	VBROADCASTSS 4(SI), Z13
-	VMOVUPS      128(DX), Z14
-	VFMADD231PS  Z12, Z6, Z14
-	VMOVUPS      Z14, 128(DX)
-	VFMADD231PS  Z13, Z14, Z0
-	VMOVUPS      192(DX), Z14
-	VFMADD231PS  Z12, Z7, Z14
-	VMOVUPS      Z14, 192(DX)
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS 4(DI), Z12
-	VBROADCASTSS 4(R8), Z13
-	VMOVUPS      128(R11), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 128(R11)
-	VFMADD231PS  Z13, Z14, Z2
-	VMOVUPS      192(R11), Z14
-	VFMADD231PS  Z12, Z9, Z14
-	VMOVUPS      Z14, 192(R11)
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS 4(R9), Z12
-	VBROADCASTSS 4(R10), Z13
-	VMOVUPS      128(R12), Z14
-	VFMADD231PS  Z12, Z10, Z14
-	VMOVUPS      Z14, 128(R12)
-	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      192(R12), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 192(R12)
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS 8(BX), Z12
-	VBROADCASTSS 8(SI), Z13
-	VMOVUPS      256(DX), Z14
-	VFMADD231PS  Z12, Z6, Z14
-	VMOVUPS      Z14, 256(DX)
-	VFMADD231PS  Z13, Z14, Z0
-	VMOVUPS      320(DX), Z14
-	VFMADD231PS  Z12, Z7, Z14
-	VMOVUPS      Z14, 320(DX)
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS 8(DI), Z12
-	VBROADCASTSS 8(R8), Z13
-	VMOVUPS      256(R11), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 256(R11)
-	VFMADD231PS  Z13, Z14, Z2
-	VMOVUPS      320(R11), Z14
-	VFMADD231PS  Z12, Z9, Z14
-	VMOVUPS      Z14, 320(R11)
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS 8(R9), Z12
-	VBROADCASTSS 8(R10), Z13
-	VMOVUPS      256(R12), Z14
-	VFMADD231PS  Z12, Z10, Z14
-	VMOVUPS      Z14, 256(R12)
-	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      320(R12), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 320(R12)
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS 12(BX), Z12
-	VBROADCASTSS 12(SI), Z13
-	VMOVUPS      384(DX), Z14
-	VFMADD231PS  Z12, Z6, Z14
-	VMOVUPS      Z14, 384(DX)
-	VFMADD231PS  Z13, Z14, Z0
-	VMOVUPS      448(DX), Z14
-	VFMADD231PS  Z12, Z7, Z14
-	VMOVUPS      Z14, 448(DX)
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS 12(DI), Z12
-	VBROADCASTSS 12(R8), Z13
-	VMOVUPS      384(R11), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, 384(R11)
-	VFMADD231PS  Z13, Z14, Z2
-	VMOVUPS      448(R11), Z14
-	VFMADD231PS  Z12, Z9, Z14
-	VMOVUPS      Z14, 448(R11)
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS 12(R9), Z12
-	VBROADCASTSS 12(R10), Z13
-	VMOVUPS      384(R12), Z14
-	VFMADD231PS  Z12, Z10, Z14
-	VMOVUPS      Z14, 384(R12)
-	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      448(R12), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 448(R12)
-	VFMADD231PS  Z13, Z14, Z5
-	ADDQ         $+512, DX
-	ADDQ         $+512, R11
-	ADDQ         $+512, R12
-	ADDQ         $+16, BX
-	ADDQ         $+16, DI
-	ADDQ         $+16, R9
-	ADDQ         $+16, SI
-	ADDQ         $+16, R8
-	ADDQ         $+16, R10
-	ADDQ         $-4, R13
-	CMPQ         R13, $+4
-	JGE          loop122
+	VBROADCASTSS     (BX), Z12
+	VMOVUPS          (DX), Z13
+	VFMADD231PS      Z12, Z6, Z13
+	VMOVUPS          Z13, (DX)
+	VFMADD231PS.BCST (SI), Z13, Z0
+	VFMADD213PS      64(DX), Z7, Z12
+	VMOVUPS          Z12, 64(DX)
+	VFMADD231PS.BCST (SI), Z12, Z1
+	VBROADCASTSS     (DI), Z12
+	VMOVUPS          (R11), Z13
+	VFMADD231PS      Z12, Z8, Z13
+	VMOVUPS          Z13, (R11)
+	VFMADD231PS.BCST (R8), Z13, Z2
+	VFMADD213PS      64(R11), Z9, Z12
+	VMOVUPS          Z12, 64(R11)
+	VFMADD231PS.BCST (R8), Z12, Z3
+	VBROADCASTSS     (R9), Z12
+	VMOVUPS          (R12), Z13
+	VFMADD231PS      Z12, Z10, Z13
+	VMOVUPS          Z13, (R12)
+	VFMADD231PS.BCST (R10), Z13, Z4
+	VFMADD213PS      64(R12), Z11, Z12
+	VMOVUPS          Z12, 64(R12)
+	VFMADD231PS.BCST (R10), Z12, Z5
+	VBROADCASTSS     4(BX), Z12
+	VMOVUPS          128(DX), Z13
+	VFMADD231PS      Z12, Z6, Z13
+	VMOVUPS          Z13, 128(DX)
+	VFMADD231PS.BCST 4(SI), Z13, Z0
+	VFMADD213PS      192(DX), Z7, Z12
+	VMOVUPS          Z12, 192(DX)
+	VFMADD231PS.BCST 4(SI), Z12, Z1
+	VBROADCASTSS     4(DI), Z12
+	VMOVUPS          128(R11), Z13
+	VFMADD231PS      Z12, Z8, Z13
+	VMOVUPS          Z13, 128(R11)
+	VFMADD231PS.BCST 4(R8), Z13, Z2
+	VFMADD213PS      192(R11), Z9, Z12
+	VMOVUPS          Z12, 192(R11)
+	VFMADD231PS.BCST 4(R8), Z12, Z3
+	VBROADCASTSS     4(R9), Z12
+	VMOVUPS          128(R12), Z13
+	VFMADD231PS      Z12, Z10, Z13
+	VMOVUPS          Z13, 128(R12)
+	VFMADD231PS.BCST 4(R10), Z13, Z4
+	VFMADD213PS      192(R12), Z11, Z12
+	VMOVUPS          Z12, 192(R12)
+	VFMADD231PS.BCST 4(R10), Z12, Z5
+	VBROADCASTSS     8(BX), Z12
+	VMOVUPS          256(DX), Z13
+	VFMADD231PS      Z12, Z6, Z13
+	VMOVUPS          Z13, 256(DX)
+	VFMADD231PS.BCST 8(SI), Z13, Z0
+	VFMADD213PS      320(DX), Z7, Z12
+	VMOVUPS          Z12, 320(DX)
+	VFMADD231PS.BCST 8(SI), Z12, Z1
+	VBROADCASTSS     8(DI), Z12
+	VMOVUPS          256(R11), Z13
+	VFMADD231PS      Z12, Z8, Z13
+	VMOVUPS          Z13, 256(R11)
+	VFMADD231PS.BCST 8(R8), Z13, Z2
+	VFMADD213PS      320(R11), Z9, Z12
+	VMOVUPS          Z12, 320(R11)
+	VFMADD231PS.BCST 8(R8), Z12, Z3
+	VBROADCASTSS     8(R9), Z12
+	VMOVUPS          256(R12), Z13
+	VFMADD231PS      Z12, Z10, Z13
+	VMOVUPS          Z13, 256(R12)
+	VFMADD231PS.BCST 8(R10), Z13, Z4
+	VFMADD213PS      320(R12), Z11, Z12
+	VMOVUPS          Z12, 320(R12)
+	VFMADD231PS.BCST 8(R10), Z12, Z5
+	VBROADCASTSS     12(BX), Z12
+	VMOVUPS          384(DX), Z13
+	VFMADD231PS      Z12, Z6, Z13
+	VMOVUPS          Z13, 384(DX)
+	VFMADD231PS.BCST 12(SI), Z13, Z0
+	VFMADD213PS      448(DX), Z7, Z12
+	VMOVUPS          Z12, 448(DX)
+	VFMADD231PS.BCST 12(SI), Z12, Z1
+	VBROADCASTSS     12(DI), Z12
+	VMOVUPS          384(R11), Z13
+	VFMADD231PS      Z12, Z8, Z13
+	VMOVUPS          Z13, 384(R11)
+	VFMADD231PS.BCST 12(R8), Z13, Z2
+	VFMADD213PS      448(R11), Z9, Z12
+	VMOVUPS          Z12, 448(R11)
+	VFMADD231PS.BCST 12(R8), Z12, Z3
+	VBROADCASTSS     12(R9), Z12
+	VMOVUPS          384(R12), Z13
+	VFMADD231PS      Z12, Z10, Z13
+	VMOVUPS          Z13, 384(R12)
+	VFMADD231PS.BCST 12(R10), Z13, Z4
+	VFMADD213PS      448(R12), Z11, Z12
+	VMOVUPS          Z12, 448(R12)
+	VFMADD231PS.BCST 12(R10), Z12, Z5
+	ADDQ             $+512, DX
+	ADDQ             $+512, R11
+	ADDQ             $+512, R12
+	ADDQ             $+16, BX
+	ADDQ             $+16, DI
+	ADDQ             $+16, R9
+	ADDQ             $+16, SI
+	ADDQ             $+16, R8
+	ADDQ             $+16, R10
+	ADDQ             $-4, R13
+	CMPQ             R13, $+4
+	JGE              loop122
 
 skip121:
 	CMPQ R13, $+1
 	JLT  skip123
 
 loop124:
-	VBROADCASTSS (BX), Z12
-	VBROADCASTSS (SI), Z13
-	VMOVUPS      (DX), Z14
-	VFMADD231PS  Z12, Z6, Z14
-	VMOVUPS      Z14, (DX)
-	VFMADD231PS  Z13, Z14, Z0
-	VMOVUPS      64(DX), Z14
-	VFMADD231PS  Z12, Z7, Z14
-	VMOVUPS      Z14, 64(DX)
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (DI), Z12
-	VBROADCASTSS (R8), Z13
-	VMOVUPS      (R11), Z14
-	VFMADD231PS  Z12, Z8, Z14
-	VMOVUPS      Z14, (R11)
-	VFMADD231PS  Z13, Z14, Z2
-	VMOVUPS      64(R11), Z14
-	VFMADD231PS  Z12, Z9, Z14
-	VMOVUPS      Z14, 64(R11)
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R9), Z12
-	VBROADCASTSS (R10), Z13
-	VMOVUPS      (R12), Z14
-	VFMADD231PS  Z12, Z10, Z14
-	VMOVUPS      Z14, (R12)
-	VFMADD231PS  Z13, Z14, Z4
-	VMOVUPS      64(R12), Z14
-	VFMADD231PS  Z12, Z11, Z14
-	VMOVUPS      Z14, 64(R12)
-	VFMADD231PS  Z13, Z14, Z5
-	ADDQ         $+128, DX
-	ADDQ         $+128, R11
-	ADDQ         $+128, R12
-	ADDQ         $+4, BX
-	ADDQ         $+4, DI
-	ADDQ         $+4, R9
-	ADDQ         $+4, SI
-	ADDQ         $+4, R8
-	ADDQ         $+4, R10
-	ADDQ         $-1, R13
-	CMPQ         R13, $+1
-	JGE          loop124
+	VBROADCASTSS     (BX), Z12
+	VMOVUPS          (DX), Z13
+	VFMADD231PS      Z12, Z6, Z13
+	VMOVUPS          Z13, (DX)
+	VFMADD231PS.BCST (SI), Z13, Z0
+	VFMADD213PS      64(DX), Z7, Z12
+	VMOVUPS          Z12, 64(DX)
+	VFMADD231PS.BCST (SI), Z12, Z1
+	VBROADCASTSS     (DI), Z12
+	VMOVUPS          (R11), Z13
+	VFMADD231PS      Z12, Z8, Z13
+	VMOVUPS          Z13, (R11)
+	VFMADD231PS.BCST (R8), Z13, Z2
+	VFMADD213PS      64(R11), Z9, Z12
+	VMOVUPS          Z12, 64(R11)
+	VFMADD231PS.BCST (R8), Z12, Z3
+	VBROADCASTSS     (R9), Z12
+	VMOVUPS          (R12), Z13
+	VFMADD231PS      Z12, Z10, Z13
+	VMOVUPS          Z13, (R12)
+	VFMADD231PS.BCST (R10), Z13, Z4
+	VFMADD213PS      64(R12), Z11, Z12
+	VMOVUPS          Z12, 64(R12)
+	VFMADD231PS.BCST (R10), Z12, Z5
+	ADDQ             $+128, DX
+	ADDQ             $+128, R11
+	ADDQ             $+128, R12
+	ADDQ             $+4, BX
+	ADDQ             $+4, DI
+	ADDQ             $+4, R9
+	ADDQ             $+4, SI
+	ADDQ             $+4, R8
+	ADDQ             $+4, R10
+	ADDQ             $-1, R13
+	CMPQ             R13, $+1
+	JGE              loop124
 
 skip123:
 	MOVQ         120(AX), DX
@@ -9590,126 +9389,96 @@ skip120:
 	JLT     skip134
 
 loop135:
-	VBROADCASTSS (BX), Z6
-	VBROADCASTSS (SI), Z7
-	VMOVUPS      (DX), Z8
-	VFMADD231PS  Z6, Z3, Z8
-	VMOVUPS      Z8, (DX)
-	VFMADD231PS  Z7, Z8, Z0
-	VBROADCASTSS (DI), Z6
-	VBROADCASTSS (R8), Z7
-	VMOVUPS      (R11), Z8
-	VFMADD231PS  Z6, Z4, Z8
-	VMOVUPS      Z8, (R11)
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R9), Z6
-	VBROADCASTSS (R10), Z7
-	VMOVUPS      (R12), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, (R12)
-	VFMADD231PS  Z7, Z8, Z2
-	VBROADCASTSS 4(BX), Z6
-	VBROADCASTSS 4(SI), Z7
-	VMOVUPS      64(DX), Z8
-	VFMADD231PS  Z6, Z3, Z8
-	VMOVUPS      Z8, 64(DX)
-	VFMADD231PS  Z7, Z8, Z0
-	VBROADCASTSS 4(DI), Z6
-	VBROADCASTSS 4(R8), Z7
-	VMOVUPS      64(R11), Z8
-	VFMADD231PS  Z6, Z4, Z8
-	VMOVUPS      Z8, 64(R11)
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS 4(R9), Z6
-	VBROADCASTSS 4(R10), Z7
-	VMOVUPS      64(R12), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 64(R12)
-	VFMADD231PS  Z7, Z8, Z2
-	VBROADCASTSS 8(BX), Z6
-	VBROADCASTSS 8(SI), Z7
-	VMOVUPS      128(DX), Z8
-	VFMADD231PS  Z6, Z3, Z8
-	VMOVUPS      Z8, 128(DX)
-	VFMADD231PS  Z7, Z8, Z0
-	VBROADCASTSS 8(DI), Z6
-	VBROADCASTSS 8(R8), Z7
-	VMOVUPS      128(R11), Z8
-	VFMADD231PS  Z6, Z4, Z8
-	VMOVUPS      Z8, 128(R11)
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS 8(R9), Z6
-	VBROADCASTSS 8(R10), Z7
-	VMOVUPS      128(R12), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 128(R12)
-	VFMADD231PS  Z7, Z8, Z2
-	VBROADCASTSS 12(BX), Z6
-	VBROADCASTSS 12(SI), Z7
-	VMOVUPS      192(DX), Z8
-	VFMADD231PS  Z6, Z3, Z8
-	VMOVUPS      Z8, 192(DX)
-	VFMADD231PS  Z7, Z8, Z0
-	VBROADCASTSS 12(DI), Z6
-	VBROADCASTSS 12(R8), Z7
-	VMOVUPS      192(R11), Z8
-	VFMADD231PS  Z6, Z4, Z8
-	VMOVUPS      Z8, 192(R11)
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS 12(R9), Z6
-	VBROADCASTSS 12(R10), Z7
-	VMOVUPS      192(R12), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, 192(R12)
-	VFMADD231PS  Z7, Z8, Z2
-	ADDQ         $+256, DX
-	ADDQ         $+256, R11
-	ADDQ         $+256, R12
-	ADDQ         $+16, BX
-	ADDQ         $+16, DI
-	ADDQ         $+16, R9
-	ADDQ         $+16, SI
-	ADDQ         $+16, R8
-	ADDQ         $+16, R10
-	ADDQ         $-4, R13
-	CMPQ         R13, $+4
-	JGE          loop135
+	VBROADCASTSS     (BX), Z6
+	VFMADD213PS      (DX), Z3, Z6
+	VMOVUPS          Z6, (DX)
+	VFMADD231PS.BCST (SI), Z6, Z0
+	VBROADCASTSS     (DI), Z6
+	VFMADD213PS      (R11), Z4, Z6
+	VMOVUPS          Z6, (R11)
+	VFMADD231PS.BCST (R8), Z6, Z1
+	VBROADCASTSS     (R9), Z6
+	VFMADD213PS      (R12), Z5, Z6
+	VMOVUPS          Z6, (R12)
+	VFMADD231PS.BCST (R10), Z6, Z2
+	VBROADCASTSS     4(BX), Z6
+	VFMADD213PS      64(DX), Z3, Z6
+	VMOVUPS          Z6, 64(DX)
+	VFMADD231PS.BCST 4(SI), Z6, Z0
+	VBROADCASTSS     4(DI), Z6
+	VFMADD213PS      64(R11), Z4, Z6
+	VMOVUPS          Z6, 64(R11)
+	VFMADD231PS.BCST 4(R8), Z6, Z1
+	VBROADCASTSS     4(R9), Z6
+	VFMADD213PS      64(R12), Z5, Z6
+	VMOVUPS          Z6, 64(R12)
+	VFMADD231PS.BCST 4(R10), Z6, Z2
+	VBROADCASTSS     8(BX), Z6
+	VFMADD213PS      128(DX), Z3, Z6
+	VMOVUPS          Z6, 128(DX)
+	VFMADD231PS.BCST 8(SI), Z6, Z0
+	VBROADCASTSS     8(DI), Z6
+	VFMADD213PS      128(R11), Z4, Z6
+	VMOVUPS          Z6, 128(R11)
+	VFMADD231PS.BCST 8(R8), Z6, Z1
+	VBROADCASTSS     8(R9), Z6
+	VFMADD213PS      128(R12), Z5, Z6
+	VMOVUPS          Z6, 128(R12)
+	VFMADD231PS.BCST 8(R10), Z6, Z2
+	VBROADCASTSS     12(BX), Z6
+	VFMADD213PS      192(DX), Z3, Z6
+	VMOVUPS          Z6, 192(DX)
+	VFMADD231PS.BCST 12(SI), Z6, Z0
+	VBROADCASTSS     12(DI), Z6
+	VFMADD213PS      192(R11), Z4, Z6
+	VMOVUPS          Z6, 192(R11)
+	VFMADD231PS.BCST 12(R8), Z6, Z1
+	VBROADCASTSS     12(R9), Z6
+	VFMADD213PS      192(R12), Z5, Z6
+	VMOVUPS          Z6, 192(R12)
+	VFMADD231PS.BCST 12(R10), Z6, Z2
+	ADDQ             $+256, DX
+	ADDQ             $+256, R11
+	ADDQ             $+256, R12
+	ADDQ             $+16, BX
+	ADDQ             $+16, DI
+	ADDQ             $+16, R9
+	ADDQ             $+16, SI
+	ADDQ             $+16, R8
+	ADDQ             $+16, R10
+	ADDQ             $-4, R13
+	CMPQ             R13, $+4
+	JGE              loop135
 
 skip134:
 	CMPQ R13, $+1
 	JLT  skip136
 
 loop137:
-	VBROADCASTSS (BX), Z6
-	VBROADCASTSS (SI), Z7
-	VMOVUPS      (DX), Z8
-	VFMADD231PS  Z6, Z3, Z8
-	VMOVUPS      Z8, (DX)
-	VFMADD231PS  Z7, Z8, Z0
-	VBROADCASTSS (DI), Z6
-	VBROADCASTSS (R8), Z7
-	VMOVUPS      (R11), Z8
-	VFMADD231PS  Z6, Z4, Z8
-	VMOVUPS      Z8, (R11)
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R9), Z6
-	VBROADCASTSS (R10), Z7
-	VMOVUPS      (R12), Z8
-	VFMADD231PS  Z6, Z5, Z8
-	VMOVUPS      Z8, (R12)
-	VFMADD231PS  Z7, Z8, Z2
-	ADDQ         $+64, DX
-	ADDQ         $+64, R11
-	ADDQ         $+64, R12
-	ADDQ         $+4, BX
-	ADDQ         $+4, DI
-	ADDQ         $+4, R9
-	ADDQ         $+4, SI
-	ADDQ         $+4, R8
-	ADDQ         $+4, R10
-	ADDQ         $-1, R13
-	CMPQ         R13, $+1
-	JGE          loop137
+	VBROADCASTSS     (BX), Z6
+	VFMADD213PS      (DX), Z3, Z6
+	VMOVUPS          Z6, (DX)
+	VFMADD231PS.BCST (SI), Z6, Z0
+	VBROADCASTSS     (DI), Z6
+	VFMADD213PS      (R11), Z4, Z6
+	VMOVUPS          Z6, (R11)
+	VFMADD231PS.BCST (R8), Z6, Z1
+	VBROADCASTSS     (R9), Z6
+	VFMADD213PS      (R12), Z5, Z6
+	VMOVUPS          Z6, (R12)
+	VFMADD231PS.BCST (R10), Z6, Z2
+	ADDQ             $+64, DX
+	ADDQ             $+64, R11
+	ADDQ             $+64, R12
+	ADDQ             $+4, BX
+	ADDQ             $+4, DI
+	ADDQ             $+4, R9
+	ADDQ             $+4, SI
+	ADDQ             $+4, R8
+	ADDQ             $+4, R10
+	ADDQ             $-1, R13
+	CMPQ             R13, $+1
+	JGE              loop137
 
 skip136:
 	MOVQ         120(AX), DX
@@ -10242,242 +10011,202 @@ skip118:
 	JLT     skip149
 
 loop150:
-	VBROADCASTSS (BX), Z16
-	VBROADCASTSS (SI), Z17
-	VMOVUPS      (DX), Z18
-	VFMADD231PS  Z16, Z8, Z18
-	VMOVUPS      Z18, (DX)
-	VFMADD231PS  Z17, Z18, Z0
-	VMOVUPS      64(DX), Z18
-	VFMADD231PS  Z16, Z9, Z18
-	VMOVUPS      Z18, 64(DX)
-	VFMADD231PS  Z17, Z18, Z1
-	VBROADCASTSS (DI), Z16
-	VBROADCASTSS (R8), Z17
-	VMOVUPS      (R13), Z18
-	VFMADD231PS  Z16, Z10, Z18
-	VMOVUPS      Z18, (R13)
-	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      64(R13), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 64(R13)
-	VFMADD231PS  Z17, Z18, Z3
-	VBROADCASTSS (R9), Z16
-	VBROADCASTSS (R10), Z17
-	VMOVUPS      (R14), Z18
-	VFMADD231PS  Z16, Z12, Z18
-	VMOVUPS      Z18, (R14)
-	VFMADD231PS  Z17, Z18, Z4
-	VMOVUPS      64(R14), Z18
-	VFMADD231PS  Z16, Z13, Z18
-	VMOVUPS      Z18, 64(R14)
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS (R11), Z16
-	VBROADCASTSS (R12), Z17
-	VMOVUPS      (R15), Z18
-	VFMADD231PS  Z16, Z14, Z18
-	VMOVUPS      Z18, (R15)
-	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      64(R15), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 64(R15)
-	VFMADD231PS  Z17, Z18, Z7
-	VBROADCASTSS 4(BX), Z16
-	VBROADCASTSS 4(SI), Z17
-	VMOVUPS      128(DX), Z18
-	VFMADD231PS  Z16, Z8, Z18
-	VMOVUPS      Z18, 128(DX)
-	VFMADD231PS  Z17, Z18, Z0
-	VMOVUPS      192(DX), Z18
-	VFMADD231PS  Z16, Z9, Z18
-	VMOVUPS      Z18, 192(DX)
-	VFMADD231PS  Z17, Z18, Z1
-	VBROADCASTSS 4(DI), Z16
-	VBROADCASTSS 4(R8), Z17
-	VMOVUPS      128(R13), Z18
-	VFMADD231PS  Z16, Z10, Z18
-	VMOVUPS      Z18, 128(R13)
-	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      192(R13), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 192(R13)
-	VFMADD231PS  Z17, Z18, Z3
-	VBROADCASTSS 4(R9), Z16
-	VBROADCASTSS 4(R10), Z17
-	VMOVUPS      128(R14), Z18
-	VFMADD231PS  Z16, Z12, Z18
-	VMOVUPS      Z18, 128(R14)
-	VFMADD231PS  Z17, Z18, Z4
-	VMOVUPS      192(R14), Z18
-	VFMADD231PS  Z16, Z13, Z18
-	VMOVUPS      Z18, 192(R14)
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS 4(R11), Z16
-	VBROADCASTSS 4(R12), Z17
-	VMOVUPS      128(R15), Z18
-	VFMADD231PS  Z16, Z14, Z18
-	VMOVUPS      Z18, 128(R15)
-	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      192(R15), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 192(R15)
-	VFMADD231PS  Z17, Z18, Z7
-	VBROADCASTSS 8(BX), Z16
-	VBROADCASTSS 8(SI), Z17
-	VMOVUPS      256(DX), Z18
-	VFMADD231PS  Z16, Z8, Z18
-	VMOVUPS      Z18, 256(DX)
-	VFMADD231PS  Z17, Z18, Z0
-	VMOVUPS      320(DX), Z18
-	VFMADD231PS  Z16, Z9, Z18
-	VMOVUPS      Z18, 320(DX)
-	VFMADD231PS  Z17, Z18, Z1
-	VBROADCASTSS 8(DI), Z16
-	VBROADCASTSS 8(R8), Z17
-	VMOVUPS      256(R13), Z18
-	VFMADD231PS  Z16, Z10, Z18
-	VMOVUPS      Z18, 256(R13)
-	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      320(R13), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 320(R13)
-	VFMADD231PS  Z17, Z18, Z3
-	VBROADCASTSS 8(R9), Z16
-	VBROADCASTSS 8(R10), Z17
-	VMOVUPS      256(R14), Z18
-	VFMADD231PS  Z16, Z12, Z18
-	VMOVUPS      Z18, 256(R14)
-	VFMADD231PS  Z17, Z18, Z4
-	VMOVUPS      320(R14), Z18
-	VFMADD231PS  Z16, Z13, Z18
-	VMOVUPS      Z18, 320(R14)
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS 8(R11), Z16
-	VBROADCASTSS 8(R12), Z17
-	VMOVUPS      256(R15), Z18
-	VFMADD231PS  Z16, Z14, Z18
-	VMOVUPS      Z18, 256(R15)
-	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      320(R15), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 320(R15)
-	VFMADD231PS  Z17, Z18, Z7
-	VBROADCASTSS 12(BX), Z16
-	VBROADCASTSS 12(SI), Z17
-	VMOVUPS      384(DX), Z18
-	VFMADD231PS  Z16, Z8, Z18
-	VMOVUPS      Z18, 384(DX)
-	VFMADD231PS  Z17, Z18, Z0
-	VMOVUPS      448(DX), Z18
-	VFMADD231PS  Z16, Z9, Z18
-	VMOVUPS      Z18, 448(DX)
-	VFMADD231PS  Z17, Z18, Z1
-	VBROADCASTSS 12(DI), Z16
-	VBROADCASTSS 12(R8), Z17
-	VMOVUPS      384(R13), Z18
-	VFMADD231PS  Z16, Z10, Z18
-	VMOVUPS      Z18, 384(R13)
-	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      448(R13), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 448(R13)
-	VFMADD231PS  Z17, Z18, Z3
-	VBROADCASTSS 12(R9), Z16
-	VBROADCASTSS 12(R10), Z17
-	VMOVUPS      384(R14), Z18
-	VFMADD231PS  Z16, Z12, Z18
-	VMOVUPS      Z18, 384(R14)
-	VFMADD231PS  Z17, Z18, Z4
-	VMOVUPS      448(R14), Z18
-	VFMADD231PS  Z16, Z13, Z18
-	VMOVUPS      Z18, 448(R14)
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS 12(R11), Z16
-	VBROADCASTSS 12(R12), Z17
-	VMOVUPS      384(R15), Z18
-	VFMADD231PS  Z16, Z14, Z18
-	VMOVUPS      Z18, 384(R15)
-	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      448(R15), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 448(R15)
-	VFMADD231PS  Z17, Z18, Z7
-	ADDQ         $+512, DX
-	ADDQ         $+512, R13
-	ADDQ         $+512, R14
-	ADDQ         $+512, R15
-	ADDQ         $+16, BX
-	ADDQ         $+16, DI
-	ADDQ         $+16, R9
-	ADDQ         $+16, R11
-	ADDQ         $+16, SI
-	ADDQ         $+16, R8
-	ADDQ         $+16, R10
-	ADDQ         $+16, R12
-	ADDQ         $-4, BP
-	CMPQ         BP, $+4
-	JGE          loop150
+	VBROADCASTSS     (BX), Z16
+	VMOVUPS          (DX), Z17
+	VFMADD231PS      Z16, Z8, Z17
+	VMOVUPS          Z17, (DX)
+	VFMADD231PS.BCST (SI), Z17, Z0
+	VFMADD213PS      64(DX), Z9, Z16
+	VMOVUPS          Z16, 64(DX)
+	VFMADD231PS.BCST (SI), Z16, Z1
+	VBROADCASTSS     (DI), Z16
+	VMOVUPS          (R13), Z17
+	VFMADD231PS      Z16, Z10, Z17
+	VMOVUPS          Z17, (R13)
+	VFMADD231PS.BCST (R8), Z17, Z2
+	VFMADD213PS      64(R13), Z11, Z16
+	VMOVUPS          Z16, 64(R13)
+	VFMADD231PS.BCST (R8), Z16, Z3
+	VBROADCASTSS     (R9), Z16
+	VMOVUPS          (R14), Z17
+	VFMADD231PS      Z16, Z12, Z17
+	VMOVUPS          Z17, (R14)
+	VFMADD231PS.BCST (R10), Z17, Z4
+	VFMADD213PS      64(R14), Z13, Z16
+	VMOVUPS          Z16, 64(R14)
+	VFMADD231PS.BCST (R10), Z16, Z5
+	VBROADCASTSS     (R11), Z16
+	VMOVUPS          (R15), Z17
+	VFMADD231PS      Z16, Z14, Z17
+	VMOVUPS          Z17, (R15)
+	VFMADD231PS.BCST (R12), Z17, Z6
+	VFMADD213PS      64(R15), Z15, Z16
+	VMOVUPS          Z16, 64(R15)
+	VFMADD231PS.BCST (R12), Z16, Z7
+	VBROADCASTSS     4(BX), Z16
+	VMOVUPS          128(DX), Z17
+	VFMADD231PS      Z16, Z8, Z17
+	VMOVUPS          Z17, 128(DX)
+	VFMADD231PS.BCST 4(SI), Z17, Z0
+	VFMADD213PS      192(DX), Z9, Z16
+	VMOVUPS          Z16, 192(DX)
+	VFMADD231PS.BCST 4(SI), Z16, Z1
+	VBROADCASTSS     4(DI), Z16
+	VMOVUPS          128(R13), Z17
+	VFMADD231PS      Z16, Z10, Z17
+	VMOVUPS          Z17, 128(R13)
+	VFMADD231PS.BCST 4(R8), Z17, Z2
+	VFMADD213PS      192(R13), Z11, Z16
+	VMOVUPS          Z16, 192(R13)
+	VFMADD231PS.BCST 4(R8), Z16, Z3
+	VBROADCASTSS     4(R9), Z16
+	VMOVUPS          128(R14), Z17
+	VFMADD231PS      Z16, Z12, Z17
+	VMOVUPS          Z17, 128(R14)
+	VFMADD231PS.BCST 4(R10), Z17, Z4
+	VFMADD213PS      192(R14), Z13, Z16
+	VMOVUPS          Z16, 192(R14)
+	VFMADD231PS.BCST 4(R10), Z16, Z5
+	VBROADCASTSS     4(R11), Z16
+	VMOVUPS          128(R15), Z17
+	VFMADD231PS      Z16, Z14, Z17
+	VMOVUPS          Z17, 128(R15)
+	VFMADD231PS.BCST 4(R12), Z17, Z6
+	VFMADD213PS      192(R15), Z15, Z16
+	VMOVUPS          Z16, 192(R15)
+	VFMADD231PS.BCST 4(R12), Z16, Z7
+	VBROADCASTSS     8(BX), Z16
+	VMOVUPS          256(DX), Z17
+	VFMADD231PS      Z16, Z8, Z17
+	VMOVUPS          Z17, 256(DX)
+	VFMADD231PS.BCST 8(SI), Z17, Z0
+	VFMADD213PS      320(DX), Z9, Z16
+	VMOVUPS          Z16, 320(DX)
+	VFMADD231PS.BCST 8(SI), Z16, Z1
+	VBROADCASTSS     8(DI), Z16
+	VMOVUPS          256(R13), Z17
+	VFMADD231PS      Z16, Z10, Z17
+	VMOVUPS          Z17, 256(R13)
+	VFMADD231PS.BCST 8(R8), Z17, Z2
+	VFMADD213PS      320(R13), Z11, Z16
+	VMOVUPS          Z16, 320(R13)
+	VFMADD231PS.BCST 8(R8), Z16, Z3
+	VBROADCASTSS     8(R9), Z16
+	VMOVUPS          256(R14), Z17
+	VFMADD231PS      Z16, Z12, Z17
+	VMOVUPS          Z17, 256(R14)
+	VFMADD231PS.BCST 8(R10), Z17, Z4
+	VFMADD213PS      320(R14), Z13, Z16
+	VMOVUPS          Z16, 320(R14)
+	VFMADD231PS.BCST 8(R10), Z16, Z5
+	VBROADCASTSS     8(R11), Z16
+	VMOVUPS          256(R15), Z17
+	VFMADD231PS      Z16, Z14, Z17
+	VMOVUPS          Z17, 256(R15)
+	VFMADD231PS.BCST 8(R12), Z17, Z6
+	VFMADD213PS      320(R15), Z15, Z16
+	VMOVUPS          Z16, 320(R15)
+	VFMADD231PS.BCST 8(R12), Z16, Z7
+	VBROADCASTSS     12(BX), Z16
+	VMOVUPS          384(DX), Z17
+	VFMADD231PS      Z16, Z8, Z17
+	VMOVUPS          Z17, 384(DX)
+	VFMADD231PS.BCST 12(SI), Z17, Z0
+	VFMADD213PS      448(DX), Z9, Z16
+	VMOVUPS          Z16, 448(DX)
+	VFMADD231PS.BCST 12(SI), Z16, Z1
+	VBROADCASTSS     12(DI), Z16
+	VMOVUPS          384(R13), Z17
+	VFMADD231PS      Z16, Z10, Z17
+	VMOVUPS          Z17, 384(R13)
+	VFMADD231PS.BCST 12(R8), Z17, Z2
+	VFMADD213PS      448(R13), Z11, Z16
+	VMOVUPS          Z16, 448(R13)
+	VFMADD231PS.BCST 12(R8), Z16, Z3
+	VBROADCASTSS     12(R9), Z16
+	VMOVUPS          384(R14), Z17
+	VFMADD231PS      Z16, Z12, Z17
+	VMOVUPS          Z17, 384(R14)
+	VFMADD231PS.BCST 12(R10), Z17, Z4
+	VFMADD213PS      448(R14), Z13, Z16
+	VMOVUPS          Z16, 448(R14)
+	VFMADD231PS.BCST 12(R10), Z16, Z5
+	VBROADCASTSS     12(R11), Z16
+	VMOVUPS          384(R15), Z17
+	VFMADD231PS      Z16, Z14, Z17
+	VMOVUPS          Z17, 384(R15)
+	VFMADD231PS.BCST 12(R12), Z17, Z6
+	VFMADD213PS      448(R15), Z15, Z16
+	VMOVUPS          Z16, 448(R15)
+	VFMADD231PS.BCST 12(R12), Z16, Z7
+	ADDQ             $+512, DX
+	ADDQ             $+512, R13
+	ADDQ             $+512, R14
+	ADDQ             $+512, R15
+	ADDQ             $+16, BX
+	ADDQ             $+16, DI
+	ADDQ             $+16, R9
+	ADDQ             $+16, R11
+	ADDQ             $+16, SI
+	ADDQ             $+16, R8
+	ADDQ             $+16, R10
+	ADDQ             $+16, R12
+	ADDQ             $-4, BP
+	CMPQ             BP, $+4
+	JGE              loop150
 
 skip149:
 	CMPQ BP, $+1
 	JLT  skip151
 
 loop152:
-	VBROADCASTSS (BX), Z16
-	VBROADCASTSS (SI), Z17
-	VMOVUPS      (DX), Z18
-	VFMADD231PS  Z16, Z8, Z18
-	VMOVUPS      Z18, (DX)
-	VFMADD231PS  Z17, Z18, Z0
-	VMOVUPS      64(DX), Z18
-	VFMADD231PS  Z16, Z9, Z18
-	VMOVUPS      Z18, 64(DX)
-	VFMADD231PS  Z17, Z18, Z1
-	VBROADCASTSS (DI), Z16
-	VBROADCASTSS (R8), Z17
-	VMOVUPS      (R13), Z18
-	VFMADD231PS  Z16, Z10, Z18
-	VMOVUPS      Z18, (R13)
-	VFMADD231PS  Z17, Z18, Z2
-	VMOVUPS      64(R13), Z18
-	VFMADD231PS  Z16, Z11, Z18
-	VMOVUPS      Z18, 64(R13)
-	VFMADD231PS  Z17, Z18, Z3
-	VBROADCASTSS (R9), Z16
-	VBROADCASTSS (R10), Z17
-	VMOVUPS      (R14), Z18
-	VFMADD231PS  Z16, Z12, Z18
-	VMOVUPS      Z18, (R14)
-	VFMADD231PS  Z17, Z18, Z4
-	VMOVUPS      64(R14), Z18
-	VFMADD231PS  Z16, Z13, Z18
-	VMOVUPS      Z18, 64(R14)
-	VFMADD231PS  Z17, Z18, Z5
-	VBROADCASTSS (R11), Z16
-	VBROADCASTSS (R12), Z17
-	VMOVUPS      (R15), Z18
-	VFMADD231PS  Z16, Z14, Z18
-	VMOVUPS      Z18, (R15)
-	VFMADD231PS  Z17, Z18, Z6
-	VMOVUPS      64(R15), Z18
-	VFMADD231PS  Z16, Z15, Z18
-	VMOVUPS      Z18, 64(R15)
-	VFMADD231PS  Z17, Z18, Z7
-	ADDQ         $+128, DX
-	ADDQ         $+128, R13
-	ADDQ         $+128, R14
-	ADDQ         $+128, R15
-	ADDQ         $+4, BX
-	ADDQ         $+4, DI
-	ADDQ         $+4, R9
-	ADDQ         $+4, R11
-	ADDQ         $+4, SI
-	ADDQ         $+4, R8
-	ADDQ         $+4, R10
-	ADDQ         $+4, R12
-	ADDQ         $-1, BP
-	CMPQ         BP, $+1
-	JGE          loop152
+	VBROADCASTSS     (BX), Z16
+	VMOVUPS          (DX), Z17
+	VFMADD231PS      Z16, Z8, Z17
+	VMOVUPS          Z17, (DX)
+	VFMADD231PS.BCST (SI), Z17, Z0
+	VFMADD213PS      64(DX), Z9, Z16
+	VMOVUPS          Z16, 64(DX)
+	VFMADD231PS.BCST (SI), Z16, Z1
+	VBROADCASTSS     (DI), Z16
+	VMOVUPS          (R13), Z17
+	VFMADD231PS      Z16, Z10, Z17
+	VMOVUPS          Z17, (R13)
+	VFMADD231PS.BCST (R8), Z17, Z2
+	VFMADD213PS      64(R13), Z11, Z16
+	VMOVUPS          Z16, 64(R13)
+	VFMADD231PS.BCST (R8), Z16, Z3
+	VBROADCASTSS     (R9), Z16
+	VMOVUPS          (R14), Z17
+	VFMADD231PS      Z16, Z12, Z17
+	VMOVUPS          Z17, (R14)
+	VFMADD231PS.BCST (R10), Z17, Z4
+	VFMADD213PS      64(R14), Z13, Z16
+	VMOVUPS          Z16, 64(R14)
+	VFMADD231PS.BCST (R10), Z16, Z5
+	VBROADCASTSS     (R11), Z16
+	VMOVUPS          (R15), Z17
+	VFMADD231PS      Z16, Z14, Z17
+	VMOVUPS          Z17, (R15)
+	VFMADD231PS.BCST (R12), Z17, Z6
+	VFMADD213PS      64(R15), Z15, Z16
+	VMOVUPS          Z16, 64(R15)
+	VFMADD231PS.BCST (R12), Z16, Z7
+	ADDQ             $+128, DX
+	ADDQ             $+128, R13
+	ADDQ             $+128, R14
+	ADDQ             $+128, R15
+	ADDQ             $+4, BX
+	ADDQ             $+4, DI
+	ADDQ             $+4, R9
+	ADDQ             $+4, R11
+	ADDQ             $+4, SI
+	ADDQ             $+4, R8
+	ADDQ             $+4, R10
+	ADDQ             $+4, R12
+	ADDQ             $-1, BP
+	CMPQ             BP, $+1
+	JGE              loop152
 
 skip151:
 	MOVQ         120(AX), DX
@@ -11542,162 +11271,122 @@ skip148:
 	JLT     skip162
 
 loop163:
-	VBROADCASTSS (BX), Z8
-	VBROADCASTSS (SI), Z9
-	VMOVUPS      (DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, (DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS (R8), Z9
-	VMOVUPS      (R13), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, (R13)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9), Z8
-	VBROADCASTSS (R10), Z9
-	VMOVUPS      (R14), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, (R14)
-	VFMADD231PS  Z9, Z10, Z2
-	VBROADCASTSS (R11), Z8
-	VBROADCASTSS (R12), Z9
-	VMOVUPS      (R15), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, (R15)
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS 4(BX), Z8
-	VBROADCASTSS 4(SI), Z9
-	VMOVUPS      64(DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, 64(DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS 4(DI), Z8
-	VBROADCASTSS 4(R8), Z9
-	VMOVUPS      64(R13), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 64(R13)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS 4(R9), Z8
-	VBROADCASTSS 4(R10), Z9
-	VMOVUPS      64(R14), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, 64(R14)
-	VFMADD231PS  Z9, Z10, Z2
-	VBROADCASTSS 4(R11), Z8
-	VBROADCASTSS 4(R12), Z9
-	VMOVUPS      64(R15), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 64(R15)
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS 8(BX), Z8
-	VBROADCASTSS 8(SI), Z9
-	VMOVUPS      128(DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, 128(DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS 8(DI), Z8
-	VBROADCASTSS 8(R8), Z9
-	VMOVUPS      128(R13), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 128(R13)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS 8(R9), Z8
-	VBROADCASTSS 8(R10), Z9
-	VMOVUPS      128(R14), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, 128(R14)
-	VFMADD231PS  Z9, Z10, Z2
-	VBROADCASTSS 8(R11), Z8
-	VBROADCASTSS 8(R12), Z9
-	VMOVUPS      128(R15), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 128(R15)
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS 12(BX), Z8
-	VBROADCASTSS 12(SI), Z9
-	VMOVUPS      192(DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, 192(DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS 12(DI), Z8
-	VBROADCASTSS 12(R8), Z9
-	VMOVUPS      192(R13), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, 192(R13)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS 12(R9), Z8
-	VBROADCASTSS 12(R10), Z9
-	VMOVUPS      192(R14), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, 192(R14)
-	VFMADD231PS  Z9, Z10, Z2
-	VBROADCASTSS 12(R11), Z8
-	VBROADCASTSS 12(R12), Z9
-	VMOVUPS      192(R15), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, 192(R15)
-	VFMADD231PS  Z9, Z10, Z3
-	ADDQ         $+256, DX
-	ADDQ         $+256, R13
-	ADDQ         $+256, R14
-	ADDQ         $+256, R15
-	ADDQ         $+16, BX
-	ADDQ         $+16, DI
-	ADDQ         $+16, R9
-	ADDQ         $+16, R11
-	ADDQ         $+16, SI
-	ADDQ         $+16, R8
-	ADDQ         $+16, R10
-	ADDQ         $+16, R12
-	ADDQ         $-4, BP
-	CMPQ         BP, $+4
-	JGE          loop163
+	VBROADCASTSS     (BX), Z8
+	VFMADD213PS      (DX), Z4, Z8
+	VMOVUPS          Z8, (DX)
+	VFMADD231PS.BCST (SI), Z8, Z0
+	VBROADCASTSS     (DI), Z8
+	VFMADD213PS      (R13), Z5, Z8
+	VMOVUPS          Z8, (R13)
+	VFMADD231PS.BCST (R8), Z8, Z1
+	VBROADCASTSS     (R9), Z8
+	VFMADD213PS      (R14), Z6, Z8
+	VMOVUPS          Z8, (R14)
+	VFMADD231PS.BCST (R10), Z8, Z2
+	VBROADCASTSS     (R11), Z8
+	VFMADD213PS      (R15), Z7, Z8
+	VMOVUPS          Z8, (R15)
+	VFMADD231PS.BCST (R12), Z8, Z3
+	VBROADCASTSS     4(BX), Z8
+	VFMADD213PS      64(DX), Z4, Z8
+	VMOVUPS          Z8, 64(DX)
+	VFMADD231PS.BCST 4(SI), Z8, Z0
+	VBROADCASTSS     4(DI), Z8
+	VFMADD213PS      64(R13), Z5, Z8
+	VMOVUPS          Z8, 64(R13)
+	VFMADD231PS.BCST 4(R8), Z8, Z1
+	VBROADCASTSS     4(R9), Z8
+	VFMADD213PS      64(R14), Z6, Z8
+	VMOVUPS          Z8, 64(R14)
+	VFMADD231PS.BCST 4(R10), Z8, Z2
+	VBROADCASTSS     4(R11), Z8
+	VFMADD213PS      64(R15), Z7, Z8
+	VMOVUPS          Z8, 64(R15)
+	VFMADD231PS.BCST 4(R12), Z8, Z3
+	VBROADCASTSS     8(BX), Z8
+	VFMADD213PS      128(DX), Z4, Z8
+	VMOVUPS          Z8, 128(DX)
+	VFMADD231PS.BCST 8(SI), Z8, Z0
+	VBROADCASTSS     8(DI), Z8
+	VFMADD213PS      128(R13), Z5, Z8
+	VMOVUPS          Z8, 128(R13)
+	VFMADD231PS.BCST 8(R8), Z8, Z1
+	VBROADCASTSS     8(R9), Z8
+	VFMADD213PS      128(R14), Z6, Z8
+	VMOVUPS          Z8, 128(R14)
+	VFMADD231PS.BCST 8(R10), Z8, Z2
+	VBROADCASTSS     8(R11), Z8
+	VFMADD213PS      128(R15), Z7, Z8
+	VMOVUPS          Z8, 128(R15)
+	VFMADD231PS.BCST 8(R12), Z8, Z3
+	VBROADCASTSS     12(BX), Z8
+	VFMADD213PS      192(DX), Z4, Z8
+	VMOVUPS          Z8, 192(DX)
+	VFMADD231PS.BCST 12(SI), Z8, Z0
+	VBROADCASTSS     12(DI), Z8
+	VFMADD213PS      192(R13), Z5, Z8
+	VMOVUPS          Z8, 192(R13)
+	VFMADD231PS.BCST 12(R8), Z8, Z1
+	VBROADCASTSS     12(R9), Z8
+	VFMADD213PS      192(R14), Z6, Z8
+	VMOVUPS          Z8, 192(R14)
+	VFMADD231PS.BCST 12(R10), Z8, Z2
+	VBROADCASTSS     12(R11), Z8
+	VFMADD213PS      192(R15), Z7, Z8
+	VMOVUPS          Z8, 192(R15)
+	VFMADD231PS.BCST 12(R12), Z8, Z3
+	ADDQ             $+256, DX
+	ADDQ             $+256, R13
+	ADDQ             $+256, R14
+	ADDQ             $+256, R15
+	ADDQ             $+16, BX
+	ADDQ             $+16, DI
+	ADDQ             $+16, R9
+	ADDQ             $+16, R11
+	ADDQ             $+16, SI
+	ADDQ             $+16, R8
+	ADDQ             $+16, R10
+	ADDQ             $+16, R12
+	ADDQ             $-4, BP
+	CMPQ             BP, $+4
+	JGE              loop163
 
 skip162:
 	CMPQ BP, $+1
 	JLT  skip164
 
 loop165:
-	VBROADCASTSS (BX), Z8
-	VBROADCASTSS (SI), Z9
-	VMOVUPS      (DX), Z10
-	VFMADD231PS  Z8, Z4, Z10
-	VMOVUPS      Z10, (DX)
-	VFMADD231PS  Z9, Z10, Z0
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS (R8), Z9
-	VMOVUPS      (R13), Z10
-	VFMADD231PS  Z8, Z5, Z10
-	VMOVUPS      Z10, (R13)
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R9), Z8
-	VBROADCASTSS (R10), Z9
-	VMOVUPS      (R14), Z10
-	VFMADD231PS  Z8, Z6, Z10
-	VMOVUPS      Z10, (R14)
-	VFMADD231PS  Z9, Z10, Z2
-	VBROADCASTSS (R11), Z8
-	VBROADCASTSS (R12), Z9
-	VMOVUPS      (R15), Z10
-	VFMADD231PS  Z8, Z7, Z10
-	VMOVUPS      Z10, (R15)
-	VFMADD231PS  Z9, Z10, Z3
-	ADDQ         $+64, DX
-	ADDQ         $+64, R13
-	ADDQ         $+64, R14
-	ADDQ         $+64, R15
-	ADDQ         $+4, BX
-	ADDQ         $+4, DI
-	ADDQ         $+4, R9
-	ADDQ         $+4, R11
-	ADDQ         $+4, SI
-	ADDQ         $+4, R8
-	ADDQ         $+4, R10
-	ADDQ         $+4, R12
-	ADDQ         $-1, BP
-	CMPQ         BP, $+1
-	JGE          loop165
+	VBROADCASTSS     (BX), Z8
+	VFMADD213PS      (DX), Z4, Z8
+	VMOVUPS          Z8, (DX)
+	VFMADD231PS.BCST (SI), Z8, Z0
+	VBROADCASTSS     (DI), Z8
+	VFMADD213PS      (R13), Z5, Z8
+	VMOVUPS          Z8, (R13)
+	VFMADD231PS.BCST (R8), Z8, Z1
+	VBROADCASTSS     (R9), Z8
+	VFMADD213PS      (R14), Z6, Z8
+	VMOVUPS          Z8, (R14)
+	VFMADD231PS.BCST (R10), Z8, Z2
+	VBROADCASTSS     (R11), Z8
+	VFMADD213PS      (R15), Z7, Z8
+	VMOVUPS          Z8, (R15)
+	VFMADD231PS.BCST (R12), Z8, Z3
+	ADDQ             $+64, DX
+	ADDQ             $+64, R13
+	ADDQ             $+64, R14
+	ADDQ             $+64, R15
+	ADDQ             $+4, BX
+	ADDQ             $+4, DI
+	ADDQ             $+4, R9
+	ADDQ             $+4, R11
+	ADDQ             $+4, SI
+	ADDQ             $+4, R8
+	ADDQ             $+4, R10
+	ADDQ             $+4, R12
+	ADDQ             $-1, BP
+	CMPQ             BP, $+1
+	JGE              loop165
 
 skip164:
 	MOVQ         120(AX), DX
@@ -12295,7 +11984,6 @@ skip1:
 	RET
 
 // func avx512Transpose(to *float32, toStride int, from *float32, fromStride int, rows int, columns int)
-// Requires: AVX, AVX512F
 TEXT ·avx512Transpose(SB), NOSPLIT, $0-48
 	MOVQ to+0(FP), AX
 	MOVQ toStride+8(FP), CX
@@ -12370,7 +12058,6 @@ skip1:
 	RET
 
 // func avx512SigmoidActivate(values []float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512SigmoidActivate(SB), NOSPLIT, $0-24
 	MOVQ values_base+0(FP), AX
 	MOVQ values_len+8(FP), CX
@@ -12559,7 +12246,6 @@ skip3:
 	RET
 
 // func avx512SigmoidHiddenDeltas(blames []float32, values []float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512SigmoidHiddenDeltas(SB), NOSPLIT, $0-48
 	MOVQ blames_base+0(FP), AX
 	MOVQ values_base+24(FP), CX
@@ -12610,7 +12296,6 @@ skip3:
 	RET
 
 // func avx512TanhActivate(values []float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512TanhActivate(SB), NOSPLIT, $0-24
 	MOVQ values_base+0(FP), AX
 	MOVQ values_len+8(FP), CX
@@ -12813,7 +12498,6 @@ skip3:
 	RET
 
 // func avx512TanhHiddenDeltas(blames []float32, values []float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512TanhHiddenDeltas(SB), NOSPLIT, $0-48
 	MOVQ blames_base+0(FP), AX
 	MOVQ values_base+24(FP), CX
@@ -12866,7 +12550,6 @@ skip3:
 	RET
 
 // func avx512ReLUActivate(values []float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512ReLUActivate(SB), NOSPLIT, $0-24
 	MOVQ values_base+0(FP), AX
 	MOVQ values_len+8(FP), CX
@@ -12911,7 +12594,6 @@ skip3:
 	RET
 
 // func avx512ReLUHiddenDeltas(blames []float32, values []float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512ReLUHiddenDeltas(SB), NOSPLIT, $0-48
 	MOVQ blames_base+0(FP), AX
 	MOVQ values_base+24(FP), CX
@@ -12964,7 +12646,6 @@ skip3:
 	RET
 
 // func avx512SquaredDeltas(deltas []float32, outputs []float32, stride int, classes []int32, slopeOffset float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512SquaredDeltas(SB), NOSPLIT, $0-84
 	MOVQ         deltas_base+0(FP), AX
 	MOVQ         outputs_base+24(FP), CX
@@ -13014,7 +12695,6 @@ skip1:
 	RET
 
 // func avx512SoftmaxColumns(values []float32, stride int, rows int, classes []int32)
-// Requires: AVX, AVX512F
 TEXT ·avx512SoftmaxColumns(SB), NOSPLIT, $0-64
 	VBROADCASTSS constants<>+496(SB), Z0
 	MOVQ         values_base+0(FP), AX
@@ -13109,7 +12789,6 @@ skip1:
 	RET
 
 // func avx512LargestInColumns(best []int32, values []float32, stride int, rows int)
-// Requires: AVX, AVX512F
 TEXT ·avx512LargestInColumns(SB), NOSPLIT, $0-64
 	VBROADCASTSS constants<>+496(SB), Z0
 	MOVQ         values_base+24(FP), AX
@@ -13151,7 +12830,6 @@ skip1:
 	RET
 
 // func avx512Add(to []float32, from []float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512Add(SB), NOSPLIT, $0-48
 	MOVQ to_base+0(FP), AX
 	MOVQ from_base+24(FP), CX
@@ -13197,7 +12875,6 @@ skip3:
 	RET
 
 // func avx512Scale(values []float32, factor float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512Scale(SB), NOSPLIT, $0-28
 	VBROADCASTSS factor+24(FP), Z0
 	MOVQ         values_base+0(FP), AX
@@ -13218,7 +12895,6 @@ skip1:
 	RET
 
 // func avx512DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512DescentSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX
 	CMPQ    AX, $-2147483648
@@ -13327,7 +13003,6 @@ skip6:
 	RET
 
 // func avx512MomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512MomentumSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX
 	CMPQ    AX, $-2147483648
@@ -13472,7 +13147,6 @@ skip6:
 	RET
 
 // func avx512AdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512AdamSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX
 	CMPQ    AX, $-2147483648
@@ -13827,7 +13501,6 @@ skip6:
 	RET
 
 // func avx512QuickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512QuickpropSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX
 	CMPQ    AX, $-2147483648
@@ -13943,7 +13616,6 @@ skip2:
 	RET
 
 // func avx512RpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512RpropSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX
 	CMPQ    AX, $-2147483648
@@ -14043,7 +13715,6 @@ skip2:
 	RET
 
 // func avx512NesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512NesterovSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX
 	CMPQ    AX, $-2147483648
@@ -14202,7 +13873,6 @@ skip6:
 	RET
 
 // func avx512AdamWSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512AdamWSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX
 	CMPQ    AX, $-2147483648
@@ -14567,7 +14237,6 @@ skip6:
 	RET
 
 // func avx512StepBiases(biases []float32, steps []float32, deltas []float32, rate float32)
-// Requires: AVX, AVX512F
 TEXT ·avx512StepBiases(SB), NOSPLIT, $0-76
 	VBROADCASTSS rate+72(FP), Z0
 	MOVQ         biases_base+0(FP), AX

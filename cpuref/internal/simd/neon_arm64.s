@@ -94,22 +94,22 @@ TEXT ·neonGather(SB), NOSPLIT, $0-128
 	MOVD rows_base+56(FP), R6
 	MOVD upcoming+80(FP), R7
 	MOVD rows_len+64(FP), R8
-	ADD  $0, R3, R10
-	MOVD ZR, R9
-	CMP  $+4, R10
+	ADD  $0, R3, R9
+	MOVD ZR, R10
+	CMP  $+4, R9
 	BLT  skip1
 
 loop2:
 	MOVD  offset_base+88(FP), R11
-	ADD   R9<<2, R11, R11
+	ADD   R10<<2, R11, R11
 	FMOVQ 0(R11), F0
 	MOVD  factor+112(FP), R11
-	ADD   R9<<2, R11, R11
+	ADD   R10<<2, R11, R11
 	FMOVQ 0(R11), F1
 	MOVD  fill+120(FP), R11
-	ADD   R9<<2, R11, R11
+	ADD   R10<<2, R11, R11
 	FMOVQ 0(R11), F2
-	ADD   R9<<2, R0, R11
+	ADD   R10<<2, R0, R11
 	CMP   $+1, R8
 	BLT   skip3
 	MOVD  ZR, R12
@@ -139,67 +139,67 @@ loop4:
 	BLT   loop4
 
 skip3:
-	ADD $4, R9, R9
+	ADD $4, R10, R10
 	ADD $16, R2, R2
-	ADD $-4, R10, R10
-	CMP $+4, R10
+	ADD $-4, R9, R9
+	CMP $+4, R9
 	BGE loop2
 
 skip1:
-	CMP   $+0, R10
+	CMP   $+0, R9
 	BEQ   skip5
 	MOVD  offset_base+88(FP), R11
-	ADD   R9<<2, R11, R11
+	ADD   R10<<2, R11, R11
 	FMOVS 0(R11), F0
-	CMP   $+2, R10
+	CMP   $+2, R9
 	BLT   skip6
 	ADD   $4, R11, R12
 	VLD1  (R12), V0.S[1]
 
 skip6:
-	CMP  $+3, R10
+	CMP  $+3, R9
 	BLT  skip7
 	ADD  $8, R11, R11
 	VLD1 (R11), V0.S[2]
 
 skip7:
 	MOVD  factor+112(FP), R11
-	ADD   R9<<2, R11, R11
+	ADD   R10<<2, R11, R11
 	FMOVS 0(R11), F1
-	CMP   $+2, R10
+	CMP   $+2, R9
 	BLT   skip8
 	ADD   $4, R11, R12
 	VLD1  (R12), V1.S[1]
 
 skip8:
-	CMP  $+3, R10
+	CMP  $+3, R9
 	BLT  skip9
 	ADD  $8, R11, R11
 	VLD1 (R11), V1.S[2]
 
 skip9:
 	MOVD  fill+120(FP), R11
-	ADD   R9<<2, R11, R11
+	ADD   R10<<2, R11, R11
 	FMOVS 0(R11), F2
-	CMP   $+2, R10
+	CMP   $+2, R9
 	BLT   skip10
 	ADD   $4, R11, R12
 	VLD1  (R12), V2.S[1]
 
 skip10:
-	CMP  $+3, R10
+	CMP  $+3, R9
 	BLT  skip11
 	ADD  $8, R11, R11
 	VLD1 (R11), V2.S[2]
 
 skip11:
-	ADD  R9<<2, R0, R0
+	ADD  R10<<2, R0, R0
 	CMP  $+1, R8
 	BLT  skip12
-	MOVD ZR, R9
+	MOVD ZR, R10
 
 loop13:
-	ADD   R9<<2, R7, R19
+	ADD   R10<<2, R7, R19
 	MOVW  0(R19), R11
 	MUL   R3, R11
 	ADD   R11<<2, R2, R12
@@ -207,18 +207,18 @@ loop13:
 	ADD   R11<<2, R2, R11
 	ADD   $12, R11, R11
 	PRFM  (R11), PLDL2KEEP
-	ADD   R9<<2, R6, R19
+	ADD   R10<<2, R6, R19
 	MOVW  0(R19), R11
 	MUL   R3, R11
 	FMOVS (R2)(R11<<2), F3
-	CMP   $+2, R10
+	CMP   $+2, R9
 	BLT   skip14
 	ADD   R11<<2, R2, R12
 	ADD   $4, R12, R12
 	VLD1  (R12), V3.S[1]
 
 skip14:
-	CMP  $+3, R10
+	CMP  $+3, R9
 	BLT  skip15
 	ADD  R11<<2, R2, R11
 	ADD  $8, R11, R11
@@ -231,8 +231,8 @@ skip15:
 	WORD  $0x6e21dc63 // VFMUL V1.S4, V3.S4, V3.S4
 	FMOVQ F3, 0(R0)
 	ADD   R1<<2, R0, R0
-	ADD   $1, R9, R9
-	CMP   R8, R9
+	ADD   $1, R10, R10
+	CMP   R8, R10
 	BLT   loop13
 
 skip12:

@@ -23,7 +23,7 @@ func NewOnline(n *Network) *Online { return &Online{Network: n} }
 
 // RunsPerCore is how many on-line runs of a network are worth training in turns: those whose weights fit the first-level cache.
 func RunsPerCore(set *simd.Set, net mlp.Network) int {
-	const cacheFloats = 40 << 10 / 4
+	const cacheFloats = 24 << 10 / 4 // of 32 KB, which also holds the patterns and the passes
 	r, floats := routines{set}, 0
 	for k, l := range net.Layers() {
 		floats += (l.In + 1) * r.padded(l.Out)
@@ -37,7 +37,8 @@ func RunsPerCore(set *simd.Set, net mlp.Network) int {
 // Epoch is one run's part in TrainInTurns.
 type Epoch struct {
 	Learner *Online
-	// Order has the positions of the training rows to present.
+	// Order has the positions of the training rows to present. Neighbours
+	// that have one trial and the very same slice fetch its patterns only once.
 	Order  []int32
 	Rate   float32
 	Counts *mlp.Counts
@@ -78,6 +79,7 @@ type team struct {
 // member is one run's vectors in a team.
 type member struct {
 	*Network
+	// queue has the data's rows for the epoch. It is nil if they are those of the member before.
 	queue []int32
 	rate  float32
 	// inputs has the last pattern in its first row, and then the fetched ones.
@@ -120,7 +122,10 @@ func newMember(n *Network, outputDeltas []float32) *member {
 
 func (t *team) train(ctx context.Context, epochs []Epoch) error {
 	for i, m := range t.members {
-		m.queue, m.rate = m.rowsAt(epochs[i].Order), epochs[i].Rate
+		m.queue, m.rate = nil, epochs[i].Rate
+		if i == 0 || m.Trial != t.members[i-1].Trial || &epochs[i].Order[0] != &epochs[i-1].Order[0] {
+			m.queue = m.rowsAt(epochs[i].Order)
+		}
 		m.clearPendingStep()
 	}
 	rows := len(epochs[0].Order)
@@ -129,9 +134,7 @@ func (t *team) train(ctx context.Context, epochs []Epoch) error {
 			return err
 		}
 		patterns := min(onlineRows, rows-from)
-		for _, m := range t.members {
-			m.fetch(m.inputs.from(1), m.classes[:patterns], m.queue[from:])
-		}
+		t.fetch(from, patterns)
 		for pattern := range patterns {
 			t.present((from+pattern)%2, pattern)
 		}
@@ -145,6 +148,18 @@ func (t *team) train(ctx context.Context, epochs []Epoch) error {
 		m.transposeWeights()
 	}
 	return nil
+}
+
+// fetch gives each member so many patterns, from a place in its epoch on.
+func (t *team) fetch(from, patterns int) {
+	for i, m := range t.members {
+		if m.queue != nil {
+			m.fetch(m.inputs.from(1), m.classes[:patterns], m.queue[from:])
+		} else {
+			copy(m.inputs.from(1).cells, t.members[i-1].inputs.from(1).cells)
+			m.classes = t.members[i-1].classes
+		}
+	}
 }
 
 // clearPendingStep leaves the first pattern a step of -0, the only addend that changes no weight's bits.

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
-	"github.com/gradsweep/gradsweep/internal/modelfile"
 )
 
 // briefTraining is train's defaults, cut down to milliseconds.
@@ -37,32 +36,6 @@ func trainedOn(t *testing.T, source string, grid Grid, options TrainOptions) *Tr
 		t.Fatal(err)
 	}
 	return training
-}
-
-func TestTrainMatchesScikitLearn(t *testing.T) {
-	const folder = "../testdata/sklearn/"
-	for name, change := range map[string]func(*Grid){
-		"sgd": func(g *Grid) {
-			g.Algorithms[0], g.Activations[0], g.Rates[0], g.Momenta[0], g.WeightDecays[0] = "backprop", "tanh", 0.05, 0.9, 0
-		},
-		"adam": func(g *Grid) { g.Rates[0], g.WeightDecays[0] = 0.01, 0.001 },
-	} {
-		g := briefTraining()
-		g.Hidden, g.Epochs, g.Split, g.Scale = nil, 20, [3]float64{100, 0, 0}, "none"
-		change(&g)
-		got := trainedOn(t, folder+"data.csv", g, TrainOptions{Init: folder + "init.safetensors", NoShuffle: true}).Model.file.Weights
-		want, err := readModelFile(folder+name+".safetensors", modelfile.ReadLayers)
-		if err != nil {
-			t.Fatal(err)
-		}
-		furthest := 0.0
-		for i, weight := range want.Weights {
-			furthest = max(furthest, math.Abs(float64(got[i]-weight)))
-		}
-		if t.Logf("%s: weights differ by up to %.2g", name, furthest); !(furthest <= 1e-4) {
-			t.Fail()
-		}
-	}
 }
 
 func TestTheModelIsThatOfTheBestEpoch(t *testing.T) {

@@ -77,6 +77,9 @@ func writeBench(p *page, results *bench.Results) {
 	p.table(rows)
 	p.line("\nAn epoch is that of all the runs, scoring included. Peaks, for one core or a whole device:")
 	for _, peak := range results.Peaks {
+		if peak.InstructionSet != "" {
+			peak.Device += ", with " + peak.InstructionSet
+		}
 		p.line("  %.1f G multiply-adds/s on %s", peak.FMAPerSecond/1e9, peak.Device)
 	}
 	for _, s := range results.Sweeps {

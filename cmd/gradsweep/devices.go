@@ -14,9 +14,11 @@ import (
 
 // inventory is what the devices command prints.
 type inventory struct {
-	Threads int           `json:"threads"`
-	Vector  bool          `json:"vector"`
-	Devices []host.Device `json:"devices"`
+	Threads int  `json:"threads"`
+	Vector  bool `json:"vector"`
+	// InstructionSet is the one that the CPU trains with.
+	InstructionSet string        `json:"instruction_set"`
+	Devices        []host.Device `json:"devices"`
 	// Problem says why there is no GPU.
 	Problem string `json:"problem,omitempty"`
 }
@@ -36,7 +38,11 @@ func devicesCommand() *cli.Command {
 				return err
 			}
 			devices, problem := host.Devices()
-			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), Devices: devices}
+			set, trouble := cpuref.InstructionSet()
+			if trouble != "" {
+				notice(trouble)
+			}
+			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), InstructionSet: set, Devices: devices}
 			if problem != nil {
 				found.Problem = problem.Error()
 			}
@@ -48,7 +54,7 @@ func devicesCommand() *cli.Command {
 func (found inventory) write(p *page) {
 	code := "plain Go"
 	if found.Vector {
-		code = "vector code"
+		code = found.InstructionSet + " vector code"
 	}
 	rows := [][]string{
 		{"--device", "type", "name", "units", "memory", "subnormals", "fma", "driver"},

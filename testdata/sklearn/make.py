@@ -22,6 +22,10 @@ SOLVERS: dict[str, dict[str, Any]] = {
     "sgd": {"solver": "sgd", "activation": "tanh", "learning_rate_init": 0.05, "alpha": 0,
             "momentum": 0.9, "nesterovs_momentum": False},
     "adam": {"solver": "adam", "activation": "relu", "learning_rate_init": 0.01, "alpha": 0.001 * BATCH},
+    "nesterov": {"solver": "sgd", "activation": "tanh", "learning_rate_init": 0.05, "alpha": 0.001 * BATCH,
+                 "momentum": 0.9, "nesterovs_momentum": True},
+    "nesterov-linear": {"solver": "sgd", "activation": "tanh", "learning_rate_init": 0.05, "alpha": 0,
+                        "momentum": 0.9, "nesterovs_momentum": True},
 }
 
 
@@ -55,8 +59,10 @@ def main() -> None:
         net.partial_fit(x, labels, classes=range(WIDTHS[-1]))
         net.coefs_, net.intercepts_ = [w.copy() for w in weights], [b.copy() for b in biases]
         del net._optimizer
-        for _ in range(EPOCHS):
+        for epoch in range(1, EPOCHS + 1):
             net.partial_fit(x, labels)
+            if name.endswith("linear"):  # it has no such schedule, so we set the next epoch's rate
+                net._optimizer.learning_rate = options["learning_rate_init"] * (1 - epoch / EPOCHS)
         save(name, net.coefs_, net.intercepts_)
 
 

@@ -26,6 +26,8 @@ type Results struct {
 type Peak struct {
 	Device       string  `json:"device"`
 	FMAPerSecond float64 `json:"fma_per_second"`
+	// InstructionSet is the widest that the processor has, which the CPU's loop uses.
+	InstructionSet string `json:"instruction_set,omitempty"`
 }
 
 // Case is the speed of some runs that train together, scoring included.
@@ -106,7 +108,7 @@ func (r *Results) measureOn(ctx context.Context, p place, tasks []task, o Option
 	if err != nil {
 		return fmt.Errorf("measuring the peak of %s: %w", p.name, err)
 	}
-	r.Peaks = append(r.Peaks, Peak{p.name, peak})
+	r.Peaks = append(r.Peaks, peak)
 	for _, t := range tasks {
 		for _, l := range p.loads(t, o.Threads) {
 			var tuning *Tuning
@@ -115,7 +117,7 @@ func (r *Results) measureOn(ctx context.Context, p place, tasks []task, o Option
 					return err
 				}
 			}
-			c, err := measure(ctx, p, t, l, o.Time, peak)
+			c, err := measure(ctx, p, t, l, o.Time, peak.FMAPerSecond)
 			if err != nil {
 				return err
 			}

@@ -74,3 +74,15 @@ func TestAnInterruptKeepsTheCasesSoFar(t *testing.T) {
 		t.Errorf("the results are %+v, and the error %v", results, err)
 	}
 }
+
+func BenchmarkPeak(b *testing.B) {
+	for _, loop := range peakLoops() {
+		b.Run(loop.name, func(b *testing.B) {
+			best := 0.0
+			for b.Loop() {
+				best = max(best, loop.peak(0))
+			}
+			b.ReportMetric(best/1e9, "Gmultiply-adds/s")
+		})
+	}
+}

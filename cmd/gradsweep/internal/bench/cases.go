@@ -65,7 +65,7 @@ type place struct {
 
 func (p place) loads(t task, threads int) (loads []load) {
 	if p.device == nil {
-		loads = []load{{1, host.Online, 1}, {1, 100, 1}, {1, host.FullBatch, 1}}
+		loads = []load{{1, host.Online, 1}, {1, 100, 1}, {1, host.FullBatch, 1}, {8, host.Online, 1}}
 		if t.thorough && threads > 1 {
 			loads = append(loads, load{threads, host.Online, threads})
 		}
@@ -81,11 +81,13 @@ func (p place) loads(t task, threads int) (loads []load) {
 	return loads
 }
 
-func (p place) peak(within time.Duration) (float64, error) {
+func (p place) peak(within time.Duration) (Peak, error) {
 	if p.device == nil {
-		return corePeak(within), nil
+		widest := peakLoops()[0]
+		return Peak{p.name, widest.peak(within), widest.name}, nil
 	}
-	return devicePeak(*p.device, within)
+	rate, err := devicePeak(*p.device, within)
+	return Peak{Device: p.name, FMAPerSecond: rate}, err
 }
 
 // placesFor reads a --device value. "opencl" stands for every OpenCL device.

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gradsweep/gradsweep/cl"
@@ -28,23 +29,39 @@ func bestRate(within time.Duration, work func(rounds int) (done float64, err err
 	return best, nil
 }
 
-func corePeak(within time.Duration) float64 {
-	peak, _ := bestRate(within, func(rounds int) (float64, error) { return float64(multiplyAdds(rounds)), nil })
+// peakLoop does nothing but multiply-adds, with one kind of instruction.
+type peakLoop struct {
+	name      string
+	supported bool
+	perRound  int
+	run       func(rounds int)
+}
+
+// peakLoops has those that this processor can run, the widest first, whichever the trainer uses.
+func peakLoops() []peakLoop {
+	all := append(slices.Clone(vectorLoops), peakLoop{"plain", true, 8, scalarMultiplyAdds})
+	return slices.DeleteFunc(all, func(l peakLoop) bool { return !l.supported })
+}
+
+func (l peakLoop) peak(within time.Duration) float64 {
+	peak, _ := bestRate(within, func(rounds int) (float64, error) {
+		l.run(rounds)
+		return float64(rounds) * float64(l.perRound), nil
+	})
 	return peak
 }
 
 // sink keeps the compiler from dropping scalarMultiplyAdds' loop.
 var sink float32
 
-// scalarMultiplyAdds does rounds of independent multiply-adds, and returns how many.
-func scalarMultiplyAdds(rounds int) int {
+// scalarMultiplyAdds does rounds of eight independent multiply-adds.
+func scalarMultiplyAdds(rounds int) {
 	x := sink
 	var a, b, c, d, e, f, g, h float32 = 1, 2, 3, 4, 5, 6, 7, 8
 	for range rounds {
 		a, b, c, d, e, f, g, h = a*x+a, b*x+b, c*x+c, d*x+d, e*x+e, f*x+f, g*x+g, h*x+h
 	}
 	sink = x * (a + b + c + d + e + f + g + h)
-	return 8 * rounds
 }
 
 // Each work-item has 32 independent chains, and takes four steps of each in a round.

@@ -1,15 +1,12 @@
 package bench
 
-import "github.com/gradsweep/gradsweep/cpuref"
+import "golang.org/x/sys/cpu"
 
-// multiplyAdds does rounds of the widest multiply-adds that the trainer uses, and returns how many.
-func multiplyAdds(rounds int) int {
-	if !cpuref.Vectorised() {
-		return scalarMultiplyAdds(rounds)
-	}
-	twelveVectorFMAs(rounds)
-	return rounds * 12 * 8
+var vectorLoops = []peakLoop{
+	{"avx512", cpu.X86.HasAVX512F, 12 * 16, avx512MultiplyAdds},
+	{"avx2", cpu.X86.HasAVX2 && cpu.X86.HasFMA, 12 * 8, avx2MultiplyAdds},
 }
 
-// twelveVectorFMAs runs twelve independent chains of AVX2 multiply-adds, for one round or more.
-func twelveVectorFMAs(rounds int)
+// Each runs twelve independent chains of multiply-adds, for one round or more.
+func avx512MultiplyAdds(rounds int)
+func avx2MultiplyAdds(rounds int)

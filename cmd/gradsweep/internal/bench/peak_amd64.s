@@ -1,7 +1,30 @@
 #include "textflag.h"
 
-// func twelveVectorFMAs(rounds int)
-TEXT ·twelveVectorFMAs(SB), NOSPLIT, $0-8
+// func avx512MultiplyAdds(rounds int)
+TEXT ·avx512MultiplyAdds(SB), NOSPLIT, $0-8
+	MOVQ rounds+0(FP), CX
+	VZEROALL
+
+round:
+	VFMADD231PS Z14, Z15, Z0
+	VFMADD231PS Z14, Z15, Z1
+	VFMADD231PS Z14, Z15, Z2
+	VFMADD231PS Z14, Z15, Z3
+	VFMADD231PS Z14, Z15, Z4
+	VFMADD231PS Z14, Z15, Z5
+	VFMADD231PS Z14, Z15, Z6
+	VFMADD231PS Z14, Z15, Z7
+	VFMADD231PS Z14, Z15, Z8
+	VFMADD231PS Z14, Z15, Z9
+	VFMADD231PS Z14, Z15, Z10
+	VFMADD231PS Z14, Z15, Z11
+	DECQ        CX
+	JNZ         round
+	VZEROUPPER
+	RET
+
+// func avx2MultiplyAdds(rounds int)
+TEXT ·avx2MultiplyAdds(SB), NOSPLIT, $0-8
 	MOVQ rounds+0(FP), CX
 	VZEROALL
 

@@ -1,5 +1,5 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package bench
 
-func multiplyAdds(rounds int) int { return scalarMultiplyAdds(rounds) }
+var vectorLoops []peakLoop

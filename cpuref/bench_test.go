@@ -57,3 +57,13 @@ func BenchmarkGrowing(b *testing.B) {
 		mlptest.Trained(b, New(1), job)
 	}
 }
+
+// BenchmarkFewRows is letter's network on so few rows that an emulator can count an epoch's instructions.
+func BenchmarkFewRows(b *testing.B) {
+	trial := mlp.SyntheticTrial(16, 26, mlp.Parts{Train: 200, Holdout: 67, Test: 66}, 1)
+	for _, batch := range []int{1, 100} {
+		b.Run(fmt.Sprint("batch=", batch), func(b *testing.B) {
+			mlptest.Trained(b, New(1), mlptest.Job(trial, []int{32}, batch, 0.001, b.N))
+		})
+	}
+}

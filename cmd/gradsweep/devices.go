@@ -38,17 +38,22 @@ func devicesCommand() *cli.Command {
 				return err
 			}
 			devices, problem := host.Devices()
-			set, trouble := cpuref.InstructionSet()
-			if trouble != "" {
-				notice(trouble)
-			}
-			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), InstructionSet: set, Devices: devices}
+			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), InstructionSet: announceInstructionSet(), Devices: devices}
 			if problem != nil {
 				found.Problem = problem.Error()
 			}
 			return show(c, found, found.write)
 		},
 	}
+}
+
+// announceInstructionSet names the CPU's instruction set, with a notice if it is not the one that was expected.
+func announceInstructionSet() string {
+	name, trouble := cpuref.InstructionSet()
+	if trouble != "" {
+		notice(trouble)
+	}
+	return name
 }
 
 func (found inventory) write(p *page) {

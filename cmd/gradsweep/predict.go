@@ -47,6 +47,7 @@ func predict(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	announceInstructionSet()
 	options := host.PredictOptions{Reading: readOptions(c), Scores: c.Bool("scores"), Keep: c.StringSlice("keep"), Notice: notice, SparseConfusion: true}
 	var evaluation *host.Evaluation
 	if toFile {

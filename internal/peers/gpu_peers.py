@@ -3,7 +3,8 @@
 
 usage: gpu_peers.py DATA.csv[.gz] HIDDEN PEER[,PEER...] RUNS:BATCH:EPOCHS...
   PEER   jax, torch (compiled and graph-captured) or torch-eager; append -tf32 for tensor cores, and
-         -split to sum a large batch's gradient in pieces of 250 rows, which fills the GPU better
+         -split to sum a large batch's gradient in pieces of 250 rows, which fills the GPU better,
+         and -cputime to measure the process's CPU time, and not the wall time
   BATCH  a size that divides the training rows, or 0 for the full batch
 
 All runs train together as batched matrix products: sigmoid units, squared error, summed gradient,
@@ -161,10 +162,11 @@ def main(path: str, hidden: str, peers: str, *cases: str) -> None:
             sweep, hardware = PEERS[name](batches, (x[n:], y[n:]), *start, epochs, options)
             sweep()
             first, times = time.perf_counter() - began, []
+            clock = time.process_time if "cputime" in options else time.perf_counter
             for _ in range(3):
-                began = time.perf_counter()
+                began = clock()
                 accuracy = sweep()
-                times.append(time.perf_counter() - began)
+                times.append(clock() - began)
             print(f"{peer:16} runs {runs:4} batch {batch if batch < n else 'full':>5}"
                   f" {sorted(times)[1] / epochs * 1e6:11.1f} us/epoch on {hardware}"
                   f"  (first call {first:.1f} s, accuracy of run 0 {accuracy:.3f})", flush=True)

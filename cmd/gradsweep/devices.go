@@ -14,9 +14,11 @@ import (
 
 // inventory is what the devices command prints.
 type inventory struct {
-	Threads int           `json:"threads"`
-	Vector  bool          `json:"vector"`
-	Devices []host.Device `json:"devices"`
+	Threads int  `json:"threads"`
+	Vector  bool `json:"vector"`
+	// InstructionSet is the one that the CPU trains with.
+	InstructionSet string        `json:"instruction_set"`
+	Devices        []host.Device `json:"devices"`
 	// Problem says why there is no GPU.
 	Problem string `json:"problem,omitempty"`
 }
@@ -36,7 +38,7 @@ func devicesCommand() *cli.Command {
 				return err
 			}
 			devices, problem := host.Devices()
-			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), Devices: devices}
+			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), InstructionSet: announceInstructionSet(), Devices: devices}
 			if problem != nil {
 				found.Problem = problem.Error()
 			}
@@ -45,11 +47,19 @@ func devicesCommand() *cli.Command {
 	}
 }
 
+// announceInstructionSet names the CPU's instruction set, with a notice if it is not the one that was expected.
+func announceInstructionSet() string {
+	name, trouble := cpuref.InstructionSet()
+	if trouble != "" {
+		notice(trouble)
+	}
+	return name
+}
+
 func (found inventory) write(p *page) {
 	code := "plain Go"
 	if found.Vector {
-		name, _ := cpuref.InstructionSet()
-		code = name + " vector code"
+		code = found.InstructionSet + " vector code"
 	}
 	rows := [][]string{
 		{"--device", "type", "name", "units", "memory", "subnormals", "fma", "driver"},

@@ -11,7 +11,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// neon is the target for arm64, which avo does not know. But avo can allocate registers for any instruction
+// neon is the target for arm64, which avo does not know. But registers can be allocated for any instruction
 // that lists its inputs and outputs. So an instruction is a format here, with %d for each register's
 // number, and finish fills those in. That leaves R16 and up free: R19 holds an address, and R20 points at the constants.
 type neon struct {
@@ -85,7 +85,7 @@ func (t neon) address(m Mem) (format string, registers []Op) {
 	return fmt.Sprint(m.Disp, "(R19)"), nil
 }
 
-func scaledIndex(m Mem) string { return fmt.Sprint("R%d<<", bits.TrailingZeros8(m.Scale)) }
+func scaledIndex(m Mem) string { return fmt.Sprintf("R%%d<<%d", bits.TrailingZeros8(m.Scale)) }
 
 // load emits a load into a register of the kind R or F.
 func (t neon) load(opcode string, from Mem, kind string, to Register) Register {
@@ -150,8 +150,14 @@ func (t neon) loadFactor(from Mem) Register {
 	return v
 }
 
-func (t neon) addMultiple(sum, factor, v Register) {
+func (t neon) addMultiple(sum Register, factor Op, v Register) {
 	t.encodings[t.updates("VFMLA V%d.S[0], V%d.S4, V%d.S4", factor, v, sum)] = 0x4f801000
+}
+
+func (t neon) plusMultiple(addend Mem, factor, v Register) Register {
+	sum := copyOf(addend)
+	t.addMultiple(sum, factor, v)
+	return sum
 }
 
 func (t neon) broadcast(from Mem) Register {
@@ -168,7 +174,7 @@ func (t neon) firstLanes(count Register) func(Mem) Register {
 		v := t.loadFactor(from)
 		for lane := 1; lane < set.lanes-1; lane++ {
 			unless(count, "LT", lane+1, func() {
-				t.updates(fmt.Sprint("VLD1 (R%d), V%d.S[", lane, "]"), addressOf(from.Offset(lane*floatBytes)), v)
+				t.updates(fmt.Sprintf("VLD1 (R%%d), V%%d.S[%d]", lane), addressOf(from.Offset(lane*floatBytes)), v)
 			})
 		}
 		return v

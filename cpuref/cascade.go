@@ -36,6 +36,8 @@ type cascade struct {
 
 	// These have room for a block.
 	sums, blames matrix
+
+	losses mlp.LossSum
 }
 
 func (c *cascade) trainingRows() mlp.Span { return mlp.Span{To: c.Trial.Parts.Train} }
@@ -55,6 +57,9 @@ func blocks(rows mlp.Span) iter.Seq[mlp.Span] {
 func (c *cascade) Train(ctx context.Context, _ []int32, _ float32, counts *mlp.Counts) error {
 	c.stale = false
 	counts.Presentations += int64(c.Trial.Parts.Train)
+	if c.AllCurves {
+		c.losses = c.sumLosses(c.trainingRows())
+	}
 	if c.phase.ofCandidates {
 		return c.trainCandidates(ctx, counts)
 	}
@@ -174,6 +179,9 @@ func (c *cascade) Score(ctx context.Context, rows mlp.Span, points []int32, coun
 		if class := c.classes[position]; c.predicted[position] == class {
 			score += points[class]
 		}
+	}
+	if c.ScoresLosses() {
+		c.losses = c.sumLosses(rows)
 	}
 	return score, nil
 }

@@ -21,6 +21,8 @@ type training struct {
 	parts [2]scoredRows
 	// counts are those of the epoch under way.
 	counts mlp.Counts
+	// presented sums its training rows.
+	presented mlp.LossSum
 }
 
 // scoredRows is the rows behind one curve.
@@ -29,6 +31,7 @@ type scoredRows struct {
 	// points has what a right answer earns in each class.
 	points []int32
 	score  int32
+	loss   int64
 }
 
 // advance takes the jobs of one core a step further: it scores one that has not
@@ -104,30 +107,40 @@ func (t *training) nextEpoch() (order []int32, rate float32) {
 }
 
 func (t *training) score(ctx context.Context) (err error) {
+	t.presented = t.learner.TakeLosses()
 	for i := range t.parts {
 		part := &t.parts[i]
 		if part.score, err = t.learner.Score(ctx, part.Span, part.points, &t.counts); err != nil {
 			return err
 		}
+		part.loss = t.learner.TakeLosses().Loss
 	}
 	return nil
 }
 
 // record moves the job's state on to the learner's weights and their scores.
 func (t *training) record() {
-	holdout := t.parts[0].score
-	t.Record(holdout, t.parts[1].score, t.counts)
+	holdout, test := &t.parts[0], &t.parts[1]
+	t.Record(holdout.score, test.score, t.counts)
+	t.RecordLosses(t.presented, holdout.loss, test.loss)
 	t.learner.Export(&t.State)
 
 	epoch := t.Epoch()
 	if t.Diverged = epoch > 0 && !mlp.Finite(t.Weights); t.Diverged {
 		return
 	}
-	if epoch <= 1 || t.Trial.Parts.Holdout == 0 || holdout > t.Holdout[t.BestEpoch] {
+	if epoch <= 1 || t.Trial.Parts.Holdout == 0 || t.beatsBest(epoch) {
 		t.BestEpoch = epoch
 		t.BestWeights = append(t.BestWeights[:0], t.Weights...)
 	}
 	if t.Patience > 0 && epoch-t.BestEpoch >= t.Patience {
 		t.Stopped = true
 	}
+}
+
+func (t *training) beatsBest(epoch int) bool {
+	if t.Metric == mlp.ByLoss {
+		return t.HoldoutLoss[epoch] < t.HoldoutLoss[t.BestEpoch]
+	}
+	return t.Holdout[epoch] > t.Holdout[t.BestEpoch]
 }

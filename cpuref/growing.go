@@ -21,6 +21,8 @@ type growing struct {
 	current           mlp.State
 	// A rank is a weight's magnitude above its index, so that no two are equal.
 	ranks, spare []uint64
+	// firstPasses sums the losses of each pattern's first pass.
+	firstPasses mlp.LossSum
 }
 
 func newGrowing(run mlp.Run, from *mlp.State, online layeredLearner) learner {
@@ -38,13 +40,16 @@ func newGrowing(run mlp.Run, from *mlp.State, online layeredLearner) learner {
 func (g *growing) Train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
 	for i := range order {
 		counts.Presentations++
-		for range g.passes {
+		for number := range g.passes {
 			var pass mlp.Counts
 			if err := g.layeredLearner.Train(ctx, order[i:i+1], rate, &pass); err != nil {
 				return err
 			}
 			pass.Presentations = 0 // the passes share one
 			counts.Add(pass, 1)
+			if losses := g.layeredLearner.TakeLosses(); number == 0 {
+				g.firstPasses.Add(losses)
+			}
 
 			g.layeredLearner.Export(&g.current)
 			g.shrinkSmallest(g.current.Weights, counts)
@@ -87,6 +92,12 @@ func mergeSort(keys, spare []uint64, counts *mlp.Counts) (sorted, other []uint64
 		keys, spare = spare, keys
 	}
 	return keys, spare
+}
+
+func (g *growing) TakeLosses() (taken mlp.LossSum) {
+	taken, g.firstPasses = g.firstPasses, mlp.LossSum{}
+	taken.Add(g.layeredLearner.TakeLosses())
+	return taken
 }
 
 func (g *growing) Export(to *mlp.State) {

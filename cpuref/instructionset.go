@@ -74,12 +74,12 @@ func chooseSet(sets []*simd.Set, widest string) (c choice) {
 // checkedSettings use every routine between them. The two that are alike share a core.
 var checkedSettings = []mlp.Setting{
 	{Algorithm: mlp.Backprop, Batch: 1},
-	{Algorithm: mlp.Backprop, Batch: 1, InitRange: 2},
+	{Algorithm: mlp.Backprop, Batch: 1, InitRange: 2, Metric: mlp.ByLoss},
 	{Algorithm: mlp.Backprop, Batch: 1, Activation: mlp.Tanh, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced},
 	{Algorithm: mlp.Backprop, Batch: 1, Activation: mlp.ReLU},
 	{Algorithm: mlp.Backprop, Batch: 4, Momentum: 0.9, Activation: mlp.Tanh},
 	{Algorithm: mlp.Backprop, Batch: 4, Momentum: 0.9, Nesterov: true},
-	{Algorithm: mlp.Adam, Batch: 4, Activation: mlp.ReLU, Loss: mlp.CrossEntropy},
+	{Algorithm: mlp.Adam, Batch: 4, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, Metric: mlp.ByLoss},
 	{Algorithm: mlp.AdamW, Batch: 4, WeightDecay: 0.1},
 	{Algorithm: mlp.Quickprop, Batch: 4},
 	{Algorithm: mlp.Rprop, Batch: 4},
@@ -96,7 +96,7 @@ func differenceFromPlain(set *simd.Set) string {
 				inputs, s.Hidden = 1, nil
 			}
 			trial := mlp.SyntheticTrial(inputs, 3, mlp.Parts{Train: max(7, s.Batch), Holdout: 5}, 1)
-			jobs[side] = append(jobs[side], &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial}, Until: 1})
+			jobs[side] = append(jobs[side], &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial, AllCurves: s.Metric == mlp.ByLoss}, Until: 1})
 		}
 		if err := newTrainer(1, set).Advance(context.Background(), jobs[side], mlp.Unobserved{}); err != nil {
 			return err.Error()

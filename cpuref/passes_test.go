@@ -32,6 +32,8 @@ func (o *operands) pass(p simd.Pass, pattern int) (_ simd.Pass, check func()) {
 	row, classes, rate := pattern*p.InputStride, o.indices(pattern+1, p.FirstUnit+p.Width+1), o.float()
 	start, x, u, v, values := o.floats(p.Width), o.floats(row+p.Depth), o.floats(row+p.Depth), o.floats(p.Width), o.floats(p.Width)
 	gotOut, out := o.results(p.Width)
+	gotSums, sums := o.results(p.Width)
+	p.Sums = &gotSums[0]
 	gotBiases, biases := o.results(p.Width)
 	gotSteps, steps := o.results(p.Width)
 	gotWeights, weights := o.results(p.Depth * p.Width)
@@ -49,6 +51,7 @@ func (o *operands) pass(p simd.Pass, pattern int) (_ simd.Pass, check func()) {
 			out[j] = sum
 			continue
 		case p.Ending == simd.SquaredDeltaEnding:
+			sums[j] = sum
 			out[j] = squaredDelta(sigmoid(sum), target(p.FirstUnit+j, int(classes[pattern])), 0)
 		case p.Ending >= simd.HiddenDeltaEnding:
 			out[j] = hiddenDelta(activations[p.Ending-simd.HiddenDeltaEnding], sum, values[j])
@@ -61,6 +64,7 @@ func (o *operands) pass(p simd.Pass, pattern int) (_ simd.Pass, check func()) {
 	return p, func() {
 		o.same(gotWeights, weights)
 		o.same(gotOut, out)
+		o.same(gotSums, sums)
 		o.same(gotBiases, biases)
 		o.same(gotSteps, steps)
 	}

@@ -20,6 +20,7 @@ type plain struct {
 	deltas [][]float32
 	// Gradients point downhill, so a step adds them.
 	blockGradient, gradient []float32
+	losses                  mlp.LossSum
 }
 
 func newPlain(run mlp.Run, from *mlp.State) layeredLearner {
@@ -64,6 +65,12 @@ func (p *plain) present(position int32, counts *mlp.Counts) {
 	class := p.Trial.Pattern(int(position), p.values[0])
 	counts.Presentations++
 	counts.Cross(p.forward())
+	if p.AllCurves {
+		p.addLoss(class)
+		if largest(p.sums) == class {
+			p.losses.Right++
+		}
+	}
 
 	top := len(p.layers) - 1
 	p.outputDeltas(p.deltas[top], class)
@@ -175,8 +182,20 @@ func (p *plain) Score(ctx context.Context, rows mlp.Span, points []int32, counts
 		if largest(p.sums) == class {
 			score += points[class]
 		}
+		if p.ScoresLosses() {
+			p.addLoss(class)
+		}
 	}
 	return score, nil
+}
+
+func (p *plain) addLoss(class int) {
+	p.losses.Loss += mlp.FixedLoss(rowLoss(p.Loss, p.sums, class), p.classWeights[class].Training)
+}
+
+func (p *plain) TakeLosses() (taken mlp.LossSum) {
+	taken, p.losses = p.losses, mlp.LossSum{}
+	return taken
 }
 
 func (p *plain) Load(weights []float32) { copy(p.weights, weights) }

@@ -187,6 +187,8 @@ func (s *scripted) Score(context.Context, mlp.Span, []int32, *mlp.Counts) (int32
 	return s.scores[s.epoch], nil
 }
 
+func (*scripted) TakeLosses() mlp.LossSum { return mlp.LossSum{} }
+
 func (s *scripted) Export(to *mlp.State) {
 	to.Weights[0] = float32(s.epoch)
 	if s.divergeAt > 0 && s.epoch == s.divergeAt {

@@ -71,7 +71,8 @@ func drawOptions(t *rapid.T, job *mlp.Job) {
 	job.Activation, job.Loss = oneOf(t, "activation", activations...), oneOf(t, "loss", losses...)
 	job.WeightDecay, job.Gradient = oneOf(t, "weight decay", 0, 0.01), oneOf(t, "gradient", mlp.Sum, mlp.Mean)
 	job.ClassWeight = oneOf(t, "class weight", mlp.Unweighted, mlp.Balanced)
-	job.Metric, job.Patience = oneOf(t, "metric", mlp.Accuracy, mlp.Balanced), oneOf(t, "patience", 0, 1, 2)
+	job.Metric, job.Patience = oneOf(t, "metric", mlp.Accuracy, mlp.Balanced, mlp.ByLoss), oneOf(t, "patience", 0, 1, 2)
+	job.AllCurves = rapid.Bool().Draw(t, "all curves")
 	job.Trial.KeepOrder = rapid.Bool().Draw(t, "keep order")
 }
 

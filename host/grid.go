@@ -25,7 +25,8 @@ type Grid struct {
 
 	// Gradient is "sum", or "mean" to divide by the batch's rows.
 	Gradient string
-	// ClassWeight is "none" or "balanced", and Metric "accuracy" or "balanced".
+	// ClassWeight is "none" or "balanced", and Metric "accuracy", "balanced" or "loss".
+	// With "loss" the best epoch and the patience go by hold-out loss, and all else by accuracy.
 	ClassWeight, Metric string
 	// InitRange bounds the initial weights. 0 means 1/sqrt(fan-in).
 	InitRange float64
@@ -58,6 +59,9 @@ type Grid struct {
 	// NoShuffle keeps the rows in their order: the parts of the split are
 	// consecutive stretches, and every epoch presents the training rows alike.
 	NoShuffle bool
+	// Curves is "all" to record, for every epoch, the three losses and the training accuracy.
+	// Empty or "scores", it records the hold-out and test accuracy. It changes no run's bits.
+	Curves string
 }
 
 // Setting is one point of a [Grid]. What an algorithm has no use for is zero, or as in [StudyGrid].

@@ -207,7 +207,7 @@ func (e *epochLoop) collect(epochs int, all bool) error {
 			break
 		}
 		for line := range int(run.epoch) - before {
-			journal[line*len(runs)+i].recordIn(&job.State)
+			journal[line*len(runs)+i].recordIn(job)
 		}
 		var state *mlp.State
 		if fetch {

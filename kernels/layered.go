@@ -133,8 +133,8 @@ func newLayered(s shape, runs int, style productStyle, l limits) form {
 	for k := layers - 1; k > 0; k-- {
 		f.down = append(f.down, f.newProduct(backwardPass, k, patterns, runs, l))
 	}
-	if s.softmax {
-		f.flat = append(f.flat, "softmaxRows")
+	if s.lateDeltas() {
+		f.flat = append(f.flat, "deltasOfRows")
 	}
 	if s.online {
 		f.flat = append(f.flat, "stepOnlineRows")
@@ -197,8 +197,8 @@ func (f layered) enqueue(k *loadedForm, patterns mlp.Span) {
 	for from := patterns.From; from < patterns.To; from += f.batch {
 		batch := mlp.Span{From: from, To: min(from+f.batch, patterns.To)}
 		f.multiply(k, f.up, batch)
-		if f.softmax {
-			f.launch(k, "softmaxRows", mlp.CeilDiv(batch.Len(), f.flatItems), batch)
+		if f.lateDeltas() {
+			f.launch(k, "deltasOfRows", mlp.CeilDiv(batch.Len(), f.flatItems), batch)
 		}
 		f.multiply(k, f.down, batch)
 		if f.online {

@@ -15,6 +15,10 @@ const (
 	scoringCrossingsCounter
 	holdoutCounter
 	testCounter
+	trainRightCounter
+	trainLossCounter
+	holdoutLossCounter
+	testLossCounter
 	counters
 )
 
@@ -28,13 +32,13 @@ const (
 
 // deviceRun mirrors Run in network.cl.
 type deviceRun struct {
-	orderStream                                          uint64
+	orderStream, leastLoss                               uint64
 	counters                                             [counters][2]uint32
 	rate, momentum, decay                                float32
 	gradientScale, lastGradientScale                     float32
 	trial, batch, trainRows, testFrom, rows              int32
 	shuffled, scheduled, patience, lastEpoch, bestIsLast int32
-	status, epoch, bestEpoch, bestScore, _               int32
+	status, epoch, bestEpoch, bestScore, bestByLoss      int32
 }
 
 func newDeviceRun(job *mlp.Job, trial int) deviceRun {
@@ -48,10 +52,13 @@ func newDeviceRun(job *mlp.Job, trial int) deviceRun {
 		trainRows: int32(parts.Train), testFrom: int32(parts.TestSpan().From), rows: int32(parts.Rows()),
 		shuffled: int32(flag(job.Shuffled())), scheduled: int32(flag(job.RateVaries())), patience: int32(job.Patience),
 		lastEpoch: int32(job.Until), bestIsLast: int32(flag(parts.Holdout == 0)),
-		status: training, epoch: int32(job.Epoch()), bestEpoch: int32(job.BestEpoch),
+		status: training, epoch: int32(job.Epoch()), bestEpoch: int32(job.BestEpoch), bestByLoss: int32(flag(job.Metric == mlp.ByLoss)),
 	}
 	if job.Epoch() >= 0 {
 		r.bestScore = job.Holdout[job.BestEpoch]
+		if job.ScoresLosses() {
+			r.leastLoss = uint64(job.HoldoutLoss[job.BestEpoch])
+		}
 	}
 	return r
 }
@@ -59,8 +66,9 @@ func newDeviceRun(job *mlp.Job, trial int) deviceRun {
 // journalLine is what closeEpoch records of one run's epoch.
 type journalLine [counters]int64
 
-func (line *journalLine) recordIn(state *mlp.State) {
-	state.Record(int32(line[holdoutCounter]), int32(line[testCounter]), mlp.Counts{
+func (line *journalLine) recordIn(job *mlp.Job) {
+	job.RecordLosses(mlp.LossSum{Loss: line[trainLossCounter], Right: int32(line[trainRightCounter])}, line[holdoutLossCounter], line[testLossCounter])
+	job.Record(int32(line[holdoutCounter]), int32(line[testCounter]), mlp.Counts{
 		Epochs:           line[epochsCounter],
 		Presentations:    line[presentationsCounter],
 		Updates:          line[updatesCounter],

@@ -16,10 +16,11 @@ import (
 const caseVariable = "GRADSWEEP_OCLGRIND_CASE"
 
 type simulated struct {
-	form     string
-	setting  mlp.Setting
-	rows     int
-	old, new string // a fault to put in
+	form      string
+	setting   mlp.Setting
+	rows      int
+	allCurves bool
+	old, new  string // a fault to put in
 }
 
 var (
@@ -35,6 +36,10 @@ var (
 		"layered on-line":  {form: "layered", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3},
 		"layered batches":  {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17},
 		"layered blocks":   {form: "layered", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
+		"online curves":    {form: "online", setting: mlp.Setting{Batch: 1, Metric: mlp.ByLoss}, rows: 4, allCurves: true},
+		"tiled curves":     {form: "tiled", setting: shaped(modern, 7, 5), rows: 17, allCurves: true},
+		"streamed curves":  {form: "streamed", setting: mlp.Setting{Batch: 7}, rows: 17, allCurves: true},
+		"layered curves":   {form: "layered", setting: mlp.Setting{Batch: 7, Loss: mlp.CrossEntropy}, rows: 17, allCurves: true},
 		// This one shows that the check can fail.
 		"race": {form: "online", setting: mlp.Setting{Batch: 1}, rows: 4, old: "patterns[i & 1]", new: "patterns[0]"},
 	}
@@ -79,6 +84,7 @@ func (c simulated) train(t *testing.T) {
 	tamper(device, c.old, c.new)
 	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
 	c.setting.Rate, c.setting.Algorithm = 0.1, cmp.Or(c.setting.Algorithm, mlp.Backprop)
-	jobs := []*mlp.Job{{Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 1}, {Run: mlp.Run{Setting: c.setting, Trial: trial}, Until: 2}}
+	run := mlp.Run{Setting: c.setting, Trial: trial, AllCurves: c.allCurves}
+	jobs := []*mlp.Job{{Run: run, Until: 1}, {Run: run, Until: 2}}
 	mlptest.Same(t, mlptest.Trained(t, plain, jobs...), mlptest.Trained(t, device, jobs...))
 }

@@ -20,12 +20,15 @@ type shape struct {
 	softmax    bool
 	weighted   bool
 	rule       mlp.Rule
+	// These are as in mlp.Run.
+	scoresLosses, allCurves bool
 }
 
 func shapeOf(r mlp.Run) shape {
 	return shape{
 		net: r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, mlp.Sigmoid),
 		softmax: r.Loss == mlp.CrossEntropy, weighted: r.ClassWeight == mlp.Balanced, rule: r.Rule(),
+		scoresLosses: r.ScoresLosses(), allCurves: r.AllCurves,
 	}
 }
 
@@ -43,6 +46,9 @@ func (s shape) manyBlocks() bool { return s.batch > mlp.Block }
 
 // adamLike reports whether the rule takes Adam's step, and so reads its table of corrections.
 func (s shape) adamLike() bool { return s.rule == mlp.AdamRule || s.rule == mlp.AdamWRule }
+
+// lateDeltas reports whether the output deltas wait for all of a pattern's sums.
+func (s shape) lateDeltas() bool { return s.softmax || s.allCurves }
 
 // scored spans the rows of both curves, which are always neighbours.
 func (s shape) scored() mlp.Span {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -61,7 +62,8 @@ func blame(err error, scoring bool) error {
 func trainedAlike(ours, theirs *mlp.Job) bool {
 	counts := ours.Counts()
 	counts.ScoringCrossings = theirs.Counts().ScoringCrossings
-	return counts == theirs.Counts() && (ours.InitRange != 0 || mlp.Digest(ours.Weights) == mlp.Digest(theirs.Weights))
+	return counts == theirs.Counts() && slices.Equal(ours.TrainLoss, theirs.TrainLoss) &&
+		(ours.InitRange != 0 || mlp.Digest(ours.Weights) == mlp.Digest(theirs.Weights))
 }
 
 // selfTestJobs returns an ordinary run, and one whose weights and steps are subnormal.
@@ -70,10 +72,14 @@ func selfTestJobs(s shape, like mlp.Setting) []*mlp.Job {
 	const shortBatch, leastPatterns = 3, 12 // with fewer steps, another rounding can go unseen
 	like.Batch = min(s.batch, mlp.Block+shortBatch)
 	like.Rate, like.InitRange, like.Patience, like.Metric = 0.06, 0, 0, mlp.Accuracy
+	if s.scoresLosses {
+		like.Metric = mlp.ByLoss
+	}
 	like.Schedule, like.Warmup = "", 1 // the one epoch has half the rate, which tests the table of rates
 	classes := s.net[len(s.net)-1]
 	trial := mlp.SyntheticTrial(s.net[0], classes, mlp.Parts{Train: max(like.Batch, leastPatterns) + shortBatch, Holdout: 40, Test: 30}, 1)
-	ordinary, tiny := &mlp.Job{Run: mlp.Run{Setting: like, Trial: trial}, Until: 1}, &mlp.Job{Run: mlp.Run{Setting: like, Trial: trial}, Until: 1}
+	run := mlp.Run{Setting: like, Trial: trial, AllCurves: s.allCurves}
+	ordinary, tiny := &mlp.Job{Run: run, Until: 1}, &mlp.Job{Run: run, Until: 1}
 	tiny.Rate, tiny.InitRange = 0x1p-134, 0x1p-130
 	ordinary.Begin()
 	tiny.Begin()
@@ -94,11 +100,11 @@ func nearlyEqual(ours, theirs *mlp.Job, start []float32) bool {
 	if ours.InitRange != 0 { // the subnormal run: on a device that flushes, nothing else of it is left
 		return true
 	}
-	for epoch := range ours.Holdout {
-		holdout, test := ours.Holdout[epoch]-theirs.Holdout[epoch], ours.Test[epoch]-theirs.Test[epoch]
-		if max(holdout, -holdout, test, -test) > closeCalls {
-			return false
-		}
+	closeLosses := func(a, b int64) bool { return math.Abs(float64(a-b)) <= closeEnough*float64(b) }
+	closeScores := func(a, b int32) bool { return max(a-b, b-a) <= closeCalls }
+	if !slices.EqualFunc(slices.Concat(ours.TrainLoss, ours.HoldoutLoss, ours.TestLoss), slices.Concat(theirs.TrainLoss, theirs.HoldoutLoss, theirs.TestLoss), closeLosses) ||
+		!slices.EqualFunc(slices.Concat(ours.TrainRight, ours.Holdout, ours.Test), slices.Concat(theirs.TrainRight, theirs.Holdout, theirs.Test), closeScores) {
+		return false
 	}
 	var apart, moved float64
 	for i := range start {

@@ -74,6 +74,10 @@ func preamble(s shape, flatItems int, q quirks) string {
 		"ACTIVATION":       max(0, slices.Index([]string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}, s.activation)),
 		"SOFTMAX":          flag(s.softmax),
 		"WEIGHTED":         flag(s.weighted),
+		"SCORES_LOSSES":    flag(s.scoresLosses),
+		"ALL_CURVES":       flag(s.allCurves),
+		"LOSS_SCALE":       mlp.LossScale,
+		"MOST_LOSS":        mlp.MostLoss,
 		"RULE":             int(s.rule),
 		"MEMORIES":         s.rule.Memories(),
 		"ADAM_LIKE":        flag(s.adamLike()),
@@ -87,7 +91,7 @@ func preamble(s shape, flatItems int, q quirks) string {
 		"#define BELOW(k, f) (0" + below.String() + ")\n" +
 		"#define FOR_LAYERS(s)" + up.String() + "\n" +
 		"#define FOR_LAYERS_DOWN(s)" + down.String() + "\n" +
-		include("network.cl", "tally.cl", "arithmetic.cl", "rule.cl")
+		include("network.cl", "tally.cl", "arithmetic.cl", "outputs.cl", "rule.cl")
 }
 
 func flag(b bool) int {

@@ -25,6 +25,9 @@ func Difference(net Network, a, b *State) string {
 			return fmt.Sprintf("epoch %d has %d hold-out and %d test rows right against %d and %d",
 				epoch, a.Holdout[epoch], a.Test[epoch], b.Holdout[epoch], b.Test[epoch])
 		}
+		if where := a.DifferenceAt(epoch, &b.LossCurves); where != "" {
+			return where
+		}
 		ours, theirs := a.Ledger.Through(epoch), b.Ledger.Through(epoch)
 		for i, count := range ours.Fields() {
 			if other := theirs.Fields()[i]; *count != *other {

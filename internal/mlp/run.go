@@ -9,6 +9,8 @@ import (
 type Run struct {
 	Setting
 	Trial *Trial
+	// AllCurves asks for all the LossCurves. It changes no weight and no count, so it is no part of the setting.
+	AllCurves bool
 }
 
 // String names the run in messages.

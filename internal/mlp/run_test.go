@@ -7,7 +7,7 @@ import (
 )
 
 func smallRun(batch int) Run {
-	return Run{Setting{Hidden: []int{25}, Batch: batch, Rate: 0.1}, SyntheticTrial(100, 20, Parts{Train: 30}, 1)}
+	return Run{Setting: Setting{Hidden: []int{25}, Batch: batch, Rate: 0.1}, Trial: SyntheticTrial(100, 20, Parts{Train: 30}, 1)}
 }
 
 func TestInitialWeightsFillTheirRange(t *testing.T) {

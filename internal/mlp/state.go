@@ -11,14 +11,15 @@ type State struct {
 	Memory []float32
 	// HiddenUnits is how many units a cascade has frozen in. It is 0 for a layered network.
 	HiddenUnits int
-	// BestEpoch is the first epoch, from 1, with the highest hold-out score; with
-	// no hold-out rows, the last. It is never the epoch at which the run
+	// BestEpoch is the first epoch, from 1, with the highest hold-out score, or under ByLoss the
+	// least hold-out loss; with no hold-out rows, the last. It is never the epoch at which the run
 	// diverged, so it is 0 for a run that diverged at once.
 	BestEpoch   int
 	BestWeights []float32
 	// Holdout and Test are the scores after each epoch, from the untrained network on.
 	Holdout, Test []int32
-	Ledger        Ledger
+	LossCurves
+	Ledger Ledger
 	// Diverged says that the last epoch left a weight that is not finite.
 	Diverged bool
 	// Stopped says that the run ended of its own accord: its patience ran out, or its algorithm was done.
@@ -49,5 +50,6 @@ func (s *State) Clone() State {
 	c.Weights, c.BestWeights = slices.Clone(s.Weights), slices.Clone(s.BestWeights)
 	c.Memory = slices.Clone(s.Memory)
 	c.Holdout, c.Test, c.Ledger = slices.Clone(s.Holdout), slices.Clone(s.Test), slices.Clone(s.Ledger)
+	c.LossCurves = s.LossCurves.clone()
 	return c
 }

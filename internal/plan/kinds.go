@@ -128,6 +128,18 @@ func zeroIsUnset[T int | float64](k kind[T]) kind[T] {
 	}
 }
 
+// emptyIsUnset allows the empty word, which a grid written for the first release has in any later field.
+func emptyIsUnset(k kind[string]) kind[string] {
+	fault := k.fault
+	k.fault = func(word string) string {
+		if word == "" {
+			return ""
+		}
+		return fault(word)
+	}
+	return k
+}
+
 const batchRemedy = "give a number of rows from 1, online or full"
 
 func parseBatch(text string) (int, error) {

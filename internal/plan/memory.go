@@ -6,6 +6,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 // Memory estimates the most bytes that training the plan adds to the process,
@@ -14,6 +15,7 @@ func (p *Plan) Memory(atOnce int) float64 {
 	const (
 		runOverhead = 4 << 10
 		epochBytes  = 16 // two scores, with room to grow and to be copied
+		lossBytes   = 56 // likewise, for three losses and a score
 		// A run in training has its arrays again in the trainer's layout, with gradients, and twice
 		// more on their way to the store. Until the collector frees them, the old copies stay too.
 		workCopies, workCopiesOfEachArray = 6, 5
@@ -26,6 +28,9 @@ func (p *Plan) Memory(atOnce int) float64 {
 		for _, point := range t.Points {
 			arrays := float64(2 + point.Rule().Memories()) // the last and the best weights, and the rule's
 			runs += trials
+			if point.AllCurves || point.Metric == mlp.ByLoss {
+				bytes += trials * lossBytes * float64(point.Limit)
+			}
 			bytes += trials * (runOverhead + epochBytes*float64(point.Limit) + 4*arrays*point.mostWeights())
 			working := (workCopies+workCopiesOfEachArray*arrays)*point.mostWeights() + rows*float64(1+point.Pool+point.MaxHidden)
 			largestRun = max(largestRun, 4*working)

@@ -36,6 +36,7 @@ type Grid struct {
 	Warmup    int
 	Nesterov  bool
 	NoShuffle bool
+	Curves    string
 }
 
 // The headings under which --help lists the parameters.
@@ -115,8 +116,11 @@ var Parameters = []*Parameter{
 		Flag: "class-weight", Help: "`none`, or balanced to weigh rare classes up",
 	}, oneOf(mlp.Unweighted, mlp.Balanced), func(g grid) *string { return &g.ClassWeight }, func(s setting) *string { return &s.ClassWeight }, mlp.Unweighted),
 	single(Parameter{
-		Flag: "metric", Help: "score by `accuracy`, or balanced for the mean over classes",
-	}, oneOf(mlp.Accuracy, mlp.Balanced), func(g grid) *string { return &g.Metric }, func(s setting) *string { return &s.Metric }, mlp.Accuracy),
+		Flag: "metric", Help: "score by `accuracy`, or balanced for the mean over classes; loss picks the best epoch by hold-out loss",
+	}, oneOf(mlp.Accuracy, mlp.Balanced, mlp.ByLoss), func(g grid) *string { return &g.Metric }, func(s setting) *string { return &s.Metric }, mlp.Accuracy),
+	single(Parameter{
+		Flag: "curves", Help: "record each epoch's `scores`, or all to add the losses and the training accuracy", DefaultRule: mlp.ScoreCurves, SweepOnly: true,
+	}, emptyIsUnset(oneOf(mlp.ScoreCurves, mlp.AllCurves)), func(g grid) *string { return &g.Curves }, nil, ""),
 	single(Parameter{
 		Flag: "init-range", Help: "initial weights lie within plus or minus `X`", DefaultRule: "1/sqrt(fan-in)",
 	}, zeroIsUnset(initRange), func(g grid) *float64 { return &g.InitRange }, func(s setting) *float64 { return &s.InitRange }, 0),

@@ -43,6 +43,8 @@ type Point struct {
 	Task *Task
 	// Epochs is the length that was asked for, and Limit the most that an extension can make of it.
 	Epochs, Limit int
+	// AllCurves is as in mlp.Run.
+	AllCurves bool
 }
 
 // New lays a grid over the data. It allocates nothing large.
@@ -79,7 +81,7 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 
 func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
 	epochs := p.Grid.epochs(s, task.Parts.Train)
-	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs))}
+	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs)), AllCurves: p.Grid.Curves == mlp.AllCurves}
 	switch {
 	case s.Algorithm == mlp.Growing:
 		point.Limit = epochs
@@ -118,7 +120,7 @@ func (p *Point) mostWeights() (weights float64) {
 
 // Job returns a trial of the point that has not begun. The trials must have been drawn.
 func (p *Point) Job(trial int) *mlp.Job {
-	return &mlp.Job{Run: mlp.Run{Setting: p.Setting, Trial: p.Task.Trials[trial]}, Until: p.Epochs}
+	return &mlp.Job{Run: mlp.Run{Setting: p.Setting, Trial: p.Task.Trials[trial], AllCurves: p.AllCurves}, Until: p.Epochs}
 }
 
 // Points lists the points of all the tasks.

@@ -41,7 +41,7 @@ const (
 // kindKey leaves out the parts of a setting that change neither the kernels nor the time of an epoch.
 func kindKey(r mlp.Run) string {
 	return fmt.Sprint(r.Algorithm, r.Rule(), r.Online(), r.Network(), r.Trial.Parts, r.Batch, r.Activation, r.Loss, r.ClassWeight,
-		r.Pool, r.MaxHidden, r.StageEpochs, r.MaxPatterns, r.Passes)
+		r.Pool, r.MaxHidden, r.StageEpochs, r.MaxPatterns, r.Passes, r.ScoresLosses(), r.AllCurves)
 }
 
 func newKind(job *mlp.Job) *kind {

@@ -8,17 +8,21 @@ import (
 
 // result locates one stored state of a run.
 type result struct {
-	at, size        int64
-	epochs, planned int
-	finished        bool
+	at, size            int64
+	epochs, planned     int
+	finished, allCurves bool
 }
 
 // replaces reports whether r leaves no use for the other result of its key.
 func (r result) replaces(other result) bool {
-	if other.finished {
-		return r.finished && r.epochs == other.epochs && r.at > other.at
+	if other.allCurves && !r.allCurves {
+		return false
 	}
-	further := r.epochs > other.epochs || r.epochs == other.epochs && r.at > other.at
+	preferred := r.at > other.at || r.allCurves && !other.allCurves
+	if other.finished {
+		return r.finished && r.epochs == other.epochs && preferred
+	}
+	further := r.epochs > other.epochs || r.epochs == other.epochs && preferred
 	return further && r.epochs <= other.planned
 }
 
@@ -56,6 +60,11 @@ func (h *history) furthest(limit int) (best result, found bool) {
 		}
 	}
 	return best, found
+}
+
+// withAllCurves returns the history without the results that lack some curve.
+func (h *history) withAllCurves() *history {
+	return &history{results: slices.DeleteFunc(slices.Clone(h.results), func(r result) bool { return !r.allCurves })}
 }
 
 // datasetIndex is a data set and its runs, by key.
@@ -108,7 +117,7 @@ func (x *index) add(l *label, at, size int64) (belongs bool) {
 		h = &history{current: l.current(), id: idOf(d.Name, run.Setting, run.Trial), setting: run.Setting}
 		s.runs[l.Result.Key] = h
 	}
-	x.waste += h.add(result{at, size, l.Result.Epochs, l.Result.Run.Planned, l.Result.Finished})
+	x.waste += h.add(result{at, size, l.Result.Epochs, l.Result.Run.Planned, l.Result.Finished, l.Result.AllCurves})
 	return true
 }
 

@@ -45,6 +45,7 @@ type resultLabel struct {
 	Epochs     int    `json:"epochs"`
 	Finished   bool   `json:"finished"`
 	Inexact    bool   `json:"inexact,omitempty"`
+	AllCurves  bool   `json:"all_curves,omitempty"`
 	Run        Run    `json:"run"`
 }
 
@@ -61,6 +62,7 @@ func runRecord(p Protocol, d Dataset, r *Run) record {
 		Epochs:     r.State.Epoch(),
 		Finished:   r.Status() != Interrupted,
 		Inexact:    r.State.Inexact,
+		AllCurves:  r.State.HasAllCurves(),
 		Run:        *r,
 	}
 	return record{label{Protocol: p, Dataset: newDatasetLabel(d), Result: result}, &r.State}

@@ -84,11 +84,11 @@ func (s *Store) Runs(ctx context.Context, dataset string) ([]*Run, error) {
 
 // Load returns, with weights, the exact result that has come furthest without passing epochs, or nil.
 func (s *Store) Load(dataset string, setting mlp.Setting, trial, epochs int) (*Run, error) {
-	return s.LoadLike(dataset, &Run{Setting: setting, Trial: trial}, epochs)
+	return s.LoadLike(dataset, &Run{Setting: setting, Trial: trial}, epochs, false)
 }
 
-// LoadLike is Load for the key of the given run, which may be an inexact one.
-func (s *Store) LoadLike(dataset string, like *Run, epochs int) (*Run, error) {
+// LoadLike is Load for the key of the given run, which may be an inexact one. It can pass over results that lack some curve.
+func (s *Store) LoadLike(dataset string, like *Run, epochs int, needAllCurves bool) (*Run, error) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
 	held, err := s.dataset(dataset)
@@ -96,6 +96,9 @@ func (s *Store) LoadLike(dataset string, like *Run, epochs int) (*Run, error) {
 		return nil, err
 	}
 	if h := held.runs[Key(*s.index.protocol, held.Dataset, like)]; h != nil {
+		if needAllCurves {
+			h = h.withAllCurves()
+		}
 		if furthest, found := h.furthest(epochs); found {
 			return s.readRun(furthest, weightsPart)
 		}

@@ -93,7 +93,7 @@ func irisRuns(t *testing.T, s *Store) []*Run {
 // holds checks that the store gives a run back whole.
 func holds(t *testing.T, s *Store, dataset string, want *Run) {
 	t.Helper()
-	got, err := s.LoadLike(dataset, want, want.State.Epoch())
+	got, err := s.LoadLike(dataset, want, want.State.Epoch(), false)
 	check(t, err)
 	equal(t, want, got)
 }

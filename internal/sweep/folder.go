@@ -100,7 +100,7 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 		for _, job := range jobs {
 			e := s.runs.byJob[job]
 			like := &store.Run{Setting: job.Setting, Trial: job.Trial.Index, Device: device, State: mlp.State{Inexact: device != ""}}
-			stored, err := s.store.LoadLike(e.dataset(), like, job.Until)
+			stored, err := s.store.LoadLike(e.dataset(), like, job.Until, job.AllCurves)
 			if err = cmp.Or(context.Cause(ctx), err); err != nil {
 				return nil, err
 			}

@@ -97,7 +97,8 @@ func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
 	for _, e := range r.byPoint[p] {
 		job := e.job
 		run := &store.Run{Setting: job.Setting, Trial: job.Trial.Index, Planned: job.Until, State: mlp.State{
-			Holdout: job.Holdout, BestEpoch: job.BestEpoch, Ledger: job.Ledger, Diverged: job.Diverged, Stopped: job.Stopped,
+			Holdout: job.Holdout, LossCurves: mlp.LossCurves{HoldoutLoss: job.HoldoutLoss},
+			BestEpoch: job.BestEpoch, Ledger: job.Ledger, Diverged: job.Diverged, Stopped: job.Stopped,
 		}}
 		if job.Metric == mlp.Balanced {
 			run.FullHoldout, _ = job.FullScores()
@@ -113,6 +114,7 @@ func (r *runTable) adopt(e *entry, stored *store.Run) bool {
 		return false
 	}
 	e.job.State, e.job.Took = stored.State, time.Duration(stored.Seconds*float64(time.Second))
+	e.job.AllCurves = e.job.HasAllCurves() // a run that has them goes on recording them
 	e.device, e.gpu, e.packed, e.savedEpoch = stored.Device, stored.GPU, stored.Packed, stored.State.Epoch()
 	if e.job.Finished() {
 		if stored.Status() == store.Interrupted {

@@ -30,7 +30,7 @@ func locate(ctx context.Context, r reference, other *schedule.Worker, theirs *ml
 	// Only the last weights are at hand, but the curves may show an earlier epoch.
 	epoch := 0
 	for last := min(r.job.Epoch(), theirs.Epoch()); epoch < last; epoch++ {
-		if r.job.Holdout[epoch] != theirs.Holdout[epoch] || r.job.Test[epoch] != theirs.Test[epoch] {
+		if r.job.Holdout[epoch] != theirs.Holdout[epoch] || r.job.Test[epoch] != theirs.Test[epoch] || r.job.DifferenceAt(epoch, &theirs.LossCurves) != "" {
 			break
 		}
 	}

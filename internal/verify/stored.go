@@ -114,7 +114,7 @@ func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Datas
 		if epochs < 1 {
 			continue
 		}
-		whole, err := stored.LoadLike(d.Name, run, epochs)
+		whole, err := stored.LoadLike(d.Name, run, epochs, run.State.HasAllCurves())
 		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, err
 		}
@@ -164,10 +164,10 @@ func (v *verifier) retrain(ctx context.Context, stored *store.Store, set *datase
 	}
 	var fromCPU, fromElsewhere []reference
 	for _, run := range runs {
-		if run, err = stored.LoadLike(set.Name, run, run.State.Epoch()); err != nil {
+		if run, err = stored.LoadLike(set.Name, run, run.State.Epoch(), run.State.HasAllCurves()); err != nil {
 			return err
 		}
-		job := &mlp.Job{Run: mlp.Run{Setting: run.Setting, Trial: trials[run.Trial]}, State: run.State, Until: run.State.Epoch()}
+		job := &mlp.Job{Run: mlp.Run{Setting: run.Setting, Trial: trials[run.Trial], AllCurves: run.State.HasAllCurves()}, State: run.State, Until: run.State.Epoch()}
 		r := reference{job: job, dataset: set.Name, outcome: Outcome{run.Device, run.Digest, job.BestEpoch, job.Counts(), run.Seconds, run.Packed}}
 		if run.Device == machine.CPU || run.Device == machine.Plain && !cpuref.Vectorised() {
 			fromCPU = append(fromCPU, r)

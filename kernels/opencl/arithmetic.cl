@@ -52,8 +52,11 @@ INLINE float squaredDelta(View v, float sum, int unit, int label) {
   return weighted(v, ((unit == label ? 1.0f : 0.0f) - a) * steepness, label);
 }
 
-// What a forward pass leaves for an output unit: its delta, unless that needs the other outputs too.
-INLINE float outputOf(View v, float sum, int unit, int label) { return SOFTMAX ? sum : squaredDelta(v, sum, unit, label); }
+// Softmax and the training loss need all of a pattern's output sums, so the deltas wait for makeDeltas in outputs.cl.
+#define LATE_DELTAS (SOFTMAX || ALL_CURVES)
+
+// What a forward pass leaves for an output unit.
+INLINE float outputOf(View v, float sum, int unit, int label) { return LATE_DELTAS ? sum : squaredDelta(v, sum, unit, label); }
 
 INLINE float softmaxTerm(float sum, float largestSum) {
   float below = largestSum - sum;
@@ -63,27 +66,3 @@ INLINE float softmaxTerm(float sum, float largestSum) {
 INLINE float softmaxDelta(View v, float term, float share, int unit, int label) {
   return weighted(v, fma(-term, share, unit == label ? 1.0f : 0.0f), label);
 }
-
-// These read a pattern's output sums, stride apart. OpenCL 1.2 needs a copy for each address space.
-#define OVER_OUTPUTS(space, largest, softmax)                                     \
-  INLINE int largest(space const float *sums, int stride) {                       \
-    int best = 0;                                                                 \
-    float most = sums[0];                                                         \
-    for (int k = 1; k < CLASSES; k++) {                                           \
-      float sum = sums[k * stride];                                               \
-      if (sum > most) best = k, most = sum;                                       \
-    }                                                                             \
-    return best;                                                                  \
-  }                                                                               \
-  INLINE void softmax(View v, space float *sums, int stride, int label) {         \
-    float most = sums[largest(sums, stride) * stride], total = 0.0f;              \
-    for (int k = 0; k < CLASSES; k++) {                                           \
-      total += sums[k * stride] = softmaxTerm(sums[k * stride], most);            \
-    }                                                                             \
-    float share = reciprocal(total);                                              \
-    for (int k = 0; k < CLASSES; k++) {                                           \
-      sums[k * stride] = softmaxDelta(v, sums[k * stride], share, k, label);      \
-    }                                                                             \
-  }
-OVER_OUTPUTS(__local, largestInLocal, softmaxInLocal)
-OVER_OUTPUTS(__global, largestInGlobal, softmaxInGlobal)

@@ -42,7 +42,8 @@ KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journ
   kept += RUN * ((STATE + WEIGHTS) / 4);
   bool live = run->status == TRAINING;
   int epoch = run->epoch + 1, score = run->counters[HOLDOUT][0];
-  bool best = epoch <= 1 || run->bestIsLast || score > run->bestScore;
+  ulong loss = upsample(run->counters[HOLDOUT_LOSS][1], run->counters[HOLDOUT_LOSS][0]);
+  bool best = epoch <= 1 || run->bestIsLast || (run->bestByLoss ? loss < run->leastLoss : score > run->bestScore);
   if (ITEM == 0) broken = 0;
   SYNC_ALL;
 
@@ -66,7 +67,7 @@ KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journ
   }
   run->epoch = epoch;
   if (run->scheduled) run->rate = nextRates[line + RUN];
-  if (best) run->bestEpoch = epoch, run->bestScore = score;
+  if (best) run->bestEpoch = epoch, run->bestScore = score, run->leastLoss = loss;
   if (diverged) run->status = DIVERGED;
   else if (run->patience && epoch - run->bestEpoch >= run->patience) run->status = OUT_OF_PATIENCE;
   else if (epoch >= run->lastEpoch) run->status = FINISHED;

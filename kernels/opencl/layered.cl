@@ -193,13 +193,16 @@ INLINE void product(Product p, View v, SCRATCH, __global float *gradients, int s
 
 INLINE __global float *outputsOfItem(SCRATCH) { return deltasOf(scratch, capacity, TOP) + get_global_id(0) * PATTERN(LAYERS); }
 
-#ifdef NEEDS_softmaxRows
+#ifdef NEEDS_deltasOfRows
 // A work-item turns one pattern's output sums into deltas.
-KERNEL(FLAT_ITEMS) softmaxRows(LAYERED_ARGUMENTS) {
+KERNEL(FLAT_ITEMS) deltasOfRows(LAYERED_ARGUMENTS) {
+  __local Totals totals;
   View v = VIEW(true);
   if (v.idle) return;
+  Tally tally = {{0}};
   int i = from + get_global_id(0);
-  if (i < to) softmaxInGlobal(v, outputsOfItem(scratch, capacity), 1, v.labels[positionOf(v, i)]);
+  if (i < to) makeDeltasInGlobal(v, outputsOfItem(scratch, capacity), 1, v.labels[positionOf(v, i)], true, &tally);
+  if (ALL_CURVES) commitTally(&tally, totals, v.run);
 }
 #endif
 
@@ -211,7 +214,7 @@ KERNEL(FLAT_ITEMS) judgeRows(LAYERED_ARGUMENTS) {
   if (v.idle) return;
   Tally tally = {{0}};
   int i = from + get_global_id(0);
-  if (i < to && largestInGlobal(outputsOfItem(scratch, capacity), 1) == v.labels[i]) tallyRight(&tally, v, i, v.labels[i]);
+  if (i < to) judgeInGlobal(v, outputsOfItem(scratch, capacity), 1, i, v.labels[i], &tally);
   commitTally(&tally, totals, v.run);
 }
 #endif

@@ -7,6 +7,8 @@
 //   ACTIVATION, RULE     as numbered in arithmetic.cl; MEMORIES is how many arrays the rule keeps
 //   ADAM_LIKE            1 if the rule takes Adam's step, with its ADAM_CORRECTIONS corrections
 //   SOFTMAX, WEIGHTED    1 for cross-entropy, and for balanced class weights
+//   SCORES_LOSSES        1 to sum the hold-out and test loss, with LOSS_SCALE and MOST_LOSS as in package mlp
+//   ALL_CURVES           1 to sum the training rows' loss too, and count those that are right
 //   BLOCK                the most patterns whose gradient is one chain of multiply-adds
 //   FLAT_ITEMS           the work-group size of kernels that take one element for each work-item
 //   NEEDS_name           for each kernel that the plan launches
@@ -58,18 +60,19 @@
 #define UP_TO(i, n, most) UNROLLED(i, most) if (i < (n))
 #endif
 
-enum { EPOCHS, PRESENTATIONS, UPDATES, CROSSINGS, OPERATIONS, MULTIPLY_ADDS, SCORING_CROSSINGS, HOLDOUT, TEST, COUNTERS };
+enum { EPOCHS, PRESENTATIONS, UPDATES, CROSSINGS, OPERATIONS, MULTIPLY_ADDS, SCORING_CROSSINGS, HOLDOUT, TEST,
+       TRAIN_RIGHT, TRAIN_LOSS, HOLDOUT_LOSS, TEST_LOSS, COUNTERS };
 enum { TRAINING, FINISHED, DIVERGED, OUT_OF_PATIENCE };
 
 // Mirrored by deviceRun in layout.go.
 typedef struct {
-  ulong orderStream;
+  ulong orderStream, leastLoss;
   uint counters[COUNTERS][2]; // this epoch's, as low and high words
   float rate, momentum, decay; // the rate is the coming epoch's
   float gradientScale, lastGradientScale; // for a whole batch, and for the epoch's last
   int trial, batch, trainRows, testFrom, rows;
   int shuffled, scheduled, patience, lastEpoch, bestIsLast;
-  int status, epoch, bestEpoch, bestScore, padding;
+  int status, epoch, bestEpoch, bestScore, bestByLoss;
 } Run;
 
 // What a row of a class weighs: in training, and in each score. Mirrors mlp.ClassWeight.

@@ -63,19 +63,21 @@ INLINE void forward(Unit *me, Shared s, int l, Tally *tally) {
   float sum = dotted(me->into[INTO_AT(l) + IN(l)], feeding(s, l), me->into + INTO_AT(l), IN(l));
   tallyCrossings(tally, ITEM < OUT(l) ? IN(l) + 1 : 0);
   me->value[l] = l < TOP ? activate(sum) : sum;
-  if (l < TOP || SOFTMAX) {
+  if (l < TOP || LATE_DELTAS) {
     s.values[l][ITEM] = me->value[l];
     SYNC;
   }
 }
 
-INLINE float outputDelta(View v, Shared s, float sum) {
-  if (!SOFTMAX) return squaredDelta(v, sum, ITEM, s.label);
+INLINE float outputDelta(View v, Shared s, float sum, Tally *tally) {
+  if (!LATE_DELTAS) return squaredDelta(v, sum, ITEM, s.label);
   __local float *sums = s.values[TOP], *terms = s.values[TOP + 1];
-  float term = terms[ITEM] = softmaxTerm(sum, sums[largestInLocal(sums, 1)]), total = 0.0f;
+  int best = largestInLocal(sums, 1);
+  float term = terms[ITEM] = lossTerm(sum, sums[best], ITEM, s.label), total = 0.0f;
   SYNC;
   UNROLLED(k, CLASSES) total += terms[k];
-  return softmaxDelta(v, term, reciprocal(total), ITEM, s.label);
+  if (ALL_CURVES && ITEM == 0) tallyPresented(tally, best == s.label, fixedLoss(v, total, sums[best], sums[s.label], s.label));
+  return SOFTMAX ? softmaxDelta(v, term, reciprocal(total), ITEM, s.label) : squaredDelta(v, sum, ITEM, s.label);
 }
 
 // Finds the deltas of the layer below, then steps layer l.
@@ -125,7 +127,7 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
     SYNC;
     tally.of[PRESENTATIONS] += ITEM == 0;
     FOR_LAYERS(forward(&me, s, l, &tally))
-    me.delta[TOP] = outputDelta(v, s, me.value[TOP]);
+    me.delta[TOP] = outputDelta(v, s, me.value[TOP], &tally);
     FOR_LAYERS_DOWN(backward(&me, s, l, &tally))
     tally.of[UPDATES] += ITEM == 0;
   }

@@ -92,8 +92,8 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
     }
     SYNC;
     FOR_LAYERS(forward(v, rows, batchLabels, l, have, &tally))
-    if (SOFTMAX) {
-      for (int p = ITEM; p < PATTERNS; p += ITEMS) softmaxInLocal(v, DELTAS(TOP, 0) + p, PATTERNS, batchLabels[p]);
+    if (LATE_DELTAS) {
+      for (int p = ITEM; p < PATTERNS; p += ITEMS) makeDeltasInLocal(v, DELTAS(TOP, 0) + p, PATTERNS, batchLabels[p], p < have, &tally);
       SYNC;
     }
     FOR_LAYERS_DOWN(if (l > 0) backward(v, rows, l, have, &tally))

@@ -18,9 +18,7 @@ KERNEL(ITEMS) scoreTiles(WAVE, int from, int to) {
     tile.have = min(PATTERNS, to - at);
     placeNext(&feed, v, tile);
     FOR_LAYERS(forward(v, tile, l, true, &tally))
-    if (ITEM < tile.have && largestInLocal(rows + LEVEL_ROW(LAYERS) * STRIDE + ITEM, STRIDE) == tileLabels[ITEM]) {
-      tallyRight(&tally, v, at + ITEM, tileLabels[ITEM]);
-    }
+    if (ITEM < tile.have) judgeInLocal(v, rows + LEVEL_ROW(LAYERS) * STRIDE + ITEM, STRIDE, at + ITEM, tileLabels[ITEM], &tally);
   }
   commitTally(&tally, totals, v.run);
 }

@@ -86,8 +86,8 @@ INLINE void sumChain(Gradient g, View v, Tile tile, Feed *feed, int from, int to
     placeNext(feed, v, tile);
     tally->of[PRESENTATIONS] += ITEM < tile.have;
     FOR_LAYERS(forward(v, tile, l, false, tally))
-    if (SOFTMAX) {
-      if (ITEM < PATTERNS) softmaxInLocal(v, tile.rows + DELTA_ROW(TOP) * STRIDE + ITEM, STRIDE, tile.labels[ITEM]);
+    if (LATE_DELTAS) {
+      if (ITEM < PATTERNS) makeDeltasInLocal(v, tile.rows + DELTA_ROW(TOP) * STRIDE + ITEM, STRIDE, tile.labels[ITEM], ITEM < tile.have, tally);
       SYNC;
     }
     FOR_LAYERS_DOWN(if (l > 0) backward(tile, l, tally))

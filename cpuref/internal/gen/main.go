@@ -56,6 +56,8 @@ func routines() {
 	routine("SquaredDeltas", squaredDeltas)
 	routine("SoftmaxColumns", softmaxColumns)
 	routine("LargestInColumns", largestInColumns)
+	routine("SquaredLosses", squaredLosses)
+	routine("CrossEntropies", crossEntropies)
 	routine("Add", addAll)
 	routine("Scale", scaleAll)
 	for _, r := range rules {

@@ -21,12 +21,12 @@ func squaredDeltas() {
 	})
 }
 
-// alongColumns emits a loop over the vectors of columns in the parameter "values", for the length of a slice.
-// It gives the body the columns' part of that slice, their top row, and a loop down their rows.
-func alongColumns(slice string, body func(own, top group, down func(visit func(cells group)))) {
+// alongColumns emits a loop over the vectors of columns in the parameter "values", for the length of some slices.
+// It gives the body the columns' part of each slice, their top row, and a loop down their rows.
+func alongColumns(names []string, body func(own []group, top group, down func(visit func(cells group)))) {
 	values, stride, rows := base("values"), word("stride"), word("rows")
-	alongSlices([]int{1}, []string{slice}, func(s []group) {
-		body(s[0], vectors(values, 1), func(visit func(group)) {
+	alongSlices([]int{1}, names, func(s []group) {
+		body(s, vectors(values, 1), func(visit func(group)) {
 			cells := copyOfWord(values)
 			times(copyOfWord(rows), func() {
 				visit(vectors(cells, 1))
@@ -37,19 +37,21 @@ func alongColumns(slice string, body func(own, top group, down func(visit func(c
 	})
 }
 
+func softmaxTerm(sums, most group) group { return expMinus(most.minus(sums).atMost(number(32))) }
+
 func softmaxColumns() {
 	rowStep := integer(1)
-	alongColumns("classes", func(classes, top group, down func(func(group))) {
+	alongColumns([]string{"classes"}, func(s []group, top group, down func(func(group))) {
 		most, total, unit := top.copied(), zero(), zero()
 		down(func(sums group) { most.assign(sums.atLeast(most)) })
 		down(func(sums group) {
-			term := expMinus(most.minus(sums).atMost(number(32)))
+			term := softmaxTerm(sums, most)
 			sums.assign(term)
 			total.assign(total.plus(term))
 		})
 		share := reciprocal(total)
 		down(func(terms group) {
-			terms.assign(targets(unit, classes).minusProduct(share, terms))
+			terms.assign(targets(unit, s[0]).minusProduct(share, terms))
 			unit.assign(unit.with(addIntegers, rowStep))
 		})
 	})
@@ -57,7 +59,7 @@ func softmaxColumns() {
 
 func largestInColumns() {
 	rowStep := integer(1)
-	alongColumns("best", func(to, top group, down func(func(group))) {
+	alongColumns([]string{"best"}, func(s []group, top group, down func(func(group))) {
 		record, best, row := top.copied(), zero(), zero()
 		down(func(cells group) {
 			values := cells.copied()
@@ -65,6 +67,6 @@ func largestInColumns() {
 			record.assign(values.atLeast(record))
 			row.assign(row.with(addIntegers, rowStep))
 		})
-		to.assign(best)
+		s[0].assign(best)
 	})
 }

@@ -100,7 +100,10 @@ func (l lockstep) end(sums group) {
 		add(declaredConstant("ActivateEnding")+i, func() { give(a.value(sums)) })
 		add(declaredConstant("HiddenDeltaEnding")+i, func() { sums.assign(a.delta(sums, l.vectors("Activations").copied())) })
 		if i == 0 {
-			add(declaredConstant("SquaredDeltaEnding"), func() { sums.assign(l.squaredDeltas(sigmoid(sums))) })
+			add(declaredConstant("SquaredDeltaEnding"), func() {
+				l.vectors("Sums").assign(sums)
+				sums.assign(l.squaredDeltas(sigmoid(sums)))
+			})
 		}
 	}
 	add(declaredConstant("SumEnding"), func() { give(sums) })

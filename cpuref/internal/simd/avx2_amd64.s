@@ -52,45 +52,57 @@ DATA constants<>+368(SB)/8, $0x0000000100000001
 DATA constants<>+376(SB)/8, $0x0000000100000001
 DATA constants<>+384(SB)/8, $0x4200000042000000
 DATA constants<>+392(SB)/8, $0x4200000042000000
-DATA constants<>+400(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+408(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+416(SB)/8, $0x0d8000000d800000
-DATA constants<>+424(SB)/8, $0x0d8000000d800000
-DATA constants<>+432(SB)/8, $0x2680000026800000
-DATA constants<>+440(SB)/8, $0x2680000026800000
-DATA constants<>+448(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+456(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+464(SB)/8, $0x3f6666663f666666
-DATA constants<>+472(SB)/8, $0x3f6666663f666666
-DATA constants<>+480(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+488(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+496(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+504(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+512(SB)/8, $0x5f375a865f375a86
-DATA constants<>+520(SB)/8, $0x5f375a865f375a86
-DATA constants<>+528(SB)/8, $0x3f0000003f000000
-DATA constants<>+536(SB)/8, $0x3f0000003f000000
-DATA constants<>+544(SB)/8, $0x3fc000003fc00000
-DATA constants<>+552(SB)/8, $0x3fc000003fc00000
-DATA constants<>+560(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+568(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+576(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+584(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+592(SB)/8, $0x3fe000003fe00000
-DATA constants<>+600(SB)/8, $0x3fe000003fe00000
-DATA constants<>+608(SB)/8, $0x8000000080000000
-DATA constants<>+616(SB)/8, $0x8000000080000000
-DATA constants<>+624(SB)/8, $0xbfe00000bfe00000
-DATA constants<>+632(SB)/8, $0xbfe00000bfe00000
-DATA constants<>+640(SB)/8, $0x3f22e8ba3f22e8ba
-DATA constants<>+648(SB)/8, $0x3f22e8ba3f22e8ba
-DATA constants<>+656(SB)/8, $0x3f99999a3f99999a
-DATA constants<>+664(SB)/8, $0x3f99999a3f99999a
-DATA constants<>+672(SB)/8, $0x4248000042480000
-DATA constants<>+680(SB)/8, $0x4248000042480000
-DATA constants<>+688(SB)/8, $0x358637bd358637bd
-DATA constants<>+696(SB)/8, $0x358637bd358637bd
-GLOBL constants<>(SB), RODATA|NOPTR, $704
+DATA constants<>+400(SB)/8, $0x3f0000003f000000
+DATA constants<>+408(SB)/8, $0x3f0000003f000000
+DATA constants<>+416(SB)/8, $0x4480000044800000
+DATA constants<>+424(SB)/8, $0x4480000044800000
+DATA constants<>+432(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+440(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+448(SB)/8, $0x3e9249253e924925
+DATA constants<>+456(SB)/8, $0x3e9249253e924925
+DATA constants<>+464(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+472(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+480(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+488(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+496(SB)/8, $0x3f3172183f317218
+DATA constants<>+504(SB)/8, $0x3f3172183f317218
+DATA constants<>+512(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+520(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+528(SB)/8, $0x0d8000000d800000
+DATA constants<>+536(SB)/8, $0x0d8000000d800000
+DATA constants<>+544(SB)/8, $0x2680000026800000
+DATA constants<>+552(SB)/8, $0x2680000026800000
+DATA constants<>+560(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+568(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+576(SB)/8, $0x3f6666663f666666
+DATA constants<>+584(SB)/8, $0x3f6666663f666666
+DATA constants<>+592(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+600(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+608(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+616(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+624(SB)/8, $0x5f375a865f375a86
+DATA constants<>+632(SB)/8, $0x5f375a865f375a86
+DATA constants<>+640(SB)/8, $0x3fc000003fc00000
+DATA constants<>+648(SB)/8, $0x3fc000003fc00000
+DATA constants<>+656(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+664(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+672(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+680(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+688(SB)/8, $0x3fe000003fe00000
+DATA constants<>+696(SB)/8, $0x3fe000003fe00000
+DATA constants<>+704(SB)/8, $0x8000000080000000
+DATA constants<>+712(SB)/8, $0x8000000080000000
+DATA constants<>+720(SB)/8, $0xbfe00000bfe00000
+DATA constants<>+728(SB)/8, $0xbfe00000bfe00000
+DATA constants<>+736(SB)/8, $0x3f22e8ba3f22e8ba
+DATA constants<>+744(SB)/8, $0x3f22e8ba3f22e8ba
+DATA constants<>+752(SB)/8, $0x3f99999a3f99999a
+DATA constants<>+760(SB)/8, $0x3f99999a3f99999a
+DATA constants<>+768(SB)/8, $0x4248000042480000
+DATA constants<>+776(SB)/8, $0x4248000042480000
+DATA constants<>+784(SB)/8, $0x358637bd358637bd
+DATA constants<>+792(SB)/8, $0x358637bd358637bd
+GLOBL constants<>(SB), RODATA|NOPTR, $800
 
 // func avx2Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 // Requires: AVX, AVX2, MMX+
@@ -1769,10 +1781,10 @@ TEXT ·avx2RunPasses(SB), NOSPLIT, $8-32
 	JLT  skip1
 
 loop2:
-	MOVQ 128(AX), DX
+	MOVQ 136(AX), DX
 	CMPQ DX, $+1
 	JNE  skip4
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+32
 	JNE  skip6
 
@@ -1788,14 +1800,14 @@ loop2:
 	VMOVUPS 64(DX), Y6
 	VMOVUPS 96(DX), Y7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip7
 
@@ -1910,7 +1922,7 @@ loop10:
 	JGE          loop10
 
 skip9:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip13
 	VBROADCASTSS constants<>+128(SB), Y4
@@ -2037,7 +2049,7 @@ skip9:
 skip13:
 	CMPQ         DX, $+3
 	JNE          skip14
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VMOVUPS      64(DX), Y6
@@ -2059,6 +2071,11 @@ skip13:
 skip14:
 	CMPQ         DX, $+6
 	JNE          skip15
+	MOVQ         48(AX), DX
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
+	VMOVUPS      Y3, 96(DX)
 	VBROADCASTSS constants<>+128(SB), Y4
 	VMAXPS       Y4, Y0, Y0
 	VMAXPS       Y4, Y1, Y1
@@ -2172,10 +2189,10 @@ skip14:
 	VFMADD231PS  Y6, Y10, Y6
 	VFMADD231PS  Y7, Y11, Y7
 	VFMADD231PS  Y4, Y8, Y4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y1
+	VBROADCASTSS 120(AX), Y1
 	VPSUBD       Y1, Y0, Y0
 	VBROADCASTSS constants<>+272(SB), Y1
 	VPCMPEQD     constants<>+0(SB), Y0, Y2
@@ -2341,7 +2358,7 @@ skip15:
 skip16:
 	CMPQ         DX, $+4
 	JNE          skip17
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VMOVUPS      64(DX), Y6
@@ -2380,7 +2397,7 @@ skip17:
 skip18:
 	CMPQ         DX, $+5
 	JNE          skip19
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VMOVUPS      64(DX), Y6
@@ -2414,9 +2431,9 @@ done12:
 	VMOVUPS      Y1, 32(DX)
 	VMOVUPS      Y2, 64(DX)
 	VMOVUPS      Y3, 96(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y4
 	VMULPS       Y4, Y0, Y5
 	VMULPS       Y4, Y1, Y6
@@ -2456,14 +2473,14 @@ skip6:
 	VMOVUPS 32(DX), Y4
 	VMOVUPS 64(DX), Y5
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip21
 
@@ -2558,7 +2575,7 @@ loop24:
 	JGE          loop24
 
 skip23:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip27
 	VBROADCASTSS constants<>+128(SB), Y3
@@ -2659,7 +2676,7 @@ skip23:
 skip27:
 	CMPQ         DX, $+3
 	JNE          skip28
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y3
 	VMOVUPS      32(DX), Y4
 	VMOVUPS      64(DX), Y5
@@ -2677,6 +2694,10 @@ skip27:
 skip28:
 	CMPQ         DX, $+6
 	JNE          skip29
+	MOVQ         48(AX), DX
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, 64(DX)
 	VBROADCASTSS constants<>+128(SB), Y3
 	VMAXPS       Y3, Y0, Y0
 	VMAXPS       Y3, Y1, Y1
@@ -2765,10 +2786,10 @@ skip28:
 	VFMADD231PS  Y4, Y7, Y4
 	VFMADD231PS  Y5, Y8, Y5
 	VFMADD231PS  Y3, Y6, Y3
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y1
+	VBROADCASTSS 120(AX), Y1
 	VPSUBD       Y1, Y0, Y0
 	VBROADCASTSS constants<>+272(SB), Y1
 	VPCMPEQD     constants<>+0(SB), Y0, Y2
@@ -2900,7 +2921,7 @@ skip29:
 skip30:
 	CMPQ         DX, $+4
 	JNE          skip31
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y3
 	VMOVUPS      32(DX), Y4
 	VMOVUPS      64(DX), Y5
@@ -2933,7 +2954,7 @@ skip31:
 skip32:
 	CMPQ         DX, $+5
 	JNE          skip33
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y3
 	VMOVUPS      32(DX), Y4
 	VMOVUPS      64(DX), Y5
@@ -2961,9 +2982,9 @@ done26:
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, 32(DX)
 	VMOVUPS      Y2, 64(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y3
 	VMULPS       Y3, Y0, Y4
 	VMULPS       Y3, Y1, Y5
@@ -2996,14 +3017,14 @@ skip20:
 	VMOVUPS (DX), Y2
 	VMOVUPS 32(DX), Y3
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip35
 
@@ -3078,7 +3099,7 @@ loop38:
 	JGE          loop38
 
 skip37:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip41
 	VBROADCASTSS constants<>+128(SB), Y2
@@ -3153,7 +3174,7 @@ skip37:
 skip41:
 	CMPQ         DX, $+3
 	JNE          skip42
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y2
 	VMOVUPS      32(DX), Y3
 	VFNMADD231PS Y2, Y2, Y2
@@ -3167,6 +3188,9 @@ skip41:
 skip42:
 	CMPQ         DX, $+6
 	JNE          skip43
+	MOVQ         48(AX), DX
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
 	VBROADCASTSS constants<>+128(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
@@ -3230,10 +3254,10 @@ skip42:
 	VFNMADD231PS Y2, Y0, Y4
 	VFMADD231PS  Y3, Y5, Y3
 	VFMADD231PS  Y2, Y4, Y2
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y1
+	VBROADCASTSS 120(AX), Y1
 	VPSUBD       Y1, Y0, Y0
 	VBROADCASTSS constants<>+272(SB), Y1
 	VPCMPEQD     constants<>+0(SB), Y0, Y4
@@ -3331,7 +3355,7 @@ skip43:
 skip44:
 	CMPQ         DX, $+4
 	JNE          skip45
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y2
 	VMOVUPS      32(DX), Y3
 	VBROADCASTSS constants<>+272(SB), Y4
@@ -3358,7 +3382,7 @@ skip45:
 skip46:
 	CMPQ         DX, $+5
 	JNE          skip47
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y2
 	VMOVUPS      32(DX), Y3
 	VBROADCASTSS constants<>+336(SB), Y4
@@ -3380,9 +3404,9 @@ done40:
 	MOVQ         40(AX), DX
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, 32(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y2
 	VMULPS       Y2, Y0, Y3
 	VMULPS       Y2, Y1, Y4
@@ -3405,14 +3429,14 @@ skip34:
 	MOVQ    16(AX), DX
 	VMOVUPS (DX), Y1
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip48
 
@@ -3467,7 +3491,7 @@ loop51:
 	JGE          loop51
 
 skip50:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip54
 	VBROADCASTSS constants<>+128(SB), Y1
@@ -3516,7 +3540,7 @@ skip50:
 skip54:
 	CMPQ         DX, $+3
 	JNE          skip55
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y1
 	VFNMADD231PS Y1, Y1, Y1
 	VMULPS       Y0, Y1, Y0
@@ -3526,6 +3550,8 @@ skip54:
 skip55:
 	CMPQ         DX, $+6
 	JNE          skip56
+	MOVQ         48(AX), DX
+	VMOVUPS      Y0, (DX)
 	VBROADCASTSS constants<>+128(SB), Y1
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+144(SB), Y1
@@ -3564,10 +3590,10 @@ skip55:
 	VMOVUPS      Y2, Y2
 	VFNMADD231PS Y1, Y0, Y2
 	VFMADD231PS  Y1, Y2, Y1
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y2
+	VBROADCASTSS 120(AX), Y2
 	VPSUBD       Y2, Y0, Y0
 	VBROADCASTSS constants<>+272(SB), Y2
 	VPCMPEQD     constants<>+0(SB), Y0, Y0
@@ -3631,7 +3657,7 @@ skip56:
 skip57:
 	CMPQ         DX, $+4
 	JNE          skip58
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y1
 	VBROADCASTSS constants<>+272(SB), Y2
 	VFNMADD213PS Y2, Y1, Y1
@@ -3652,7 +3678,7 @@ skip58:
 skip59:
 	CMPQ         DX, $+5
 	JNE          skip60
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Y1
 	VBROADCASTSS constants<>+336(SB), Y2
 	VCMPPS       $0x1e, Y2, Y1, Y1
@@ -3668,9 +3694,9 @@ skip60:
 done53:
 	MOVQ         40(AX), DX
 	VMOVUPS      Y0, (DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y1
 	VMULPS       Y1, Y0, Y2
 	VMOVUPS      Y2, (BX)
@@ -3680,46 +3706,46 @@ done53:
 
 ended52:
 done5:
-	ADDQ $+136, AX
+	ADDQ $+144, AX
 	JMP  done3
 
 skip4:
 	CMPQ DX, $+2
 	JNE  skip61
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+16
 	JNE  skip63
 
 	// 2 in lockstep, of width 16.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Y0
 	VMOVUPS 32(DX), Y1
 	VMOVUPS (BX), Y2
 	VMOVUPS 32(BX), Y3
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Y4
 	VMOVUPS 32(DX), Y5
 	VMOVUPS (BX), Y6
 	VMOVUPS 32(BX), Y7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip64
 
@@ -3850,7 +3876,7 @@ loop67:
 	JGE          loop67
 
 skip66:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip70
 	VBROADCASTSS constants<>+128(SB), Y4
@@ -3967,7 +3993,7 @@ skip66:
 	VFMADD231PS  Y7, Y11, Y7
 	VFMADD231PS  Y4, Y8, Y4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y5, (DX)
 	VMOVUPS      Y6, 32(DX)
 	VMOVUPS      Y7, (BX)
@@ -3978,8 +4004,8 @@ skip66:
 skip70:
 	CMPQ         DX, $+3
 	JNE          skip71
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VMOVUPS      (BX), Y6
@@ -4001,6 +4027,12 @@ skip70:
 skip71:
 	CMPQ         DX, $+6
 	JNE          skip72
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, 32(DX)
+	VMOVUPS      Y2, (BX)
+	VMOVUPS      Y3, 32(BX)
 	VBROADCASTSS constants<>+128(SB), Y4
 	VMAXPS       Y4, Y0, Y0
 	VMAXPS       Y4, Y1, Y1
@@ -4114,15 +4146,15 @@ skip71:
 	VFMADD231PS  Y6, Y10, Y6
 	VFMADD231PS  Y7, Y11, Y7
 	VFMADD231PS  Y4, Y8, Y4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y1
+	VBROADCASTSS 120(AX), Y1
 	VPSUBD       Y1, Y0, Y0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y1
-	VBROADCASTSS 248(AX), Y2
+	VBROADCASTSS 264(AX), Y2
 	VPSUBD       Y2, Y1, Y1
 	VBROADCASTSS constants<>+272(SB), Y2
 	VPCMPEQD     constants<>+0(SB), Y0, Y3
@@ -4278,7 +4310,7 @@ skip72:
 	VFMADD213PS  Y1, Y0, Y7
 	VFMADD213PS  Y1, Y0, Y4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y5, (DX)
 	VMOVUPS      Y6, 32(DX)
 	VMOVUPS      Y7, (BX)
@@ -4289,8 +4321,8 @@ skip72:
 skip73:
 	CMPQ         DX, $+4
 	JNE          skip74
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VMOVUPS      (BX), Y6
@@ -4319,7 +4351,7 @@ skip74:
 	VMAXPS       Y4, Y2, Y2
 	VMAXPS       Y4, Y3, Y3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, 32(DX)
 	VMOVUPS      Y2, (BX)
@@ -4330,8 +4362,8 @@ skip74:
 skip75:
 	CMPQ         DX, $+5
 	JNE          skip76
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Y4
 	VMOVUPS      32(DX), Y5
 	VMOVUPS      (BX), Y6
@@ -4353,7 +4385,7 @@ skip75:
 
 skip76:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, 32(DX)
 	VMOVUPS Y2, (BX)
@@ -4362,14 +4394,14 @@ skip76:
 
 done69:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, 32(DX)
 	VMOVUPS      Y2, (BX)
 	VMOVUPS      Y3, 32(BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y4
 	VMULPS       Y4, Y0, Y5
 	VMULPS       Y4, Y1, Y6
@@ -4381,9 +4413,9 @@ done69:
 	VFMADD231PS  Y4, Y1, Y0
 	VMOVUPS      Y5, (DX)
 	VMOVUPS      Y0, 32(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Y0
 	VMULPS       Y0, Y2, Y1
 	VMULPS       Y0, Y3, Y4
@@ -4402,30 +4434,30 @@ ended68:
 skip63:
 	// 2 in lockstep, of width 8.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Y0
 	VMOVUPS (BX), Y1
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Y2
 	VMOVUPS (BX), Y3
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip77
 
@@ -4516,7 +4548,7 @@ loop80:
 	JGE          loop80
 
 skip79:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip83
 	VBROADCASTSS constants<>+128(SB), Y2
@@ -4583,7 +4615,7 @@ skip79:
 	VFMADD231PS  Y3, Y5, Y3
 	VFMADD231PS  Y2, Y4, Y2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y3, (DX)
 	VMOVUPS      Y2, (BX)
 	JMP          ended81
@@ -4592,8 +4624,8 @@ skip79:
 skip83:
 	CMPQ         DX, $+3
 	JNE          skip84
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Y2
 	VMOVUPS      (BX), Y3
 	VFNMADD231PS Y2, Y2, Y2
@@ -4607,6 +4639,10 @@ skip83:
 skip84:
 	CMPQ         DX, $+6
 	JNE          skip85
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, (BX)
 	VBROADCASTSS constants<>+128(SB), Y2
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
@@ -4670,15 +4706,15 @@ skip84:
 	VFNMADD231PS Y2, Y0, Y4
 	VFMADD231PS  Y3, Y5, Y3
 	VFMADD231PS  Y2, Y4, Y2
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y1
+	VBROADCASTSS 120(AX), Y1
 	VPSUBD       Y1, Y0, Y0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y1
-	VBROADCASTSS 248(AX), Y4
+	VBROADCASTSS 264(AX), Y4
 	VPSUBD       Y4, Y1, Y1
 	VBROADCASTSS constants<>+272(SB), Y4
 	VPCMPEQD     constants<>+0(SB), Y0, Y0
@@ -4768,7 +4804,7 @@ skip85:
 	VFMADD213PS  Y1, Y0, Y3
 	VFMADD213PS  Y1, Y0, Y2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y3, (DX)
 	VMOVUPS      Y2, (BX)
 	JMP          ended81
@@ -4777,8 +4813,8 @@ skip85:
 skip86:
 	CMPQ         DX, $+4
 	JNE          skip87
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Y2
 	VMOVUPS      (BX), Y3
 	VBROADCASTSS constants<>+272(SB), Y4
@@ -4797,7 +4833,7 @@ skip87:
 	VMAXPS       Y2, Y0, Y0
 	VMAXPS       Y2, Y1, Y1
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, (BX)
 	JMP          ended81
@@ -4806,8 +4842,8 @@ skip87:
 skip88:
 	CMPQ         DX, $+5
 	JNE          skip89
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Y2
 	VMOVUPS      (BX), Y3
 	VBROADCASTSS constants<>+336(SB), Y4
@@ -4821,28 +4857,28 @@ skip88:
 
 skip89:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, (BX)
 	JMP     ended81
 
 done82:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, (BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y2
 	VMULPS       Y2, Y0, Y3
 	VMOVUPS      Y3, (BX)
 	VMOVUPS      (DX), Y3
 	VFMADD231PS  Y2, Y0, Y3
 	VMOVUPS      Y3, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Y0
 	VMULPS       Y0, Y1, Y2
 	VMOVUPS      Y2, (BX)
@@ -4852,53 +4888,53 @@ done82:
 
 ended81:
 done62:
-	ADDQ $+272, AX
+	ADDQ $+288, AX
 	ADDQ $-1, CX
 	JMP  done3
 
 skip61:
 	CMPQ DX, $+3
 	JNE  skip90
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 
 	// 3 in lockstep, of width 8.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
 	VMOVUPS (DX), Y0
 	VMOVUPS (BX), Y1
 	VMOVUPS (SI), Y2
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
 	VMOVUPS (DX), Y3
 	VMOVUPS (BX), Y4
 	VMOVUPS (SI), Y5
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R11
-	MOVQ    272(AX), R12
-	MOVQ    96(AX), R13
+	MOVQ    144(AX), R11
+	MOVQ    288(AX), R12
+	MOVQ    104(AX), R13
 	CMPQ    R13, $+4
 	JLT     skip92
 
@@ -5025,7 +5061,7 @@ loop95:
 	JGE          loop95
 
 skip94:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip98
 	VBROADCASTSS constants<>+128(SB), Y3
@@ -5117,8 +5153,8 @@ skip94:
 	VFMADD231PS  Y5, Y8, Y5
 	VFMADD231PS  Y3, Y6, Y3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Y4, (DX)
 	VMOVUPS      Y5, (BX)
 	VMOVUPS      Y3, (SI)
@@ -5128,9 +5164,9 @@ skip94:
 skip98:
 	CMPQ         DX, $+3
 	JNE          skip99
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Y3
 	VMOVUPS      (BX), Y4
 	VMOVUPS      (SI), Y5
@@ -5148,6 +5184,12 @@ skip98:
 skip99:
 	CMPQ         DX, $+6
 	JNE          skip100
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      Y2, (SI)
 	VBROADCASTSS constants<>+128(SB), Y3
 	VMAXPS       Y3, Y0, Y0
 	VMAXPS       Y3, Y1, Y1
@@ -5236,20 +5278,20 @@ skip99:
 	VFMADD231PS  Y4, Y7, Y4
 	VFMADD231PS  Y5, Y8, Y5
 	VFMADD231PS  Y3, Y6, Y3
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y1
+	VBROADCASTSS 120(AX), Y1
 	VPSUBD       Y1, Y0, Y0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y1
-	VBROADCASTSS 248(AX), Y2
+	VBROADCASTSS 264(AX), Y2
 	VPSUBD       Y2, Y1, Y1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y2
-	VBROADCASTSS 384(AX), Y6
+	VBROADCASTSS 408(AX), Y6
 	VPSUBD       Y6, Y2, Y2
 	VBROADCASTSS constants<>+272(SB), Y6
 	VPCMPEQD     constants<>+0(SB), Y0, Y0
@@ -5372,8 +5414,8 @@ skip100:
 	VFMADD213PS  Y1, Y0, Y5
 	VFMADD213PS  Y1, Y0, Y3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Y4, (DX)
 	VMOVUPS      Y5, (BX)
 	VMOVUPS      Y3, (SI)
@@ -5383,9 +5425,9 @@ skip100:
 skip101:
 	CMPQ         DX, $+4
 	JNE          skip102
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Y3
 	VMOVUPS      (BX), Y4
 	VMOVUPS      (SI), Y5
@@ -5409,8 +5451,8 @@ skip102:
 	VMAXPS       Y3, Y1, Y1
 	VMAXPS       Y3, Y2, Y2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, (BX)
 	VMOVUPS      Y2, (SI)
@@ -5420,9 +5462,9 @@ skip102:
 skip103:
 	CMPQ         DX, $+5
 	JNE          skip104
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Y3
 	VMOVUPS      (BX), Y4
 	VMOVUPS      (SI), Y5
@@ -5440,8 +5482,8 @@ skip103:
 
 skip104:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, (BX)
 	VMOVUPS Y2, (SI)
@@ -5449,32 +5491,32 @@ skip104:
 
 done97:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, (BX)
 	VMOVUPS      Y2, (SI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y3
 	VMULPS       Y3, Y0, Y4
 	VMOVUPS      Y4, (BX)
 	VMOVUPS      (DX), Y4
 	VFMADD231PS  Y3, Y0, Y4
 	VMOVUPS      Y4, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Y0
 	VMULPS       Y0, Y1, Y3
 	VMOVUPS      Y3, (BX)
 	VMOVUPS      (DX), Y3
 	VFMADD231PS  Y0, Y1, Y3
 	VMOVUPS      Y3, (DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Y0
 	VMULPS       Y0, Y2, Y1
 	VMOVUPS      Y1, (BX)
@@ -5483,63 +5525,63 @@ done97:
 	VMOVUPS      Y1, (DX)
 
 ended96:
-	ADDQ $+408, AX
+	ADDQ $+432, AX
 	ADDQ $-2, CX
 	JMP  done3
 
 skip90:
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 
 	// 4 in lockstep, of width 8.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
-	MOVQ    440(AX), DI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
+	MOVQ    464(AX), DI
 	VMOVUPS (DX), Y0
 	VMOVUPS (BX), Y1
 	VMOVUPS (SI), Y2
 	VMOVUPS (DI), Y3
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
-	MOVQ    424(AX), DI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
+	MOVQ    448(AX), DI
 	VMOVUPS (DX), Y4
 	VMOVUPS (BX), Y5
 	VMOVUPS (SI), Y6
 	VMOVUPS (DI), Y7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    pattern+24(FP), DX
-	MOVQ    496(AX), R11
+	MOVQ    528(AX), R11
 	IMULQ   R11, DX
-	MOVQ    416(AX), R11
-	MOVQ    432(AX), R12
+	MOVQ    440(AX), R11
+	MOVQ    456(AX), R12
 	LEAQ    (R11)(DX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R13
-	MOVQ    272(AX), R14
-	MOVQ    408(AX), R15
-	MOVQ    96(AX), BP
+	MOVQ    144(AX), R13
+	MOVQ    288(AX), R14
+	MOVQ    432(AX), R15
+	MOVQ    104(AX), BP
 	CMPQ    BP, $+4
 	JLT     skip106
 
@@ -5702,7 +5744,7 @@ loop109:
 	JGE          loop109
 
 skip108:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip112
 	VBROADCASTSS constants<>+128(SB), Y4
@@ -5819,9 +5861,9 @@ skip108:
 	VFMADD231PS  Y7, Y11, Y7
 	VFMADD231PS  Y4, Y8, Y4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Y5, (DX)
 	VMOVUPS      Y6, (BX)
 	VMOVUPS      Y7, (SI)
@@ -5832,10 +5874,10 @@ skip108:
 skip112:
 	CMPQ         DX, $+3
 	JNE          skip113
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Y4
 	VMOVUPS      (BX), Y5
 	VMOVUPS      (SI), Y6
@@ -5857,6 +5899,14 @@ skip112:
 skip113:
 	CMPQ         DX, $+6
 	JNE          skip114
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	MOVQ         480(AX), DI
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      Y1, (BX)
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (DI)
 	VBROADCASTSS constants<>+128(SB), Y4
 	VMAXPS       Y4, Y0, Y0
 	VMAXPS       Y4, Y1, Y1
@@ -5970,25 +6020,25 @@ skip113:
 	VFMADD231PS  Y6, Y10, Y6
 	VFMADD231PS  Y7, Y11, Y7
 	VFMADD231PS  Y4, Y8, Y4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y0
-	VBROADCASTSS 112(AX), Y1
+	VBROADCASTSS 120(AX), Y1
 	VPSUBD       Y1, Y0, Y0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y1
-	VBROADCASTSS 248(AX), Y2
+	VBROADCASTSS 264(AX), Y2
 	VPSUBD       Y2, Y1, Y1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y2
-	VBROADCASTSS 384(AX), Y3
+	VBROADCASTSS 408(AX), Y3
 	VPSUBD       Y3, Y2, Y2
-	MOVQ         488(AX), DX
+	MOVQ         520(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Y3
-	VBROADCASTSS 520(AX), Y8
+	VBROADCASTSS 552(AX), Y8
 	VPSUBD       Y8, Y3, Y3
 	VBROADCASTSS constants<>+272(SB), Y8
 	VPCMPEQD     constants<>+0(SB), Y0, Y0
@@ -6144,9 +6194,9 @@ skip114:
 	VFMADD213PS  Y1, Y0, Y7
 	VFMADD213PS  Y1, Y0, Y4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Y5, (DX)
 	VMOVUPS      Y6, (BX)
 	VMOVUPS      Y7, (SI)
@@ -6157,10 +6207,10 @@ skip114:
 skip115:
 	CMPQ         DX, $+4
 	JNE          skip116
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Y4
 	VMOVUPS      (BX), Y5
 	VMOVUPS      (SI), Y6
@@ -6189,9 +6239,9 @@ skip116:
 	VMAXPS       Y4, Y2, Y2
 	VMAXPS       Y4, Y3, Y3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, (BX)
 	VMOVUPS      Y2, (SI)
@@ -6202,10 +6252,10 @@ skip116:
 skip117:
 	CMPQ         DX, $+5
 	JNE          skip118
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Y4
 	VMOVUPS      (BX), Y5
 	VMOVUPS      (SI), Y6
@@ -6227,9 +6277,9 @@ skip117:
 
 skip118:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
-	MOVQ    448(AX), DI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
+	MOVQ    472(AX), DI
 	VMOVUPS Y0, (DX)
 	VMOVUPS Y1, (BX)
 	VMOVUPS Y2, (SI)
@@ -6238,43 +6288,43 @@ skip118:
 
 done111:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Y0, (DX)
 	VMOVUPS      Y1, (BX)
 	VMOVUPS      Y2, (SI)
 	VMOVUPS      Y3, (DI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Y4
 	VMULPS       Y4, Y0, Y5
 	VMOVUPS      Y5, (BX)
 	VMOVUPS      (DX), Y5
 	VFMADD231PS  Y4, Y0, Y5
 	VMOVUPS      Y5, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Y0
 	VMULPS       Y0, Y1, Y4
 	VMOVUPS      Y4, (BX)
 	VMOVUPS      (DX), Y4
 	VFMADD231PS  Y0, Y1, Y4
 	VMOVUPS      Y4, (DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Y0
 	VMULPS       Y0, Y2, Y1
 	VMOVUPS      Y1, (BX)
 	VMOVUPS      (DX), Y1
 	VFMADD231PS  Y0, Y2, Y1
 	VMOVUPS      Y1, (DX)
-	MOVQ         464(AX), DX
-	MOVQ         472(AX), BX
-	MOVQ         480(AX), SI
+	MOVQ         496(AX), DX
+	MOVQ         504(AX), BX
+	MOVQ         512(AX), SI
 	VBROADCASTSS (SI), Y0
 	VMULPS       Y0, Y3, Y1
 	VMOVUPS      Y1, (BX)
@@ -6283,7 +6333,7 @@ done111:
 	VMOVUPS      Y1, (DX)
 
 ended110:
-	ADDQ $+544, AX
+	ADDQ $+576, AX
 	ADDQ $-3, CX
 
 done3:
@@ -7139,6 +7189,209 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func avx2SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2SquaredLosses(SB), NOSPLIT, $0-88
+	VBROADCASTSS constants<>+368(SB), Y0
+	MOVQ         values_base+24(FP), AX
+	MOVQ         stride+48(FP), CX
+	MOVQ         rows+56(FP), DX
+	MOVQ         losses_base+0(FP), BX
+	MOVQ         classes_base+64(FP), SI
+	MOVQ         losses_len+8(FP), DI
+	CMPQ         DI, $+8
+	JLT          skip1
+
+loop2:
+	VBROADCASTSS constants<>+336(SB), Y1
+	VBROADCASTSS constants<>+336(SB), Y2
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+
+loop3:
+	VBROADCASTSS constants<>+272(SB), Y3
+	VPCMPEQD     (SI), Y2, Y4
+	VANDPS       Y3, Y4, Y3
+	VBROADCASTSS constants<>+128(SB), Y4
+	VMOVUPS      (R8), Y5
+	VMAXPS       Y4, Y5, Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VMINPS       Y5, Y4, Y4
+	VBROADCASTSS constants<>+160(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y6
+	VMOVUPS      Y6, Y7
+	VFMADD231PS  Y5, Y4, Y7
+	VSUBPS       Y7, Y6, Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS constants<>+192(SB), Y4
+	VMOVUPS      Y4, Y4
+	VBROADCASTSS constants<>+208(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+224(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+240(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+256(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+272(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VPSLLD       $0x17, Y7, Y5
+	VPADDD       Y5, Y4, Y4
+	VBROADCASTSS constants<>+272(SB), Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS constants<>+288(SB), Y5
+	VPSUBD       Y4, Y5, Y5
+	VBROADCASTSS constants<>+272(SB), Y6
+	VMOVUPS      Y6, Y7
+	VFNMADD231PS Y5, Y4, Y7
+	VFMADD231PS  Y5, Y7, Y5
+	VMOVUPS      Y6, Y7
+	VFNMADD231PS Y5, Y4, Y7
+	VFMADD231PS  Y5, Y7, Y5
+	VMOVUPS      Y6, Y6
+	VFNMADD231PS Y5, Y4, Y6
+	VFMADD231PS  Y5, Y6, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMULPS       Y3, Y3, Y3
+	VADDPS       Y3, Y1, Y1
+	VMOVUPS      Y1, Y1
+	VPADDD       Y0, Y2, Y2
+	VMOVUPS      Y2, Y2
+	LEAQ         (R8)(CX*4), R8
+	DECQ         R9
+	JNZ          loop3
+	VBROADCASTSS constants<>+400(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (BX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, BX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func avx2CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·avx2CrossEntropies(SB), NOSPLIT, $0-88
+	VBROADCASTSS constants<>+368(SB), Y0
+	MOVQ         values_base+24(FP), AX
+	MOVQ         stride+48(FP), CX
+	MOVQ         rows+56(FP), DX
+	MOVQ         losses_base+0(FP), BX
+	MOVQ         classes_base+64(FP), SI
+	MOVQ         losses_len+8(FP), DI
+	CMPQ         DI, $+8
+	JLT          skip1
+
+loop2:
+	VMOVUPS      (AX), Y1
+	VBROADCASTSS constants<>+336(SB), Y2
+	VBROADCASTSS constants<>+336(SB), Y3
+	VBROADCASTSS constants<>+336(SB), Y4
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+
+loop3:
+	VMOVUPS   (R8), Y5
+	VMAXPS    Y1, Y5, Y1
+	VMOVUPS   Y1, Y1
+	VPCMPEQD  (SI), Y4, Y6
+	VBLENDVPS Y6, Y5, Y2, Y6
+	VMOVUPS   Y6, Y2
+	VPADDD    Y0, Y4, Y4
+	VMOVUPS   Y4, Y4
+	LEAQ      (R8)(CX*4), R8
+	DECQ      R9
+	JNZ       loop3
+	MOVQ      AX, R8
+	MOVQ      DX, R9
+
+loop4:
+	VSUBPS       (R8), Y1, Y4
+	VBROADCASTSS constants<>+384(SB), Y5
+	VMINPS       Y5, Y4, Y4
+	VBROADCASTSS constants<>+160(SB), Y5
+	VBROADCASTSS constants<>+176(SB), Y6
+	VMOVUPS      Y6, Y7
+	VFMADD231PS  Y5, Y4, Y7
+	VSUBPS       Y7, Y6, Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS constants<>+192(SB), Y4
+	VMOVUPS      Y4, Y4
+	VBROADCASTSS constants<>+208(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+224(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+240(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+256(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VBROADCASTSS constants<>+272(SB), Y5
+	VFMADD213PS  Y5, Y6, Y4
+	VPSLLD       $0x17, Y7, Y5
+	VPADDD       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, Y3
+	LEAQ         (R8)(CX*4), R8
+	DECQ         R9
+	JNZ          loop4
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+272(SB), Y2
+	VBROADCASTSS constants<>+176(SB), Y4
+	VBROADCASTSS constants<>+432(SB), Y5
+	VPSUBD       Y5, Y3, Y5
+	VPSRLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VSUBPS       Y2, Y3, Y6
+	VADDPS       Y2, Y3, Y2
+	VBROADCASTSS constants<>+288(SB), Y3
+	VPSUBD       Y2, Y3, Y3
+	VBROADCASTSS constants<>+272(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y3, Y2, Y8
+	VFMADD231PS  Y3, Y8, Y3
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y3, Y2, Y8
+	VFMADD231PS  Y3, Y8, Y3
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y3, Y2, Y7
+	VFMADD231PS  Y3, Y7, Y3
+	VMULPS       Y3, Y6, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS constants<>+448(SB), Y6
+	VBROADCASTSS constants<>+464(SB), Y7
+	VFMADD213PS  Y7, Y3, Y6
+	VBROADCASTSS constants<>+480(SB), Y7
+	VFMADD213PS  Y7, Y3, Y6
+	VBROADCASTSS constants<>+304(SB), Y7
+	VFMADD213PS  Y7, Y3, Y6
+	VMULPS       Y2, Y6, Y2
+	VPADDD       Y5, Y4, Y3
+	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+496(SB), Y4
+	VFMADD231PS  Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (BX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, BX
+	ADDQ         $+32, SI
+	ADDQ         $-8, DI
+	CMPQ         DI, $+8
+	JGE          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func avx2Add(to []float32, from []float32)
 // Requires: AVX
 TEXT ·avx2Add(SB), NOSPLIT, $0-48
@@ -7245,12 +7498,12 @@ skip4:
 	VFMADD213PS  96(CX), Y4, Y0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+400(SB), Y4
+	VBROADCASTSS constants<>+512(SB), Y4
 	VANDPS       Y1, Y4, Y5
 	VANDPS       Y2, Y4, Y6
 	VANDPS       Y3, Y4, Y7
 	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y5
 	VANDNPS      Y1, Y5, Y1
 	VCMPPS       $0x11, Y8, Y6, Y5
@@ -7294,9 +7547,9 @@ skip8:
 	VFMADD213PS  (CX), Y1, Y0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      Y0, Y0
@@ -7357,12 +7610,12 @@ skip4:
 	VFMADD231PS  Y2, Y8, Y6
 	VFMADD231PS  Y3, Y8, Y7
 	VFMADD231PS  Y0, Y8, Y4
-	VBROADCASTSS constants<>+400(SB), Y0
+	VBROADCASTSS constants<>+512(SB), Y0
 	VANDPS       Y5, Y0, Y1
 	VANDPS       Y6, Y0, Y2
 	VANDPS       Y7, Y0, Y3
 	VANDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y1, Y1
 	VANDNPS      Y5, Y1, Y1
 	VCMPPS       $0x11, Y8, Y2, Y2
@@ -7381,12 +7634,12 @@ skip4:
 	VADDPS       96(CX), Y0, Y0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+400(SB), Y4
+	VBROADCASTSS constants<>+512(SB), Y4
 	VANDPS       Y1, Y4, Y5
 	VANDPS       Y2, Y4, Y6
 	VANDPS       Y3, Y4, Y7
 	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y5
 	VANDNPS      Y1, Y5, Y1
 	VCMPPS       $0x11, Y8, Y6, Y5
@@ -7430,18 +7683,18 @@ skip8:
 	VMULPS       (BX), Y1, Y1
 	VBROADCASTSS step_Rate+96(FP), Y2
 	VFMADD231PS  Y0, Y2, Y1
-	VBROADCASTSS constants<>+400(SB), Y0
+	VBROADCASTSS constants<>+512(SB), Y0
 	VANDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VANDNPS      Y1, Y0, Y0
 	VMOVUPS      Y0, (BX)
 	VADDPS       (CX), Y0, Y0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      Y0, Y0
@@ -7492,12 +7745,12 @@ loop3:
 	VFNMADD231PS 96(CX), Y4, Y0
 
 skip4:
-	VBROADCASTSS constants<>+400(SB), Y4
+	VBROADCASTSS constants<>+512(SB), Y4
 	VANDPS       Y1, Y4, Y5
 	VANDPS       Y2, Y4, Y6
 	VANDPS       Y3, Y4, Y7
 	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+432(SB), Y8
+	VBROADCASTSS constants<>+544(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y5
 	VANDNPS      Y1, Y5, Y1
 	VCMPPS       $0x11, Y8, Y6, Y5
@@ -7506,22 +7759,22 @@ skip4:
 	VANDNPS      Y3, Y5, Y3
 	VCMPPS       $0x11, Y8, Y4, Y4
 	VANDNPS      Y0, Y4, Y0
-	VBROADCASTSS constants<>+448(SB), Y4
+	VBROADCASTSS constants<>+560(SB), Y4
 	VMULPS       Y4, Y1, Y5
 	VMULPS       Y4, Y2, Y6
 	VMULPS       Y4, Y3, Y7
 	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS constants<>+464(SB), Y8
+	VBROADCASTSS constants<>+576(SB), Y8
 	VFMADD231PS  (BX), Y8, Y5
 	VFMADD231PS  32(BX), Y8, Y6
 	VFMADD231PS  64(BX), Y8, Y7
 	VFMADD231PS  96(BX), Y8, Y4
-	VBROADCASTSS constants<>+400(SB), Y8
+	VBROADCASTSS constants<>+512(SB), Y8
 	VANDPS       Y5, Y8, Y9
 	VANDPS       Y6, Y8, Y10
 	VANDPS       Y7, Y8, Y11
 	VANDPS       Y4, Y8, Y8
-	VBROADCASTSS constants<>+416(SB), Y12
+	VBROADCASTSS constants<>+528(SB), Y12
 	VCMPPS       $0x11, Y12, Y9, Y9
 	VANDNPS      Y5, Y9, Y5
 	VCMPPS       $0x11, Y12, Y10, Y9
@@ -7534,7 +7787,7 @@ skip4:
 	VMOVUPS      Y6, 32(BX)
 	VMOVUPS      Y7, 64(BX)
 	VMOVUPS      Y4, 96(BX)
-	VBROADCASTSS constants<>+480(SB), Y4
+	VBROADCASTSS constants<>+592(SB), Y4
 	VMULPS       Y4, Y1, Y5
 	VMULPS       Y4, Y2, Y6
 	VMULPS       Y4, Y3, Y7
@@ -7543,17 +7796,17 @@ skip4:
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS constants<>+496(SB), Y4
+	VBROADCASTSS constants<>+608(SB), Y4
 	VFMADD231PS  (SI), Y4, Y1
 	VFMADD231PS  32(SI), Y4, Y2
 	VFMADD231PS  64(SI), Y4, Y3
 	VFMADD231PS  96(SI), Y4, Y0
-	VBROADCASTSS constants<>+400(SB), Y4
+	VBROADCASTSS constants<>+512(SB), Y4
 	VANDPS       Y1, Y4, Y5
 	VANDPS       Y2, Y4, Y6
 	VANDPS       Y3, Y4, Y7
 	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y5
 	VANDNPS      Y1, Y5, Y1
 	VCMPPS       $0x11, Y8, Y6, Y5
@@ -7574,12 +7827,12 @@ skip4:
 	VPSRLD       $0x01, Y2, Y2
 	VMOVUPS      96(SI), Y3
 	VPSRLD       $0x01, Y3, Y3
-	VBROADCASTSS constants<>+512(SB), Y4
+	VBROADCASTSS constants<>+624(SB), Y4
 	VPSUBD       Y0, Y4, Y0
 	VPSUBD       Y1, Y4, Y1
 	VPSUBD       Y2, Y4, Y2
 	VPSUBD       Y3, Y4, Y3
-	VBROADCASTSS constants<>+528(SB), Y4
+	VBROADCASTSS constants<>+400(SB), Y4
 	VMULPS       (SI), Y4, Y5
 	VMULPS       32(SI), Y4, Y6
 	VMULPS       64(SI), Y4, Y7
@@ -7588,7 +7841,7 @@ skip4:
 	VMULPS       Y1, Y6, Y9
 	VMULPS       Y2, Y7, Y10
 	VMULPS       Y3, Y4, Y11
-	VBROADCASTSS constants<>+544(SB), Y12
+	VBROADCASTSS constants<>+640(SB), Y12
 	VFNMADD213PS Y12, Y0, Y8
 	VFNMADD213PS Y12, Y1, Y9
 	VFNMADD213PS Y12, Y2, Y10
@@ -7601,7 +7854,7 @@ skip4:
 	VMULPS       Y1, Y6, Y9
 	VMULPS       Y2, Y7, Y10
 	VMULPS       Y3, Y4, Y11
-	VBROADCASTSS constants<>+544(SB), Y12
+	VBROADCASTSS constants<>+640(SB), Y12
 	VFNMADD213PS Y12, Y0, Y8
 	VFNMADD213PS Y12, Y1, Y9
 	VFNMADD213PS Y12, Y2, Y10
@@ -7614,7 +7867,7 @@ skip4:
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y2, Y7, Y7
 	VMULPS       Y3, Y4, Y4
-	VBROADCASTSS constants<>+544(SB), Y8
+	VBROADCASTSS constants<>+640(SB), Y8
 	VFNMADD213PS Y8, Y0, Y5
 	VFNMADD213PS Y8, Y1, Y6
 	VFNMADD213PS Y8, Y2, Y7
@@ -7627,7 +7880,7 @@ skip4:
 	VMULPS       32(SI), Y1, Y1
 	VMULPS       64(SI), Y2, Y2
 	VMULPS       96(SI), Y3, Y3
-	VBROADCASTSS constants<>+560(SB), Y4
+	VBROADCASTSS constants<>+656(SB), Y4
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y4, Y2, Y2
@@ -7685,12 +7938,12 @@ skip4:
 	VFMADD213PS  96(CX), Y0, Y4
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+400(SB), Y0
+	VBROADCASTSS constants<>+512(SB), Y0
 	VANDPS       Y5, Y0, Y1
 	VANDPS       Y6, Y0, Y2
 	VANDPS       Y7, Y0, Y3
 	VANDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y1, Y1
 	VANDNPS      Y5, Y1, Y1
 	VCMPPS       $0x11, Y8, Y2, Y2
@@ -7730,52 +7983,52 @@ loop7:
 	VFNMADD231PS (CX), Y1, Y0
 
 skip8:
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+432(SB), Y2
+	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VBROADCASTSS constants<>+448(SB), Y1
+	VBROADCASTSS constants<>+560(SB), Y1
 	VMULPS       Y1, Y0, Y1
-	VBROADCASTSS constants<>+464(SB), Y2
+	VBROADCASTSS constants<>+576(SB), Y2
 	VFMADD231PS  (BX), Y2, Y1
-	VBROADCASTSS constants<>+400(SB), Y2
+	VBROADCASTSS constants<>+512(SB), Y2
 	VANDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+416(SB), Y3
+	VBROADCASTSS constants<>+528(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
 	VMOVUPS      Y1, (BX)
-	VBROADCASTSS constants<>+480(SB), Y1
+	VBROADCASTSS constants<>+592(SB), Y1
 	VMULPS       Y1, Y0, Y1
 	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+496(SB), Y1
+	VBROADCASTSS constants<>+608(SB), Y1
 	VFMADD231PS  (SI), Y1, Y0
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      Y0, (SI)
 	VMOVUPS      (SI), Y0
 	VPSRLD       $0x01, Y0, Y0
-	VBROADCASTSS constants<>+512(SB), Y1
+	VBROADCASTSS constants<>+624(SB), Y1
 	VPSUBD       Y0, Y1, Y0
-	VBROADCASTSS constants<>+528(SB), Y1
+	VBROADCASTSS constants<>+400(SB), Y1
 	VMULPS       (SI), Y1, Y1
 	VMULPS       Y0, Y1, Y2
-	VBROADCASTSS constants<>+544(SB), Y3
+	VBROADCASTSS constants<>+640(SB), Y3
 	VFNMADD213PS Y3, Y0, Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y0, Y1, Y2
-	VBROADCASTSS constants<>+544(SB), Y3
+	VBROADCASTSS constants<>+640(SB), Y3
 	VFNMADD213PS Y3, Y0, Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+544(SB), Y2
+	VBROADCASTSS constants<>+640(SB), Y2
 	VFNMADD213PS Y2, Y0, Y1
 	VMULPS       Y1, Y0, Y0
 	VMULPS       (SI), Y0, Y0
-	VBROADCASTSS constants<>+560(SB), Y1
+	VBROADCASTSS constants<>+656(SB), Y1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+288(SB), Y1
 	VPSUBD       Y0, Y1, Y1
@@ -7794,9 +8047,9 @@ skip8:
 	VFMADD213PS  (CX), Y0, Y1
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+400(SB), Y0
+	VBROADCASTSS constants<>+512(SB), Y0
 	VANDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VANDNPS      Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
@@ -7841,14 +8094,14 @@ loop3:
 	VFNMADD231PS (CX), Y1, Y0
 
 skip4:
-	VBROADCASTSS constants<>+576(SB), Y1
+	VBROADCASTSS constants<>+672(SB), Y1
 	VFNMADD231PS (CX), Y1, Y0
 	VMOVUPS      (SI), Y1
 	VBROADCASTSS constants<>+336(SB), Y2
-	VBROADCASTSS constants<>+592(SB), Y3
+	VBROADCASTSS constants<>+688(SB), Y3
 	VMOVUPS      (BX), Y4
 	VSUBPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+400(SB), Y5
+	VBROADCASTSS constants<>+512(SB), Y5
 	VANDPS       Y4, Y5, Y5
 	VBROADCASTSS constants<>+288(SB), Y6
 	VPSUBD       Y5, Y6, Y6
@@ -7863,18 +8116,18 @@ skip4:
 	VFNMADD231PS Y6, Y5, Y7
 	VFMADD231PS  Y6, Y7, Y6
 	VMULPS       Y6, Y0, Y5
-	VBROADCASTSS constants<>+608(SB), Y6
+	VBROADCASTSS constants<>+704(SB), Y6
 	VANDPS       Y4, Y6, Y6
 	VXORPS       Y6, Y5, Y5
-	VBROADCASTSS constants<>+624(SB), Y6
+	VBROADCASTSS constants<>+720(SB), Y6
 	VMINPS       Y5, Y3, Y5
 	VMAXPS       Y5, Y6, Y5
-	VBROADCASTSS constants<>+400(SB), Y6
+	VBROADCASTSS constants<>+512(SB), Y6
 	VANDPS       Y4, Y6, Y4
-	VBROADCASTSS constants<>+416(SB), Y6
+	VBROADCASTSS constants<>+528(SB), Y6
 	VCMPPS       $0x11, Y6, Y4, Y4
 	VANDNPS      Y5, Y4, Y4
-	VBROADCASTSS constants<>+640(SB), Y5
+	VBROADCASTSS constants<>+736(SB), Y5
 	VMULPS       (BX), Y5, Y5
 	VBROADCASTSS constants<>+336(SB), Y6
 	VCMPPS       $0x1e, Y5, Y0, Y7
@@ -7900,9 +8153,9 @@ skip4:
 	VBLENDVPS    Y2, Y7, Y5, Y2
 	VCMPPS       $0x00, Y4, Y1, Y1
 	VBLENDVPS    Y1, Y3, Y2, Y1
-	VBROADCASTSS constants<>+400(SB), Y2
+	VBROADCASTSS constants<>+512(SB), Y2
 	VANDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+416(SB), Y3
+	VBROADCASTSS constants<>+528(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
 	VMOVUPS      Y0, (BX)
@@ -7910,9 +8163,9 @@ skip4:
 	VADDPS       (CX), Y1, Y0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      Y0, Y0
@@ -7981,13 +8234,13 @@ skip4:
 	VBROADCASTSS step_Rate+96(FP), Y5
 	VCMPPS       $0x00, Y4, Y1, Y4
 	VBLENDVPS    Y4, Y5, Y1, Y4
-	VBROADCASTSS constants<>+656(SB), Y1
+	VBROADCASTSS constants<>+752(SB), Y1
 	VMULPS       Y1, Y4, Y1
-	VBROADCASTSS constants<>+672(SB), Y5
+	VBROADCASTSS constants<>+768(SB), Y5
 	VMINPS       Y5, Y1, Y1
-	VBROADCASTSS constants<>+528(SB), Y5
+	VBROADCASTSS constants<>+400(SB), Y5
 	VMULPS       Y5, Y4, Y5
-	VBROADCASTSS constants<>+688(SB), Y6
+	VBROADCASTSS constants<>+784(SB), Y6
 	VMAXPS       Y6, Y5, Y5
 	VBROADCASTSS constants<>+336(SB), Y6
 	VBROADCASTSS constants<>+336(SB), Y7
@@ -8010,9 +8263,9 @@ skip4:
 	VBLENDVPS    Y0, Y3, Y5, Y0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      Y0, Y0
@@ -8073,12 +8326,12 @@ skip4:
 	VFMADD231PS  Y2, Y8, Y6
 	VFMADD231PS  Y3, Y8, Y7
 	VFMADD231PS  Y0, Y8, Y4
-	VBROADCASTSS constants<>+400(SB), Y8
+	VBROADCASTSS constants<>+512(SB), Y8
 	VANDPS       Y5, Y8, Y9
 	VANDPS       Y6, Y8, Y10
 	VANDPS       Y7, Y8, Y11
 	VANDPS       Y4, Y8, Y8
-	VBROADCASTSS constants<>+416(SB), Y12
+	VBROADCASTSS constants<>+528(SB), Y12
 	VCMPPS       $0x11, Y12, Y9, Y9
 	VANDNPS      Y5, Y9, Y5
 	VCMPPS       $0x11, Y12, Y10, Y9
@@ -8107,12 +8360,12 @@ skip4:
 	VADDPS       96(CX), Y4, Y3
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+400(SB), Y4
+	VBROADCASTSS constants<>+512(SB), Y4
 	VANDPS       Y0, Y4, Y5
 	VANDPS       Y1, Y4, Y6
 	VANDPS       Y2, Y4, Y7
 	VANDPS       Y3, Y4, Y4
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y5
 	VANDNPS      Y0, Y5, Y0
 	VCMPPS       $0x11, Y8, Y6, Y5
@@ -8156,9 +8409,9 @@ skip8:
 	VMULPS       (BX), Y1, Y1
 	VBROADCASTSS step_Rate+96(FP), Y2
 	VFMADD231PS  Y0, Y2, Y1
-	VBROADCASTSS constants<>+400(SB), Y2
+	VBROADCASTSS constants<>+512(SB), Y2
 	VANDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+416(SB), Y3
+	VBROADCASTSS constants<>+528(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
 	VMOVUPS      Y1, (BX)
@@ -8169,9 +8422,9 @@ skip8:
 	VADDPS       (CX), Y1, Y0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      Y0, Y0
@@ -8230,12 +8483,12 @@ loop3:
 	VMOVUPS      Y7, 96(CX)
 
 skip4:
-	VBROADCASTSS constants<>+400(SB), Y4
+	VBROADCASTSS constants<>+512(SB), Y4
 	VANDPS       Y1, Y4, Y5
 	VANDPS       Y2, Y4, Y6
 	VANDPS       Y3, Y4, Y7
 	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+432(SB), Y8
+	VBROADCASTSS constants<>+544(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y5
 	VANDNPS      Y1, Y5, Y1
 	VCMPPS       $0x11, Y8, Y6, Y5
@@ -8244,22 +8497,22 @@ skip4:
 	VANDNPS      Y3, Y5, Y3
 	VCMPPS       $0x11, Y8, Y4, Y4
 	VANDNPS      Y0, Y4, Y0
-	VBROADCASTSS constants<>+448(SB), Y4
+	VBROADCASTSS constants<>+560(SB), Y4
 	VMULPS       Y4, Y1, Y5
 	VMULPS       Y4, Y2, Y6
 	VMULPS       Y4, Y3, Y7
 	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS constants<>+464(SB), Y8
+	VBROADCASTSS constants<>+576(SB), Y8
 	VFMADD231PS  (BX), Y8, Y5
 	VFMADD231PS  32(BX), Y8, Y6
 	VFMADD231PS  64(BX), Y8, Y7
 	VFMADD231PS  96(BX), Y8, Y4
-	VBROADCASTSS constants<>+400(SB), Y8
+	VBROADCASTSS constants<>+512(SB), Y8
 	VANDPS       Y5, Y8, Y9
 	VANDPS       Y6, Y8, Y10
 	VANDPS       Y7, Y8, Y11
 	VANDPS       Y4, Y8, Y8
-	VBROADCASTSS constants<>+416(SB), Y12
+	VBROADCASTSS constants<>+528(SB), Y12
 	VCMPPS       $0x11, Y12, Y9, Y9
 	VANDNPS      Y5, Y9, Y5
 	VCMPPS       $0x11, Y12, Y10, Y9
@@ -8272,7 +8525,7 @@ skip4:
 	VMOVUPS      Y6, 32(BX)
 	VMOVUPS      Y7, 64(BX)
 	VMOVUPS      Y4, 96(BX)
-	VBROADCASTSS constants<>+480(SB), Y4
+	VBROADCASTSS constants<>+592(SB), Y4
 	VMULPS       Y4, Y1, Y5
 	VMULPS       Y4, Y2, Y6
 	VMULPS       Y4, Y3, Y7
@@ -8281,17 +8534,17 @@ skip4:
 	VMULPS       Y2, Y6, Y2
 	VMULPS       Y3, Y7, Y3
 	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS constants<>+496(SB), Y4
+	VBROADCASTSS constants<>+608(SB), Y4
 	VFMADD231PS  (SI), Y4, Y1
 	VFMADD231PS  32(SI), Y4, Y2
 	VFMADD231PS  64(SI), Y4, Y3
 	VFMADD231PS  96(SI), Y4, Y0
-	VBROADCASTSS constants<>+400(SB), Y4
+	VBROADCASTSS constants<>+512(SB), Y4
 	VANDPS       Y1, Y4, Y5
 	VANDPS       Y2, Y4, Y6
 	VANDPS       Y3, Y4, Y7
 	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y5, Y5
 	VANDNPS      Y1, Y5, Y1
 	VCMPPS       $0x11, Y8, Y6, Y5
@@ -8312,12 +8565,12 @@ skip4:
 	VPSRLD       $0x01, Y2, Y2
 	VMOVUPS      96(SI), Y3
 	VPSRLD       $0x01, Y3, Y3
-	VBROADCASTSS constants<>+512(SB), Y4
+	VBROADCASTSS constants<>+624(SB), Y4
 	VPSUBD       Y0, Y4, Y0
 	VPSUBD       Y1, Y4, Y1
 	VPSUBD       Y2, Y4, Y2
 	VPSUBD       Y3, Y4, Y3
-	VBROADCASTSS constants<>+528(SB), Y4
+	VBROADCASTSS constants<>+400(SB), Y4
 	VMULPS       (SI), Y4, Y5
 	VMULPS       32(SI), Y4, Y6
 	VMULPS       64(SI), Y4, Y7
@@ -8326,7 +8579,7 @@ skip4:
 	VMULPS       Y1, Y6, Y9
 	VMULPS       Y2, Y7, Y10
 	VMULPS       Y3, Y4, Y11
-	VBROADCASTSS constants<>+544(SB), Y12
+	VBROADCASTSS constants<>+640(SB), Y12
 	VFNMADD213PS Y12, Y0, Y8
 	VFNMADD213PS Y12, Y1, Y9
 	VFNMADD213PS Y12, Y2, Y10
@@ -8339,7 +8592,7 @@ skip4:
 	VMULPS       Y1, Y6, Y9
 	VMULPS       Y2, Y7, Y10
 	VMULPS       Y3, Y4, Y11
-	VBROADCASTSS constants<>+544(SB), Y12
+	VBROADCASTSS constants<>+640(SB), Y12
 	VFNMADD213PS Y12, Y0, Y8
 	VFNMADD213PS Y12, Y1, Y9
 	VFNMADD213PS Y12, Y2, Y10
@@ -8352,7 +8605,7 @@ skip4:
 	VMULPS       Y1, Y6, Y6
 	VMULPS       Y2, Y7, Y7
 	VMULPS       Y3, Y4, Y4
-	VBROADCASTSS constants<>+544(SB), Y8
+	VBROADCASTSS constants<>+640(SB), Y8
 	VFNMADD213PS Y8, Y0, Y5
 	VFNMADD213PS Y8, Y1, Y6
 	VFNMADD213PS Y8, Y2, Y7
@@ -8365,7 +8618,7 @@ skip4:
 	VMULPS       32(SI), Y1, Y1
 	VMULPS       64(SI), Y2, Y2
 	VMULPS       96(SI), Y3, Y3
-	VBROADCASTSS constants<>+560(SB), Y4
+	VBROADCASTSS constants<>+656(SB), Y4
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y4, Y2, Y2
@@ -8423,12 +8676,12 @@ skip4:
 	VFMADD213PS  96(CX), Y0, Y4
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+400(SB), Y0
+	VBROADCASTSS constants<>+512(SB), Y0
 	VANDPS       Y5, Y0, Y1
 	VANDPS       Y6, Y0, Y2
 	VANDPS       Y7, Y0, Y3
 	VANDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y8
 	VCMPPS       $0x11, Y8, Y1, Y1
 	VANDNPS      Y5, Y1, Y1
 	VCMPPS       $0x11, Y8, Y2, Y2
@@ -8470,52 +8723,52 @@ loop7:
 	VMOVUPS      Y1, (CX)
 
 skip8:
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+432(SB), Y2
+	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VBROADCASTSS constants<>+448(SB), Y1
+	VBROADCASTSS constants<>+560(SB), Y1
 	VMULPS       Y1, Y0, Y1
-	VBROADCASTSS constants<>+464(SB), Y2
+	VBROADCASTSS constants<>+576(SB), Y2
 	VFMADD231PS  (BX), Y2, Y1
-	VBROADCASTSS constants<>+400(SB), Y2
+	VBROADCASTSS constants<>+512(SB), Y2
 	VANDPS       Y1, Y2, Y2
-	VBROADCASTSS constants<>+416(SB), Y3
+	VBROADCASTSS constants<>+528(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
 	VMOVUPS      Y1, (BX)
-	VBROADCASTSS constants<>+480(SB), Y1
+	VBROADCASTSS constants<>+592(SB), Y1
 	VMULPS       Y1, Y0, Y1
 	VMULPS       Y0, Y1, Y0
-	VBROADCASTSS constants<>+496(SB), Y1
+	VBROADCASTSS constants<>+608(SB), Y1
 	VFMADD231PS  (SI), Y1, Y0
-	VBROADCASTSS constants<>+400(SB), Y1
+	VBROADCASTSS constants<>+512(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VMOVUPS      Y0, (SI)
 	VMOVUPS      (SI), Y0
 	VPSRLD       $0x01, Y0, Y0
-	VBROADCASTSS constants<>+512(SB), Y1
+	VBROADCASTSS constants<>+624(SB), Y1
 	VPSUBD       Y0, Y1, Y0
-	VBROADCASTSS constants<>+528(SB), Y1
+	VBROADCASTSS constants<>+400(SB), Y1
 	VMULPS       (SI), Y1, Y1
 	VMULPS       Y0, Y1, Y2
-	VBROADCASTSS constants<>+544(SB), Y3
+	VBROADCASTSS constants<>+640(SB), Y3
 	VFNMADD213PS Y3, Y0, Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y0, Y1, Y2
-	VBROADCASTSS constants<>+544(SB), Y3
+	VBROADCASTSS constants<>+640(SB), Y3
 	VFNMADD213PS Y3, Y0, Y2
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+544(SB), Y2
+	VBROADCASTSS constants<>+640(SB), Y2
 	VFNMADD213PS Y2, Y0, Y1
 	VMULPS       Y1, Y0, Y0
 	VMULPS       (SI), Y0, Y0
-	VBROADCASTSS constants<>+560(SB), Y1
+	VBROADCASTSS constants<>+656(SB), Y1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+288(SB), Y1
 	VPSUBD       Y0, Y1, Y1
@@ -8534,9 +8787,9 @@ skip8:
 	VFMADD213PS  (CX), Y0, Y1
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+400(SB), Y0
+	VBROADCASTSS constants<>+512(SB), Y0
 	VANDPS       Y1, Y0, Y0
-	VBROADCASTSS constants<>+416(SB), Y2
+	VBROADCASTSS constants<>+528(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VANDNPS      Y1, Y0, Y0
 	VMOVUPS      Y0, Y1

@@ -68,45 +68,57 @@ DATA constants<>+496(SB)/8, $0x0000000100000001
 DATA constants<>+504(SB)/8, $0x0000000100000001
 DATA constants<>+512(SB)/8, $0x4200000042000000
 DATA constants<>+520(SB)/8, $0x4200000042000000
-DATA constants<>+528(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+536(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+544(SB)/8, $0x0d8000000d800000
-DATA constants<>+552(SB)/8, $0x0d8000000d800000
-DATA constants<>+560(SB)/8, $0x2680000026800000
-DATA constants<>+568(SB)/8, $0x2680000026800000
-DATA constants<>+576(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+584(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+592(SB)/8, $0x3f6666663f666666
-DATA constants<>+600(SB)/8, $0x3f6666663f666666
-DATA constants<>+608(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+616(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+624(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+632(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+640(SB)/8, $0x5f375a865f375a86
-DATA constants<>+648(SB)/8, $0x5f375a865f375a86
-DATA constants<>+656(SB)/8, $0x3f0000003f000000
-DATA constants<>+664(SB)/8, $0x3f0000003f000000
-DATA constants<>+672(SB)/8, $0x3fc000003fc00000
-DATA constants<>+680(SB)/8, $0x3fc000003fc00000
-DATA constants<>+688(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+696(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+704(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+712(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+720(SB)/8, $0x3fe000003fe00000
-DATA constants<>+728(SB)/8, $0x3fe000003fe00000
-DATA constants<>+736(SB)/8, $0x8000000080000000
-DATA constants<>+744(SB)/8, $0x8000000080000000
-DATA constants<>+752(SB)/8, $0xbfe00000bfe00000
-DATA constants<>+760(SB)/8, $0xbfe00000bfe00000
-DATA constants<>+768(SB)/8, $0x3f22e8ba3f22e8ba
-DATA constants<>+776(SB)/8, $0x3f22e8ba3f22e8ba
-DATA constants<>+784(SB)/8, $0x3f99999a3f99999a
-DATA constants<>+792(SB)/8, $0x3f99999a3f99999a
-DATA constants<>+800(SB)/8, $0x4248000042480000
-DATA constants<>+808(SB)/8, $0x4248000042480000
-DATA constants<>+816(SB)/8, $0x358637bd358637bd
-DATA constants<>+824(SB)/8, $0x358637bd358637bd
-GLOBL constants<>(SB), RODATA|NOPTR, $832
+DATA constants<>+528(SB)/8, $0x3f0000003f000000
+DATA constants<>+536(SB)/8, $0x3f0000003f000000
+DATA constants<>+544(SB)/8, $0x4480000044800000
+DATA constants<>+552(SB)/8, $0x4480000044800000
+DATA constants<>+560(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+568(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+576(SB)/8, $0x3e9249253e924925
+DATA constants<>+584(SB)/8, $0x3e9249253e924925
+DATA constants<>+592(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+600(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+608(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+616(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+624(SB)/8, $0x3f3172183f317218
+DATA constants<>+632(SB)/8, $0x3f3172183f317218
+DATA constants<>+640(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+648(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+656(SB)/8, $0x0d8000000d800000
+DATA constants<>+664(SB)/8, $0x0d8000000d800000
+DATA constants<>+672(SB)/8, $0x2680000026800000
+DATA constants<>+680(SB)/8, $0x2680000026800000
+DATA constants<>+688(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+696(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+704(SB)/8, $0x3f6666663f666666
+DATA constants<>+712(SB)/8, $0x3f6666663f666666
+DATA constants<>+720(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+728(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+736(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+744(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+752(SB)/8, $0x5f375a865f375a86
+DATA constants<>+760(SB)/8, $0x5f375a865f375a86
+DATA constants<>+768(SB)/8, $0x3fc000003fc00000
+DATA constants<>+776(SB)/8, $0x3fc000003fc00000
+DATA constants<>+784(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+792(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+800(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+808(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+816(SB)/8, $0x3fe000003fe00000
+DATA constants<>+824(SB)/8, $0x3fe000003fe00000
+DATA constants<>+832(SB)/8, $0x8000000080000000
+DATA constants<>+840(SB)/8, $0x8000000080000000
+DATA constants<>+848(SB)/8, $0xbfe00000bfe00000
+DATA constants<>+856(SB)/8, $0xbfe00000bfe00000
+DATA constants<>+864(SB)/8, $0x3f22e8ba3f22e8ba
+DATA constants<>+872(SB)/8, $0x3f22e8ba3f22e8ba
+DATA constants<>+880(SB)/8, $0x3f99999a3f99999a
+DATA constants<>+888(SB)/8, $0x3f99999a3f99999a
+DATA constants<>+896(SB)/8, $0x4248000042480000
+DATA constants<>+904(SB)/8, $0x4248000042480000
+DATA constants<>+912(SB)/8, $0x358637bd358637bd
+DATA constants<>+920(SB)/8, $0x358637bd358637bd
+GLOBL constants<>(SB), RODATA|NOPTR, $928
 
 // func avx512Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 // Requires: AVX, AVX512F, MMX+
@@ -3251,10 +3263,10 @@ TEXT ·avx512RunPasses(SB), NOSPLIT, $8-32
 	JLT  skip1
 
 loop2:
-	MOVQ 128(AX), DX
+	MOVQ 136(AX), DX
 	CMPQ DX, $+1
 	JNE  skip4
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+64
 	JNE  skip6
 
@@ -3270,14 +3282,14 @@ loop2:
 	VMOVUPS 128(DX), Z6
 	VMOVUPS 192(DX), Z7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip7
 
@@ -3392,7 +3404,7 @@ loop10:
 	JGE          loop10
 
 skip9:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip13
 	VBROADCASTSS constants<>+256(SB), Z4
@@ -3519,7 +3531,7 @@ skip9:
 skip13:
 	CMPQ         DX, $+3
 	JNE          skip14
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
@@ -3541,6 +3553,11 @@ skip13:
 skip14:
 	CMPQ         DX, $+6
 	JNE          skip15
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, 192(DX)
 	VBROADCASTSS constants<>+256(SB), Z4
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z1, Z1
@@ -3654,10 +3671,10 @@ skip14:
 	VFMADD231PS  Z6, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z1
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -3823,7 +3840,7 @@ skip15:
 skip16:
 	CMPQ         DX, $+4
 	JNE          skip17
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
@@ -3862,7 +3879,7 @@ skip17:
 skip18:
 	CMPQ         DX, $+5
 	JNE          skip19
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
@@ -3896,9 +3913,9 @@ done12:
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
 	VMOVUPS      Z3, 192(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z4
 	VMULPS       Z4, Z0, Z5
 	VMULPS       Z4, Z1, Z6
@@ -3938,14 +3955,14 @@ skip6:
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip21
 
@@ -4040,7 +4057,7 @@ loop24:
 	JGE          loop24
 
 skip23:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip27
 	VBROADCASTSS constants<>+256(SB), Z3
@@ -4141,7 +4158,7 @@ skip23:
 skip27:
 	CMPQ         DX, $+3
 	JNE          skip28
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS      128(DX), Z5
@@ -4159,6 +4176,10 @@ skip27:
 skip28:
 	CMPQ         DX, $+6
 	JNE          skip29
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
 	VBROADCASTSS constants<>+256(SB), Z3
 	VMAXPS       Z3, Z0, Z0
 	VMAXPS       Z3, Z1, Z1
@@ -4247,10 +4268,10 @@ skip28:
 	VFMADD231PS  Z4, Z7, Z4
 	VFMADD231PS  Z5, Z8, Z5
 	VFMADD231PS  Z3, Z6, Z3
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z1
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -4382,7 +4403,7 @@ skip29:
 skip30:
 	CMPQ         DX, $+4
 	JNE          skip31
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS      128(DX), Z5
@@ -4415,7 +4436,7 @@ skip31:
 skip32:
 	CMPQ         DX, $+5
 	JNE          skip33
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS      128(DX), Z5
@@ -4443,9 +4464,9 @@ done26:
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z3
 	VMULPS       Z3, Z0, Z4
 	VMULPS       Z3, Z1, Z5
@@ -4478,14 +4499,14 @@ skip20:
 	VMOVUPS (DX), Z2
 	VMOVUPS 64(DX), Z3
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip35
 
@@ -4560,7 +4581,7 @@ loop38:
 	JGE          loop38
 
 skip37:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip41
 	VBROADCASTSS constants<>+256(SB), Z2
@@ -4635,7 +4656,7 @@ skip37:
 skip41:
 	CMPQ         DX, $+3
 	JNE          skip42
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      64(DX), Z3
 	VFNMADD231PS Z2, Z2, Z2
@@ -4649,6 +4670,9 @@ skip41:
 skip42:
 	CMPQ         DX, $+6
 	JNE          skip43
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
 	VBROADCASTSS constants<>+256(SB), Z2
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
@@ -4712,10 +4736,10 @@ skip42:
 	VFNMADD231PS Z2, Z0, Z4
 	VFMADD231PS  Z3, Z5, Z3
 	VFMADD231PS  Z2, Z4, Z2
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z1
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -4813,7 +4837,7 @@ skip43:
 skip44:
 	CMPQ         DX, $+4
 	JNE          skip45
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      64(DX), Z3
 	VBROADCASTSS constants<>+400(SB), Z4
@@ -4840,7 +4864,7 @@ skip45:
 skip46:
 	CMPQ         DX, $+5
 	JNE          skip47
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      64(DX), Z3
 	VBROADCASTSS constants<>+464(SB), Z4
@@ -4862,9 +4886,9 @@ done40:
 	MOVQ         40(AX), DX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z2
 	VMULPS       Z2, Z0, Z3
 	VMULPS       Z2, Z1, Z4
@@ -4887,14 +4911,14 @@ skip34:
 	MOVQ    16(AX), DX
 	VMOVUPS (DX), Z1
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip48
 
@@ -4949,7 +4973,7 @@ loop51:
 	JGE          loop51
 
 skip50:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip54
 	VBROADCASTSS constants<>+256(SB), Z1
@@ -4998,7 +5022,7 @@ skip50:
 skip54:
 	CMPQ         DX, $+3
 	JNE          skip55
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z1
 	VFNMADD231PS Z1, Z1, Z1
 	VMULPS       Z0, Z1, Z0
@@ -5008,6 +5032,8 @@ skip54:
 skip55:
 	CMPQ         DX, $+6
 	JNE          skip56
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
 	VBROADCASTSS constants<>+256(SB), Z1
 	VMAXPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+272(SB), Z1
@@ -5046,10 +5072,10 @@ skip55:
 	VMOVUPS      Z2, Z2
 	VFNMADD231PS Z1, Z0, Z2
 	VFMADD231PS  Z1, Z2, Z1
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z2
+	VBROADCASTSS 120(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -5113,7 +5139,7 @@ skip56:
 skip57:
 	CMPQ         DX, $+4
 	JNE          skip58
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VFNMADD213PS Z2, Z1, Z1
@@ -5134,7 +5160,7 @@ skip58:
 skip59:
 	CMPQ         DX, $+5
 	JNE          skip60
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z1
 	VBROADCASTSS constants<>+464(SB), Z2
 	VCMPPS       $0x1e, Z2, Z1, K1
@@ -5150,9 +5176,9 @@ skip60:
 done53:
 	MOVQ         40(AX), DX
 	VMOVUPS      Z0, (DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z1
 	VMULPS       Z1, Z0, Z2
 	VMOVUPS      Z2, (BX)
@@ -5162,19 +5188,19 @@ done53:
 
 ended52:
 done5:
-	ADDQ $+136, AX
+	ADDQ $+144, AX
 	JMP  done3
 
 skip4:
 	CMPQ DX, $+2
 	JNE  skip61
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+64
 	JNE  skip63
 
 	// 2 in lockstep, of width 64.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS 128(DX), Z2
@@ -5184,7 +5210,7 @@ skip4:
 	VMOVUPS 128(BX), Z6
 	VMOVUPS 192(BX), Z7
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z8
 	VMOVUPS 64(DX), Z9
 	VMOVUPS 128(DX), Z10
@@ -5194,22 +5220,22 @@ skip4:
 	VMOVUPS 128(BX), Z14
 	VMOVUPS 192(BX), Z15
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip64
 
@@ -5420,7 +5446,7 @@ loop67:
 	JGE          loop67
 
 skip66:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip70
 	VBROADCASTSS constants<>+256(SB), Z8
@@ -5637,7 +5663,7 @@ skip66:
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
@@ -5652,8 +5678,8 @@ skip66:
 skip70:
 	CMPQ         DX, $+3
 	JNE          skip71
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
@@ -5691,6 +5717,16 @@ skip70:
 skip71:
 	CMPQ         DX, $+6
 	JNE          skip72
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, 192(DX)
+	VMOVUPS      Z4, (BX)
+	VMOVUPS      Z5, 64(BX)
+	VMOVUPS      Z6, 128(BX)
+	VMOVUPS      Z7, 192(BX)
 	VBROADCASTSS constants<>+256(SB), Z8
 	VMAXPS       Z8, Z0, Z0
 	VMAXPS       Z8, Z1, Z1
@@ -5904,15 +5940,15 @@ skip71:
 	VFMADD231PS  Z14, Z22, Z14
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -6200,7 +6236,7 @@ skip72:
 	VFMADD213PS  Z1, Z0, Z15
 	VFMADD213PS  Z1, Z0, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
@@ -6215,8 +6251,8 @@ skip72:
 skip73:
 	CMPQ         DX, $+4
 	JNE          skip74
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
@@ -6265,7 +6301,7 @@ skip74:
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
@@ -6280,8 +6316,8 @@ skip74:
 skip75:
 	CMPQ         DX, $+5
 	JNE          skip76
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
@@ -6319,7 +6355,7 @@ skip75:
 
 skip76:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, 128(DX)
@@ -6332,7 +6368,7 @@ skip76:
 
 done69:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
@@ -6341,9 +6377,9 @@ done69:
 	VMOVUPS      Z5, 64(BX)
 	VMOVUPS      Z6, 128(BX)
 	VMOVUPS      Z7, 192(BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z8
 	VMULPS       Z8, Z0, Z9
 	VMULPS       Z8, Z1, Z10
@@ -6365,9 +6401,9 @@ done69:
 	VMOVUPS      Z0, 64(DX)
 	VMOVUPS      Z1, 128(DX)
 	VMOVUPS      Z2, 192(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z4, Z1
 	VMULPS       Z0, Z5, Z2
@@ -6399,7 +6435,7 @@ skip63:
 
 	// 2 in lockstep, of width 48.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS 128(DX), Z2
@@ -6407,7 +6443,7 @@ skip63:
 	VMOVUPS 64(BX), Z4
 	VMOVUPS 128(BX), Z5
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z6
 	VMOVUPS 64(DX), Z7
 	VMOVUPS 128(DX), Z8
@@ -6415,22 +6451,22 @@ skip63:
 	VMOVUPS 64(BX), Z10
 	VMOVUPS 128(BX), Z11
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip78
 
@@ -6601,7 +6637,7 @@ loop81:
 	JGE          loop81
 
 skip80:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip84
 	VBROADCASTSS constants<>+256(SB), Z6
@@ -6768,7 +6804,7 @@ skip80:
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, 128(DX)
@@ -6781,8 +6817,8 @@ skip80:
 skip84:
 	CMPQ         DX, $+3
 	JNE          skip85
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      128(DX), Z8
@@ -6812,6 +6848,14 @@ skip84:
 skip85:
 	CMPQ         DX, $+6
 	JNE          skip86
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, (BX)
+	VMOVUPS      Z4, 64(BX)
+	VMOVUPS      Z5, 128(BX)
 	VBROADCASTSS constants<>+256(SB), Z6
 	VMAXPS       Z6, Z0, Z0
 	VMAXPS       Z6, Z1, Z1
@@ -6975,15 +7019,15 @@ skip85:
 	VFMADD231PS  Z10, Z16, Z10
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -7205,7 +7249,7 @@ skip86:
 	VFMADD213PS  Z1, Z0, Z11
 	VFMADD213PS  Z1, Z0, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, 128(DX)
@@ -7218,8 +7262,8 @@ skip86:
 skip87:
 	CMPQ         DX, $+4
 	JNE          skip88
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      128(DX), Z8
@@ -7258,7 +7302,7 @@ skip88:
 	VMAXPS       Z6, Z4, Z4
 	VMAXPS       Z6, Z5, Z5
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
@@ -7271,8 +7315,8 @@ skip88:
 skip89:
 	CMPQ         DX, $+5
 	JNE          skip90
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      128(DX), Z8
@@ -7302,7 +7346,7 @@ skip89:
 
 skip90:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, 128(DX)
@@ -7313,16 +7357,16 @@ skip90:
 
 done83:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
 	VMOVUPS      Z3, (BX)
 	VMOVUPS      Z4, 64(BX)
 	VMOVUPS      Z5, 128(BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z6
 	VMULPS       Z6, Z0, Z7
 	VMULPS       Z6, Z1, Z8
@@ -7339,9 +7383,9 @@ done83:
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z0, 64(DX)
 	VMOVUPS      Z1, 128(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z3, Z1
 	VMULPS       Z0, Z4, Z2
@@ -7368,34 +7412,34 @@ skip77:
 
 	// 2 in lockstep, of width 32.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS (BX), Z2
 	VMOVUPS 64(BX), Z3
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z4
 	VMOVUPS 64(DX), Z5
 	VMOVUPS (BX), Z6
 	VMOVUPS 64(BX), Z7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip92
 
@@ -7526,7 +7570,7 @@ loop95:
 	JGE          loop95
 
 skip94:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip98
 	VBROADCASTSS constants<>+256(SB), Z4
@@ -7643,7 +7687,7 @@ skip94:
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 	VMOVUPS      Z7, (BX)
@@ -7654,8 +7698,8 @@ skip94:
 skip98:
 	CMPQ         DX, $+3
 	JNE          skip99
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      (BX), Z6
@@ -7677,6 +7721,12 @@ skip98:
 skip99:
 	CMPQ         DX, $+6
 	JNE          skip100
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, (BX)
+	VMOVUPS      Z3, 64(BX)
 	VBROADCASTSS constants<>+256(SB), Z4
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z1, Z1
@@ -7790,15 +7840,15 @@ skip99:
 	VFMADD231PS  Z6, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -7954,7 +8004,7 @@ skip100:
 	VFMADD213PS  Z1, Z0, Z7
 	VFMADD213PS  Z1, Z0, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 	VMOVUPS      Z7, (BX)
@@ -7965,8 +8015,8 @@ skip100:
 skip101:
 	CMPQ         DX, $+4
 	JNE          skip102
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      (BX), Z6
@@ -7995,7 +8045,7 @@ skip102:
 	VMAXPS       Z4, Z2, Z2
 	VMAXPS       Z4, Z3, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -8006,8 +8056,8 @@ skip102:
 skip103:
 	CMPQ         DX, $+5
 	JNE          skip104
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      (BX), Z6
@@ -8029,7 +8079,7 @@ skip103:
 
 skip104:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, (BX)
@@ -8038,14 +8088,14 @@ skip104:
 
 done97:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
 	VMOVUPS      Z3, 64(BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z4
 	VMULPS       Z4, Z0, Z5
 	VMULPS       Z4, Z1, Z6
@@ -8057,9 +8107,9 @@ done97:
 	VFMADD231PS  Z4, Z1, Z0
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z0, 64(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMULPS       Z0, Z3, Z4
@@ -8078,30 +8128,30 @@ ended96:
 skip91:
 	// 2 in lockstep, of width 16.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS (BX), Z1
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z2
 	VMOVUPS (BX), Z3
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip105
 
@@ -8192,7 +8242,7 @@ loop108:
 	JGE          loop108
 
 skip107:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip111
 	VBROADCASTSS constants<>+256(SB), Z2
@@ -8259,7 +8309,7 @@ skip107:
 	VFMADD231PS  Z3, Z5, Z3
 	VFMADD231PS  Z2, Z4, Z2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z2, (BX)
 	JMP          ended109
@@ -8268,8 +8318,8 @@ skip107:
 skip111:
 	CMPQ         DX, $+3
 	JNE          skip112
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      (BX), Z3
 	VFNMADD231PS Z2, Z2, Z2
@@ -8283,6 +8333,10 @@ skip111:
 skip112:
 	CMPQ         DX, $+6
 	JNE          skip113
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, (BX)
 	VBROADCASTSS constants<>+256(SB), Z2
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
@@ -8346,15 +8400,15 @@ skip112:
 	VFNMADD231PS Z2, Z0, Z4
 	VFMADD231PS  Z3, Z5, Z3
 	VFMADD231PS  Z2, Z4, Z2
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z4
+	VBROADCASTSS 264(AX), Z4
 	VPSUBD       Z4, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z4
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -8444,7 +8498,7 @@ skip113:
 	VFMADD213PS  Z1, Z0, Z3
 	VFMADD213PS  Z1, Z0, Z2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z2, (BX)
 	JMP          ended109
@@ -8453,8 +8507,8 @@ skip113:
 skip114:
 	CMPQ         DX, $+4
 	JNE          skip115
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      (BX), Z3
 	VBROADCASTSS constants<>+400(SB), Z4
@@ -8473,7 +8527,7 @@ skip115:
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	JMP          ended109
@@ -8482,8 +8536,8 @@ skip115:
 skip116:
 	CMPQ         DX, $+5
 	JNE          skip117
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      (BX), Z3
 	VBROADCASTSS constants<>+464(SB), Z4
@@ -8497,28 +8551,28 @@ skip116:
 
 skip117:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, (BX)
 	JMP     ended109
 
 done110:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z2
 	VMULPS       Z2, Z0, Z3
 	VMOVUPS      Z3, (BX)
 	VMOVUPS      (DX), Z3
 	VFMADD231PS  Z2, Z0, Z3
 	VMOVUPS      Z3, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z1, Z2
 	VMOVUPS      Z2, (BX)
@@ -8528,21 +8582,21 @@ done110:
 
 ended109:
 done62:
-	ADDQ $+272, AX
+	ADDQ $+288, AX
 	ADDQ $-1, CX
 	JMP  done3
 
 skip61:
 	CMPQ DX, $+3
 	JNE  skip118
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+32
 	JNE  skip120
 
 	// 3 in lockstep, of width 32.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS (BX), Z2
@@ -8550,8 +8604,8 @@ skip61:
 	VMOVUPS (SI), Z4
 	VMOVUPS 64(SI), Z5
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
 	VMOVUPS (DX), Z6
 	VMOVUPS 64(DX), Z7
 	VMOVUPS (BX), Z8
@@ -8559,30 +8613,30 @@ skip61:
 	VMOVUPS (SI), Z10
 	VMOVUPS 64(SI), Z11
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R11
-	MOVQ    272(AX), R12
-	MOVQ    96(AX), R13
+	MOVQ    144(AX), R11
+	MOVQ    288(AX), R12
+	MOVQ    104(AX), R13
 	CMPQ    R13, $+4
 	JLT     skip121
 
@@ -8769,7 +8823,7 @@ loop124:
 	JGE          loop124
 
 skip123:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip127
 	VBROADCASTSS constants<>+256(SB), Z6
@@ -8936,8 +8990,8 @@ skip123:
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, (BX)
@@ -8950,9 +9004,9 @@ skip123:
 skip127:
 	CMPQ         DX, $+3
 	JNE          skip128
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      (BX), Z8
@@ -8982,6 +9036,15 @@ skip127:
 skip128:
 	CMPQ         DX, $+6
 	JNE          skip129
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, (BX)
+	VMOVUPS      Z3, 64(BX)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
 	VBROADCASTSS constants<>+256(SB), Z6
 	VMAXPS       Z6, Z0, Z0
 	VMAXPS       Z6, Z1, Z1
@@ -9145,20 +9208,20 @@ skip128:
 	VFMADD231PS  Z10, Z16, Z10
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z3
+	VBROADCASTSS 408(AX), Z3
 	VPSUBD       Z3, Z2, Z2
 	VBROADCASTSS constants<>+400(SB), Z3
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -9380,8 +9443,8 @@ skip129:
 	VFMADD213PS  Z1, Z0, Z11
 	VFMADD213PS  Z1, Z0, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, (BX)
@@ -9394,9 +9457,9 @@ skip129:
 skip130:
 	CMPQ         DX, $+4
 	JNE          skip131
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      (BX), Z8
@@ -9435,8 +9498,8 @@ skip131:
 	VMAXPS       Z6, Z4, Z4
 	VMAXPS       Z6, Z5, Z5
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -9449,9 +9512,9 @@ skip131:
 skip132:
 	CMPQ         DX, $+5
 	JNE          skip133
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      (BX), Z8
@@ -9481,8 +9544,8 @@ skip132:
 
 skip133:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, (BX)
@@ -9493,17 +9556,17 @@ skip133:
 
 done126:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
 	VMOVUPS      Z3, 64(BX)
 	VMOVUPS      Z4, (SI)
 	VMOVUPS      Z5, 64(SI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z6
 	VMULPS       Z6, Z0, Z7
 	VMULPS       Z6, Z1, Z8
@@ -9515,9 +9578,9 @@ done126:
 	VFMADD231PS  Z6, Z1, Z0
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z0, 64(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMULPS       Z0, Z3, Z6
@@ -9529,9 +9592,9 @@ done126:
 	VFMADD231PS  Z0, Z3, Z2
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z4, Z1
 	VMULPS       Z0, Z5, Z2
@@ -9550,42 +9613,42 @@ ended125:
 skip120:
 	// 3 in lockstep, of width 16.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
 	VMOVUPS (DX), Z0
 	VMOVUPS (BX), Z1
 	VMOVUPS (SI), Z2
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
 	VMOVUPS (DX), Z3
 	VMOVUPS (BX), Z4
 	VMOVUPS (SI), Z5
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R11
-	MOVQ    272(AX), R12
-	MOVQ    96(AX), R13
+	MOVQ    144(AX), R11
+	MOVQ    288(AX), R12
+	MOVQ    104(AX), R13
 	CMPQ    R13, $+4
 	JLT     skip134
 
@@ -9712,7 +9775,7 @@ loop137:
 	JGE          loop137
 
 skip136:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip140
 	VBROADCASTSS constants<>+256(SB), Z3
@@ -9804,8 +9867,8 @@ skip136:
 	VFMADD231PS  Z5, Z8, Z5
 	VFMADD231PS  Z3, Z6, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z5, (BX)
 	VMOVUPS      Z3, (SI)
@@ -9815,9 +9878,9 @@ skip136:
 skip140:
 	CMPQ         DX, $+3
 	JNE          skip141
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z3
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (SI), Z5
@@ -9835,6 +9898,12 @@ skip140:
 skip141:
 	CMPQ         DX, $+6
 	JNE          skip142
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      Z2, (SI)
 	VBROADCASTSS constants<>+256(SB), Z3
 	VMAXPS       Z3, Z0, Z0
 	VMAXPS       Z3, Z1, Z1
@@ -9923,20 +9992,20 @@ skip141:
 	VFMADD231PS  Z4, Z7, Z4
 	VFMADD231PS  Z5, Z8, Z5
 	VFMADD231PS  Z3, Z6, Z3
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z6
+	VBROADCASTSS 408(AX), Z6
 	VPSUBD       Z6, Z2, Z2
 	VBROADCASTSS constants<>+400(SB), Z6
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -10059,8 +10128,8 @@ skip142:
 	VFMADD213PS  Z1, Z0, Z5
 	VFMADD213PS  Z1, Z0, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z5, (BX)
 	VMOVUPS      Z3, (SI)
@@ -10070,9 +10139,9 @@ skip142:
 skip143:
 	CMPQ         DX, $+4
 	JNE          skip144
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z3
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (SI), Z5
@@ -10096,8 +10165,8 @@ skip144:
 	VMAXPS       Z3, Z1, Z1
 	VMAXPS       Z3, Z2, Z2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
@@ -10107,9 +10176,9 @@ skip144:
 skip145:
 	CMPQ         DX, $+5
 	JNE          skip146
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z3
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (SI), Z5
@@ -10127,8 +10196,8 @@ skip145:
 
 skip146:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, (BX)
 	VMOVUPS Z2, (SI)
@@ -10136,32 +10205,32 @@ skip146:
 
 done139:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z3
 	VMULPS       Z3, Z0, Z4
 	VMOVUPS      Z4, (BX)
 	VMOVUPS      (DX), Z4
 	VFMADD231PS  Z3, Z0, Z4
 	VMOVUPS      Z4, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z1, Z3
 	VMOVUPS      Z3, (BX)
 	VMOVUPS      (DX), Z3
 	VFMADD231PS  Z0, Z1, Z3
 	VMOVUPS      Z3, (DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMOVUPS      Z1, (BX)
@@ -10171,20 +10240,20 @@ done139:
 
 ended138:
 done119:
-	ADDQ $+408, AX
+	ADDQ $+432, AX
 	ADDQ $-2, CX
 	JMP  done3
 
 skip118:
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+32
 	JNE  skip148
 
 	// 4 in lockstep, of width 32.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
-	MOVQ    440(AX), DI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
+	MOVQ    464(AX), DI
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS (BX), Z2
@@ -10194,9 +10263,9 @@ skip118:
 	VMOVUPS (DI), Z6
 	VMOVUPS 64(DI), Z7
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
-	MOVQ    424(AX), DI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
+	MOVQ    448(AX), DI
 	VMOVUPS (DX), Z8
 	VMOVUPS 64(DX), Z9
 	VMOVUPS (BX), Z10
@@ -10206,38 +10275,38 @@ skip118:
 	VMOVUPS (DI), Z14
 	VMOVUPS 64(DI), Z15
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    pattern+24(FP), DX
-	MOVQ    496(AX), R11
+	MOVQ    528(AX), R11
 	IMULQ   R11, DX
-	MOVQ    416(AX), R11
-	MOVQ    432(AX), R12
+	MOVQ    440(AX), R11
+	MOVQ    456(AX), R12
 	LEAQ    (R11)(DX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R13
-	MOVQ    272(AX), R14
-	MOVQ    408(AX), R15
-	MOVQ    96(AX), BP
+	MOVQ    144(AX), R13
+	MOVQ    288(AX), R14
+	MOVQ    432(AX), R15
+	MOVQ    104(AX), BP
 	CMPQ    BP, $+4
 	JLT     skip149
 
@@ -10480,7 +10549,7 @@ loop152:
 	JGE          loop152
 
 skip151:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip155
 	VBROADCASTSS constants<>+256(SB), Z8
@@ -10697,9 +10766,9 @@ skip151:
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, (BX)
@@ -10714,10 +10783,10 @@ skip151:
 skip155:
 	CMPQ         DX, $+3
 	JNE          skip156
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      (BX), Z10
@@ -10755,6 +10824,18 @@ skip155:
 skip156:
 	CMPQ         DX, $+6
 	JNE          skip157
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	MOVQ         480(AX), DI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, (BX)
+	VMOVUPS      Z3, 64(BX)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      Z7, 64(DI)
 	VBROADCASTSS constants<>+256(SB), Z8
 	VMAXPS       Z8, Z0, Z0
 	VMAXPS       Z8, Z1, Z1
@@ -10968,25 +11049,25 @@ skip156:
 	VFMADD231PS  Z14, Z22, Z14
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z3
+	VBROADCASTSS 408(AX), Z3
 	VPSUBD       Z3, Z2, Z2
-	MOVQ         488(AX), DX
+	MOVQ         520(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z3
-	VBROADCASTSS 520(AX), Z4
+	VBROADCASTSS 552(AX), Z4
 	VPSUBD       Z4, Z3, Z3
 	VBROADCASTSS constants<>+400(SB), Z4
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -11274,9 +11355,9 @@ skip157:
 	VFMADD213PS  Z1, Z0, Z15
 	VFMADD213PS  Z1, Z0, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, (BX)
@@ -11291,10 +11372,10 @@ skip157:
 skip158:
 	CMPQ         DX, $+4
 	JNE          skip159
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      (BX), Z10
@@ -11343,9 +11424,9 @@ skip159:
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -11360,10 +11441,10 @@ skip159:
 skip160:
 	CMPQ         DX, $+5
 	JNE          skip161
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      (BX), Z10
@@ -11401,9 +11482,9 @@ skip160:
 
 skip161:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
-	MOVQ    448(AX), DI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
+	MOVQ    472(AX), DI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, (BX)
@@ -11416,9 +11497,9 @@ skip161:
 
 done154:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -11427,9 +11508,9 @@ done154:
 	VMOVUPS      Z5, 64(SI)
 	VMOVUPS      Z6, (DI)
 	VMOVUPS      Z7, 64(DI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z8
 	VMULPS       Z8, Z0, Z9
 	VMULPS       Z8, Z1, Z10
@@ -11441,9 +11522,9 @@ done154:
 	VFMADD231PS  Z8, Z1, Z0
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z0, 64(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMULPS       Z0, Z3, Z8
@@ -11455,9 +11536,9 @@ done154:
 	VFMADD231PS  Z0, Z3, Z2
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z4, Z1
 	VMULPS       Z0, Z5, Z2
@@ -11469,9 +11550,9 @@ done154:
 	VFMADD231PS  Z0, Z5, Z2
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
-	MOVQ         464(AX), DX
-	MOVQ         472(AX), BX
-	MOVQ         480(AX), SI
+	MOVQ         496(AX), DX
+	MOVQ         504(AX), BX
+	MOVQ         512(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z6, Z1
 	VMULPS       Z0, Z7, Z2
@@ -11490,54 +11571,54 @@ ended153:
 skip148:
 	// 4 in lockstep, of width 16.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
-	MOVQ    440(AX), DI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
+	MOVQ    464(AX), DI
 	VMOVUPS (DX), Z0
 	VMOVUPS (BX), Z1
 	VMOVUPS (SI), Z2
 	VMOVUPS (DI), Z3
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
-	MOVQ    424(AX), DI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
+	MOVQ    448(AX), DI
 	VMOVUPS (DX), Z4
 	VMOVUPS (BX), Z5
 	VMOVUPS (SI), Z6
 	VMOVUPS (DI), Z7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    pattern+24(FP), DX
-	MOVQ    496(AX), R11
+	MOVQ    528(AX), R11
 	IMULQ   R11, DX
-	MOVQ    416(AX), R11
-	MOVQ    432(AX), R12
+	MOVQ    440(AX), R11
+	MOVQ    456(AX), R12
 	LEAQ    (R11)(DX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R13
-	MOVQ    272(AX), R14
-	MOVQ    408(AX), R15
-	MOVQ    96(AX), BP
+	MOVQ    144(AX), R13
+	MOVQ    288(AX), R14
+	MOVQ    432(AX), R15
+	MOVQ    104(AX), BP
 	CMPQ    BP, $+4
 	JLT     skip162
 
@@ -11700,7 +11781,7 @@ loop165:
 	JGE          loop165
 
 skip164:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip168
 	VBROADCASTSS constants<>+256(SB), Z4
@@ -11817,9 +11898,9 @@ skip164:
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, (BX)
 	VMOVUPS      Z7, (SI)
@@ -11830,10 +11911,10 @@ skip164:
 skip168:
 	CMPQ         DX, $+3
 	JNE          skip169
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z4
 	VMOVUPS      (BX), Z5
 	VMOVUPS      (SI), Z6
@@ -11855,6 +11936,14 @@ skip168:
 skip169:
 	CMPQ         DX, $+6
 	JNE          skip170
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	MOVQ         480(AX), DI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z3, (DI)
 	VBROADCASTSS constants<>+256(SB), Z4
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z1, Z1
@@ -11968,25 +12057,25 @@ skip169:
 	VFMADD231PS  Z6, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z3
+	VBROADCASTSS 408(AX), Z3
 	VPSUBD       Z3, Z2, Z2
-	MOVQ         488(AX), DX
+	MOVQ         520(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z3
-	VBROADCASTSS 520(AX), Z8
+	VBROADCASTSS 552(AX), Z8
 	VPSUBD       Z8, Z3, Z3
 	VBROADCASTSS constants<>+400(SB), Z8
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -12142,9 +12231,9 @@ skip170:
 	VFMADD213PS  Z1, Z0, Z7
 	VFMADD213PS  Z1, Z0, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, (BX)
 	VMOVUPS      Z7, (SI)
@@ -12155,10 +12244,10 @@ skip170:
 skip171:
 	CMPQ         DX, $+4
 	JNE          skip172
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z4
 	VMOVUPS      (BX), Z5
 	VMOVUPS      (SI), Z6
@@ -12187,9 +12276,9 @@ skip172:
 	VMAXPS       Z4, Z2, Z2
 	VMAXPS       Z4, Z3, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
@@ -12200,10 +12289,10 @@ skip172:
 skip173:
 	CMPQ         DX, $+5
 	JNE          skip174
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z4
 	VMOVUPS      (BX), Z5
 	VMOVUPS      (SI), Z6
@@ -12225,9 +12314,9 @@ skip173:
 
 skip174:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
-	MOVQ    448(AX), DI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
+	MOVQ    472(AX), DI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, (BX)
 	VMOVUPS Z2, (SI)
@@ -12236,43 +12325,43 @@ skip174:
 
 done167:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
 	VMOVUPS      Z3, (DI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z4
 	VMULPS       Z4, Z0, Z5
 	VMOVUPS      Z5, (BX)
 	VMOVUPS      (DX), Z5
 	VFMADD231PS  Z4, Z0, Z5
 	VMOVUPS      Z5, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z1, Z4
 	VMOVUPS      Z4, (BX)
 	VMOVUPS      (DX), Z4
 	VFMADD231PS  Z0, Z1, Z4
 	VMOVUPS      Z4, (DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      (DX), Z1
 	VFMADD231PS  Z0, Z2, Z1
 	VMOVUPS      Z1, (DX)
-	MOVQ         464(AX), DX
-	MOVQ         472(AX), BX
-	MOVQ         480(AX), SI
+	MOVQ         496(AX), DX
+	MOVQ         504(AX), BX
+	MOVQ         512(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z3, Z1
 	VMOVUPS      Z1, (BX)
@@ -12282,7 +12371,7 @@ done167:
 
 ended166:
 done147:
-	ADDQ $+544, AX
+	ADDQ $+576, AX
 	ADDQ $-3, CX
 
 done3:
@@ -13150,6 +13239,209 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func avx512SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
+// Requires: AVX, AVX512F
+TEXT ·avx512SquaredLosses(SB), NOSPLIT, $0-88
+	VBROADCASTSS constants<>+496(SB), Z0
+	MOVQ         values_base+24(FP), AX
+	MOVQ         stride+48(FP), CX
+	MOVQ         rows+56(FP), DX
+	MOVQ         losses_base+0(FP), BX
+	MOVQ         classes_base+64(FP), SI
+	MOVQ         losses_len+8(FP), DI
+	CMPQ         DI, $+16
+	JLT          skip1
+
+loop2:
+	VBROADCASTSS constants<>+464(SB), Z1
+	VBROADCASTSS constants<>+464(SB), Z2
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+
+loop3:
+	VBROADCASTSS constants<>+400(SB), Z3
+	VPCMPEQD     (SI), Z2, K1
+	VMOVUPS.Z    Z3, K1, Z3
+	VBROADCASTSS constants<>+256(SB), Z4
+	VMOVUPS      (R8), Z5
+	VMAXPS       Z4, Z5, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+288(SB), Z5
+	VBROADCASTSS constants<>+304(SB), Z6
+	VMOVUPS      Z6, Z7
+	VFMADD231PS  Z5, Z4, Z7
+	VSUBPS       Z7, Z6, Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VBROADCASTSS constants<>+320(SB), Z4
+	VMOVUPS      Z4, Z4
+	VBROADCASTSS constants<>+336(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+352(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+368(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+384(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+400(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VPSLLD       $0x17, Z7, Z5
+	VPADDD       Z5, Z4, Z4
+	VBROADCASTSS constants<>+400(SB), Z5
+	VADDPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+416(SB), Z5
+	VPSUBD       Z4, Z5, Z5
+	VBROADCASTSS constants<>+400(SB), Z6
+	VMOVUPS      Z6, Z7
+	VFNMADD231PS Z5, Z4, Z7
+	VFMADD231PS  Z5, Z7, Z5
+	VMOVUPS      Z6, Z7
+	VFNMADD231PS Z5, Z4, Z7
+	VFMADD231PS  Z5, Z7, Z5
+	VMOVUPS      Z6, Z6
+	VFNMADD231PS Z5, Z4, Z6
+	VFMADD231PS  Z5, Z6, Z5
+	VSUBPS       Z5, Z3, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z1, Z1
+	VPADDD       Z0, Z2, Z2
+	VMOVUPS      Z2, Z2
+	LEAQ         (R8)(CX*4), R8
+	DECQ         R9
+	JNZ          loop3
+	VBROADCASTSS constants<>+528(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+544(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VMOVUPS      Z1, (BX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func avx512CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
+// Requires: AVX, AVX512F
+TEXT ·avx512CrossEntropies(SB), NOSPLIT, $0-88
+	VBROADCASTSS constants<>+496(SB), Z0
+	MOVQ         values_base+24(FP), AX
+	MOVQ         stride+48(FP), CX
+	MOVQ         rows+56(FP), DX
+	MOVQ         losses_base+0(FP), BX
+	MOVQ         classes_base+64(FP), SI
+	MOVQ         losses_len+8(FP), DI
+	CMPQ         DI, $+16
+	JLT          skip1
+
+loop2:
+	VMOVUPS      (AX), Z1
+	VBROADCASTSS constants<>+464(SB), Z2
+	VBROADCASTSS constants<>+464(SB), Z3
+	VBROADCASTSS constants<>+464(SB), Z4
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+
+loop3:
+	VMOVUPS   (R8), Z5
+	VMAXPS    Z1, Z5, Z1
+	VMOVUPS   Z1, Z1
+	VPCMPEQD  (SI), Z4, K1
+	VBLENDMPS Z5, Z2, K1, Z2
+	VMOVUPS   Z2, Z2
+	VPADDD    Z0, Z4, Z4
+	VMOVUPS   Z4, Z4
+	LEAQ      (R8)(CX*4), R8
+	DECQ      R9
+	JNZ       loop3
+	MOVQ      AX, R8
+	MOVQ      DX, R9
+
+loop4:
+	VSUBPS       (R8), Z1, Z4
+	VBROADCASTSS constants<>+512(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+288(SB), Z5
+	VBROADCASTSS constants<>+304(SB), Z6
+	VMOVUPS      Z6, Z7
+	VFMADD231PS  Z5, Z4, Z7
+	VSUBPS       Z7, Z6, Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VBROADCASTSS constants<>+320(SB), Z4
+	VMOVUPS      Z4, Z4
+	VBROADCASTSS constants<>+336(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+352(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+368(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+384(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+400(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VPSLLD       $0x17, Z7, Z5
+	VPADDD       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMOVUPS      Z3, Z3
+	LEAQ         (R8)(CX*4), R8
+	DECQ         R9
+	JNZ          loop4
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+400(SB), Z2
+	VBROADCASTSS constants<>+304(SB), Z4
+	VBROADCASTSS constants<>+560(SB), Z5
+	VPSUBD       Z5, Z3, Z5
+	VPSRLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z5, Z6
+	VPSUBD       Z6, Z3, Z3
+	VSUBPS       Z2, Z3, Z6
+	VADDPS       Z2, Z3, Z2
+	VBROADCASTSS constants<>+416(SB), Z3
+	VPSUBD       Z2, Z3, Z3
+	VBROADCASTSS constants<>+400(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z3, Z2, Z8
+	VFMADD231PS  Z3, Z8, Z3
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z3, Z2, Z8
+	VFMADD231PS  Z3, Z8, Z3
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z3, Z2, Z7
+	VFMADD231PS  Z3, Z7, Z3
+	VMULPS       Z3, Z6, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constants<>+576(SB), Z6
+	VBROADCASTSS constants<>+592(SB), Z7
+	VFMADD213PS  Z7, Z3, Z6
+	VBROADCASTSS constants<>+608(SB), Z7
+	VFMADD213PS  Z7, Z3, Z6
+	VBROADCASTSS constants<>+432(SB), Z7
+	VFMADD213PS  Z7, Z3, Z6
+	VMULPS       Z2, Z6, Z2
+	VPADDD       Z5, Z4, Z3
+	VSUBPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+624(SB), Z4
+	VFMADD231PS  Z4, Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+544(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VMOVUPS      Z1, (BX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func avx512Add(to []float32, from []float32)
 // Requires: AVX, AVX512F
 TEXT ·avx512Add(SB), NOSPLIT, $0-48
@@ -13256,12 +13548,12 @@ skip4:
 	VFMADD213PS  192(CX), Z4, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13305,9 +13597,9 @@ skip8:
 	VFMADD213PS  (CX), Z1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13368,12 +13660,12 @@ skip4:
 	VFMADD231PS  Z2, Z8, Z6
 	VFMADD231PS  Z3, Z8, Z7
 	VFMADD231PS  Z0, Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z5, Z0, Z1
 	VANDPS       Z6, Z0, Z2
 	VANDPS       Z7, Z0, Z3
 	VANDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z1, K1
 	VMOVUPS.Z    Z5, K1, Z1
 	VCMPPS       $0x15, Z8, Z2, K1
@@ -13392,12 +13684,12 @@ skip4:
 	VADDPS       192(CX), Z0, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13441,18 +13733,18 @@ skip8:
 	VMULPS       (BX), Z1, Z1
 	VBROADCASTSS step_Rate+96(FP), Z2
 	VFMADD231PS  Z0, Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K1
 	VMOVUPS.Z    Z1, K1, Z0
 	VMOVUPS      Z0, (BX)
 	VADDPS       (CX), Z0, Z0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13503,12 +13795,12 @@ loop3:
 	VFNMADD231PS 192(CX), Z4, Z0
 
 skip4:
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+560(SB), Z8
+	VBROADCASTSS constants<>+672(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13517,22 +13809,22 @@ skip4:
 	VMOVUPS.Z    Z3, K1, Z3
 	VCMPPS       $0x15, Z8, Z4, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z4
+	VBROADCASTSS constants<>+688(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
 	VMULPS       Z4, Z0, Z4
-	VBROADCASTSS constants<>+592(SB), Z8
+	VBROADCASTSS constants<>+704(SB), Z8
 	VFMADD231PS  (BX), Z8, Z5
 	VFMADD231PS  64(BX), Z8, Z6
 	VFMADD231PS  128(BX), Z8, Z7
 	VFMADD231PS  192(BX), Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z8
+	VBROADCASTSS constants<>+640(SB), Z8
 	VANDPS       Z5, Z8, Z9
 	VANDPS       Z6, Z8, Z10
 	VANDPS       Z7, Z8, Z11
 	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+544(SB), Z12
+	VBROADCASTSS constants<>+656(SB), Z12
 	VCMPPS       $0x15, Z12, Z9, K1
 	VMOVUPS.Z    Z5, K1, Z5
 	VCMPPS       $0x15, Z12, Z10, K1
@@ -13545,7 +13837,7 @@ skip4:
 	VMOVUPS      Z6, 64(BX)
 	VMOVUPS      Z7, 128(BX)
 	VMOVUPS      Z4, 192(BX)
-	VBROADCASTSS constants<>+608(SB), Z4
+	VBROADCASTSS constants<>+720(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
@@ -13554,17 +13846,17 @@ skip4:
 	VMULPS       Z2, Z6, Z2
 	VMULPS       Z3, Z7, Z3
 	VMULPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+624(SB), Z4
+	VBROADCASTSS constants<>+736(SB), Z4
 	VFMADD231PS  (SI), Z4, Z1
 	VFMADD231PS  64(SI), Z4, Z2
 	VFMADD231PS  128(SI), Z4, Z3
 	VFMADD231PS  192(SI), Z4, Z0
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13585,12 +13877,12 @@ skip4:
 	VPSRLD       $0x01, Z2, Z2
 	VMOVUPS      192(SI), Z3
 	VPSRLD       $0x01, Z3, Z3
-	VBROADCASTSS constants<>+640(SB), Z4
+	VBROADCASTSS constants<>+752(SB), Z4
 	VPSUBD       Z0, Z4, Z0
 	VPSUBD       Z1, Z4, Z1
 	VPSUBD       Z2, Z4, Z2
 	VPSUBD       Z3, Z4, Z3
-	VBROADCASTSS constants<>+656(SB), Z4
+	VBROADCASTSS constants<>+528(SB), Z4
 	VMULPS       (SI), Z4, Z5
 	VMULPS       64(SI), Z4, Z6
 	VMULPS       128(SI), Z4, Z7
@@ -13599,7 +13891,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -13612,7 +13904,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -13625,7 +13917,7 @@ skip4:
 	VMULPS       Z1, Z6, Z6
 	VMULPS       Z2, Z7, Z7
 	VMULPS       Z3, Z4, Z4
-	VBROADCASTSS constants<>+672(SB), Z8
+	VBROADCASTSS constants<>+768(SB), Z8
 	VFNMADD213PS Z8, Z0, Z5
 	VFNMADD213PS Z8, Z1, Z6
 	VFNMADD213PS Z8, Z2, Z7
@@ -13638,7 +13930,7 @@ skip4:
 	VMULPS       64(SI), Z1, Z1
 	VMULPS       128(SI), Z2, Z2
 	VMULPS       192(SI), Z3, Z3
-	VBROADCASTSS constants<>+688(SB), Z4
+	VBROADCASTSS constants<>+784(SB), Z4
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z4, Z2, Z2
@@ -13696,12 +13988,12 @@ skip4:
 	VFMADD213PS  192(CX), Z0, Z4
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z5, Z0, Z1
 	VANDPS       Z6, Z0, Z2
 	VANDPS       Z7, Z0, Z3
 	VANDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z1, K1
 	VMOVUPS.Z    Z5, K1, Z1
 	VCMPPS       $0x15, Z8, Z2, K1
@@ -13741,52 +14033,52 @@ loop7:
 	VFNMADD231PS (CX), Z1, Z0
 
 skip8:
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+560(SB), Z2
+	VBROADCASTSS constants<>+672(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z1
+	VBROADCASTSS constants<>+688(SB), Z1
 	VMULPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+592(SB), Z2
+	VBROADCASTSS constants<>+704(SB), Z2
 	VFMADD231PS  (BX), Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z1, (BX)
-	VBROADCASTSS constants<>+608(SB), Z1
+	VBROADCASTSS constants<>+720(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS constants<>+624(SB), Z1
+	VBROADCASTSS constants<>+736(SB), Z1
 	VFMADD231PS  (SI), Z1, Z0
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (SI)
 	VMOVUPS      (SI), Z0
 	VPSRLD       $0x01, Z0, Z0
-	VBROADCASTSS constants<>+640(SB), Z1
+	VBROADCASTSS constants<>+752(SB), Z1
 	VPSUBD       Z0, Z1, Z0
-	VBROADCASTSS constants<>+656(SB), Z1
+	VBROADCASTSS constants<>+528(SB), Z1
 	VMULPS       (SI), Z1, Z1
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+672(SB), Z2
+	VBROADCASTSS constants<>+768(SB), Z2
 	VFNMADD213PS Z2, Z0, Z1
 	VMULPS       Z1, Z0, Z0
 	VMULPS       (SI), Z0, Z0
-	VBROADCASTSS constants<>+688(SB), Z1
+	VBROADCASTSS constants<>+784(SB), Z1
 	VADDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+416(SB), Z1
 	VPSUBD       Z0, Z1, Z1
@@ -13805,9 +14097,9 @@ skip8:
 	VFMADD213PS  (CX), Z0, Z1
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K1
 	VMOVUPS.Z    Z1, K1, Z0
 	VMOVUPS      Z0, Z1
@@ -13852,14 +14144,14 @@ loop3:
 	VFNMADD231PS (CX), Z1, Z0
 
 skip4:
-	VBROADCASTSS constants<>+704(SB), Z1
+	VBROADCASTSS constants<>+800(SB), Z1
 	VFNMADD231PS (CX), Z1, Z0
 	VMOVUPS      (SI), Z1
 	VBROADCASTSS constants<>+464(SB), Z2
-	VBROADCASTSS constants<>+720(SB), Z3
+	VBROADCASTSS constants<>+816(SB), Z3
 	VMOVUPS      (BX), Z4
 	VSUBPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+528(SB), Z5
+	VBROADCASTSS constants<>+640(SB), Z5
 	VANDPS       Z4, Z5, Z5
 	VBROADCASTSS constants<>+416(SB), Z6
 	VPSUBD       Z5, Z6, Z6
@@ -13874,18 +14166,18 @@ skip4:
 	VFNMADD231PS Z6, Z5, Z7
 	VFMADD231PS  Z6, Z7, Z6
 	VMULPS       Z6, Z0, Z5
-	VBROADCASTSS constants<>+736(SB), Z6
+	VBROADCASTSS constants<>+832(SB), Z6
 	VANDPS       Z4, Z6, Z6
 	VXORPS       Z6, Z5, Z5
-	VBROADCASTSS constants<>+752(SB), Z6
+	VBROADCASTSS constants<>+848(SB), Z6
 	VMINPS       Z5, Z3, Z5
 	VMAXPS       Z5, Z6, Z5
-	VBROADCASTSS constants<>+528(SB), Z6
+	VBROADCASTSS constants<>+640(SB), Z6
 	VANDPS       Z4, Z6, Z4
-	VBROADCASTSS constants<>+544(SB), Z6
+	VBROADCASTSS constants<>+656(SB), Z6
 	VCMPPS       $0x15, Z6, Z4, K1
 	VMOVUPS.Z    Z5, K1, Z4
-	VBROADCASTSS constants<>+768(SB), Z5
+	VBROADCASTSS constants<>+864(SB), Z5
 	VMULPS       (BX), Z5, Z5
 	VBROADCASTSS constants<>+464(SB), Z6
 	VCMPPS       $0x1e, Z5, Z0, K1
@@ -13911,9 +14203,9 @@ skip4:
 	VBLENDMPS    Z7, Z2, K1, Z2
 	VCMPPS       $0x00, Z4, Z1, K1
 	VBLENDMPS    Z3, Z2, K1, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z0, (BX)
@@ -13921,9 +14213,9 @@ skip4:
 	VADDPS       (CX), Z1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13992,13 +14284,13 @@ skip4:
 	VBROADCASTSS step_Rate+96(FP), Z5
 	VCMPPS       $0x00, Z4, Z1, K1
 	VBLENDMPS    Z5, Z1, K1, Z1
-	VBROADCASTSS constants<>+784(SB), Z4
+	VBROADCASTSS constants<>+880(SB), Z4
 	VMULPS       Z4, Z1, Z4
-	VBROADCASTSS constants<>+800(SB), Z5
+	VBROADCASTSS constants<>+896(SB), Z5
 	VMINPS       Z5, Z4, Z4
-	VBROADCASTSS constants<>+656(SB), Z5
+	VBROADCASTSS constants<>+528(SB), Z5
 	VMULPS       Z5, Z1, Z5
-	VBROADCASTSS constants<>+816(SB), Z6
+	VBROADCASTSS constants<>+912(SB), Z6
 	VMAXPS       Z6, Z5, Z5
 	VBROADCASTSS constants<>+464(SB), Z6
 	VBROADCASTSS constants<>+464(SB), Z7
@@ -14021,9 +14313,9 @@ skip4:
 	VBLENDMPS    Z4, Z1, K1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -14084,12 +14376,12 @@ skip4:
 	VFMADD231PS  Z2, Z8, Z6
 	VFMADD231PS  Z3, Z8, Z7
 	VFMADD231PS  Z0, Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z8
+	VBROADCASTSS constants<>+640(SB), Z8
 	VANDPS       Z5, Z8, Z9
 	VANDPS       Z6, Z8, Z10
 	VANDPS       Z7, Z8, Z11
 	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+544(SB), Z12
+	VBROADCASTSS constants<>+656(SB), Z12
 	VCMPPS       $0x15, Z12, Z9, K1
 	VMOVUPS.Z    Z5, K1, Z5
 	VCMPPS       $0x15, Z12, Z10, K1
@@ -14118,12 +14410,12 @@ skip4:
 	VADDPS       192(CX), Z4, Z3
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z0, Z4, Z5
 	VANDPS       Z1, Z4, Z6
 	VANDPS       Z2, Z4, Z7
 	VANDPS       Z3, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -14167,9 +14459,9 @@ skip8:
 	VMULPS       (BX), Z1, Z1
 	VBROADCASTSS step_Rate+96(FP), Z2
 	VFMADD231PS  Z0, Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z1, (BX)
@@ -14180,9 +14472,9 @@ skip8:
 	VADDPS       (CX), Z1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -14241,12 +14533,12 @@ loop3:
 	VMOVUPS      Z7, 192(CX)
 
 skip4:
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+560(SB), Z8
+	VBROADCASTSS constants<>+672(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -14255,22 +14547,22 @@ skip4:
 	VMOVUPS.Z    Z3, K1, Z3
 	VCMPPS       $0x15, Z8, Z4, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z4
+	VBROADCASTSS constants<>+688(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
 	VMULPS       Z4, Z0, Z4
-	VBROADCASTSS constants<>+592(SB), Z8
+	VBROADCASTSS constants<>+704(SB), Z8
 	VFMADD231PS  (BX), Z8, Z5
 	VFMADD231PS  64(BX), Z8, Z6
 	VFMADD231PS  128(BX), Z8, Z7
 	VFMADD231PS  192(BX), Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z8
+	VBROADCASTSS constants<>+640(SB), Z8
 	VANDPS       Z5, Z8, Z9
 	VANDPS       Z6, Z8, Z10
 	VANDPS       Z7, Z8, Z11
 	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+544(SB), Z12
+	VBROADCASTSS constants<>+656(SB), Z12
 	VCMPPS       $0x15, Z12, Z9, K1
 	VMOVUPS.Z    Z5, K1, Z5
 	VCMPPS       $0x15, Z12, Z10, K1
@@ -14283,7 +14575,7 @@ skip4:
 	VMOVUPS      Z6, 64(BX)
 	VMOVUPS      Z7, 128(BX)
 	VMOVUPS      Z4, 192(BX)
-	VBROADCASTSS constants<>+608(SB), Z4
+	VBROADCASTSS constants<>+720(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
@@ -14292,17 +14584,17 @@ skip4:
 	VMULPS       Z2, Z6, Z2
 	VMULPS       Z3, Z7, Z3
 	VMULPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+624(SB), Z4
+	VBROADCASTSS constants<>+736(SB), Z4
 	VFMADD231PS  (SI), Z4, Z1
 	VFMADD231PS  64(SI), Z4, Z2
 	VFMADD231PS  128(SI), Z4, Z3
 	VFMADD231PS  192(SI), Z4, Z0
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -14323,12 +14615,12 @@ skip4:
 	VPSRLD       $0x01, Z2, Z2
 	VMOVUPS      192(SI), Z3
 	VPSRLD       $0x01, Z3, Z3
-	VBROADCASTSS constants<>+640(SB), Z4
+	VBROADCASTSS constants<>+752(SB), Z4
 	VPSUBD       Z0, Z4, Z0
 	VPSUBD       Z1, Z4, Z1
 	VPSUBD       Z2, Z4, Z2
 	VPSUBD       Z3, Z4, Z3
-	VBROADCASTSS constants<>+656(SB), Z4
+	VBROADCASTSS constants<>+528(SB), Z4
 	VMULPS       (SI), Z4, Z5
 	VMULPS       64(SI), Z4, Z6
 	VMULPS       128(SI), Z4, Z7
@@ -14337,7 +14629,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -14350,7 +14642,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -14363,7 +14655,7 @@ skip4:
 	VMULPS       Z1, Z6, Z6
 	VMULPS       Z2, Z7, Z7
 	VMULPS       Z3, Z4, Z4
-	VBROADCASTSS constants<>+672(SB), Z8
+	VBROADCASTSS constants<>+768(SB), Z8
 	VFNMADD213PS Z8, Z0, Z5
 	VFNMADD213PS Z8, Z1, Z6
 	VFNMADD213PS Z8, Z2, Z7
@@ -14376,7 +14668,7 @@ skip4:
 	VMULPS       64(SI), Z1, Z1
 	VMULPS       128(SI), Z2, Z2
 	VMULPS       192(SI), Z3, Z3
-	VBROADCASTSS constants<>+688(SB), Z4
+	VBROADCASTSS constants<>+784(SB), Z4
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z4, Z2, Z2
@@ -14434,12 +14726,12 @@ skip4:
 	VFMADD213PS  192(CX), Z0, Z4
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z5, Z0, Z1
 	VANDPS       Z6, Z0, Z2
 	VANDPS       Z7, Z0, Z3
 	VANDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z1, K1
 	VMOVUPS.Z    Z5, K1, Z1
 	VCMPPS       $0x15, Z8, Z2, K1
@@ -14481,52 +14773,52 @@ loop7:
 	VMOVUPS      Z1, (CX)
 
 skip8:
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+560(SB), Z2
+	VBROADCASTSS constants<>+672(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z1
+	VBROADCASTSS constants<>+688(SB), Z1
 	VMULPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+592(SB), Z2
+	VBROADCASTSS constants<>+704(SB), Z2
 	VFMADD231PS  (BX), Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z1, (BX)
-	VBROADCASTSS constants<>+608(SB), Z1
+	VBROADCASTSS constants<>+720(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS constants<>+624(SB), Z1
+	VBROADCASTSS constants<>+736(SB), Z1
 	VFMADD231PS  (SI), Z1, Z0
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (SI)
 	VMOVUPS      (SI), Z0
 	VPSRLD       $0x01, Z0, Z0
-	VBROADCASTSS constants<>+640(SB), Z1
+	VBROADCASTSS constants<>+752(SB), Z1
 	VPSUBD       Z0, Z1, Z0
-	VBROADCASTSS constants<>+656(SB), Z1
+	VBROADCASTSS constants<>+528(SB), Z1
 	VMULPS       (SI), Z1, Z1
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+672(SB), Z2
+	VBROADCASTSS constants<>+768(SB), Z2
 	VFNMADD213PS Z2, Z0, Z1
 	VMULPS       Z1, Z0, Z0
 	VMULPS       (SI), Z0, Z0
-	VBROADCASTSS constants<>+688(SB), Z1
+	VBROADCASTSS constants<>+784(SB), Z1
 	VADDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+416(SB), Z1
 	VPSUBD       Z0, Z1, Z1
@@ -14545,9 +14837,9 @@ skip8:
 	VFMADD213PS  (CX), Z0, Z1
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K1
 	VMOVUPS.Z    Z1, K1, Z0
 	VMOVUPS      Z0, Z1

@@ -24,6 +24,8 @@ var Sets = []*Set{
 		SquaredDeltas:    avx512SquaredDeltas,
 		SoftmaxColumns:   avx512SoftmaxColumns,
 		LargestInColumns: avx512LargestInColumns,
+		SquaredLosses:    avx512SquaredLosses,
+		CrossEntropies:   avx512CrossEntropies,
 		Add:              avx512Add,
 		Scale:            avx512Scale,
 		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
@@ -49,6 +51,8 @@ var Sets = []*Set{
 		SquaredDeltas:    avx2SquaredDeltas,
 		SoftmaxColumns:   avx2SoftmaxColumns,
 		LargestInColumns: avx2LargestInColumns,
+		SquaredLosses:    avx2SquaredLosses,
+		CrossEntropies:   avx2CrossEntropies,
 		Add:              avx2Add,
 		Scale:            avx2Scale,
 		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
@@ -71,6 +75,8 @@ func avx512ReLUHiddenDeltas(blames []float32, values []float32)
 func avx512SquaredDeltas(deltas []float32, outputs []float32, stride int, classes []int32, slopeOffset float32)
 func avx512SoftmaxColumns(values []float32, stride int, rows int, classes []int32)
 func avx512LargestInColumns(best []int32, values []float32, stride int, rows int)
+func avx512SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
+func avx512CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
 func avx512Add(to []float32, from []float32)
 func avx512Scale(values []float32, factor float32)
 func avx512DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
@@ -95,6 +101,8 @@ func avx2ReLUHiddenDeltas(blames []float32, values []float32)
 func avx2SquaredDeltas(deltas []float32, outputs []float32, stride int, classes []int32, slopeOffset float32)
 func avx2SoftmaxColumns(values []float32, stride int, rows int, classes []int32)
 func avx2LargestInColumns(best []int32, values []float32, stride int, rows int)
+func avx2SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
+func avx2CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
 func avx2Add(to []float32, from []float32)
 func avx2Scale(values []float32, factor float32)
 func avx2DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)

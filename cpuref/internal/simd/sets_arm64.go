@@ -22,6 +22,8 @@ var Sets = []*Set{
 		SquaredDeltas:    neonSquaredDeltas,
 		SoftmaxColumns:   neonSoftmaxColumns,
 		LargestInColumns: neonLargestInColumns,
+		SquaredLosses:    neonSquaredLosses,
+		CrossEntropies:   neonCrossEntropies,
 		Add:              neonAdd,
 		Scale:            neonScale,
 		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
@@ -44,6 +46,8 @@ func neonReLUHiddenDeltas(blames []float32, values []float32)
 func neonSquaredDeltas(deltas []float32, outputs []float32, stride int, classes []int32, slopeOffset float32)
 func neonSoftmaxColumns(values []float32, stride int, rows int, classes []int32)
 func neonLargestInColumns(best []int32, values []float32, stride int, rows int)
+func neonSquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
+func neonCrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
 func neonAdd(to []float32, from []float32)
 func neonScale(values []float32, factor float32)
 func neonDescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)

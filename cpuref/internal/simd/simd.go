@@ -70,6 +70,9 @@ type Set struct {
 	//			Weights[k*Width+j] = fma(u[k], V[j], Weights[k*Width+j])
 	//			sum = fma(x[k], Weights[k*Width+j], sum)
 	//		}
+	//		if the Ending is SquaredDeltaEnding {
+	//			Sums[j] = sum
+	//		}
 	//		Out[j] = the Ending of sum, given Activations[j] and target(FirstUnit+j, class)
 	//		if the Ending gives a delta {
 	//			Biases[j], Steps[j] = fma(Rate, Out[j], Biases[j]), Rate*Out[j]
@@ -126,6 +129,14 @@ type Set struct {
 	//	}
 	LargestInColumns func(best []int32, values []float32, stride, rows int)
 
+	// SquaredLosses and CrossEntropies give the loss of each of a whole number of columns of output sums.
+	//
+	//	for j := range losses {
+	//		column := values[j], values[stride+j], ... for so many rows
+	//		losses[j] = rowLoss(loss, column, classes[j])
+	//	}
+	SquaredLosses, CrossEntropies func(losses, values []float32, stride, rows int, classes []int32)
+
 	// Add adds a whole number of values.
 	//
 	//	for i := range to {
@@ -166,9 +177,9 @@ type Step struct {
 // which is the outer product of U and V, to the panel, and multiplies X by the
 // result. Set.RunPasses defines the fields.
 type Pass struct {
-	Weights, U, V, X, Start, Out, Activations, Biases, Steps, Rate *float32
-	Classes                                                        *int32
-	InputStride, Depth, Width, FirstUnit, Ending                   int
+	Weights, U, V, X, Start, Out, Sums, Activations, Biases, Steps, Rate *float32
+	Classes                                                              *int32
+	InputStride, Depth, Width, FirstUnit, Ending                         int
 	// Lockstep is how many passes, from this one on, run side by side: 1 to MostInLockstep.
 	// They have the same depth, width and ending, and none reads what another writes.
 	// Only the first one's Lockstep is read.

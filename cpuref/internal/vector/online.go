@@ -73,6 +73,8 @@ type team struct {
 	outputs      outputLayer
 	sums, deltas strip
 	classes      []int32
+	// allCurves says that some member records its training loss.
+	allCurves bool
 }
 
 // member is one run's vectors in a team.
@@ -83,6 +85,8 @@ type member struct {
 	// inputs has the last pattern in its first row, and then the fetched ones.
 	inputs  strip
 	classes [onlineRows]int32
+	// presented has the fetched patterns' output sums, if the run records its training loss.
+	presented strip
 	// These are by layer. A layer's step is the outer product of its inputs and its steps; biases step at once.
 	// Even and odd patterns each have their own, so that neither overwrites the other's pending step.
 	values, steps [2][][]float32
@@ -98,6 +102,7 @@ func newTeam(epochs []Epoch) *team {
 	}
 	for i, e := range epochs {
 		t.members = append(t.members, newMember(e.Learner.Network, t.deltas.row(i)))
+		t.allCurves = t.allCurves || e.Learner.AllCurves
 	}
 	for parity := range t.lists {
 		t.lists[parity] = t.listPasses(parity)
@@ -115,6 +120,9 @@ func newMember(n *Network, outputDeltas []float32) *member {
 		}
 	}
 	m.deltas[len(m.deltas)-1] = outputDeltas
+	if n.AllCurves {
+		m.presented = n.newStrip(onlineRows, n.Trial.Data.Classes)
+	}
 	return m
 }
 
@@ -138,6 +146,9 @@ func (t *team) train(ctx context.Context, epochs []Epoch) error {
 		for i, m := range t.members {
 			copy(m.inputs.row(0), m.inputs.row(patterns))
 			t.lists[0].count(patterns, epochs[i].Counts)
+			if m.AllCurves {
+				m.workspaces[0].addPresented(m.presented, m.classes[:patterns])
+			}
 		}
 	}
 	t.RunPasses(t.lists[rows%2].flush, 0)
@@ -163,9 +174,11 @@ func (t *team) present(parity, pattern int) {
 	list := &t.lists[parity]
 	if !t.outputsApart {
 		t.RunPasses(list.passes, pattern)
+		t.keepSums(pattern)
 		return
 	}
 	t.RunPasses(list.passes[:list.forward], pattern)
+	t.keepSums(pattern)
 	for i, m := range t.members {
 		t.classes[i] = m.classes[pattern]
 	}

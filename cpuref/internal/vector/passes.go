@@ -36,7 +36,7 @@ func (t *team) listPasses(parity int) (list passList) {
 				case t.outputsApart:
 					pass.Out, pass.Ending = &t.sums.row(i)[p.column], simd.SumEnding
 				default:
-					pass.Out, pass.Ending = &m.deltas[k][p.column], simd.SquaredDeltaEnding
+					pass.Out, pass.Sums, pass.Ending = &m.deltas[k][p.column], &t.sums.row(i)[p.column], simd.SquaredDeltaEnding
 				}
 				passes = append(passes, pass)
 			}

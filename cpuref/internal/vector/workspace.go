@@ -20,6 +20,9 @@ type workspace struct {
 	// counts and points are what it has done and scored since they were last collected.
 	counts mlp.Counts
 	points int32
+	losses mlp.LossSum
+	// rowLosses is room for each pattern's loss.
+	rowLosses [stripRows]float32
 }
 
 func (n *Network) newWorkspace() *workspace {
@@ -58,6 +61,9 @@ func (w *workspace) score(ctx context.Context, queue []int32, rows int, points [
 			total += earned
 		}
 		w.points = total
+		if w.ScoresLosses() {
+			w.addLosses(classes)
+		}
 	}
 }
 
@@ -80,6 +86,9 @@ func (w *workspace) present(classes []int32, slopeOffset float32) {
 	patterns, top := len(classes), len(w.layers)-1
 	w.counts.Presentations += int64(patterns)
 	w.counts.Cross(w.forward(patterns))
+	if w.AllCurves {
+		w.addPresented(w.values[top+1], classes)
+	}
 
 	w.outputs.deltas(w.deltas[top], w.values[top+1], classes, slopeOffset)
 	w.weighClasses(w.deltas[top], classes)

@@ -1,0 +1,91 @@
+package mlp
+
+import (
+	"fmt"
+	"slices"
+)
+
+// ByLoss is the metric that chooses the best epoch by hold-out loss. Its scores are those of Accuracy.
+const ByLoss = "loss"
+
+// The values of --curves.
+const (
+	ScoreCurves = "scores"
+	AllCurves   = "all"
+)
+
+const (
+	// LossScale is the fixed-point number that stands for a loss of 1.
+	LossScale = 1 << 24
+	// MostLoss caps a row's loss, and stands in for NaN. With it 2^29 rows cannot overflow a sum.
+	MostLoss = 1024
+)
+
+// FixedLoss converts a row's loss, times its class's training weight, to fixed point. Integers may be added in any order.
+func FixedLoss(loss, classWeight float32) int64 { return int64(loss * (classWeight * LossScale)) }
+
+// MeanLoss converts the sum of so many rows' fixed-point losses to their mean.
+func MeanLoss(sum int64, rows int) float64 { return float64(sum) / LossScale / float64(rows) }
+
+// ScoresLosses reports whether the run records its hold-out and test loss.
+func (r Run) ScoresLosses() bool { return r.AllCurves || r.Metric == ByLoss }
+
+// LossSum is the fixed-point loss of some rows and, if they are training rows, how many were classified rightly.
+type LossSum struct {
+	Loss  int64
+	Right int32
+}
+
+// Add adds other rows' sums.
+func (s *LossSum) Add(other LossSum) { s.Loss, s.Right = s.Loss+other.Loss, s.Right+other.Right }
+
+// LossCurves are the curves that a run records only on request. Each is empty, or has a value for every epoch from 0.
+type LossCurves struct {
+	// HoldoutLoss and TestLoss are sums of FixedLoss. They are recorded if the run ScoresLosses.
+	HoldoutLoss, TestLoss []int64
+	// TrainLoss and TrainRight are taken as each training row is presented, so they are 0 at epoch 0. They need Run.AllCurves.
+	TrainLoss  []int64
+	TrainRight []int32
+}
+
+// HasAllCurves reports whether these are the curves of a run with AllCurves.
+func (c *LossCurves) HasAllCurves() bool { return len(c.TrainLoss) > 0 }
+
+// RecordLosses appends an epoch to the curves that the job's run asks for.
+func (j *Job) RecordLosses(training LossSum, holdout, test int64) {
+	if j.ScoresLosses() {
+		j.HoldoutLoss, j.TestLoss = append(j.HoldoutLoss, holdout), append(j.TestLoss, test)
+	}
+	if j.AllCurves {
+		j.TrainLoss, j.TrainRight = append(j.TrainLoss, training.Loss), append(j.TrainRight, training.Right)
+	}
+}
+
+func (c *LossCurves) clone() LossCurves {
+	return LossCurves{slices.Clone(c.HoldoutLoss), slices.Clone(c.TestLoss), slices.Clone(c.TrainLoss), slices.Clone(c.TrainRight)}
+}
+
+// DifferenceAt says how two runs' curves differ at an epoch that both have reached, or is empty if they do not.
+func (c *LossCurves) DifferenceAt(epoch int, other *LossCurves) string {
+	for _, difference := range []string{
+		curveDifference("fixed-point training loss", epoch, c.TrainLoss, other.TrainLoss),
+		curveDifference("number of training rows right", epoch, c.TrainRight, other.TrainRight),
+		curveDifference("fixed-point hold-out loss", epoch, c.HoldoutLoss, other.HoldoutLoss),
+		curveDifference("fixed-point test loss", epoch, c.TestLoss, other.TestLoss),
+	} {
+		if difference != "" {
+			return difference
+		}
+	}
+	return ""
+}
+
+func curveDifference[T int32 | int64](name string, epoch int, a, b []T) string {
+	switch {
+	case (epoch < len(a)) != (epoch < len(b)):
+		return fmt.Sprintf("only one has the %s of epoch %d", name, epoch)
+	case epoch < len(a) && a[epoch] != b[epoch]:
+		return fmt.Sprintf("the %s in epoch %d is %d against %d", name, epoch, a[epoch], b[epoch])
+	}
+	return ""
+}

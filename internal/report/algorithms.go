@@ -64,7 +64,7 @@ func algorithmFindings(r *study.Ranking) []string {
 	var findings, packed []string
 	for _, d := range r.Disagreements {
 		findings = append(findings, fmt.Sprintf("By %s, %s is ahead of %s, yet it needs %s times the operations.",
-			d.Measure, d.Flattered.Algorithm, d.Overtaken.Algorithm, ratio(d.Times)))
+			d.Measure, d.Ahead.Algorithm, d.Behind.Algorithm, ratio(d.Times)))
 	}
 	if len(findings) == 0 && r.Entries[1].ToSafe != nil {
 		findings = append(findings, "The measures agree on the order.")
@@ -72,7 +72,7 @@ func algorithmFindings(r *study.Ranking) []string {
 	for _, e := range r.Entries {
 		switch {
 		case e.ToSafe == nil && e.Peak.Epoch > 0:
-			findings = append(findings, fmt.Sprintf("At its best, %s got to %s.", e.Algorithm, finePercent(e.Peak.Accuracy)))
+			findings = append(findings, fmt.Sprintf("The best accuracy of %s was %s.", e.Algorithm, finePercent(e.Peak.Accuracy)))
 		case e.ToSafe != nil && e.SecondsToSafe == nil:
 			packed = append(packed, e.Algorithm)
 		}

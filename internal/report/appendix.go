@@ -111,7 +111,7 @@ func appendPercent(line []byte, accuracy float64, decimals int) []byte {
 	scaled := int64(math.Round(accuracy * float64(100*unit)))
 	line = strconv.AppendInt(line, scaled/unit, 10)
 	point := len(line)
-	line = strconv.AppendInt(line, unit+scaled%unit, 10) // its leading 1 keeps the zeros, and becomes the point
+	line = strconv.AppendInt(line, unit+scaled%unit, 10) // the leading 1 pads with zeros, and is then replaced by the point
 	line[point] = '.'
 	return line
 }

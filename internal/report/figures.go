@@ -14,7 +14,7 @@ import (
 // A large grid has more settings than charts can show. The tables still have them all.
 const (
 	mostFamiliesDrawn = 6
-	mostContenders    = 8
+	mostBestRates     = 8
 )
 
 // figure is one or more charts with a caption.
@@ -28,16 +28,16 @@ func figures(s *study.Study) []figure {
 	if len(trained) == 0 {
 		return nil
 	}
-	families := leading(stretches(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), mostFamiliesDrawn)
-	var contenders []*study.Result
-	for _, method := range leading(byMethod(trained), mostContenders) {
-		contenders = append(contenders, slices.MinFunc(method, study.CheaperFirst))
+	families := cheapest(groupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), mostFamiliesDrawn)
+	var bestRates []*study.Result
+	for _, method := range cheapest(byMethod(trained), mostBestRates) {
+		bestRates = append(bestRates, slices.MinFunc(method, study.CheaperFirst))
 	}
-	return []figure{curvesFigure(s, families), costFigure(s, contenders, families), workAndTimeFigure(s, contenders)}
+	return []figure{curvesFigure(s, families), costFigure(s, bestRates, families), workAndTimeFigure(s, bestRates)}
 }
 
-// stretches cuts the results into neighbours that belong together.
-func stretches(results []*study.Result, together func(a, b *study.Result) bool) [][]*study.Result {
+// groupAdjacent splits the results wherever two neighbours do not belong together.
+func groupAdjacent(results []*study.Result, together func(a, b *study.Result) bool) [][]*study.Result {
 	var groups [][]*study.Result
 	for i, r := range results {
 		if i == 0 || !together(results[i-1], r) {
@@ -50,11 +50,11 @@ func stretches(results []*study.Result, together func(a, b *study.Result) bool) 
 
 // byMethod groups the results that differ only in rate.
 func byMethod(results []*study.Result) [][]*study.Result {
-	return stretches(results, func(a, b *study.Result) bool { return a.Family == b.Family && a.Batch == b.Batch })
+	return groupAdjacent(results, func(a, b *study.Result) bool { return a.Family == b.Family && a.Batch == b.Batch })
 }
 
-// leading keeps, in their order, the groups that hold the cheapest settings.
-func leading(groups [][]*study.Result, most int) [][]*study.Result {
+// cheapest keeps, in their order, the groups that hold the cheapest settings.
+func cheapest(groups [][]*study.Result, most int) [][]*study.Result {
 	ranked := slices.SortedStableFunc(slices.Values(groups), func(a, b []*study.Result) int {
 		return study.CheaperFirst(slices.MinFunc(a, study.CheaperFirst), slices.MinFunc(b, study.CheaperFirst))
 	})
@@ -137,15 +137,15 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 	return f
 }
 
-// contenderColour starts where the four rates of the default grid end, since colour means something else here.
-func contenderColour(index int) int { return (4 + index) % mostContenders }
+// bestRateColour skips the four colours of the default grid's rates, since here a colour stands for a batch size.
+func bestRateColour(index int) int { return (4 + index) % mostBestRates }
 
-func costFigure(s *study.Study, contenders []*study.Result, families [][]*study.Result) figure {
+func costFigure(s *study.Study, bestRates []*study.Result, families [][]*study.Result) figure {
 	l := accuracyChart(s, "operations")
 	l.Title = "Accuracy against work"
-	for i, r := range contenders {
+	for i, r := range bestRates {
 		points := curvePoints(&l, r, func(p study.Point) float64 { return p.Operations }, false)
-		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: contenderColour(i), Points: points})
+		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: bestRateColour(i), Points: points})
 	}
 	f := figure{[]template.HTML{l.SVG()}, "Accuracy against work shows the leading batch sizes, each at its best rate."}
 	for _, family := range families {
@@ -155,7 +155,7 @@ func costFigure(s *study.Study, contenders []*study.Result, families [][]*study.
 	}
 	if len(f.Charts) > 1 {
 		f.Caption += fmt.Sprintf(" Each cell of a grid has a setting's peak accuracy, shaded by how far it is under the best, "+
-			"and its epochs to the %s accuracy if it got there. The recommended setting is outlined.", safeName(s))
+			"and its epochs to the %s accuracy if it reached that. The recommended setting is outlined.", safeName(s))
 	}
 	return f
 }
@@ -206,11 +206,11 @@ func heatCell(s *study.Study, r *study.Result) chart.Cell {
 	return cell
 }
 
-func workAndTimeFigure(s *study.Study, contenders []*study.Result) figure {
+func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 	goal := " to the " + safeName(s) + " accuracy"
 	work, time := chart.Bars{Title: "Work: operations" + goal}, chart.Bars{Title: "Wall time: seconds" + goal}
-	for i, r := range contenders {
-		bar := chart.Bar{Label: r.Label, Colour: contenderColour(i), Open: r.ToSafe == nil}
+	for i, r := range bestRates {
+		bar := chart.Bar{Label: r.Label, Colour: bestRateColour(i), Open: r.ToSafe == nil}
 		operations, took, lead := float64(r.Operations), r.Seconds, "> "
 		if r.ToSafe != nil {
 			operations, lead = float64(r.ToSafe.Operations), ""
@@ -225,10 +225,10 @@ func workAndTimeFigure(s *study.Study, contenders []*study.Result) figure {
 		time.Bars = append(time.Bars, bar)
 	}
 	return figure{[]template.HTML{work.SVG(), time.SVG()},
-		"Operations measure the method, and are the same on every device. Seconds measure the machine as well: " +
+		"Operations depend only on the method, and are the same on every device. Seconds also depend on the machine: " +
 			"a batch's patterns can be worked on at once, so batch training can need a hundred times the operations and still finish first on a GPU. " +
-			"Seconds are a run's total, prorated by its operations; shared ones also trained other runs. " +
-			"An open bar is a whole run that never got there."}
+			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +
+			"An open bar is the whole of a run that never reached the accuracy."}
 }
 
 // slowDownChart has a mark for each data set and family.

@@ -14,10 +14,10 @@ import (
 // longestPart keeps a stem of two parts well within a file name's 255 bytes.
 const longestPart = 90
 
-// stems holds the beginnings of file names already given out, as a file system that ignores case sees them.
+// stems holds the file name prefixes that are in use, normalised as by a file system that ignores case.
 type stems map[string]bool
 
-// claim returns a stem for a family's files that names no folder and no other family's files.
+// claim returns a stem for a family's files that has no path separator and that no other family uses.
 func (taken stems) claim(dataset, family string) string {
 	base := plainName(dataset)
 	if family != "" {

@@ -9,10 +9,10 @@ import (
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
-// none stands in a table for a figure that cannot be had.
+// none is a table's cell for a figure that is not available.
 const none = "-"
 
-// printable replaces what could move a terminal's cursor, break a line or turn text around.
+// printable replaces what could move a terminal's cursor, break a line or reverse the direction of text.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsGraphic(r) {
@@ -53,7 +53,7 @@ func fixed(v float64, decimals int) string {
 	return text
 }
 
-// points gives an accuracy in per cent, with no sign for the unit.
+// points gives an accuracy in per cent, without the % sign.
 func points(accuracy float64) string { return fixed(100*accuracy, 1) }
 
 // finePoints has the digits to show which side of the safe accuracy a peak is on.
@@ -158,7 +158,7 @@ func bounded(times float64, bound study.Bound) string {
 	return map[study.Bound]string{study.Lower: "> ", study.Upper: "< "}[bound] + ratio(times)
 }
 
-// estimate is shown only where it adds to a bound.
+// estimate is empty unless the slow-down is only a bound.
 func estimate(s study.SlowDown) string {
 	if s.Bound == "" {
 		return ""

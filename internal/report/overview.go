@@ -51,7 +51,7 @@ const (
 	own    = "own"
 )
 
-func (c contrast) verdict(safe string) study.Verdict {
+func (c contrast) slowDown(safe string) study.SlowDownInterval {
 	if safe == own {
 		return c.Own
 	}
@@ -62,7 +62,7 @@ func (c contrast) verdict(safe string) study.Verdict {
 func meanBound(family []contrast, safe string) study.Bound {
 	var bound study.Bound
 	for _, c := range family {
-		if b := c.verdict(safe).Bound; b != "" && bound != "" && b != bound {
+		if b := c.slowDown(safe).Bound; b != "" && bound != "" && b != bound {
 			return "both"
 		} else if b != "" {
 			bound = b
@@ -100,7 +100,7 @@ func falling(rates []float64) []float64 {
 }
 
 func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
-	d, v := c.study.Dataset, c.verdict(safe)
+	d, v := c.study.Dataset, c.slowDown(safe)
 	row := []study.Column{
 		column("Dataset", d.Name),
 		column("Family", c.family),
@@ -173,7 +173,7 @@ func averageRow(rows [][]study.Column, bound study.Bound) []study.Column {
 		case "Averaged":
 			c.Value = len(rows)
 		case "xSlowerLow", "xSlowerHigh", "DiffLow", "DiffHigh", "TestDiffLow", "TestDiffHigh", "Coarse":
-			c.Value = nil // a mean of intervals' ends is no interval
+			c.Value = nil // the mean of several intervals' ends is not an interval
 		default:
 			mean := meanOf(rows, func(row []study.Column) float64 { return row[i].Value.(float64) })
 			if c.Value = mean; !c.Accuracy {
@@ -184,7 +184,7 @@ func averageRow(rows [][]study.Column, bound study.Bound) []study.Column {
 	return average
 }
 
-// meanOf passes over NaNs.
+// meanOf ignores NaNs.
 func meanOf[T any](items []T, value func(T) float64) float64 {
 	var sum, n float64
 	for _, item := range items {
@@ -195,7 +195,7 @@ func meanOf[T any](items []T, value func(T) float64) float64 {
 	return sum / n
 }
 
-// overviewTable is the heart of overview.csv. With intervals it is too wide for a terminal.
+// overviewTable has the main columns of overview.csv. With intervals it is too wide for a terminal.
 func overviewTable(all []contrast, safe string, intervals bool) *table {
 	t := &table{Title: "On-line against full batch", Columns: slices.Concat(
 		[]heading{{Name: "data set", Text: true}, {Name: "rows"}},
@@ -209,7 +209,7 @@ func overviewTable(all []contrast, safe string, intervals bool) *table {
 			t.Rows = append(t.Rows, row{Section: family[0].family})
 		}
 		for _, c := range family {
-			v, d, spread := c.verdict(safe), c.Difference, ""
+			v, d, spread := c.slowDown(safe), c.Difference, ""
 			if v.Bound == "" { // beside a bound, it would be taken for the range of the true value
 				spread = span(v.Low, v.High, ratio)
 			}
@@ -224,8 +224,8 @@ func overviewTable(all []contrast, safe string, intervals bool) *table {
 				finePoints(mean(func(c contrast) float64 { return c.Online.Peak })),
 				finePoints(mean(func(c contrast) float64 { return c.Batch.Peak })),
 				signedPoints(mean(func(c contrast) float64 { return c.Difference.Mean })), "", "", "", "", "",
-				bounded(mean(func(c contrast) float64 { return c.verdict(safe).Times }), meanBound(family, safe)), "",
-				ratio(mean(func(c contrast) float64 { return c.verdict(safe).Estimated }))).Strong = true
+				bounded(mean(func(c contrast) float64 { return c.slowDown(safe).Times }), meanBound(family, safe)), "",
+				ratio(mean(func(c contrast) float64 { return c.slowDown(safe).Estimated }))).Strong = true
 		}
 	}
 	if !intervals {

@@ -34,7 +34,7 @@ type page struct {
 	Sweeps   []store.Sweep
 }
 
-// overview is the part of the page that sets on-line against full batch.
+// overview is the part of the page that compares on-line with full batch.
 type overview struct {
 	Sentence    string // only where there is a single comparison
 	Either, Own *table
@@ -113,7 +113,7 @@ func newSection(index int, s *study.Study) section {
 	return sec
 }
 
-// sharedSettings spells out what labels leave out because it does not vary, unless it is zero.
+// sharedSettings lists the fields that all settings share and that are not zero. Labels leave these out.
 func sharedSettings(s *study.Study) string {
 	if len(s.Results) == 0 {
 		return ""

@@ -212,7 +212,7 @@ func TestOverviewEndsWithAverages(t *testing.T) {
 		return []*store.Run{run(1, 0.01, 0, 0, 900), run(full, 0.01, 0, 0, 0, 0, 0, 700)}
 	}
 	files := written(t, t.TempDir(), from, study.Options{})
-	mustSay(t, files["terminal.txt"], "Of 2 data sets, the setting to use is on-line on 2.", "it stays over half a point behind on 1 data set.")
+	mustSay(t, files["terminal.txt"], "On-line training is the best choice on both data sets.", "it never comes within half a point of on-line on 1 data set.")
 	rows := records(t, files["overview.csv"])
 	var got []string
 	for _, row := range rows[1:] {
@@ -237,7 +237,7 @@ func TestAlgorithmsAreCompared(t *testing.T) {
 	costly.State.Ledger[1].Each.Operations *= 10
 	files := written(t, t.TempDir(), sameRuns([]*store.Run{costly, hopeless, run(1, 0.1, 0, 0, 500, 800)}, "set"), study.Options{Target: 0.75})
 	for _, name := range []string{"terminal.txt", PageName} {
-		mustSay(t, files[name], "reaches the target hold-out accuracy of 75.0% in 2 epochs", "hopeless got to 50.00%",
+		mustSay(t, files[name], "reaches the target hold-out accuracy of 75.0% in 2 epochs", "The best accuracy of hopeless was 50.00%",
 			"By epochs, costly is ahead of backprop, yet it needs 5.0 times the operations.", "seconds leaves out costly")
 	}
 	mustSay(t, files["algorithms.csv"], "true,2,2,6000,2,1200000,2,1200000,1,1,1", "true,1,1,3000,1,600000,1,6000000,2,,")
@@ -258,7 +258,7 @@ func TestUnusualSweepsSaySo(t *testing.T) {
 		"every run that trained has div":  sameRuns([]*store.Run{studytest.Diverged(run(1, 0.1, 0, 300, 0)), studytest.Diverged(run(full, 0.1, 0, 300, 0))}, "set"),
 		"inexact":                         sameRuns([]*store.Run{inexact}, "set"),
 		"less than one of the 30 hold-ou": coarse,
-		"would take more trials":          coarse,
+		"too few trials":                  coarse,
 		"no setting to recommend":         sameRuns(nil),
 	} {
 		files := written(t, t.TempDir(), from, study.Options{})

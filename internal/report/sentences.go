@@ -29,7 +29,7 @@ func answerFor(s *study.Study) answer {
 		if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged > 0 }) {
 			return answer{"On " + name + ", every run that trained has diverged:", "try smaller rates.", ""}
 		}
-		return answer{"For " + name + ", there is nothing to recommend yet:", "no run has got a row right after training.", ""}
+		return answer{"For " + name + ", there is nothing to recommend yet:", "no trained run has classified a row correctly.", ""}
 	}
 	r := s.Recommended.Result
 	reasons := "it " + costClause(s, r)
@@ -64,13 +64,13 @@ func tiedSentence(s *study.Study) string {
 	}
 	switch {
 	case len(labels) > 0:
-		return fmt.Sprintf("Its %s accuracy cannot be told from that of %s.", scoredOn(s), list(labels))
+		return fmt.Sprintf("Its %s accuracy cannot be told apart from that of %s.", scoredOn(s), list(labels))
 	case len(s.Results) == 1:
 		return ""
 	case !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }):
-		return "Telling it from the other settings would take more trials."
+		return "There are too few trials to compare its accuracy with that of the other settings."
 	}
-	return "Its " + scoredOn(s) + " accuracy can be told from that of every other setting."
+	return "Its " + scoredOn(s) + " accuracy can be told apart from that of every other setting."
 }
 
 func list(items []string) string {
@@ -104,17 +104,32 @@ func overallAnswer(studies []*study.Study) answer {
 	var shares []string
 	for i, n := range []int{online, mini, full} {
 		if n > 0 {
-			shares = append(shares, fmt.Sprintf("%s on %d", [...]string{"on-line", "a mini-batch", "full batch"}[i], n))
+			choice := [...]string{"on-line training", "a mini-batch", "full batch"}[i]
+			if len(shares) == 0 {
+				shares = append(shares, strings.ToUpper(choice[:1])+choice[1:]+" is the best choice on "+someOf(n, len(studies)))
+			} else {
+				shares = append(shares, fmt.Sprintf("%s on %d", choice, n))
+			}
 		}
 	}
 	if len(shares) == 0 {
 		return answer{"There is no setting to recommend:", "every run diverged or has yet to train.", ""}
 	}
-	a := answer{Advice: fmt.Sprintf("Of %s, the setting to use is %s.", plural(len(studies), "data set"), list(shares))}
+	a := answer{Advice: strings.Join(shares, ", and ") + "."}
 	if families := byFamily(contrasts(studies)); len(families) == 1 {
 		a.Reasons = typicalSlowDown(families[0])
 	}
 	return a
+}
+
+func someOf(n, datasets int) string {
+	switch {
+	case n < datasets:
+		return fmt.Sprintf("%d of the %d data sets", n, datasets)
+	case n == 2:
+		return "both data sets"
+	}
+	return fmt.Sprintf("all %d data sets", n)
 }
 
 func typicalSlowDown(family []contrast) string {
@@ -136,10 +151,10 @@ func typicalSlowDown(family []contrast) string {
 		return len(slices.DeleteFunc(slices.Clone(family), func(c contrast) bool { return c.Either.Bound != bound }))
 	}
 	if n := count(study.Lower); n > 0 {
-		text += fmt.Sprintf("; it stays over half a point behind on %s", plural(n, "data set"))
+		text += fmt.Sprintf("; it never comes within half a point of on-line on %s", plural(n, "data set"))
 	}
 	if n := count(study.Upper); n > 0 {
-		text += fmt.Sprintf("; on-line stays over half a point behind on %s", plural(n, "data set"))
+		text += fmt.Sprintf("; on-line never comes within half a point of full batch on %s", plural(n, "data set"))
 	}
 	return text + "."
 }
@@ -148,7 +163,7 @@ func boundWords(bound study.Bound) string {
 	return map[study.Bound]string{study.Lower: "over ", study.Upper: "under "}[bound]
 }
 
-// contrastSentence sets on-line against full batch, with safe meaning near the better of the two.
+// contrastSentence compares on-line with full batch, with safe meaning near the better of the two.
 func contrastSentence(c *study.Contrast) string {
 	v, lead := c.Either, "On-line and full batch "
 	if c.Family != "" {
@@ -187,7 +202,7 @@ func safeClause(s study.SafeRate) string {
 // coarseNotice names the data sets on which a single row can change what is safe.
 func coarseNotice(studies ...*study.Study) string {
 	coarse := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Coarse() || len(s.Runs) == 0 })
-	const consequence = ", so a single row can change what is safe."
+	const consequence = ", so a single row can change which settings reach the safe accuracy."
 	switch {
 	case len(coarse) == 0:
 		return ""
@@ -210,15 +225,15 @@ func nameAll(studies []*study.Study) string {
 func cautions(s *study.Study) []string {
 	var notes []string
 	if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Trials != s.Results[0].Trials }) {
-		notes = append(notes, "The settings have different numbers of trials behind their means.")
+		notes = append(notes, "The settings' means are taken over different numbers of trials.")
 	}
 	if s.MixedMetrics() {
-		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, which do not compare.")
+		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
 	} else if len(s.Results) > 0 && s.Results[0].Metric == mlp.Balanced {
 		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
 	}
 	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
-		notes = append(notes, fmt.Sprintf("The recommended setting went on to diverge in %s.", plural(s.Recommended.Result.Diverged, "run")))
+		notes = append(notes, fmt.Sprintf("The recommended setting later diverged in %s.", plural(s.Recommended.Result.Diverged, "run")))
 	}
 	return notes
 }

@@ -17,7 +17,7 @@ type mark struct {
 
 var marks = []mark{
 	{"*", "use", "recommended", func(r *study.Result) bool { return r.Recommended }},
-	{"=", "tied", "cannot be told from it", func(r *study.Result) bool { return r.Tied != nil && *r.Tied }},
+	{"=", "tied", "cannot be told apart from it", func(r *study.Result) bool { return r.Tied != nil && *r.Tied }},
 	{"^", "rising", "still rising (see --extend)", func(r *study.Result) bool { return r.Rising && r.Schedule == "" && r.Short == 0 }},
 	{"!", "diverged", "some runs diverged", func(r *study.Result) bool { return r.Diverged > 0 }},
 	{"~", "inexact", "inexact device", func(r *study.Result) bool { return !r.Exact }},
@@ -69,7 +69,7 @@ func terminalSettings(s *study.Study) *table {
 	return t
 }
 
-// shortDevice drops the maker, since the model says more in a narrow column.
+// shortDevice leaves out the maker's name, so that the model fits a narrow column.
 func shortDevice(r *study.Result) string { return strings.ReplaceAll(r.Device, "NVIDIA ", "") }
 
 // wallTime puts a time that other runs shared in brackets.
@@ -144,5 +144,5 @@ func adviceTable(studies []*study.Study) *table {
 	return t
 }
 
-// anchor names a data set's section by its place, which keeps the user's text out of addresses.
+// anchor names a data set's section by its index, so that no user's text gets into a URL.
 func anchor(index int) string { return fmt.Sprintf("set-%d", index+1) }

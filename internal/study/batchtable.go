@@ -2,7 +2,7 @@ package study
 
 import "slices"
 
-// BatchTable sets a family's batch sizes against its rates.
+// BatchTable has a family's results by batch size and rate.
 type BatchTable struct {
 	Family string
 	// Safe is half a point under the family's highest peak, or the target if one was given.

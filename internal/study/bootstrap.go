@@ -17,8 +17,8 @@ const (
 	mostWorkers = 8
 )
 
-// bootstrap draws trials with replacement, the same ones for every setting, and works
-// out both slow-downs afresh from each draw: peaks, safe rates and all. It
+// bootstrap draws trials with replacement, the same ones for every setting, and computes
+// the peaks, the safe rates and both slow-downs again for each draw. It
 // returns nothing if the settings share fewer than two trials.
 func bootstrap(online, batch []*Group, seed uint64) (either, own []float64) {
 	groups := slices.Concat(online, batch)
@@ -71,7 +71,7 @@ func sharedTrials(groups []*Group) []int {
 	return trials
 }
 
-// weightedMean overwrites accuracy with the mean hold-out curve of the trials, each taken so many times.
+// weightedMean overwrites accuracy with the mean hold-out curve of the trials, weighted by times.
 func (g *Group) weightedMean(accuracy []float64, trials []int, times []float64) {
 	clear(accuracy)
 	for i, trial := range trials {

@@ -48,14 +48,14 @@ func Columns(row any) []Column {
 	return append(first, added...)
 }
 
-// columnField is what a field's tags say.
+// columnField holds a field's struct tags.
 type columnField struct {
 	index          []int
 	name, ifEmpty  string
 	percent, added bool
 }
 
-// knownFields saves reading the tags again for each of many thousand runs.
+// knownFields caches the tags, since a folder may have many thousands of runs.
 var knownFields sync.Map
 
 func fieldsOf(row reflect.Type) (fields []columnField) {
@@ -71,7 +71,7 @@ func fieldsOf(row reflect.Type) (fields []columnField) {
 	return fields
 }
 
-// Text spells the value as the command line would.
+// Text formats the value as it is written on the command line.
 func (c Column) Text() string {
 	switch v := c.Value.(type) {
 	case nil:

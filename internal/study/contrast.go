@@ -6,15 +6,15 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Contrast sets full batch against on-line training within one family.
+// Contrast compares full batch with on-line training within one family.
 type Contrast struct {
 	Setting       mlp.Setting // one of the family's
 	Family        string
 	Online, Batch Method
 	// Difference is batch's peak less on-line's, and TestDifference the same for those two settings' test accuracies.
 	Difference, TestDifference Interval
-	// Either counts as safe what is near the better method's peak; Own, what is near the method's own.
-	Either, Own Verdict
+	// Either measures both methods against the higher of their peaks. Own measures each against its own peak.
+	Either, Own SlowDownInterval
 }
 
 // Method is on-line or full-batch training at each of its rates.
@@ -24,8 +24,8 @@ type Method struct {
 	Peak, Test float64
 }
 
-// Verdict is a slow-down of full batch against on-line, with a 95% bootstrap interval for Times.
-type Verdict struct {
+// SlowDownInterval is a slow-down of full batch against on-line, with a 95% bootstrap interval for Times.
+type SlowDownInterval struct {
 	SlowDown
 	Low, High float64
 }
@@ -79,7 +79,7 @@ func safeLevels(online, batch []curve) (either, ownOnline, ownBatch float64) {
 	return higher(ownOnline, ownBatch), ownOnline, ownBatch
 }
 
-// higher is max, but passes over a NaN.
+// higher is max, but ignores a NaN.
 func higher(a, b float64) float64 {
 	if math.IsNaN(a) || b > a {
 		return b

@@ -17,7 +17,7 @@ type Source interface {
 }
 
 // AnalyseFolder studies each data set, in order of name. It holds one data set's
-// runs at a time, and shows them to visit, for what needs whole curves.
+// runs at a time, and passes them to visit, which may read their whole curves.
 func AnalyseFolder(ctx context.Context, from Source, o Options, visit func(store.Dataset, []*Family) error) (studies []*Study, err error) {
 	for _, d := range slices.SortedFunc(slices.Values(from.Datasets()), func(a, b store.Dataset) int { return cmp.Compare(a.Name, b.Name) }) {
 		runs, err := from.Runs(ctx, d.Name)

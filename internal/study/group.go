@@ -22,7 +22,7 @@ type Group struct {
 
 	parts   mlp.Parts
 	label   string
-	counted []*store.Run // the runs behind the means
+	counted []*store.Run // the runs that the means are taken over
 	epochs  int          // of the longest of those; -1 if there are none
 	holdout curve
 	result  *Result
@@ -89,7 +89,7 @@ func falseFirst(a, b bool) int {
 func newGroup(trials []*store.Run, parts mlp.Parts) *Group {
 	g := &Group{Setting: trials[0].Setting, parts: parts, epochs: -1}
 	g.Runs = slices.CompactFunc(slices.Clone(trials), func(a, b *store.Run) bool { return a.Trial == b.Trial })
-	// A run cut short at its third epoch would drag down the mean of those that finished.
+	// A run that was interrupted early would lower the mean of those that finished.
 	someDone := slices.ContainsFunc(g.Runs, func(r *store.Run) bool { return r.Status() == store.Done })
 	for _, run := range g.Runs {
 		if run.State.Epoch() >= 0 && !(someDone && run.Status() == store.Interrupted) {
@@ -121,7 +121,7 @@ func (g *Group) Mean(p Part) []float64 {
 	return divide(sums, float64(len(g.counted))*g.FullScore(p))
 }
 
-// addScores adds a run to sums so many times. The sums are whole numbers, so they are exact in any order.
+// addScores adds a run's scores, multiplied by times, to sums. The sums are whole numbers, so they are exact in any order.
 func addScores(sums []float64, run *store.Run, p Part, times float64) {
 	scores, after := p.Scores(run)
 	scores = scores[:min(len(scores), len(sums))]
@@ -159,7 +159,7 @@ func (g *Group) atBest(p Part) measure {
 	return func(run *store.Run) float64 { return p.atBest(run, g.parts) }
 }
 
-// sample takes a measure of each counted run that has it.
+// sample returns the measure of each counted run, leaving out NaNs.
 func (g *Group) sample(m measure) []float64 {
 	var values []float64
 	for _, run := range g.counted {

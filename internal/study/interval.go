@@ -16,7 +16,7 @@ const tail = 0.025
 type Interval struct{ Mean, Low, High float64 }
 
 func mean(values []float64) float64 {
-	var sum float64 // in order: gonum's sum follows the slice's alignment
+	var sum float64 // not gonum's sum, whose order depends on the slice's alignment
 	for _, v := range values {
 		sum += v
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Namer labels settings by what tells them apart. A field is named only for an
+// Namer labels settings by the fields in which they differ. A field is named only for an
 // algorithm whose own settings differ in it, since others may just ignore it.
 type Namer struct {
 	algorithms map[string][]Column // the first setting seen of each
 	varies     map[algorithmField]bool
-	// byLength says that two settings differ only in the length of their schedules, which then tells families apart.
+	// byLength says that two settings differ only in the length of their schedules, which then becomes part of the family.
 	byLength bool
 }
 

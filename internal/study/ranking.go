@@ -8,7 +8,7 @@ import (
 // Measures names the five measures of training speed, in the order of an Entry's costs.
 var Measures = [...]string{"epochs", "presentations", "crossings", "operations", "seconds"}
 
-// Places in Measures.
+// Indices into Measures.
 const (
 	operations = 3
 	Seconds    = 4
@@ -28,12 +28,12 @@ type Entry struct {
 	Ranks [len(Measures)]int
 }
 
-// Disagreement is the starkest case of a measure that puts Flattered ahead of
-// Overtaken, though it needs Times the operations.
+// Disagreement is the strongest case of a measure that ranks Ahead before
+// Behind, though it needs Times the operations.
 type Disagreement struct {
-	Measure              string
-	Flattered, Overtaken *Entry
-	Times                float64
+	Measure       string
+	Ahead, Behind *Entry
+	Times         float64
 }
 
 func rank(results []*Result) *Ranking {
@@ -71,7 +71,7 @@ func newEntry(r *Result) *Entry {
 }
 
 func (r *Ranking) rankBy(m int) {
-	starkest := Disagreement{Times: 1}
+	strongest := Disagreement{Times: 1}
 	for _, e := range r.Entries {
 		if math.IsNaN(e.Costs[m]) {
 			continue
@@ -80,13 +80,13 @@ func (r *Ranking) rankBy(m int) {
 		for _, other := range r.Entries {
 			if other.Costs[m] < e.Costs[m] {
 				e.Ranks[m]++
-				if times := other.Costs[operations] / e.Costs[operations]; times > starkest.Times {
-					starkest = Disagreement{Measures[m], other, e, times}
+				if times := other.Costs[operations] / e.Costs[operations]; times > strongest.Times {
+					strongest = Disagreement{Measures[m], other, e, times}
 				}
 			}
 		}
 	}
-	if starkest.Flattered != nil {
-		r.Disagreements = append(r.Disagreements, starkest)
+	if strongest.Ahead != nil {
+		r.Disagreements = append(r.Disagreements, strongest)
 	}
 }

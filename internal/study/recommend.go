@@ -15,7 +15,7 @@ type Recommendation struct {
 	// Epochs is what the setting's first trial was asked to train: with as many, that run is reproduced.
 	Epochs int
 	Result *Result
-	// Tied are the other settings whose hold-out accuracy cannot be told from this one's.
+	// Tied are the other settings whose hold-out accuracy cannot be told apart from this one's.
 	Tied []*Result
 }
 

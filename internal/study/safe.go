@@ -5,7 +5,7 @@ import "math"
 const (
 	// safeMargin is how far under the best accuracy still counts as safe: half a percentage point.
 	safeMargin = 0.005
-	// tolerance keeps rounding from deciding whether exactly half a point is within half a point.
+	// tolerance makes an accuracy that is exactly half a point under the best count as safe, despite rounding.
 	tolerance = 1e-12
 )
 
@@ -71,8 +71,8 @@ func highestPeak(curves []curve) float64 {
 	return peak.Accuracy
 }
 
-// SafeRate is the rate at which one batch size gets to an accuracy in the fewest epochs.
-// If none gets there, it is the most accurate rate, with the epoch of its peak.
+// SafeRate is the rate at which one batch size reaches an accuracy in the fewest epochs.
+// If none reaches it, it is the most accurate rate, with the epoch of its peak.
 type SafeRate struct {
 	Rate    float64 // NaN if no rate has a peak
 	Epoch   int

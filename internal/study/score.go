@@ -42,8 +42,8 @@ func (p Part) recorded(run *store.Run) []int32 {
 	return run.State.Holdout
 }
 
-// Scores returns the scores of a run's usable networks, by epoch, and what the
-// run adds to a mean after them: its last score, or nothing if it diverged.
+// Scores returns the scores of a run's usable networks, by epoch, and the score that stands
+// for the run in a mean after its last epoch: its last score, or 0 if it diverged.
 func (p Part) Scores(run *store.Run) (scores []int32, after int32) {
 	scores = p.recorded(run)
 	switch last := len(scores) - 1; {

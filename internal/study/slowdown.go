@@ -14,7 +14,7 @@ const (
 	Upper Bound = "upper"
 )
 
-// SlowDown sets one batch size against a smaller one, each at its safe rate.
+// SlowDown compares one batch size with a smaller one, each at its safe rate.
 type SlowDown struct {
 	Small, Large SafeRate
 	// Times is Large's epochs over Small's.
@@ -72,7 +72,7 @@ func lag(ahead, behind curve) float64 {
 }
 
 // logEpoch is the logarithm of the epoch at which the curve first climbs
-// through a level, interpolated. The first epoch has no log scale, so it is cut evenly.
+// through a level, interpolated. Within the first epoch it interpolates linearly, since 0 has no logarithm.
 func (c curve) logEpoch(level float64) float64 {
 	epoch := c.reach(level)
 	before, after := c.accuracy[epoch-1], c.accuracy[epoch]

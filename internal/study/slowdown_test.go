@@ -58,8 +58,8 @@ func TestSafeRatesByHand(t *testing.T) {
 		},
 	} {
 		contrast := analyse(c.runs...).Contrasts[0]
-		check(t, name+": either", contrast.Either, Verdict{c.either, nan, nan})
-		check(t, name+": own", contrast.Own, Verdict{c.own, nan, nan})
+		check(t, name+": either", contrast.Either, SlowDownInterval{c.either, nan, nan})
+		check(t, name+": own", contrast.Own, SlowDownInterval{c.own, nan, nan})
 	}
 }
 

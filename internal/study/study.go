@@ -20,21 +20,21 @@ type Study struct {
 	Runs    []RunRow
 	Summary []SummaryRow
 
-	Results []*Result // a setting each, in the order of Summary
+	Results []*Result // one for each setting, in the order of Summary
 	// Best is the highest peak of any setting, and Safe the accuracy at which costs are compared.
 	Best, Safe float64
 	// Recommended is nil if every run diverged or none has trained.
 	Recommended *Recommendation
-	Contrasts   []*Contrast   // a family each, if it has on-line and full batch
-	BatchTables []*BatchTable // a family each, if it has several batch sizes
+	Contrasts   []*Contrast   // one for each family that has on-line and full batch
+	BatchTables []*BatchTable // one for each family that has several batch sizes
 	Ranking     *Ranking      // nil unless there are several algorithms
 }
 
-// Result is a setting's row of the summary, with what tables and charts need besides.
+// Result is a setting's row of the summary, with the other figures that tables and charts need.
 type Result struct {
 	SummaryRow
-	Label  string // names what tells the setting from the data set's others
-	Family string // the same less batch and rate; empty if there is one family
+	Label  string // names the fields in which the setting differs from the data set's others
+	Family string // the label without batch and rate; empty if there is one family
 	// Peak is the highest point of the mean hold-out curve, and Test the mean test accuracy.
 	Peak Reach
 	Test Interval
@@ -95,7 +95,7 @@ func (s *Study) Partial() bool {
 	return len(s.Runs) == 0 || slices.ContainsFunc(s.Runs, func(r RunRow) bool { return r.Status == store.Interrupted })
 }
 
-// Coarse reports whether one hold-out row weighs more than the half point that defines safe.
+// Coarse reports whether one hold-out row changes the accuracy by more than the half point that defines the safe accuracy.
 func (s *Study) Coarse() bool {
 	return safeMargin*float64(s.Dataset.Parts.HoldoutSpan().Len()) < 1-tolerance
 }

@@ -125,7 +125,7 @@ func TestRankingFindsDisagreements(t *testing.T) {
 	var measures []string
 	for _, d := range r.Disagreements {
 		measures = append(measures, d.Measure)
-		check(t, d.Measure, []any{d.Flattered.Algorithm, d.Times}, []any{"costly", 5.0})
+		check(t, d.Measure, []any{d.Ahead.Algorithm, d.Times}, []any{"costly", 5.0})
 	}
 	check(t, "measures that disagree", measures, []string{"epochs", "presentations", "crossings"})
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // SummaryRow is the result of one setting over its trials: a row of summary.csv.
-// Accuracies run from 0 to 1. A figure that cannot be had is nil: the accuracy of a
+// Accuracies run from 0 to 1. A figure that is not available is nil: the accuracy of a
 // part with no rows, an interval from one trial, or the cost of an accuracy never reached.
 // host.Summary documents the fields.
 type SummaryRow struct {
@@ -85,7 +85,7 @@ func summarise(d store.Dataset, g *Group, safe float64) *Result {
 		r.CrossingsToSafe, r.OperationsToSafe = new(work.Crossings), new(work.Operations)
 		r.SecondsToSafe = known(mean(g.sample(secondsThrough(r.SafeEpoch))))
 	}
-	r.Curve = g.thinned(r.Peak.Epoch, r.SafeEpoch)
+	r.Curve = g.chartPoints(r.Peak.Epoch, r.SafeEpoch)
 	return r
 }
 

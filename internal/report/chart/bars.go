@@ -8,7 +8,7 @@ type Bars struct {
 	Bars  []Bar
 }
 
-// Bar is one length, with its value in words. An Open bar is only a least length.
+// Bar is one length, with its value as text. An Open bar is a lower bound.
 type Bar struct {
 	Label, Text string
 	Value       float64

@@ -11,7 +11,7 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-// Width is a chart's usual width, in the units in which its type is 11 high.
+// Width is a chart's usual width, in SVG units. The font size is 11 units.
 const Width = 360
 
 const (
@@ -77,7 +77,7 @@ func (c *canvas) title(text string, left, right float64) float64 {
 	return c.wrapped("title", xy{left, 14}, text, (right-left)/bolder) + 12
 }
 
-// upright writes a text that reads upwards, centred on a point.
+// upright writes a text rotated by 90 degrees, centred on a point.
 func (c *canvas) upright(at xy, text string) {
 	fmt.Fprintf(c, `<text class="middle" transform="translate(%s %s) rotate(-90)">%s</text>`, number(at.x), number(at.y), html.EscapeString(text))
 }
@@ -99,14 +99,14 @@ func (c *canvas) rect(class string, at, size xy, opacity float64) {
 		class, number(at.x), number(at.y), number(size.x), number(size.y), opacity)
 }
 
-// hinted groups what draw makes under a text that shows on hovering.
+// hinted gives what draw makes a tooltip.
 func (c *canvas) hinted(hint string, draw func()) {
 	fmt.Fprintf(c, "<g><title>%s</title>", html.EscapeString(hint))
 	draw()
 	c.WriteString("</g>")
 }
 
-// svg closes the drawing. One too wide for its place scrolls instead of shrinking out of legibility.
+// svg closes the drawing. One too wide for its place scrolls instead of becoming too small to read.
 func (c *canvas) svg(size xy, description string) template.HTML {
 	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %s %s" style="min-width:%.0fpx" role="img" aria-label="%s">%s</svg>`,
 		number(size.x), number(size.y), 0.78*size.x, html.EscapeString(description), c.String()))

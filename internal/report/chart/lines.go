@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Lines is a chart of curves. Its axes are the caller's to widen, so that several charts can share them.
+// Lines is a chart of curves. The caller widens its axes, so that several charts can share them.
 type Lines struct {
 	Title  string
 	X, Y   Axis

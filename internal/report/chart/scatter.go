@@ -114,7 +114,7 @@ func (b box) overlaps(o box) bool {
 	return b.from.x < o.to.x && o.from.x < b.to.x && b.from.y < o.to.y && o.from.y < b.to.y
 }
 
-// freePlace finds room for a label beside a point. In a crowd there may be none, which leaves the hint.
+// freePlace finds room for a label beside a point. Among many points there may be none, and then the point has only its tooltip.
 func freePlace(f frame, p xy, width float64, taken []box) (box, bool) {
 	for _, drop := range []float64{0, -7, 7} {
 		for _, left := range []float64{p.x + 6.5, p.x - 6.5 - width} {

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// Point is one epoch of a thinned mean hold-out curve.
+// Point is one of the epochs of a mean hold-out curve that a chart draws.
 type Point struct {
 	Epoch      int
-	Operations float64 // a run's mean so far
+	Operations float64 // the mean over the runs, up to this epoch
 	Accuracy   float64
 	Deviation  float64 // the standard deviation across trials
 }
@@ -16,8 +16,8 @@ type Point struct {
 // pointsADecade leaves about a point for every three pixels of a chart.
 const pointsADecade = 32
 
-// thinned samples the mean hold-out curve evenly on a log scale, and at the epochs to keep.
-func (g *Group) thinned(keep ...int) []Point {
+// chartPoints samples the mean hold-out curve evenly on a log scale, and at the epochs to keep.
+func (g *Group) chartPoints(keep ...int) []Point {
 	last := len(g.holdout.accuracy) - 1
 	epochs := append([]int{last}, keep...)
 	for step := 0.0; math.Pow(10, step/pointsADecade) < float64(last); step++ {

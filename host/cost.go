@@ -21,7 +21,7 @@ type SettingCost struct {
 	Setting
 	Trials int `json:"trials"`
 	// Counts is the work of one trial. If Bound it depends on the data, and is at most this.
-	// Any run takes less if it diverges.
+	// Any run takes less if it diverges. A search has no Rate, and counts every rate that it may try.
 	Counts Counts `json:"counts"`
 	Bound  bool   `json:"bound"`
 }
@@ -51,7 +51,7 @@ func Cost(data []*Data, grid Grid, options CostOptions) (*Costs, error) {
 	for _, point := range p.Points() {
 		cost := point.Cost(point.Limit)
 		costs.Settings = append(costs.Settings, SettingCost{point.Task.Set.Name, Setting(point.Setting), grid.Trials, Counts(cost.Counts), cost.Bound})
-		costs.Runs += grid.Trials
+		costs.Runs += grid.Trials * point.MostRates()
 	}
 	return costs, nil
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Grid says what to train: every combination of its lists, on each trial.
-// Start from [StudyGrid], [TuneGrid] or [TrainGrid], and change what you need. An
+// Start from [StudyGrid], [ScalingGrid], [TuneGrid] or [TrainGrid], and change what you need. An
 // algorithm ignores what does not apply to it; docs/algorithms.md has the details.
 type Grid struct {
 	// Algorithms are [Backprop], [Adam], [AdamW], [Quickprop], [Rprop], [Cascade] and [Growing].
@@ -62,6 +62,12 @@ type Grid struct {
 	// Curves is "all" to record, for every epoch, the three losses and the training accuracy.
 	// Empty or "scores", it records the hold-out and test accuracy. It changes no run's bits.
 	Curves string
+
+	// AutoRates searches for the best rate of each batch size, in place of Rates. Epochs is then
+	// the most that a run may train, and 0 means 1,000. docs/study.md describes the search.
+	AutoRates bool
+	// LowTarget has the pilot of such a search, if there is no target, set one that large batches can reach too.
+	LowTarget bool
 }
 
 // Setting is one point of a [Grid]. What an algorithm has no use for is zero, or as in [StudyGrid].
@@ -102,6 +108,18 @@ func (s Setting) String() string { return mlp.Setting(s).String() }
 
 // StudyGrid is Wilson and Martinez's protocol: on-line and full batch, at four rates, for ten trials.
 func StudyGrid() Grid { return Grid(plan.DefaultGrid()) }
+
+// ScalingGrid measures the critical batch size: sizes from on-line to full in steps of four, each at its own best rate, for five trials.
+func ScalingGrid() Grid {
+	g := StudyGrid()
+	g.Batches = nil
+	for rows := 1; rows < 1<<30; rows *= 4 { // those beyond the training rows all become the full batch
+		g.Batches = append(g.Batches, rows)
+	}
+	g.Batches = append(g.Batches, FullBatch)
+	g.AutoRates, g.LowTarget, g.Trials = true, true, 5
+	return g
+}
 
 // TuneGrid is a grid of modern settings that looks for a good model in minutes.
 func TuneGrid() Grid {

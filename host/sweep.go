@@ -22,7 +22,8 @@ type SweepOptions struct {
 	SaveEvery time.Duration
 	// Extend trains settings that are still improving for up to this many times their epochs.
 	Extend int
-	// Target is the hold-out accuracy, from 0 to 1, at which costs are compared. 0 means the safe accuracy.
+	// Target is the hold-out accuracy, from 0 to 1, at which costs are compared. 0 means the safe accuracy,
+	// or for a grid with AutoRates the accuracy that its pilot sets.
 	Target float64
 	// Shard is the part of the grid to train. The zero value is all of it.
 	Shard Shard

@@ -19,7 +19,7 @@ func costCommand() *cli.Command {
 
    gradsweep cost letter
    gradsweep cost wine --algorithm backprop,cascade,growing --json`,
-		Flags:  slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), []cli.Flag{presetFlag(), extendFlag(), jsonFlag()}),
+		Flags:  slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), []cli.Flag{presetFlag(), extendFlag(), targetFlag(), jsonFlag()}),
 		Action: cost,
 	}
 }
@@ -46,7 +46,9 @@ func cost(c *cli.Context) error {
 			rows = append(rows, costRow("  "+s.Setting.String(), s.Counts, s.Bound))
 		}
 		p.table(append(rows, costRow("all "+grouped(costs.Runs)+" runs", costs.Total, costs.Bound)))
-		if costs.Bound {
+		if grid.AutoRates {
+			p.line("\n<= marks a bound: each search counts every rate that it may try, for all the epochs. It usually takes under a tenth of that.")
+		} else if costs.Bound {
 			p.line("\n<= marks a bound: the count depends on the data.")
 		}
 	})

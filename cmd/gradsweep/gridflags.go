@@ -58,7 +58,7 @@ func otherName(p *plan.Parameter, name string) []string {
 
 func presetFlag() cli.Flag {
 	return &cli.StringFlag{Name: "preset", Category: plan.GridHeading, DefaultText: "study",
-		Usage: "start from the `study`'s grid, or from tune, which looks for a good model in minutes"}
+		Usage: "start from the `study`'s grid; from scaling, which finds the critical batch size; or from tune, which looks for a good model in minutes"}
 }
 
 // gridFrom returns a command's default grid, or its preset, with the flags applied.
@@ -67,8 +67,10 @@ func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 	case !c.IsSet("preset"), preset == "study":
 	case preset == "tune":
 		grid = host.TuneGrid()
+	case preset == "scaling":
+		grid = host.ScalingGrid()
 	default:
-		return grid, usageError("--preset cannot be %q: give study or tune", preset)
+		return grid, usageError("--preset cannot be %q: give study, scaling or tune", preset)
 	}
 	if c.IsSet("test") {
 		grid.Split = [3]float64{75, 25}

@@ -24,6 +24,7 @@ func sweepCommand() *cli.Command {
 With no flags it carries out the batch-versus-on-line study. Run the same command again to resume.
 
    gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
+   gradsweep sweep vowel --preset scaling
    gradsweep sweep mydata.csv --preset tune
    gradsweep sweep wine --algorithm backprop,quickprop,rprop,cascade,growing
    gradsweep sweep bundled --out study`,

@@ -14,10 +14,12 @@ type Cost struct {
 	Bound bool
 }
 
-// Cost is the work of one trial of the point in so many epochs.
+// Cost is the work of one trial of the point in so many epochs. For a search it is that of all the rates that it may try.
 func (p *Point) Cost(epochs int) Cost {
 	counts, bound := p.ClosedForm(p.Network(), p.Task.Parts, epochs)
-	return Cost{counts, bound || p.Patience > 0 || epochs > p.Epochs}
+	var all mlp.Counts
+	all.Add(counts, p.MostRates())
+	return Cost{all, bound || p.Search || p.Patience > 0 || epochs > p.Epochs}
 }
 
 // Asked and Extended are the two lengths at which a plan can be costed.
@@ -30,7 +32,7 @@ func (p *Plan) Cost(length func(*Point) int) (total Cost, err error) {
 	var roughly float64
 	for _, point := range p.Points() {
 		// Sorting the weights, or a pool of candidates, takes under 32 operations for each.
-		perPattern := 32 * point.mostWeights() * float64(max(1, point.Passes))
+		perPattern := 32 * point.mostWeights() * float64(max(1, point.Passes)*point.MostRates())
 		if roughly += perPattern * float64(point.Task.Parts.Rows()) * float64(length(point)+1) * float64(p.Grid.Trials); roughly > mostCount {
 			return Cost{}, badinput.New("the grid takes more operations than 64 bits can count: ask for fewer epochs, trials or hidden units")
 		}

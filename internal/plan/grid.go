@@ -70,7 +70,7 @@ func (g Grid) CheckSingle() error {
 	if slices.Contains(g.Algorithms, mlp.Cascade) {
 		return badinput.New("cascade builds a network that is not layered, which a model cannot hold: give another --algorithm, or use sweep")
 	}
-	return nil
+	return g.CheckFixedRates()
 }
 
 // blankSetting has the values that an algorithm keeps for the parameters that it ignores.
@@ -136,6 +136,8 @@ func (g Grid) epochs(s mlp.Setting, trainRows int) int {
 		return g.Epochs
 	case s.Algorithm == mlp.Cascade:
 		return mlp.CascadeEpochs
+	case g.AutoRates:
+		return searchEpochs
 	case s.Rate >= 0.01:
 		return 1000
 	case s.Rate >= 0.001:

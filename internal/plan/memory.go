@@ -20,12 +20,12 @@ func (p *Plan) Memory(atOnce int) float64 {
 		// more on their way to the store. Until the collector frees them, the old copies stay too.
 		workCopies, workCopiesOfEachArray = 6, 5
 	)
-	trials := float64(p.Grid.Trials)
 	var runs, bytes, largestRun float64
 	for _, t := range p.Tasks {
 		rows := float64(t.Parts.Rows())
-		bytes += 4 * rows * trials
+		bytes += 4 * rows * float64(p.Grid.Trials)
 		for _, point := range t.Points {
+			trials := float64(p.Grid.Trials * point.MostRates())
 			arrays := float64(2 + point.Rule().Memories()) // the last and the best weights, and the rule's
 			runs += trials
 			if point.AllCurves || point.Metric == mlp.ByLoss {

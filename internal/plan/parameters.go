@@ -37,6 +37,8 @@ type Grid struct {
 	Nesterov  bool
 	NoShuffle bool
 	Curves    string
+
+	AutoRates, LowTarget bool
 }
 
 // The headings under which --help lists the parameters.
@@ -99,15 +101,15 @@ var Parameters = []*Parameter{
 		Flag: "batch", Help: "`LIST` of batch sizes: rows, online or full", SingleHelp: "the batch size: `ROWS`, online or full",
 		ignoredBy: []string{mlp.Quickprop, mlp.Rprop, mlp.Cascade, mlp.Growing},
 	}, batchSize, func(g grid) *[]int { return &g.Batches }, func(s setting) *int { return &s.Batch }, Online, FullBatch),
-	axis(Parameter{
-		Flag: "rates", SingleFlag: "rate", Help: "`LIST` of learning rates", SingleHelp: "the learning `RATE`", ignoredBy: cascade,
-	}, rate, func(g grid) *[]float64 { return &g.Rates }, func(s setting) *float64 { return &s.Rate }, 0.1, 0.01, 0.001, 0.0001),
+	orAuto(axis(Parameter{
+		Flag: "rates", SingleFlag: "rate", Help: "`LIST` of learning rates, or auto to search for each batch size's best", SingleHelp: "the learning `RATE`", ignoredBy: cascade,
+	}, rate, func(g grid) *[]float64 { return &g.Rates }, func(s setting) *float64 { return &s.Rate }, 0.1, 0.01, 0.001, 0.0001)),
 
 	single(Parameter{
 		Flag: "trials", Heading: GridHeading, Help: "`N` splits of the data for each setting", SweepOnly: true,
 	}, wholeNumber(1, MostOfAKind), func(g grid) *int { return &g.Trials }, nil, 10),
 	single(Parameter{
-		Flag: "epochs", Help: "train for `N` epochs", DefaultRule: "1000 for rates from 0.01, 5000 from 0.001, else 10000",
+		Flag: "epochs", Help: "train for `N` epochs", DefaultRule: "1000 for rates from 0.01, 5000 from 0.001, else 10000; with --rates auto at most 1000",
 	}, zeroIsUnset(wholeNumber(1, MostEpochs)), func(g grid) *int { return &g.Epochs }, nil, 0),
 	single(Parameter{
 		Flag: "patience", Help: "stop after `N` epochs with no better hold-out score; 0 is never",

@@ -20,6 +20,8 @@ type Plan struct {
 	Tasks  []*Task
 	// Names lists all the data sets, though a shard may have no task for some.
 	Names []string
+	// SearchTarget is the target of --rates auto, on which all shards must agree.
+	SearchTarget float64
 }
 
 // Data is a data set, with what it takes to read its source again.
@@ -45,6 +47,8 @@ type Point struct {
 	Epochs, Limit int
 	// AllCurves is as in mlp.Run.
 	AllCurves bool
+	// Search says that the point has no rate, and stands for a search among its Candidates.
+	Search bool
 }
 
 // New lays a grid over the data. It allocates nothing large.
@@ -82,7 +86,10 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
 	epochs := p.Grid.epochs(s, task.Parts.Train)
 	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs)), AllCurves: p.Grid.Curves == mlp.AllCurves}
+	point.Search = p.Grid.AutoRates && s.Algorithm != mlp.Cascade
 	switch {
+	case p.Grid.AutoRates && p.Extend > 1:
+		return nil, badinput.New("--extend cannot go with --rates auto, which decides how long each rate trains: raise --epochs instead")
 	case s.Algorithm == mlp.Growing:
 		point.Limit = epochs
 	case s.Schedule != "" && p.Extend > 1:

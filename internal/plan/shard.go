@@ -42,6 +42,9 @@ func (p *Plan) KeepShard(index, count int) (store.Shard, error) {
 func (p *Plan) ShardIdentity(count int) string {
 	identity := sha256.New()
 	fmt.Fprintln(identity, p.Grid.Trials, p.Extend, count)
+	if p.Grid.AutoRates {
+		fmt.Fprintln(identity, "rates auto", p.SearchTarget)
+	}
 	for _, point := range p.heaviestFirst() {
 		fmt.Fprintln(identity, point.name)
 	}
@@ -59,7 +62,11 @@ func (p *Plan) heaviestFirst() (all []weighed) {
 	for _, point := range p.Points() {
 		set := point.Task.Set
 		name := fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, shardName(point.Setting), point.Epochs)
-		all = append(all, weighed{point, shardWeight(point.Cost(point.Epochs).Counts), name})
+		epochs := point.Epochs
+		if point.Search { // it ends at the target, which larger batches reach later
+			epochs = min(epochs, 20+point.Batch/2)
+		}
+		all = append(all, weighed{point, shardWeight(point.Cost(epochs).Counts), name})
 	}
 	slices.SortFunc(all, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.name, b.name)) })
 	return all

@@ -106,6 +106,28 @@ func (s *Store) LoadLike(dataset string, like *Run, epochs int, needAllCurves bo
 	return nil, nil
 }
 
+// LoadLonger returns, with weights, the shortest finished result with the given run's key of more than epochs and at most limit, or nil.
+func (s *Store) LoadLonger(dataset string, like *Run, epochs, limit int, needAllCurves bool) (*Run, error) {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	held, err := s.dataset(dataset)
+	if err != nil {
+		return nil, err
+	}
+	var shortest *result
+	if h := held.runs[Key(*s.index.protocol, held.Dataset, like)]; h != nil {
+		for _, r := range h.results {
+			if r.finished && epochs < r.epochs && r.epochs <= limit && (r.allCurves || !needAllCurves) && (shortest == nil || r.epochs < shortest.epochs) {
+				shortest = &r
+			}
+		}
+	}
+	if shortest == nil {
+		return nil, nil
+	}
+	return s.readRun(*shortest, weightsPart)
+}
+
 func (s *Store) dataset(dataset string) (*datasetIndex, error) {
 	if s.log == nil {
 		return nil, errClosed

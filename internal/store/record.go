@@ -52,6 +52,9 @@ type Sweep struct {
 	Shard        Shard   `json:"shard,omitzero"`
 	// Target is the accuracy at which it compared costs, or 0 for the safe one.
 	Target float64 `json:"target,omitempty"`
+	// AutoRates says that it searched for rates. If it had no Target, PilotTargets has those that it set, by the data's hash.
+	AutoRates    bool               `json:"auto_rates,omitempty"`
+	PilotTargets map[string]float64 `json:"pilot_targets,omitempty"`
 	// Runs is how many it was asked for, and Done says that it took them all to their ends.
 	Runs int  `json:"runs,omitempty"`
 	Done bool `json:"done,omitempty"`

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -27,7 +28,7 @@ func (s *Store) AddDataset(d Dataset) error {
 func (s *Store) AddSweep(sweep Sweep) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	sweep.Devices = slices.Clone(sweep.Devices)
+	sweep.Devices, sweep.PilotTargets = slices.Clone(sweep.Devices), maps.Clone(sweep.PilotTargets)
 	return s.save(record{label: label{Protocol: *s.index.protocol, Sweep: &sweep}})
 }
 

@@ -67,10 +67,15 @@ func (p Part) atBest(run *store.Run, parts mlp.Parts) float64 {
 
 // guess is the test accuracy of always naming the commonest class.
 func guess(d store.Dataset, s mlp.Setting) float64 {
-	switch {
-	case d.Parts.Test == 0:
+	if d.Parts.Test == 0 {
 		return math.NaN()
-	case balanced(s):
+	}
+	return Chance(d, s)
+}
+
+// Chance is the accuracy of the best constant guess. With no test rows to count, it takes the classes to be of equal size.
+func Chance(d store.Dataset, s mlp.Setting) float64 {
+	if balanced(s) || d.Parts.Test == 0 {
 		return 1 / float64(d.Classes)
 	}
 	return float64(d.CommonestInTest) / float64(d.Parts.Test)

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -11,7 +12,14 @@ import (
 type Options struct {
 	// Target is the hold-out accuracy at which costs are compared; 0 means the safe accuracy.
 	Target float64
+	// Searched says that --rates auto made the runs. It stops each once it has reached the target or cannot win, so their peaks do not compare.
+	Searched bool
+	// PilotTargets stand in for a Target of 0. They are by the data's hash.
+	PilotTargets map[string]float64
 }
+
+// OptionsOf returns the options that a sweep asked for, or found.
+func OptionsOf(s store.Sweep) Options { return Options{s.Target, s.AutoRates, s.PilotTargets} }
 
 // Study is all that is concluded from one data set. It holds no runs and no full-length curves.
 type Study struct {
@@ -53,6 +61,8 @@ func Analyse(p store.Protocol, d store.Dataset, runs []*store.Run, o Options) *S
 }
 
 func analyseFamilies(p store.Protocol, d store.Dataset, runs []*store.Run, families []*Family, o Options) *Study {
+	o.Target = cmp.Or(o.Target, o.PilotTargets[d.Hash])
+	o.Searched = o.Searched && o.Target > 0 // a pilot may have been interrupted
 	s := &Study{Dataset: d, Options: o, Runs: runRows(d, runs), Summary: []SummaryRow{}}
 	var groups []*Group
 	for _, f := range families {

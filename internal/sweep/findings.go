@@ -31,22 +31,26 @@ type Findings struct {
 // Report studies all that a folder holds, and writes its tables and its page.
 // A target of 0 means that of the latest sweep. If the folder is read-only, it tells notice so, and writes nothing.
 func Report(ctx context.Context, dir string, from *store.Store, target float64, notice func(string)) (Findings, error) {
-	target = cmp.Or(target, from.LatestSweep().Target)
+	options := study.OptionsOf(from.LatestSweep())
 	notices := folderNotices(from)
+	if options.Searched && target > 0 && target != options.Target {
+		notices = append(notices, "The rates were searched for another target, and each run stopped once that was settled. Run the sweep with this --target to search for it.")
+	}
+	options.Target = cmp.Or(target, options.Target)
 	if len(from.Damage()) > 0 {
 		notices = append(notices, "This report is partial: the store is damaged, and the runs that the damage touches are left out. Run the sweep again to redo them.")
 	}
-	found, err := writeReport(ctx, dir, from, target, notices)
+	found, err := writeReport(ctx, dir, from, options, notices)
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 		notice(dir + " is read-only, so its tables and report.html are left as they were")
-		found, err = analyse(ctx, from, target, notices, func(store.Dataset, []*study.Family) error { return nil })
+		found, err = analyse(ctx, from, options, notices, func(store.Dataset, []*study.Family) error { return nil })
 	}
 	found.Partial = found.Partial || len(from.Damage()) > 0
 	return found, err
 }
 
-func analyse(ctx context.Context, from *store.Store, target float64, notices []string, visit func(store.Dataset, []*study.Family) error) (Findings, error) {
-	studies, err := study.AnalyseFolder(ctx, from, study.Options{Target: target}, visit)
+func analyse(ctx context.Context, from *store.Store, options study.Options, notices []string, visit func(store.Dataset, []*study.Family) error) (Findings, error) {
+	studies, err := study.AnalyseFolder(ctx, from, options, visit)
 	runsUnfinished := slices.ContainsFunc(studies, (*study.Study).Partial)
 	if from.Unfinished() && !runsUnfinished {
 		notices = append(notices, "This report is partial: the latest sweep did not finish. Run it again to finish it.")
@@ -55,9 +59,9 @@ func analyse(ctx context.Context, from *store.Store, target float64, notices []s
 	return Findings{Protocol: from.Protocol(), Studies: studies, Partial: partial, Notices: notices}, err
 }
 
-func writeReport(ctx context.Context, dir string, from *store.Store, target float64, notices []string) (Findings, error) {
+func writeReport(ctx context.Context, dir string, from *store.Store, options study.Options, notices []string) (Findings, error) {
 	folder := report.NewFolder(dir)
-	found, err := analyse(ctx, from, target, notices, func(d store.Dataset, families []*study.Family) error {
+	found, err := analyse(ctx, from, options, notices, func(d store.Dataset, families []*study.Family) error {
 		return folder.WriteCurves(ctx, d, families)
 	})
 	if err == nil {

@@ -50,7 +50,9 @@ func (s *sweep) enterFolder() error {
 		// Left until they are replaced, the old results would be taken for this sweep's own after an interrupt.
 		var all []Goal
 		for _, p := range s.plan.Points() {
-			all = append(all, Goal{p, p.Limit})
+			for _, candidate := range p.Candidates() {
+				all = append(all, Goal{candidate, p.Limit})
+			}
 		}
 		if err := s.store.Forget(plansOf(all)...); err != nil {
 			return err
@@ -100,7 +102,7 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 		for _, job := range jobs {
 			e := s.runs.byJob[job]
 			like := &store.Run{Setting: job.Setting, Trial: job.Trial.Index, Device: device, State: mlp.State{Inexact: device != ""}}
-			stored, err := s.store.LoadLike(e.dataset(), like, job.Until, job.AllCurves)
+			stored, err := s.load(e, like)
 			if err = cmp.Or(context.Cause(ctx), err); err != nil {
 				return nil, err
 			}
@@ -110,10 +112,25 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 		}
 		jobs = slices.DeleteFunc(jobs, (*mlp.Job).Finished)
 	}
+	if s.plan.Grid.AutoRates { // it has many rounds, so the total is given at the end
+		return jobs, nil
+	}
 	if reused := asked - len(jobs); len(adopted) > reused {
 		s.Say("reused %s from %s, and carrying on %d more", english.Count(reused, "finished run"), s.Out, len(adopted)-reused)
 	} else if reused > 0 {
 		s.Say("reused %s from %s", english.Count(reused, "finished run"), s.Out)
 	}
 	return jobs, nil
+}
+
+// load finds the stored result that takes a run furthest towards its goal. A search may pass
+// the goal, up to its cap, since it would otherwise train the start of a stored run again.
+func (s *sweep) load(e *entry, like *store.Run) (*store.Run, error) {
+	job := e.job
+	stored, err := s.store.LoadLike(e.dataset(), like, job.Until, job.AllCurves)
+	if err != nil || !s.plan.Grid.AutoRates || stored != nil && (&mlp.Job{State: stored.State, Until: job.Until}).Finished() {
+		return stored, err
+	}
+	longer, err := s.store.LoadLonger(e.dataset(), like, job.Until, e.point.Limit, job.AllCurves)
+	return cmp.Or(longer, stored), err
 }

@@ -16,7 +16,7 @@ type Policy interface {
 	Next(Curves) Round
 }
 
-// Curves gives a point's runs so far, by trial. They hold only the hold-out
+// Curves gives a point's runs so far, by trial and up to its last goal. They hold only the hold-out
 // curves, the counts and how each run ended. So a policy that looks at nothing
 // else makes the same decisions on every device, at every speed, and after an interrupt.
 type Curves func(*plan.Point) []*store.Run
@@ -48,17 +48,14 @@ func (s *sweep) train(ctx context.Context) (err error) {
 			s.record.Done = err == nil
 		}()
 	}
-	policy := s.Policy
-	if policy == nil {
-		policy = &extension{points: s.plan.Points()}
-	}
+	policy := s.policy()
 	for {
 		round := policy.Next(s.runs.curves)
-		if s.record.Done = len(round.Goals) == 0; s.record.Done {
-			return nil
-		}
 		if round.Notice != "" {
 			s.Notice(round.Notice)
+		}
+		if s.record.Done = len(round.Goals) == 0; s.record.Done {
+			return nil
 		}
 		jobs, err := s.resume(ctx, round.Goals, s.runs.aim(round.Goals))
 		if err == nil {
@@ -68,6 +65,17 @@ func (s *sweep) train(ctx context.Context) (err error) {
 			return err
 		}
 	}
+}
+
+func (s *sweep) policy() Policy {
+	switch {
+	case s.Policy != nil:
+		return s.Policy
+	case s.plan.Grid.AutoRates:
+		s.record.PilotTargets = map[string]float64{}
+		return newAutoRates(s.plan, s.Target, func(t *plan.Task, target float64) { s.record.PilotTargets[t.Set.Hash] = target })
+	}
+	return &extension{points: s.plan.Points()}
 }
 
 // extension trains every point for its epochs. Then it doubles those of the points whose curves are still rising, up to their limits.
@@ -88,7 +96,9 @@ func (e *extension) Next(curves Curves) (round Round) {
 				round.Goals = append(round.Goals, Goal{goal.Point, min(2*goal.Until, goal.Limit)})
 			}
 		}
-		round.Notice = "extending " + english.Count(len(round.Goals), "setting") + " whose hold-out accuracy is still rising"
+		if len(round.Goals) > 0 {
+			round.Notice = "extending " + english.Count(len(round.Goals), "setting") + " whose hold-out accuracy is still rising"
+		}
 	}
 	e.last, e.begun = round.Goals, true
 	return round

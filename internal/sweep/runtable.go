@@ -79,8 +79,9 @@ func (e *entry) dataset() string { return e.point.Task.Set.Name }
 // record returns the run as the store keeps it. It shares the job's slices.
 func (e *entry) record() *store.Run {
 	job := e.job
+	planned := max(job.Until, job.Epoch()) // a search may have reused a longer run
 	run := &store.Run{
-		Setting: job.Setting, Trial: job.Trial.Index, Planned: job.Until, Short: job.Until < e.point.Epochs, State: job.State,
+		Setting: job.Setting, Trial: job.Trial.Index, Planned: planned, Short: planned < e.point.Epochs, State: job.State,
 		Device: e.device, GPU: e.gpu, Seconds: job.Took.Seconds(), Packed: e.packed, Digest: e.digest, Weights: e.weights,
 	}
 	if job.Weights != nil && job.Epoch() >= 0 {
@@ -100,6 +101,9 @@ func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
 			Holdout: job.Holdout, LossCurves: mlp.LossCurves{HoldoutLoss: job.HoldoutLoss},
 			BestEpoch: job.BestEpoch, Ledger: job.Ledger, Diverged: job.Diverged, Stopped: job.Stopped,
 		}}
+		if job.Epoch() > job.Until { // a longer run was reused, which must change no decision
+			run.State = mlp.State{Holdout: job.Holdout[:job.Until+1], Ledger: job.Ledger}
+		}
 		if job.Metric == mlp.Balanced {
 			run.FullHoldout, _ = job.FullScores()
 		}

@@ -30,7 +30,8 @@ type Options struct {
 	Command   string
 	Version   string
 
-	// Policy decides the rounds. If it is nil, every point trains for its epochs, and is extended as the plan allows.
+	// Policy decides the rounds. If it is nil, every point trains for its epochs, and is extended as the plan allows,
+	// or the rates are searched for if the grid says so.
 	Policy Policy
 	// InitialWeights, if set, stand in for the drawn ones. They are no part of a run's key, so Out must be empty.
 	InitialWeights []float32
@@ -65,7 +66,8 @@ type sweep struct {
 // context's cause; so it does with any failure during training. Other errors come with no outcome.
 func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	s := &sweep{Options: options, plan: p}
-	s.record = store.Sweep{Command: s.Command, Version: s.Version, Began: time.Now(), Target: s.Target, Planned: true}
+	s.record = store.Sweep{Command: s.Command, Version: s.Version, Began: time.Now(), Target: s.Target, Planned: true, AutoRates: p.Grid.AutoRates}
+	p.SearchTarget = s.Target
 	if err := s.check(); err != nil {
 		return nil, err
 	}
@@ -89,10 +91,13 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	if summary := s.workers.Summary(); summary != "" {
 		s.Notice(summary)
 	}
+	if reused := s.runs.reused(); p.Grid.AutoRates && reused > 0 {
+		s.Say("reused %s from %s", english.Count(reused, "finished run"), s.Out)
+	}
 	var folder Findings
 	if s.store != nil {
 		if err = cmp.Or(s.leaveFolder(), err); err == nil {
-			folder, err = writeReport(ctx, s.Out, s.store, s.Target, folderNotices(s.store))
+			folder, err = writeReport(ctx, s.Out, s.store, study.OptionsOf(s.record), folderNotices(s.store))
 		}
 	}
 	outcome := s.outcome(folder)
@@ -107,6 +112,9 @@ func (s *sweep) check() (err error) {
 	s.SaveEvery = cmp.Or(s.SaveEvery, defaultSaveEvery)
 	if s.Machine, err = s.Machine.Checked(machine.Auto); err != nil {
 		return err
+	}
+	if s.plan.Grid.AutoRates && s.Shard.Count > 0 && s.Target == 0 {
+		return badinput.New("--shard with --rates auto needs a --target, since each shard's pilot would set another: give an accuracy, such as 0.9")
 	}
 	if _, err = s.plan.Cost(plan.Asked); err == nil {
 		err = CheckTarget(s.Target)
@@ -165,6 +173,10 @@ func (s *sweep) announce() {
 	if s.plan.Extend > 1 {
 		total += " before any is extended"
 	}
+	if s.plan.Grid.AutoRates {
+		s.Say("searching for the rates of %s, in %s each", english.Count(len(s.plan.Points()), "setting"), english.Count(s.plan.Grid.Trials, "trial"))
+		return
+	}
 	s.Say("%s, %s", english.Count(s.record.Runs, "run"), total)
 }
 
@@ -181,7 +193,7 @@ func (s *sweep) outcome(folder Findings) *Outcome {
 		if i >= 0 {
 			o.Studies, sameAsFolder = append(o.Studies, folder.Studies[i]), sameAsFolder+1
 		} else {
-			o.Studies = append(o.Studies, study.Analyse(o.Protocol, t.Record(), own, study.Options{Target: s.Target}))
+			o.Studies = append(o.Studies, study.Analyse(o.Protocol, t.Record(), own, study.OptionsOf(s.record)))
 		}
 	}
 	if sameAsFolder < len(folder.Studies) {

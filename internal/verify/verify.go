@@ -18,6 +18,9 @@ import (
 
 // Plan trains a plan of one data set on the CPU, on the machine's device, and with each kernel plan remembered for that device.
 func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*Findings, error) {
+	if err := p.Grid.CheckFixedRates(); err != nil {
+		return nil, err
+	}
 	v, err := newVerifier(m)
 	if err != nil {
 		return nil, err

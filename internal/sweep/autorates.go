@@ -1,0 +1,147 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+const (
+	// A pilot for a low target trains for one in lowPilotShare of the epochs, but at least leastLowPilot.
+	lowPilotShare = 25
+	leastLowPilot = 10
+)
+
+// autoRates is the policy of --rates auto. All its searches share their rounds.
+type autoRates struct {
+	tasks []*taskSearches
+	low   bool
+	// setTarget is told what each pilot finds.
+	setTarget func(t *plan.Task, target float64)
+	begun     bool
+	// longest is the most epochs that a notice has named.
+	longest int
+}
+
+// taskSearches is the searches on one data set.
+type taskSearches struct {
+	*plan.Task
+	searches []*pointSearch
+	// target is 0 while the pilot runs.
+	target float64
+}
+
+// pointSearch is a search with the points that it has tried.
+type pointSearch struct {
+	*rateSearch
+	point   *plan.Point
+	points  map[int]*plan.Point
+	isPilot bool
+	over    bool
+}
+
+// newAutoRates searches for a target or, if that is 0, for those that pilots set.
+func newAutoRates(p *plan.Plan, target float64, setTarget func(*plan.Task, float64)) *autoRates {
+	a := &autoRates{low: p.Grid.LowTarget, setTarget: setTarget}
+	for _, task := range p.Tasks {
+		t := &taskSearches{Task: task, target: target}
+		smallest := slices.MinFunc(task.Points, func(a, b *plan.Point) int { return cmp.Compare(a.Batch, b.Batch) }).Batch
+		for _, point := range task.Points {
+			if point.Search {
+				t.searches = append(t.searches, &pointSearch{newRateSearch(point), point, map[int]*plan.Point{}, point.Batch == smallest, false})
+			}
+		}
+		a.tasks = append(a.tasks, t)
+	}
+	return a
+}
+
+func (a *autoRates) Next(curves Curves) (round Round) {
+	var notices []string
+	for _, t := range a.tasks {
+		for _, point := range t.Points {
+			if !a.begun && !point.Search { // its algorithm has no rate
+				round.Goals = append(round.Goals, Goal{point, point.Epochs})
+			}
+		}
+		goals := t.next(curves, a.low)
+		if len(goals) == 0 && t.target == 0 && len(t.searches) > 0 {
+			t.endPilot(curves, a.low)
+			a.setTarget(t.Task, t.target)
+			notices = append(notices, fmt.Sprintf("the pilot on %s sets the target at %.2f%%", t.Set.Name, 100*t.target))
+			goals, a.longest = t.next(curves, a.low), 0
+		}
+		round.Goals = append(round.Goals, goals...)
+	}
+	before := a.longest
+	for _, goal := range round.Goals {
+		a.longest = max(a.longest, goal.Until)
+	}
+	if a.longest > before {
+		notices = append(notices, fmt.Sprintf("searching rates: %s, up to epoch %d", english.Count(len(round.Goals), "setting"), a.longest))
+	}
+	a.begun, round.Notice = true, strings.Join(notices, "\n")
+	return round
+}
+
+func (t *taskSearches) next(curves Curves, low bool) (goals []Goal) {
+	for _, s := range t.searches {
+		switch limit := s.point.Limit; {
+		case s.over, t.target == 0 && !s.isPilot:
+			continue
+		case t.target > 0:
+			s.aim(t.target, limit)
+		case low:
+			s.aim(1, min(limit, s.point.Warmup+max(leastLowPilot, limit/lowPilotShare)))
+		default:
+			s.aim(1, limit)
+		}
+		rates := s.next(s.meanCurves(curves))
+		for _, rate := range rates {
+			if s.points[rate] == nil {
+				s.points[rate] = s.point.AtRate(plan.SearchedRates[rate])
+			}
+			goals = append(goals, Goal{s.points[rate], s.asked[rate]})
+		}
+		s.over = len(rates) == 0
+	}
+	return goals
+}
+
+// endPilot sets the target from the most accurate family or, for a low target, from the least accurate, so that each can reach it.
+func (t *taskSearches) endPilot(curves Curves, low bool) {
+	var targets []float64
+	for _, s := range t.searches {
+		if s.over = false; !s.isPilot {
+			continue
+		}
+		curve := s.meanCurves(curves)
+		if leader, _ := s.best(curve); leader >= 0 {
+			targets = append(targets, study.PilotTarget(study.Peak(curve(leader)), study.Chance(t.Record(), s.point.Setting), low))
+		}
+	}
+	switch {
+	case len(targets) == 0: // every run diverged, so the other sizes are searched for accuracy
+		t.target = 1
+	case low:
+		t.target = slices.Min(targets)
+	default:
+		t.target = slices.Max(targets)
+	}
+}
+
+// meanCurves computes each curve once.
+func (s *pointSearch) meanCurves(curves Curves) meanCurve {
+	known := map[int][]float64{}
+	return func(rate int) []float64 {
+		if _, there := known[rate]; !there {
+			known[rate] = study.MeanHoldout(curves(s.points[rate]), s.point.Task.Parts)
+		}
+		return known[rate]
+	}
+}

@@ -36,6 +36,9 @@ type Grid struct {
 	Warmup    int
 	Nesterov  bool
 	NoShuffle bool
+	Curves    string
+
+	AutoRates, LowTarget bool
 }
 
 // The headings under which --help lists the parameters.
@@ -98,15 +101,15 @@ var Parameters = []*Parameter{
 		Flag: "batch", Help: "`LIST` of batch sizes: rows, online or full", SingleHelp: "the batch size: `ROWS`, online or full",
 		ignoredBy: []string{mlp.Quickprop, mlp.Rprop, mlp.Cascade, mlp.Growing},
 	}, batchSize, func(g grid) *[]int { return &g.Batches }, func(s setting) *int { return &s.Batch }, Online, FullBatch),
-	axis(Parameter{
-		Flag: "rates", SingleFlag: "rate", Help: "`LIST` of learning rates", SingleHelp: "the learning `RATE`", ignoredBy: cascade,
-	}, rate, func(g grid) *[]float64 { return &g.Rates }, func(s setting) *float64 { return &s.Rate }, 0.1, 0.01, 0.001, 0.0001),
+	orAuto(axis(Parameter{
+		Flag: "rates", SingleFlag: "rate", Help: "`LIST` of learning rates, or auto to search for each batch size's best", SingleHelp: "the learning `RATE`", ignoredBy: cascade,
+	}, rate, func(g grid) *[]float64 { return &g.Rates }, func(s setting) *float64 { return &s.Rate }, 0.1, 0.01, 0.001, 0.0001)),
 
 	single(Parameter{
 		Flag: "trials", Heading: GridHeading, Help: "`N` splits of the data for each setting", SweepOnly: true,
 	}, wholeNumber(1, MostOfAKind), func(g grid) *int { return &g.Trials }, nil, 10),
 	single(Parameter{
-		Flag: "epochs", Help: "train for `N` epochs", DefaultRule: "1000 for rates from 0.01, 5000 from 0.001, else 10000",
+		Flag: "epochs", Help: "train for `N` epochs", DefaultRule: "1000 for rates from 0.01, 5000 from 0.001, else 10000; with --rates auto at most 1000",
 	}, zeroIsUnset(wholeNumber(1, MostEpochs)), func(g grid) *int { return &g.Epochs }, nil, 0),
 	single(Parameter{
 		Flag: "patience", Help: "stop after `N` epochs with no better hold-out score; 0 is never",
@@ -115,8 +118,11 @@ var Parameters = []*Parameter{
 		Flag: "class-weight", Help: "`none`, or balanced to weigh rare classes up",
 	}, oneOf(mlp.Unweighted, mlp.Balanced), func(g grid) *string { return &g.ClassWeight }, func(s setting) *string { return &s.ClassWeight }, mlp.Unweighted),
 	single(Parameter{
-		Flag: "metric", Help: "score by `accuracy`, or balanced for the mean over classes",
-	}, oneOf(mlp.Accuracy, mlp.Balanced), func(g grid) *string { return &g.Metric }, func(s setting) *string { return &s.Metric }, mlp.Accuracy),
+		Flag: "metric", Help: "score by `accuracy`, or balanced for the mean over classes; loss picks the best epoch by hold-out loss",
+	}, oneOf(mlp.Accuracy, mlp.Balanced, mlp.ByLoss), func(g grid) *string { return &g.Metric }, func(s setting) *string { return &s.Metric }, mlp.Accuracy),
+	single(Parameter{
+		Flag: "curves", Help: "record each epoch's `scores`, or all to add the losses and the training accuracy", DefaultRule: mlp.ScoreCurves, SweepOnly: true,
+	}, emptyIsUnset(oneOf(mlp.ScoreCurves, mlp.AllCurves)), func(g grid) *string { return &g.Curves }, nil, ""),
 	single(Parameter{
 		Flag: "init-range", Help: "initial weights lie within plus or minus `X`", DefaultRule: "1/sqrt(fan-in)",
 	}, zeroIsUnset(initRange), func(g grid) *float64 { return &g.InitRange }, func(s setting) *float64 { return &s.InitRange }, 0),

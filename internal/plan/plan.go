@@ -20,6 +20,8 @@ type Plan struct {
 	Tasks  []*Task
 	// Names lists all the data sets, though a shard may have no task for some.
 	Names []string
+	// SearchTarget is the target of --rates auto, on which all shards must agree.
+	SearchTarget float64
 }
 
 // Data is a data set, with what it takes to read its source again.
@@ -43,6 +45,10 @@ type Point struct {
 	Task *Task
 	// Epochs is the length that was asked for, and Limit the most that an extension can make of it.
 	Epochs, Limit int
+	// AllCurves is as in mlp.Run.
+	AllCurves bool
+	// Search says that the point has no rate, and stands for a search among its Candidates.
+	Search bool
 }
 
 // New lays a grid over the data. It allocates nothing large.
@@ -79,8 +85,11 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 
 func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
 	epochs := p.Grid.epochs(s, task.Parts.Train)
-	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs))}
+	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs)), AllCurves: p.Grid.Curves == mlp.AllCurves}
+	point.Search = p.Grid.AutoRates && s.Algorithm != mlp.Cascade
 	switch {
+	case p.Grid.AutoRates && p.Extend > 1:
+		return nil, badinput.New("--extend cannot go with --rates auto, which decides how long each rate trains: raise --epochs instead")
 	case s.Algorithm == mlp.Growing:
 		point.Limit = epochs
 	case s.Schedule != "" && p.Extend > 1:
@@ -118,7 +127,7 @@ func (p *Point) mostWeights() (weights float64) {
 
 // Job returns a trial of the point that has not begun. The trials must have been drawn.
 func (p *Point) Job(trial int) *mlp.Job {
-	return &mlp.Job{Run: mlp.Run{Setting: p.Setting, Trial: p.Task.Trials[trial]}, Until: p.Epochs}
+	return &mlp.Job{Run: mlp.Run{Setting: p.Setting, Trial: p.Task.Trials[trial], AllCurves: p.AllCurves}, Until: p.Epochs}
 }
 
 // Points lists the points of all the tasks.

@@ -42,8 +42,8 @@ func (p Part) recorded(run *store.Run) []int32 {
 	return run.State.Holdout
 }
 
-// Scores returns the scores of a run's usable networks, by epoch, and what the
-// run adds to a mean after them: its last score, or nothing if it diverged.
+// Scores returns the scores of a run's usable networks, by epoch, and the score that stands
+// for the run in a mean after its last epoch: its last score, or 0 if it diverged.
 func (p Part) Scores(run *store.Run) (scores []int32, after int32) {
 	scores = p.recorded(run)
 	switch last := len(scores) - 1; {
@@ -67,10 +67,15 @@ func (p Part) atBest(run *store.Run, parts mlp.Parts) float64 {
 
 // guess is the test accuracy of always naming the commonest class.
 func guess(d store.Dataset, s mlp.Setting) float64 {
-	switch {
-	case d.Parts.Test == 0:
+	if d.Parts.Test == 0 {
 		return math.NaN()
-	case balanced(s):
+	}
+	return Chance(d, s)
+}
+
+// Chance is the accuracy of the best constant guess. With no test rows to count, it takes the classes to be of equal size.
+func Chance(d store.Dataset, s mlp.Setting) float64 {
+	if balanced(s) || d.Parts.Test == 0 {
 		return 1 / float64(d.Classes)
 	}
 	return float64(d.CommonestInTest) / float64(d.Parts.Test)

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -11,7 +12,14 @@ import (
 type Options struct {
 	// Target is the hold-out accuracy at which costs are compared; 0 means the safe accuracy.
 	Target float64
+	// Searched says that --rates auto made the runs. It stops each once it has reached the target or cannot win, so their peaks do not compare.
+	Searched bool
+	// PilotTargets stand in for a Target of 0. They are by the data's hash.
+	PilotTargets map[string]float64
 }
+
+// OptionsOf returns the options that a sweep asked for, or found.
+func OptionsOf(s store.Sweep) Options { return Options{s.Target, s.AutoRates, s.PilotTargets} }
 
 // Study is all that is concluded from one data set. It holds no runs and no full-length curves.
 type Study struct {
@@ -20,21 +28,21 @@ type Study struct {
 	Runs    []RunRow
 	Summary []SummaryRow
 
-	Results []*Result // a setting each, in the order of Summary
+	Results []*Result // one for each setting, in the order of Summary
 	// Best is the highest peak of any setting, and Safe the accuracy at which costs are compared.
 	Best, Safe float64
 	// Recommended is nil if every run diverged or none has trained.
 	Recommended *Recommendation
-	Contrasts   []*Contrast   // a family each, if it has on-line and full batch
-	BatchTables []*BatchTable // a family each, if it has several batch sizes
+	Contrasts   []*Contrast   // one for each family that has on-line and full batch
+	BatchTables []*BatchTable // one for each family that has several batch sizes
 	Ranking     *Ranking      // nil unless there are several algorithms
 }
 
-// Result is a setting's row of the summary, with what tables and charts need besides.
+// Result is a setting's row of the summary, with the other figures that tables and charts need.
 type Result struct {
 	SummaryRow
-	Label  string // names what tells the setting from the data set's others
-	Family string // the same less batch and rate; empty if there is one family
+	Label  string // names the fields in which the setting differs from the data set's others
+	Family string // the label without batch and rate; empty if there is one family
 	// Peak is the highest point of the mean hold-out curve, and Test the mean test accuracy.
 	Peak Reach
 	Test Interval
@@ -53,6 +61,8 @@ func Analyse(p store.Protocol, d store.Dataset, runs []*store.Run, o Options) *S
 }
 
 func analyseFamilies(p store.Protocol, d store.Dataset, runs []*store.Run, families []*Family, o Options) *Study {
+	o.Target = cmp.Or(o.Target, o.PilotTargets[d.Hash])
+	o.Searched = o.Searched && o.Target > 0 // a pilot may have been interrupted
 	s := &Study{Dataset: d, Options: o, Runs: runRows(d, runs), Summary: []SummaryRow{}}
 	var groups []*Group
 	for _, f := range families {
@@ -95,7 +105,7 @@ func (s *Study) Partial() bool {
 	return len(s.Runs) == 0 || slices.ContainsFunc(s.Runs, func(r RunRow) bool { return r.Status == store.Interrupted })
 }
 
-// Coarse reports whether one hold-out row weighs more than the half point that defines safe.
+// Coarse reports whether one hold-out row changes the accuracy by more than the half point that defines the safe accuracy.
 func (s *Study) Coarse() bool {
 	return safeMargin*float64(s.Dataset.Parts.HoldoutSpan().Len()) < 1-tolerance
 }

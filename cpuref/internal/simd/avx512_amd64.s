@@ -68,45 +68,57 @@ DATA constants<>+496(SB)/8, $0x0000000100000001
 DATA constants<>+504(SB)/8, $0x0000000100000001
 DATA constants<>+512(SB)/8, $0x4200000042000000
 DATA constants<>+520(SB)/8, $0x4200000042000000
-DATA constants<>+528(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+536(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+544(SB)/8, $0x0d8000000d800000
-DATA constants<>+552(SB)/8, $0x0d8000000d800000
-DATA constants<>+560(SB)/8, $0x2680000026800000
-DATA constants<>+568(SB)/8, $0x2680000026800000
-DATA constants<>+576(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+584(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+592(SB)/8, $0x3f6666663f666666
-DATA constants<>+600(SB)/8, $0x3f6666663f666666
-DATA constants<>+608(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+616(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+624(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+632(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+640(SB)/8, $0x5f375a865f375a86
-DATA constants<>+648(SB)/8, $0x5f375a865f375a86
-DATA constants<>+656(SB)/8, $0x3f0000003f000000
-DATA constants<>+664(SB)/8, $0x3f0000003f000000
-DATA constants<>+672(SB)/8, $0x3fc000003fc00000
-DATA constants<>+680(SB)/8, $0x3fc000003fc00000
-DATA constants<>+688(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+696(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+704(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+712(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+720(SB)/8, $0x3fe000003fe00000
-DATA constants<>+728(SB)/8, $0x3fe000003fe00000
-DATA constants<>+736(SB)/8, $0x8000000080000000
-DATA constants<>+744(SB)/8, $0x8000000080000000
-DATA constants<>+752(SB)/8, $0xbfe00000bfe00000
-DATA constants<>+760(SB)/8, $0xbfe00000bfe00000
-DATA constants<>+768(SB)/8, $0x3f22e8ba3f22e8ba
-DATA constants<>+776(SB)/8, $0x3f22e8ba3f22e8ba
-DATA constants<>+784(SB)/8, $0x3f99999a3f99999a
-DATA constants<>+792(SB)/8, $0x3f99999a3f99999a
-DATA constants<>+800(SB)/8, $0x4248000042480000
-DATA constants<>+808(SB)/8, $0x4248000042480000
-DATA constants<>+816(SB)/8, $0x358637bd358637bd
-DATA constants<>+824(SB)/8, $0x358637bd358637bd
-GLOBL constants<>(SB), RODATA|NOPTR, $832
+DATA constants<>+528(SB)/8, $0x3f0000003f000000
+DATA constants<>+536(SB)/8, $0x3f0000003f000000
+DATA constants<>+544(SB)/8, $0x4480000044800000
+DATA constants<>+552(SB)/8, $0x4480000044800000
+DATA constants<>+560(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+568(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+576(SB)/8, $0x3e9249253e924925
+DATA constants<>+584(SB)/8, $0x3e9249253e924925
+DATA constants<>+592(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+600(SB)/8, $0x3ecccccd3ecccccd
+DATA constants<>+608(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+616(SB)/8, $0x3f2aaaab3f2aaaab
+DATA constants<>+624(SB)/8, $0x3f3172183f317218
+DATA constants<>+632(SB)/8, $0x3f3172183f317218
+DATA constants<>+640(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+648(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+656(SB)/8, $0x0d8000000d800000
+DATA constants<>+664(SB)/8, $0x0d8000000d800000
+DATA constants<>+672(SB)/8, $0x2680000026800000
+DATA constants<>+680(SB)/8, $0x2680000026800000
+DATA constants<>+688(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+696(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+704(SB)/8, $0x3f6666663f666666
+DATA constants<>+712(SB)/8, $0x3f6666663f666666
+DATA constants<>+720(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+728(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+736(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+744(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+752(SB)/8, $0x5f375a865f375a86
+DATA constants<>+760(SB)/8, $0x5f375a865f375a86
+DATA constants<>+768(SB)/8, $0x3fc000003fc00000
+DATA constants<>+776(SB)/8, $0x3fc000003fc00000
+DATA constants<>+784(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+792(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+800(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+808(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+816(SB)/8, $0x3fe000003fe00000
+DATA constants<>+824(SB)/8, $0x3fe000003fe00000
+DATA constants<>+832(SB)/8, $0x8000000080000000
+DATA constants<>+840(SB)/8, $0x8000000080000000
+DATA constants<>+848(SB)/8, $0xbfe00000bfe00000
+DATA constants<>+856(SB)/8, $0xbfe00000bfe00000
+DATA constants<>+864(SB)/8, $0x3f22e8ba3f22e8ba
+DATA constants<>+872(SB)/8, $0x3f22e8ba3f22e8ba
+DATA constants<>+880(SB)/8, $0x3f99999a3f99999a
+DATA constants<>+888(SB)/8, $0x3f99999a3f99999a
+DATA constants<>+896(SB)/8, $0x4248000042480000
+DATA constants<>+904(SB)/8, $0x4248000042480000
+DATA constants<>+912(SB)/8, $0x358637bd358637bd
+DATA constants<>+920(SB)/8, $0x358637bd358637bd
+GLOBL constants<>(SB), RODATA|NOPTR, $928
 
 // func avx512Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 TEXT ·avx512Gather(SB), NOSPLIT, $0-128
@@ -3170,10 +3182,10 @@ TEXT ·avx512RunPasses(SB), NOSPLIT, $8-32
 	JLT  skip1
 
 loop2:
-	MOVQ 128(AX), DX
+	MOVQ 136(AX), DX
 	CMPQ DX, $+1
 	JNE  skip4
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+64
 	JNE  skip6
 
@@ -3189,14 +3201,14 @@ loop2:
 	VMOVUPS 128(DX), Z6
 	VMOVUPS 192(DX), Z7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip7
 
@@ -3306,7 +3318,7 @@ loop10:
 	JGE          loop10
 
 skip9:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip13
 	VBROADCASTSS constants<>+256(SB), Z4
@@ -3433,7 +3445,7 @@ skip9:
 skip13:
 	CMPQ         DX, $+3
 	JNE          skip14
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
@@ -3455,6 +3467,11 @@ skip13:
 skip14:
 	CMPQ         DX, $+6
 	JNE          skip15
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, 192(DX)
 	VBROADCASTSS constants<>+256(SB), Z4
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z1, Z1
@@ -3568,10 +3585,10 @@ skip14:
 	VFMADD231PS  Z6, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z1
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -3737,7 +3754,7 @@ skip15:
 skip16:
 	CMPQ         DX, $+4
 	JNE          skip17
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
@@ -3776,7 +3793,7 @@ skip17:
 skip18:
 	CMPQ         DX, $+5
 	JNE          skip19
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      128(DX), Z6
@@ -3810,9 +3827,9 @@ done12:
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
 	VMOVUPS      Z3, 192(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z4
 	VMULPS       Z4, Z0, Z5
 	VMULPS       Z4, Z1, Z6
@@ -3852,14 +3869,14 @@ skip6:
 	VMOVUPS 64(DX), Z4
 	VMOVUPS 128(DX), Z5
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip21
 
@@ -3949,7 +3966,7 @@ loop24:
 	JGE          loop24
 
 skip23:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip27
 	VBROADCASTSS constants<>+256(SB), Z3
@@ -4050,7 +4067,7 @@ skip23:
 skip27:
 	CMPQ         DX, $+3
 	JNE          skip28
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS      128(DX), Z5
@@ -4068,6 +4085,10 @@ skip27:
 skip28:
 	CMPQ         DX, $+6
 	JNE          skip29
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
 	VBROADCASTSS constants<>+256(SB), Z3
 	VMAXPS       Z3, Z0, Z0
 	VMAXPS       Z3, Z1, Z1
@@ -4156,10 +4177,10 @@ skip28:
 	VFMADD231PS  Z4, Z7, Z4
 	VFMADD231PS  Z5, Z8, Z5
 	VFMADD231PS  Z3, Z6, Z3
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z1
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -4291,7 +4312,7 @@ skip29:
 skip30:
 	CMPQ         DX, $+4
 	JNE          skip31
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS      128(DX), Z5
@@ -4324,7 +4345,7 @@ skip31:
 skip32:
 	CMPQ         DX, $+5
 	JNE          skip33
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z3
 	VMOVUPS      64(DX), Z4
 	VMOVUPS      128(DX), Z5
@@ -4352,9 +4373,9 @@ done26:
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z3
 	VMULPS       Z3, Z0, Z4
 	VMULPS       Z3, Z1, Z5
@@ -4387,14 +4408,14 @@ skip20:
 	VMOVUPS (DX), Z2
 	VMOVUPS 64(DX), Z3
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip35
 
@@ -4459,7 +4480,7 @@ loop38:
 	JGE              loop38
 
 skip37:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip41
 	VBROADCASTSS constants<>+256(SB), Z2
@@ -4534,7 +4555,7 @@ skip37:
 skip41:
 	CMPQ         DX, $+3
 	JNE          skip42
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      64(DX), Z3
 	VFNMADD231PS Z2, Z2, Z2
@@ -4548,6 +4569,9 @@ skip41:
 skip42:
 	CMPQ         DX, $+6
 	JNE          skip43
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
 	VBROADCASTSS constants<>+256(SB), Z2
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
@@ -4611,10 +4635,10 @@ skip42:
 	VFNMADD231PS Z2, Z0, Z4
 	VFMADD231PS  Z3, Z5, Z3
 	VFMADD231PS  Z2, Z4, Z2
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z1
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -4712,7 +4736,7 @@ skip43:
 skip44:
 	CMPQ         DX, $+4
 	JNE          skip45
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      64(DX), Z3
 	VBROADCASTSS constants<>+400(SB), Z4
@@ -4739,7 +4763,7 @@ skip45:
 skip46:
 	CMPQ         DX, $+5
 	JNE          skip47
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      64(DX), Z3
 	VBROADCASTSS constants<>+464(SB), Z4
@@ -4761,9 +4785,9 @@ done40:
 	MOVQ         40(AX), DX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z2
 	VMULPS       Z2, Z0, Z3
 	VMULPS       Z2, Z1, Z4
@@ -4786,14 +4810,14 @@ skip34:
 	MOVQ    16(AX), DX
 	VMOVUPS (DX), Z1
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    (AX), DX
-	MOVQ    96(AX), DI
+	MOVQ    104(AX), DI
 	CMPQ    DI, $+4
 	JLT     skip48
 
@@ -4838,7 +4862,7 @@ loop51:
 	JGE              loop51
 
 skip50:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip54
 	VBROADCASTSS constants<>+256(SB), Z1
@@ -4887,7 +4911,7 @@ skip50:
 skip54:
 	CMPQ         DX, $+3
 	JNE          skip55
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z1
 	VFNMADD231PS Z1, Z1, Z1
 	VMULPS       Z0, Z1, Z0
@@ -4897,6 +4921,8 @@ skip54:
 skip55:
 	CMPQ         DX, $+6
 	JNE          skip56
+	MOVQ         48(AX), DX
+	VMOVUPS      Z0, (DX)
 	VBROADCASTSS constants<>+256(SB), Z1
 	VMAXPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+272(SB), Z1
@@ -4935,10 +4961,10 @@ skip55:
 	VMOVUPS      Z2, Z2
 	VFNMADD231PS Z1, Z0, Z2
 	VFMADD231PS  Z1, Z2, Z1
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z2
+	VBROADCASTSS 120(AX), Z2
 	VPSUBD       Z2, Z0, Z0
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -5002,7 +5028,7 @@ skip56:
 skip57:
 	CMPQ         DX, $+4
 	JNE          skip58
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VFNMADD213PS Z2, Z1, Z1
@@ -5023,7 +5049,7 @@ skip58:
 skip59:
 	CMPQ         DX, $+5
 	JNE          skip60
-	MOVQ         48(AX), DX
+	MOVQ         56(AX), DX
 	VMOVUPS      (DX), Z1
 	VBROADCASTSS constants<>+464(SB), Z2
 	VCMPPS       $0x1e, Z2, Z1, K1
@@ -5039,9 +5065,9 @@ skip60:
 done53:
 	MOVQ         40(AX), DX
 	VMOVUPS      Z0, (DX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z1
 	VMULPS       Z1, Z0, Z2
 	VMOVUPS      Z2, (BX)
@@ -5051,19 +5077,19 @@ done53:
 
 ended52:
 done5:
-	ADDQ $+136, AX
+	ADDQ $+144, AX
 	JMP  done3
 
 skip4:
 	CMPQ DX, $+2
 	JNE  skip61
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+64
 	JNE  skip63
 
 	// 2 in lockstep, of width 64.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS 128(DX), Z2
@@ -5073,7 +5099,7 @@ skip4:
 	VMOVUPS 128(BX), Z6
 	VMOVUPS 192(BX), Z7
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z8
 	VMOVUPS 64(DX), Z9
 	VMOVUPS 128(DX), Z10
@@ -5083,22 +5109,22 @@ skip4:
 	VMOVUPS 128(BX), Z14
 	VMOVUPS 192(BX), Z15
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip64
 
@@ -5299,7 +5325,7 @@ loop67:
 	JGE          loop67
 
 skip66:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip70
 	VBROADCASTSS constants<>+256(SB), Z8
@@ -5516,7 +5542,7 @@ skip66:
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
@@ -5531,8 +5557,8 @@ skip66:
 skip70:
 	CMPQ         DX, $+3
 	JNE          skip71
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
@@ -5570,6 +5596,16 @@ skip70:
 skip71:
 	CMPQ         DX, $+6
 	JNE          skip72
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, 192(DX)
+	VMOVUPS      Z4, (BX)
+	VMOVUPS      Z5, 64(BX)
+	VMOVUPS      Z6, 128(BX)
+	VMOVUPS      Z7, 192(BX)
 	VBROADCASTSS constants<>+256(SB), Z8
 	VMAXPS       Z8, Z0, Z0
 	VMAXPS       Z8, Z1, Z1
@@ -5783,15 +5819,15 @@ skip71:
 	VFMADD231PS  Z14, Z22, Z14
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -6079,7 +6115,7 @@ skip72:
 	VFMADD213PS  Z1, Z0, Z15
 	VFMADD213PS  Z1, Z0, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
@@ -6094,8 +6130,8 @@ skip72:
 skip73:
 	CMPQ         DX, $+4
 	JNE          skip74
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
@@ -6144,7 +6180,7 @@ skip74:
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
@@ -6159,8 +6195,8 @@ skip74:
 skip75:
 	CMPQ         DX, $+5
 	JNE          skip76
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      128(DX), Z10
@@ -6198,7 +6234,7 @@ skip75:
 
 skip76:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, 128(DX)
@@ -6211,7 +6247,7 @@ skip76:
 
 done69:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
@@ -6220,9 +6256,9 @@ done69:
 	VMOVUPS      Z5, 64(BX)
 	VMOVUPS      Z6, 128(BX)
 	VMOVUPS      Z7, 192(BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z8
 	VMULPS       Z8, Z0, Z9
 	VMULPS       Z8, Z1, Z10
@@ -6244,9 +6280,9 @@ done69:
 	VMOVUPS      Z0, 64(DX)
 	VMOVUPS      Z1, 128(DX)
 	VMOVUPS      Z2, 192(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z4, Z1
 	VMULPS       Z0, Z5, Z2
@@ -6278,7 +6314,7 @@ skip63:
 
 	// 2 in lockstep, of width 48.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS 128(DX), Z2
@@ -6286,7 +6322,7 @@ skip63:
 	VMOVUPS 64(BX), Z4
 	VMOVUPS 128(BX), Z5
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z6
 	VMOVUPS 64(DX), Z7
 	VMOVUPS 128(DX), Z8
@@ -6294,22 +6330,22 @@ skip63:
 	VMOVUPS 64(BX), Z10
 	VMOVUPS 128(BX), Z11
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip78
 
@@ -6470,7 +6506,7 @@ loop81:
 	JGE          loop81
 
 skip80:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip84
 	VBROADCASTSS constants<>+256(SB), Z6
@@ -6637,7 +6673,7 @@ skip80:
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, 128(DX)
@@ -6650,8 +6686,8 @@ skip80:
 skip84:
 	CMPQ         DX, $+3
 	JNE          skip85
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      128(DX), Z8
@@ -6681,6 +6717,14 @@ skip84:
 skip85:
 	CMPQ         DX, $+6
 	JNE          skip86
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, 128(DX)
+	VMOVUPS      Z3, (BX)
+	VMOVUPS      Z4, 64(BX)
+	VMOVUPS      Z5, 128(BX)
 	VBROADCASTSS constants<>+256(SB), Z6
 	VMAXPS       Z6, Z0, Z0
 	VMAXPS       Z6, Z1, Z1
@@ -6844,15 +6888,15 @@ skip85:
 	VFMADD231PS  Z10, Z16, Z10
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -7074,7 +7118,7 @@ skip86:
 	VFMADD213PS  Z1, Z0, Z11
 	VFMADD213PS  Z1, Z0, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, 128(DX)
@@ -7087,8 +7131,8 @@ skip86:
 skip87:
 	CMPQ         DX, $+4
 	JNE          skip88
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      128(DX), Z8
@@ -7127,7 +7171,7 @@ skip88:
 	VMAXPS       Z6, Z4, Z4
 	VMAXPS       Z6, Z5, Z5
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
@@ -7140,8 +7184,8 @@ skip88:
 skip89:
 	CMPQ         DX, $+5
 	JNE          skip90
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      128(DX), Z8
@@ -7171,7 +7215,7 @@ skip89:
 
 skip90:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, 128(DX)
@@ -7182,16 +7226,16 @@ skip90:
 
 done83:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, 128(DX)
 	VMOVUPS      Z3, (BX)
 	VMOVUPS      Z4, 64(BX)
 	VMOVUPS      Z5, 128(BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z6
 	VMULPS       Z6, Z0, Z7
 	VMULPS       Z6, Z1, Z8
@@ -7208,9 +7252,9 @@ done83:
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z0, 64(DX)
 	VMOVUPS      Z1, 128(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z3, Z1
 	VMULPS       Z0, Z4, Z2
@@ -7237,34 +7281,34 @@ skip77:
 
 	// 2 in lockstep, of width 32.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS (BX), Z2
 	VMOVUPS 64(BX), Z3
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z4
 	VMOVUPS 64(DX), Z5
 	VMOVUPS (BX), Z6
 	VMOVUPS 64(BX), Z7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip92
 
@@ -7375,7 +7419,7 @@ loop95:
 	JGE              loop95
 
 skip94:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip98
 	VBROADCASTSS constants<>+256(SB), Z4
@@ -7492,7 +7536,7 @@ skip94:
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 	VMOVUPS      Z7, (BX)
@@ -7503,8 +7547,8 @@ skip94:
 skip98:
 	CMPQ         DX, $+3
 	JNE          skip99
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      (BX), Z6
@@ -7526,6 +7570,12 @@ skip98:
 skip99:
 	CMPQ         DX, $+6
 	JNE          skip100
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, (BX)
+	VMOVUPS      Z3, 64(BX)
 	VBROADCASTSS constants<>+256(SB), Z4
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z1, Z1
@@ -7639,15 +7689,15 @@ skip99:
 	VFMADD231PS  Z6, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z2
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -7803,7 +7853,7 @@ skip100:
 	VFMADD213PS  Z1, Z0, Z7
 	VFMADD213PS  Z1, Z0, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, 64(DX)
 	VMOVUPS      Z7, (BX)
@@ -7814,8 +7864,8 @@ skip100:
 skip101:
 	CMPQ         DX, $+4
 	JNE          skip102
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      (BX), Z6
@@ -7844,7 +7894,7 @@ skip102:
 	VMAXPS       Z4, Z2, Z2
 	VMAXPS       Z4, Z3, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -7855,8 +7905,8 @@ skip102:
 skip103:
 	CMPQ         DX, $+5
 	JNE          skip104
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z4
 	VMOVUPS      64(DX), Z5
 	VMOVUPS      (BX), Z6
@@ -7878,7 +7928,7 @@ skip103:
 
 skip104:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, (BX)
@@ -7887,14 +7937,14 @@ skip104:
 
 done97:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
 	VMOVUPS      Z3, 64(BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z4
 	VMULPS       Z4, Z0, Z5
 	VMULPS       Z4, Z1, Z6
@@ -7906,9 +7956,9 @@ done97:
 	VFMADD231PS  Z4, Z1, Z0
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z0, 64(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMULPS       Z0, Z3, Z4
@@ -7927,30 +7977,30 @@ ended96:
 skip91:
 	// 2 in lockstep, of width 16.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    176(AX), BX
 	VMOVUPS (DX), Z0
 	VMOVUPS (BX), Z1
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
+	MOVQ    160(AX), BX
 	VMOVUPS (DX), Z2
 	VMOVUPS (BX), Z3
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R9
-	MOVQ    96(AX), R10
+	MOVQ    144(AX), R9
+	MOVQ    104(AX), R10
 	CMPQ    R10, $+4
 	JLT     skip105
 
@@ -8021,7 +8071,7 @@ loop108:
 	JGE              loop108
 
 skip107:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip111
 	VBROADCASTSS constants<>+256(SB), Z2
@@ -8088,7 +8138,7 @@ skip107:
 	VFMADD231PS  Z3, Z5, Z3
 	VFMADD231PS  Z2, Z4, Z2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z2, (BX)
 	JMP          ended109
@@ -8097,8 +8147,8 @@ skip107:
 skip111:
 	CMPQ         DX, $+3
 	JNE          skip112
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      (BX), Z3
 	VFNMADD231PS Z2, Z2, Z2
@@ -8112,6 +8162,10 @@ skip111:
 skip112:
 	CMPQ         DX, $+6
 	JNE          skip113
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, (BX)
 	VBROADCASTSS constants<>+256(SB), Z2
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
@@ -8175,15 +8229,15 @@ skip112:
 	VFNMADD231PS Z2, Z0, Z4
 	VFMADD231PS  Z3, Z5, Z3
 	VFMADD231PS  Z2, Z4, Z2
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z4
+	VBROADCASTSS 264(AX), Z4
 	VPSUBD       Z4, Z1, Z1
 	VBROADCASTSS constants<>+400(SB), Z4
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -8273,7 +8327,7 @@ skip113:
 	VFMADD213PS  Z1, Z0, Z3
 	VFMADD213PS  Z1, Z0, Z2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z2, (BX)
 	JMP          ended109
@@ -8282,8 +8336,8 @@ skip113:
 skip114:
 	CMPQ         DX, $+4
 	JNE          skip115
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      (BX), Z3
 	VBROADCASTSS constants<>+400(SB), Z4
@@ -8302,7 +8356,7 @@ skip115:
 	VMAXPS       Z2, Z0, Z0
 	VMAXPS       Z2, Z1, Z1
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	JMP          ended109
@@ -8311,8 +8365,8 @@ skip115:
 skip116:
 	CMPQ         DX, $+5
 	JNE          skip117
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
 	VMOVUPS      (DX), Z2
 	VMOVUPS      (BX), Z3
 	VBROADCASTSS constants<>+464(SB), Z4
@@ -8326,28 +8380,28 @@ skip116:
 
 skip117:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    184(AX), BX
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, (BX)
 	JMP     ended109
 
 done110:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
+	MOVQ         184(AX), BX
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z2
 	VMULPS       Z2, Z0, Z3
 	VMOVUPS      Z3, (BX)
 	VMOVUPS      (DX), Z3
 	VFMADD231PS  Z2, Z0, Z3
 	VMOVUPS      Z3, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z1, Z2
 	VMOVUPS      Z2, (BX)
@@ -8357,21 +8411,21 @@ done110:
 
 ended109:
 done62:
-	ADDQ $+272, AX
+	ADDQ $+288, AX
 	ADDQ $-1, CX
 	JMP  done3
 
 skip61:
 	CMPQ DX, $+3
 	JNE  skip118
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+32
 	JNE  skip120
 
 	// 3 in lockstep, of width 32.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS (BX), Z2
@@ -8379,8 +8433,8 @@ skip61:
 	VMOVUPS (SI), Z4
 	VMOVUPS 64(SI), Z5
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
 	VMOVUPS (DX), Z6
 	VMOVUPS 64(DX), Z7
 	VMOVUPS (BX), Z8
@@ -8388,30 +8442,30 @@ skip61:
 	VMOVUPS (SI), Z10
 	VMOVUPS 64(SI), Z11
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R11
-	MOVQ    272(AX), R12
-	MOVQ    96(AX), R13
+	MOVQ    144(AX), R11
+	MOVQ    288(AX), R12
+	MOVQ    104(AX), R13
 	CMPQ    R13, $+4
 	JLT     skip121
 
@@ -8568,7 +8622,7 @@ loop124:
 	JGE              loop124
 
 skip123:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip127
 	VBROADCASTSS constants<>+256(SB), Z6
@@ -8735,8 +8789,8 @@ skip123:
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, (BX)
@@ -8749,9 +8803,9 @@ skip123:
 skip127:
 	CMPQ         DX, $+3
 	JNE          skip128
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      (BX), Z8
@@ -8781,6 +8835,15 @@ skip127:
 skip128:
 	CMPQ         DX, $+6
 	JNE          skip129
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, (BX)
+	VMOVUPS      Z3, 64(BX)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
 	VBROADCASTSS constants<>+256(SB), Z6
 	VMAXPS       Z6, Z0, Z0
 	VMAXPS       Z6, Z1, Z1
@@ -8944,20 +9007,20 @@ skip128:
 	VFMADD231PS  Z10, Z16, Z10
 	VFMADD231PS  Z11, Z17, Z11
 	VFMADD231PS  Z6, Z12, Z6
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z3
+	VBROADCASTSS 408(AX), Z3
 	VPSUBD       Z3, Z2, Z2
 	VBROADCASTSS constants<>+400(SB), Z3
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -9179,8 +9242,8 @@ skip129:
 	VFMADD213PS  Z1, Z0, Z11
 	VFMADD213PS  Z1, Z0, Z6
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z8, 64(DX)
 	VMOVUPS      Z9, (BX)
@@ -9193,9 +9256,9 @@ skip129:
 skip130:
 	CMPQ         DX, $+4
 	JNE          skip131
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      (BX), Z8
@@ -9234,8 +9297,8 @@ skip131:
 	VMAXPS       Z6, Z4, Z4
 	VMAXPS       Z6, Z5, Z5
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -9248,9 +9311,9 @@ skip131:
 skip132:
 	CMPQ         DX, $+5
 	JNE          skip133
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z6
 	VMOVUPS      64(DX), Z7
 	VMOVUPS      (BX), Z8
@@ -9280,8 +9343,8 @@ skip132:
 
 skip133:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, (BX)
@@ -9292,17 +9355,17 @@ skip133:
 
 done126:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
 	VMOVUPS      Z3, 64(BX)
 	VMOVUPS      Z4, (SI)
 	VMOVUPS      Z5, 64(SI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z6
 	VMULPS       Z6, Z0, Z7
 	VMULPS       Z6, Z1, Z8
@@ -9314,9 +9377,9 @@ done126:
 	VFMADD231PS  Z6, Z1, Z0
 	VMOVUPS      Z7, (DX)
 	VMOVUPS      Z0, 64(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMULPS       Z0, Z3, Z6
@@ -9328,9 +9391,9 @@ done126:
 	VFMADD231PS  Z0, Z3, Z2
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z4, Z1
 	VMULPS       Z0, Z5, Z2
@@ -9349,42 +9412,42 @@ ended125:
 skip120:
 	// 3 in lockstep, of width 16.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
 	VMOVUPS (DX), Z0
 	VMOVUPS (BX), Z1
 	VMOVUPS (SI), Z2
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
 	VMOVUPS (DX), Z3
 	VMOVUPS (BX), Z4
 	VMOVUPS (SI), Z5
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R11
-	MOVQ    272(AX), R12
-	MOVQ    96(AX), R13
+	MOVQ    144(AX), R11
+	MOVQ    288(AX), R12
+	MOVQ    104(AX), R13
 	CMPQ    R13, $+4
 	JLT     skip134
 
@@ -9481,7 +9544,7 @@ loop137:
 	JGE              loop137
 
 skip136:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip140
 	VBROADCASTSS constants<>+256(SB), Z3
@@ -9573,8 +9636,8 @@ skip136:
 	VFMADD231PS  Z5, Z8, Z5
 	VFMADD231PS  Z3, Z6, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z5, (BX)
 	VMOVUPS      Z3, (SI)
@@ -9584,9 +9647,9 @@ skip136:
 skip140:
 	CMPQ         DX, $+3
 	JNE          skip141
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z3
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (SI), Z5
@@ -9604,6 +9667,12 @@ skip140:
 skip141:
 	CMPQ         DX, $+6
 	JNE          skip142
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      Z2, (SI)
 	VBROADCASTSS constants<>+256(SB), Z3
 	VMAXPS       Z3, Z0, Z0
 	VMAXPS       Z3, Z1, Z1
@@ -9692,20 +9761,20 @@ skip141:
 	VFMADD231PS  Z4, Z7, Z4
 	VFMADD231PS  Z5, Z8, Z5
 	VFMADD231PS  Z3, Z6, Z3
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z6
+	VBROADCASTSS 408(AX), Z6
 	VPSUBD       Z6, Z2, Z2
 	VBROADCASTSS constants<>+400(SB), Z6
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -9828,8 +9897,8 @@ skip142:
 	VFMADD213PS  Z1, Z0, Z5
 	VFMADD213PS  Z1, Z0, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z4, (DX)
 	VMOVUPS      Z5, (BX)
 	VMOVUPS      Z3, (SI)
@@ -9839,9 +9908,9 @@ skip142:
 skip143:
 	CMPQ         DX, $+4
 	JNE          skip144
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z3
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (SI), Z5
@@ -9865,8 +9934,8 @@ skip144:
 	VMAXPS       Z3, Z1, Z1
 	VMAXPS       Z3, Z2, Z2
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
@@ -9876,9 +9945,9 @@ skip144:
 skip145:
 	CMPQ         DX, $+5
 	JNE          skip146
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
 	VMOVUPS      (DX), Z3
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (SI), Z5
@@ -9896,8 +9965,8 @@ skip145:
 
 skip146:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, (BX)
 	VMOVUPS Z2, (SI)
@@ -9905,32 +9974,32 @@ skip146:
 
 done139:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z3
 	VMULPS       Z3, Z0, Z4
 	VMOVUPS      Z4, (BX)
 	VMOVUPS      (DX), Z4
 	VFMADD231PS  Z3, Z0, Z4
 	VMOVUPS      Z4, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z1, Z3
 	VMOVUPS      Z3, (BX)
 	VMOVUPS      (DX), Z3
 	VFMADD231PS  Z0, Z1, Z3
 	VMOVUPS      Z3, (DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMOVUPS      Z1, (BX)
@@ -9940,20 +10009,20 @@ done139:
 
 ended138:
 done119:
-	ADDQ $+408, AX
+	ADDQ $+432, AX
 	ADDQ $-2, CX
 	JMP  done3
 
 skip118:
-	MOVQ 104(AX), DX
+	MOVQ 112(AX), DX
 	CMPQ DX, $+32
 	JNE  skip148
 
 	// 4 in lockstep, of width 32.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
-	MOVQ    440(AX), DI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
+	MOVQ    464(AX), DI
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS (BX), Z2
@@ -9963,9 +10032,9 @@ skip118:
 	VMOVUPS (DI), Z6
 	VMOVUPS 64(DI), Z7
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
-	MOVQ    424(AX), DI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
+	MOVQ    448(AX), DI
 	VMOVUPS (DX), Z8
 	VMOVUPS 64(DX), Z9
 	VMOVUPS (BX), Z10
@@ -9975,38 +10044,38 @@ skip118:
 	VMOVUPS (DI), Z14
 	VMOVUPS 64(DI), Z15
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    pattern+24(FP), DX
-	MOVQ    496(AX), R11
+	MOVQ    528(AX), R11
 	IMULQ   R11, DX
-	MOVQ    416(AX), R11
-	MOVQ    432(AX), R12
+	MOVQ    440(AX), R11
+	MOVQ    456(AX), R12
 	LEAQ    (R11)(DX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R13
-	MOVQ    272(AX), R14
-	MOVQ    408(AX), R15
-	MOVQ    96(AX), BP
+	MOVQ    144(AX), R13
+	MOVQ    288(AX), R14
+	MOVQ    432(AX), R15
+	MOVQ    104(AX), BP
 	CMPQ    BP, $+4
 	JLT     skip149
 
@@ -10209,7 +10278,7 @@ loop152:
 	JGE              loop152
 
 skip151:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip155
 	VBROADCASTSS constants<>+256(SB), Z8
@@ -10426,9 +10495,9 @@ skip151:
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, (BX)
@@ -10443,10 +10512,10 @@ skip151:
 skip155:
 	CMPQ         DX, $+3
 	JNE          skip156
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      (BX), Z10
@@ -10484,6 +10553,18 @@ skip155:
 skip156:
 	CMPQ         DX, $+6
 	JNE          skip157
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	MOVQ         480(AX), DI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, 64(DX)
+	VMOVUPS      Z2, (BX)
+	VMOVUPS      Z3, 64(BX)
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      Z7, 64(DI)
 	VBROADCASTSS constants<>+256(SB), Z8
 	VMAXPS       Z8, Z0, Z0
 	VMAXPS       Z8, Z1, Z1
@@ -10697,25 +10778,25 @@ skip156:
 	VFMADD231PS  Z14, Z22, Z14
 	VFMADD231PS  Z15, Z23, Z15
 	VFMADD231PS  Z8, Z16, Z8
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z3
+	VBROADCASTSS 408(AX), Z3
 	VPSUBD       Z3, Z2, Z2
-	MOVQ         488(AX), DX
+	MOVQ         520(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z3
-	VBROADCASTSS 520(AX), Z4
+	VBROADCASTSS 552(AX), Z4
 	VPSUBD       Z4, Z3, Z3
 	VBROADCASTSS constants<>+400(SB), Z4
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -11003,9 +11084,9 @@ skip157:
 	VFMADD213PS  Z1, Z0, Z15
 	VFMADD213PS  Z1, Z0, Z8
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, (BX)
@@ -11020,10 +11101,10 @@ skip157:
 skip158:
 	CMPQ         DX, $+4
 	JNE          skip159
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      (BX), Z10
@@ -11072,9 +11153,9 @@ skip159:
 	VMAXPS       Z8, Z6, Z6
 	VMAXPS       Z8, Z7, Z7
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -11089,10 +11170,10 @@ skip159:
 skip160:
 	CMPQ         DX, $+5
 	JNE          skip161
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z8
 	VMOVUPS      64(DX), Z9
 	VMOVUPS      (BX), Z10
@@ -11130,9 +11211,9 @@ skip160:
 
 skip161:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
-	MOVQ    448(AX), DI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
+	MOVQ    472(AX), DI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, 64(DX)
 	VMOVUPS Z2, (BX)
@@ -11145,9 +11226,9 @@ skip161:
 
 done154:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, 64(DX)
 	VMOVUPS      Z2, (BX)
@@ -11156,9 +11237,9 @@ done154:
 	VMOVUPS      Z5, 64(SI)
 	VMOVUPS      Z6, (DI)
 	VMOVUPS      Z7, 64(DI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z8
 	VMULPS       Z8, Z0, Z9
 	VMULPS       Z8, Z1, Z10
@@ -11170,9 +11251,9 @@ done154:
 	VFMADD231PS  Z8, Z1, Z0
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z0, 64(DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMULPS       Z0, Z3, Z8
@@ -11184,9 +11265,9 @@ done154:
 	VFMADD231PS  Z0, Z3, Z2
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z4, Z1
 	VMULPS       Z0, Z5, Z2
@@ -11198,9 +11279,9 @@ done154:
 	VFMADD231PS  Z0, Z5, Z2
 	VMOVUPS      Z1, (DX)
 	VMOVUPS      Z2, 64(DX)
-	MOVQ         464(AX), DX
-	MOVQ         472(AX), BX
-	MOVQ         480(AX), SI
+	MOVQ         496(AX), DX
+	MOVQ         504(AX), BX
+	MOVQ         512(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z6, Z1
 	VMULPS       Z0, Z7, Z2
@@ -11219,54 +11300,54 @@ ended153:
 skip148:
 	// 4 in lockstep, of width 16.
 	MOVQ    32(AX), DX
-	MOVQ    168(AX), BX
-	MOVQ    304(AX), SI
-	MOVQ    440(AX), DI
+	MOVQ    176(AX), BX
+	MOVQ    320(AX), SI
+	MOVQ    464(AX), DI
 	VMOVUPS (DX), Z0
 	VMOVUPS (BX), Z1
 	VMOVUPS (SI), Z2
 	VMOVUPS (DI), Z3
 	MOVQ    16(AX), DX
-	MOVQ    152(AX), BX
-	MOVQ    288(AX), SI
-	MOVQ    424(AX), DI
+	MOVQ    160(AX), BX
+	MOVQ    304(AX), SI
+	MOVQ    448(AX), DI
 	VMOVUPS (DX), Z4
 	VMOVUPS (BX), Z5
 	VMOVUPS (SI), Z6
 	VMOVUPS (DI), Z7
 	MOVQ    pattern+24(FP), DX
-	MOVQ    88(AX), BX
+	MOVQ    96(AX), BX
 	IMULQ   BX, DX
 	MOVQ    8(AX), BX
 	MOVQ    24(AX), SI
 	LEAQ    (BX)(DX*4), BX
 	LEAQ    (SI)(DX*4), SI
 	MOVQ    pattern+24(FP), DX
-	MOVQ    224(AX), DI
+	MOVQ    240(AX), DI
 	IMULQ   DI, DX
-	MOVQ    144(AX), DI
-	MOVQ    160(AX), R8
+	MOVQ    152(AX), DI
+	MOVQ    168(AX), R8
 	LEAQ    (DI)(DX*4), DI
 	LEAQ    (R8)(DX*4), R8
 	MOVQ    pattern+24(FP), DX
-	MOVQ    360(AX), R9
+	MOVQ    384(AX), R9
 	IMULQ   R9, DX
-	MOVQ    280(AX), R9
-	MOVQ    296(AX), R10
+	MOVQ    296(AX), R9
+	MOVQ    312(AX), R10
 	LEAQ    (R9)(DX*4), R9
 	LEAQ    (R10)(DX*4), R10
 	MOVQ    pattern+24(FP), DX
-	MOVQ    496(AX), R11
+	MOVQ    528(AX), R11
 	IMULQ   R11, DX
-	MOVQ    416(AX), R11
-	MOVQ    432(AX), R12
+	MOVQ    440(AX), R11
+	MOVQ    456(AX), R12
 	LEAQ    (R11)(DX*4), R11
 	LEAQ    (R12)(DX*4), R12
 	MOVQ    (AX), DX
-	MOVQ    136(AX), R13
-	MOVQ    272(AX), R14
-	MOVQ    408(AX), R15
-	MOVQ    96(AX), BP
+	MOVQ    144(AX), R13
+	MOVQ    288(AX), R14
+	MOVQ    432(AX), R15
+	MOVQ    104(AX), BP
 	CMPQ    BP, $+4
 	JLT     skip162
 
@@ -11389,7 +11470,7 @@ loop165:
 	JGE              loop165
 
 skip164:
-	MOVQ         120(AX), DX
+	MOVQ         128(AX), DX
 	CMPQ         DX, $+0
 	JNE          skip168
 	VBROADCASTSS constants<>+256(SB), Z4
@@ -11506,9 +11587,9 @@ skip164:
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, (BX)
 	VMOVUPS      Z7, (SI)
@@ -11519,10 +11600,10 @@ skip164:
 skip168:
 	CMPQ         DX, $+3
 	JNE          skip169
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z4
 	VMOVUPS      (BX), Z5
 	VMOVUPS      (SI), Z6
@@ -11544,6 +11625,14 @@ skip168:
 skip169:
 	CMPQ         DX, $+6
 	JNE          skip170
+	MOVQ         48(AX), DX
+	MOVQ         192(AX), BX
+	MOVQ         336(AX), SI
+	MOVQ         480(AX), DI
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      Z1, (BX)
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z3, (DI)
 	VBROADCASTSS constants<>+256(SB), Z4
 	VMAXPS       Z4, Z0, Z0
 	VMAXPS       Z4, Z1, Z1
@@ -11657,25 +11746,25 @@ skip169:
 	VFMADD231PS  Z6, Z10, Z6
 	VFMADD231PS  Z7, Z11, Z7
 	VFMADD231PS  Z4, Z8, Z4
-	MOVQ         80(AX), DX
+	MOVQ         88(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z0
-	VBROADCASTSS 112(AX), Z1
+	VBROADCASTSS 120(AX), Z1
 	VPSUBD       Z1, Z0, Z0
-	MOVQ         216(AX), DX
+	MOVQ         232(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z1
-	VBROADCASTSS 248(AX), Z2
+	VBROADCASTSS 264(AX), Z2
 	VPSUBD       Z2, Z1, Z1
-	MOVQ         352(AX), DX
+	MOVQ         376(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z2
-	VBROADCASTSS 384(AX), Z3
+	VBROADCASTSS 408(AX), Z3
 	VPSUBD       Z3, Z2, Z2
-	MOVQ         488(AX), DX
+	MOVQ         520(AX), DX
 	MOVQ         pattern+24(FP), BX
 	VBROADCASTSS (DX)(BX*4), Z3
-	VBROADCASTSS 520(AX), Z8
+	VBROADCASTSS 552(AX), Z8
 	VPSUBD       Z8, Z3, Z3
 	VBROADCASTSS constants<>+400(SB), Z8
 	VPCMPEQD     constants<>+0(SB), Z0, K1
@@ -11831,9 +11920,9 @@ skip170:
 	VFMADD213PS  Z1, Z0, Z7
 	VFMADD213PS  Z1, Z0, Z4
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z5, (DX)
 	VMOVUPS      Z6, (BX)
 	VMOVUPS      Z7, (SI)
@@ -11844,10 +11933,10 @@ skip170:
 skip171:
 	CMPQ         DX, $+4
 	JNE          skip172
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z4
 	VMOVUPS      (BX), Z5
 	VMOVUPS      (SI), Z6
@@ -11876,9 +11965,9 @@ skip172:
 	VMAXPS       Z4, Z2, Z2
 	VMAXPS       Z4, Z3, Z3
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
@@ -11889,10 +11978,10 @@ skip172:
 skip173:
 	CMPQ         DX, $+5
 	JNE          skip174
-	MOVQ         48(AX), DX
-	MOVQ         184(AX), BX
-	MOVQ         320(AX), SI
-	MOVQ         456(AX), DI
+	MOVQ         56(AX), DX
+	MOVQ         200(AX), BX
+	MOVQ         344(AX), SI
+	MOVQ         488(AX), DI
 	VMOVUPS      (DX), Z4
 	VMOVUPS      (BX), Z5
 	VMOVUPS      (SI), Z6
@@ -11914,9 +12003,9 @@ skip173:
 
 skip174:
 	MOVQ    40(AX), DX
-	MOVQ    176(AX), BX
-	MOVQ    312(AX), SI
-	MOVQ    448(AX), DI
+	MOVQ    184(AX), BX
+	MOVQ    328(AX), SI
+	MOVQ    472(AX), DI
 	VMOVUPS Z0, (DX)
 	VMOVUPS Z1, (BX)
 	VMOVUPS Z2, (SI)
@@ -11925,43 +12014,43 @@ skip174:
 
 done167:
 	MOVQ         40(AX), DX
-	MOVQ         176(AX), BX
-	MOVQ         312(AX), SI
-	MOVQ         448(AX), DI
+	MOVQ         184(AX), BX
+	MOVQ         328(AX), SI
+	MOVQ         472(AX), DI
 	VMOVUPS      Z0, (DX)
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      Z2, (SI)
 	VMOVUPS      Z3, (DI)
-	MOVQ         56(AX), DX
-	MOVQ         64(AX), BX
-	MOVQ         72(AX), SI
+	MOVQ         64(AX), DX
+	MOVQ         72(AX), BX
+	MOVQ         80(AX), SI
 	VBROADCASTSS (SI), Z4
 	VMULPS       Z4, Z0, Z5
 	VMOVUPS      Z5, (BX)
 	VMOVUPS      (DX), Z5
 	VFMADD231PS  Z4, Z0, Z5
 	VMOVUPS      Z5, (DX)
-	MOVQ         192(AX), DX
-	MOVQ         200(AX), BX
-	MOVQ         208(AX), SI
+	MOVQ         208(AX), DX
+	MOVQ         216(AX), BX
+	MOVQ         224(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z1, Z4
 	VMOVUPS      Z4, (BX)
 	VMOVUPS      (DX), Z4
 	VFMADD231PS  Z0, Z1, Z4
 	VMOVUPS      Z4, (DX)
-	MOVQ         328(AX), DX
-	MOVQ         336(AX), BX
-	MOVQ         344(AX), SI
+	MOVQ         352(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z2, Z1
 	VMOVUPS      Z1, (BX)
 	VMOVUPS      (DX), Z1
 	VFMADD231PS  Z0, Z2, Z1
 	VMOVUPS      Z1, (DX)
-	MOVQ         464(AX), DX
-	MOVQ         472(AX), BX
-	MOVQ         480(AX), SI
+	MOVQ         496(AX), DX
+	MOVQ         504(AX), BX
+	MOVQ         512(AX), SI
 	VBROADCASTSS (SI), Z0
 	VMULPS       Z0, Z3, Z1
 	VMOVUPS      Z1, (BX)
@@ -11971,7 +12060,7 @@ done167:
 
 ended166:
 done147:
-	ADDQ $+544, AX
+	ADDQ $+576, AX
 	ADDQ $-3, CX
 
 done3:
@@ -12829,6 +12918,209 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func avx512SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
+// Requires: AVX, AVX512F
+TEXT ·avx512SquaredLosses(SB), NOSPLIT, $0-88
+	VBROADCASTSS constants<>+496(SB), Z0
+	MOVQ         values_base+24(FP), AX
+	MOVQ         stride+48(FP), CX
+	MOVQ         rows+56(FP), DX
+	MOVQ         losses_base+0(FP), BX
+	MOVQ         classes_base+64(FP), SI
+	MOVQ         losses_len+8(FP), DI
+	CMPQ         DI, $+16
+	JLT          skip1
+
+loop2:
+	VBROADCASTSS constants<>+464(SB), Z1
+	VBROADCASTSS constants<>+464(SB), Z2
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+
+loop3:
+	VBROADCASTSS constants<>+400(SB), Z3
+	VPCMPEQD     (SI), Z2, K1
+	VMOVUPS.Z    Z3, K1, Z3
+	VBROADCASTSS constants<>+256(SB), Z4
+	VMOVUPS      (R8), Z5
+	VMAXPS       Z4, Z5, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+288(SB), Z5
+	VBROADCASTSS constants<>+304(SB), Z6
+	VMOVUPS      Z6, Z7
+	VFMADD231PS  Z5, Z4, Z7
+	VSUBPS       Z7, Z6, Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VBROADCASTSS constants<>+320(SB), Z4
+	VMOVUPS      Z4, Z4
+	VBROADCASTSS constants<>+336(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+352(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+368(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+384(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+400(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VPSLLD       $0x17, Z7, Z5
+	VPADDD       Z5, Z4, Z4
+	VBROADCASTSS constants<>+400(SB), Z5
+	VADDPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+416(SB), Z5
+	VPSUBD       Z4, Z5, Z5
+	VBROADCASTSS constants<>+400(SB), Z6
+	VMOVUPS      Z6, Z7
+	VFNMADD231PS Z5, Z4, Z7
+	VFMADD231PS  Z5, Z7, Z5
+	VMOVUPS      Z6, Z7
+	VFNMADD231PS Z5, Z4, Z7
+	VFMADD231PS  Z5, Z7, Z5
+	VMOVUPS      Z6, Z6
+	VFNMADD231PS Z5, Z4, Z6
+	VFMADD231PS  Z5, Z6, Z5
+	VSUBPS       Z5, Z3, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS      Z1, Z1
+	VPADDD       Z0, Z2, Z2
+	VMOVUPS      Z2, Z2
+	LEAQ         (R8)(CX*4), R8
+	DECQ         R9
+	JNZ          loop3
+	VBROADCASTSS constants<>+528(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+544(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VMOVUPS      Z1, (BX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func avx512CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
+// Requires: AVX, AVX512F
+TEXT ·avx512CrossEntropies(SB), NOSPLIT, $0-88
+	VBROADCASTSS constants<>+496(SB), Z0
+	MOVQ         values_base+24(FP), AX
+	MOVQ         stride+48(FP), CX
+	MOVQ         rows+56(FP), DX
+	MOVQ         losses_base+0(FP), BX
+	MOVQ         classes_base+64(FP), SI
+	MOVQ         losses_len+8(FP), DI
+	CMPQ         DI, $+16
+	JLT          skip1
+
+loop2:
+	VMOVUPS      (AX), Z1
+	VBROADCASTSS constants<>+464(SB), Z2
+	VBROADCASTSS constants<>+464(SB), Z3
+	VBROADCASTSS constants<>+464(SB), Z4
+	MOVQ         AX, R8
+	MOVQ         DX, R9
+
+loop3:
+	VMOVUPS   (R8), Z5
+	VMAXPS    Z1, Z5, Z1
+	VMOVUPS   Z1, Z1
+	VPCMPEQD  (SI), Z4, K1
+	VBLENDMPS Z5, Z2, K1, Z2
+	VMOVUPS   Z2, Z2
+	VPADDD    Z0, Z4, Z4
+	VMOVUPS   Z4, Z4
+	LEAQ      (R8)(CX*4), R8
+	DECQ      R9
+	JNZ       loop3
+	MOVQ      AX, R8
+	MOVQ      DX, R9
+
+loop4:
+	VSUBPS       (R8), Z1, Z4
+	VBROADCASTSS constants<>+512(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+288(SB), Z5
+	VBROADCASTSS constants<>+304(SB), Z6
+	VMOVUPS      Z6, Z7
+	VFMADD231PS  Z5, Z4, Z7
+	VSUBPS       Z7, Z6, Z6
+	VFMADD231PS  Z5, Z4, Z6
+	VBROADCASTSS constants<>+320(SB), Z4
+	VMOVUPS      Z4, Z4
+	VBROADCASTSS constants<>+336(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+352(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+368(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+384(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VBROADCASTSS constants<>+400(SB), Z5
+	VFMADD213PS  Z5, Z6, Z4
+	VPSLLD       $0x17, Z7, Z5
+	VPADDD       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMOVUPS      Z3, Z3
+	LEAQ         (R8)(CX*4), R8
+	DECQ         R9
+	JNZ          loop4
+	VSUBPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+400(SB), Z2
+	VBROADCASTSS constants<>+304(SB), Z4
+	VBROADCASTSS constants<>+560(SB), Z5
+	VPSUBD       Z5, Z3, Z5
+	VPSRLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z5, Z6
+	VPSUBD       Z6, Z3, Z3
+	VSUBPS       Z2, Z3, Z6
+	VADDPS       Z2, Z3, Z2
+	VBROADCASTSS constants<>+416(SB), Z3
+	VPSUBD       Z2, Z3, Z3
+	VBROADCASTSS constants<>+400(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z3, Z2, Z8
+	VFMADD231PS  Z3, Z8, Z3
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z3, Z2, Z8
+	VFMADD231PS  Z3, Z8, Z3
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z3, Z2, Z7
+	VFMADD231PS  Z3, Z7, Z3
+	VMULPS       Z3, Z6, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constants<>+576(SB), Z6
+	VBROADCASTSS constants<>+592(SB), Z7
+	VFMADD213PS  Z7, Z3, Z6
+	VBROADCASTSS constants<>+608(SB), Z7
+	VFMADD213PS  Z7, Z3, Z6
+	VBROADCASTSS constants<>+432(SB), Z7
+	VFMADD213PS  Z7, Z3, Z6
+	VMULPS       Z2, Z6, Z2
+	VPADDD       Z5, Z4, Z3
+	VSUBPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+624(SB), Z4
+	VFMADD231PS  Z4, Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constants<>+544(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VMOVUPS      Z1, (BX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, BX
+	ADDQ         $+64, SI
+	ADDQ         $-16, DI
+	CMPQ         DI, $+16
+	JGE          loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func avx512Add(to []float32, from []float32)
 TEXT ·avx512Add(SB), NOSPLIT, $0-48
 	MOVQ to_base+0(FP), AX
@@ -12932,12 +13224,12 @@ skip4:
 	VFMADD213PS  192(CX), Z4, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -12981,9 +13273,9 @@ skip8:
 	VFMADD213PS  (CX), Z1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13043,12 +13335,12 @@ skip4:
 	VFMADD231PS  Z2, Z8, Z6
 	VFMADD231PS  Z3, Z8, Z7
 	VFMADD231PS  Z0, Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z5, Z0, Z1
 	VANDPS       Z6, Z0, Z2
 	VANDPS       Z7, Z0, Z3
 	VANDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z1, K1
 	VMOVUPS.Z    Z5, K1, Z1
 	VCMPPS       $0x15, Z8, Z2, K1
@@ -13067,12 +13359,12 @@ skip4:
 	VADDPS       192(CX), Z0, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13116,18 +13408,18 @@ skip8:
 	VMULPS       (BX), Z1, Z1
 	VBROADCASTSS step_Rate+96(FP), Z2
 	VFMADD231PS  Z0, Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K1
 	VMOVUPS.Z    Z1, K1, Z0
 	VMOVUPS      Z0, (BX)
 	VADDPS       (CX), Z0, Z0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13177,12 +13469,12 @@ loop3:
 	VFNMADD231PS 192(CX), Z4, Z0
 
 skip4:
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+560(SB), Z8
+	VBROADCASTSS constants<>+672(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13191,22 +13483,22 @@ skip4:
 	VMOVUPS.Z    Z3, K1, Z3
 	VCMPPS       $0x15, Z8, Z4, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z4
+	VBROADCASTSS constants<>+688(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
 	VMULPS       Z4, Z0, Z4
-	VBROADCASTSS constants<>+592(SB), Z8
+	VBROADCASTSS constants<>+704(SB), Z8
 	VFMADD231PS  (BX), Z8, Z5
 	VFMADD231PS  64(BX), Z8, Z6
 	VFMADD231PS  128(BX), Z8, Z7
 	VFMADD231PS  192(BX), Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z8
+	VBROADCASTSS constants<>+640(SB), Z8
 	VANDPS       Z5, Z8, Z9
 	VANDPS       Z6, Z8, Z10
 	VANDPS       Z7, Z8, Z11
 	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+544(SB), Z12
+	VBROADCASTSS constants<>+656(SB), Z12
 	VCMPPS       $0x15, Z12, Z9, K1
 	VMOVUPS.Z    Z5, K1, Z5
 	VCMPPS       $0x15, Z12, Z10, K1
@@ -13219,7 +13511,7 @@ skip4:
 	VMOVUPS      Z6, 64(BX)
 	VMOVUPS      Z7, 128(BX)
 	VMOVUPS      Z4, 192(BX)
-	VBROADCASTSS constants<>+608(SB), Z4
+	VBROADCASTSS constants<>+720(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
@@ -13228,17 +13520,17 @@ skip4:
 	VMULPS       Z2, Z6, Z2
 	VMULPS       Z3, Z7, Z3
 	VMULPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+624(SB), Z4
+	VBROADCASTSS constants<>+736(SB), Z4
 	VFMADD231PS  (SI), Z4, Z1
 	VFMADD231PS  64(SI), Z4, Z2
 	VFMADD231PS  128(SI), Z4, Z3
 	VFMADD231PS  192(SI), Z4, Z0
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13259,12 +13551,12 @@ skip4:
 	VPSRLD       $0x01, Z2, Z2
 	VMOVUPS      192(SI), Z3
 	VPSRLD       $0x01, Z3, Z3
-	VBROADCASTSS constants<>+640(SB), Z4
+	VBROADCASTSS constants<>+752(SB), Z4
 	VPSUBD       Z0, Z4, Z0
 	VPSUBD       Z1, Z4, Z1
 	VPSUBD       Z2, Z4, Z2
 	VPSUBD       Z3, Z4, Z3
-	VBROADCASTSS constants<>+656(SB), Z4
+	VBROADCASTSS constants<>+528(SB), Z4
 	VMULPS       (SI), Z4, Z5
 	VMULPS       64(SI), Z4, Z6
 	VMULPS       128(SI), Z4, Z7
@@ -13273,7 +13565,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -13286,7 +13578,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -13299,7 +13591,7 @@ skip4:
 	VMULPS       Z1, Z6, Z6
 	VMULPS       Z2, Z7, Z7
 	VMULPS       Z3, Z4, Z4
-	VBROADCASTSS constants<>+672(SB), Z8
+	VBROADCASTSS constants<>+768(SB), Z8
 	VFNMADD213PS Z8, Z0, Z5
 	VFNMADD213PS Z8, Z1, Z6
 	VFNMADD213PS Z8, Z2, Z7
@@ -13312,7 +13604,7 @@ skip4:
 	VMULPS       64(SI), Z1, Z1
 	VMULPS       128(SI), Z2, Z2
 	VMULPS       192(SI), Z3, Z3
-	VBROADCASTSS constants<>+688(SB), Z4
+	VBROADCASTSS constants<>+784(SB), Z4
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z4, Z2, Z2
@@ -13370,12 +13662,12 @@ skip4:
 	VFMADD213PS  192(CX), Z0, Z4
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z5, Z0, Z1
 	VANDPS       Z6, Z0, Z2
 	VANDPS       Z7, Z0, Z3
 	VANDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z1, K1
 	VMOVUPS.Z    Z5, K1, Z1
 	VCMPPS       $0x15, Z8, Z2, K1
@@ -13415,52 +13707,52 @@ loop7:
 	VFNMADD231PS (CX), Z1, Z0
 
 skip8:
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+560(SB), Z2
+	VBROADCASTSS constants<>+672(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z1
+	VBROADCASTSS constants<>+688(SB), Z1
 	VMULPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+592(SB), Z2
+	VBROADCASTSS constants<>+704(SB), Z2
 	VFMADD231PS  (BX), Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z1, (BX)
-	VBROADCASTSS constants<>+608(SB), Z1
+	VBROADCASTSS constants<>+720(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS constants<>+624(SB), Z1
+	VBROADCASTSS constants<>+736(SB), Z1
 	VFMADD231PS  (SI), Z1, Z0
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (SI)
 	VMOVUPS      (SI), Z0
 	VPSRLD       $0x01, Z0, Z0
-	VBROADCASTSS constants<>+640(SB), Z1
+	VBROADCASTSS constants<>+752(SB), Z1
 	VPSUBD       Z0, Z1, Z0
-	VBROADCASTSS constants<>+656(SB), Z1
+	VBROADCASTSS constants<>+528(SB), Z1
 	VMULPS       (SI), Z1, Z1
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+672(SB), Z2
+	VBROADCASTSS constants<>+768(SB), Z2
 	VFNMADD213PS Z2, Z0, Z1
 	VMULPS       Z1, Z0, Z0
 	VMULPS       (SI), Z0, Z0
-	VBROADCASTSS constants<>+688(SB), Z1
+	VBROADCASTSS constants<>+784(SB), Z1
 	VADDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+416(SB), Z1
 	VPSUBD       Z0, Z1, Z1
@@ -13479,9 +13771,9 @@ skip8:
 	VFMADD213PS  (CX), Z0, Z1
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K1
 	VMOVUPS.Z    Z1, K1, Z0
 	VMOVUPS      Z0, Z1
@@ -13525,14 +13817,14 @@ loop3:
 	VFNMADD231PS (CX), Z1, Z0
 
 skip4:
-	VBROADCASTSS constants<>+704(SB), Z1
+	VBROADCASTSS constants<>+800(SB), Z1
 	VFNMADD231PS (CX), Z1, Z0
 	VMOVUPS      (SI), Z1
 	VBROADCASTSS constants<>+464(SB), Z2
-	VBROADCASTSS constants<>+720(SB), Z3
+	VBROADCASTSS constants<>+816(SB), Z3
 	VMOVUPS      (BX), Z4
 	VSUBPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+528(SB), Z5
+	VBROADCASTSS constants<>+640(SB), Z5
 	VANDPS       Z4, Z5, Z5
 	VBROADCASTSS constants<>+416(SB), Z6
 	VPSUBD       Z5, Z6, Z6
@@ -13547,18 +13839,18 @@ skip4:
 	VFNMADD231PS Z6, Z5, Z7
 	VFMADD231PS  Z6, Z7, Z6
 	VMULPS       Z6, Z0, Z5
-	VBROADCASTSS constants<>+736(SB), Z6
+	VBROADCASTSS constants<>+832(SB), Z6
 	VANDPS       Z4, Z6, Z6
 	VXORPS       Z6, Z5, Z5
-	VBROADCASTSS constants<>+752(SB), Z6
+	VBROADCASTSS constants<>+848(SB), Z6
 	VMINPS       Z5, Z3, Z5
 	VMAXPS       Z5, Z6, Z5
-	VBROADCASTSS constants<>+528(SB), Z6
+	VBROADCASTSS constants<>+640(SB), Z6
 	VANDPS       Z4, Z6, Z4
-	VBROADCASTSS constants<>+544(SB), Z6
+	VBROADCASTSS constants<>+656(SB), Z6
 	VCMPPS       $0x15, Z6, Z4, K1
 	VMOVUPS.Z    Z5, K1, Z4
-	VBROADCASTSS constants<>+768(SB), Z5
+	VBROADCASTSS constants<>+864(SB), Z5
 	VMULPS       (BX), Z5, Z5
 	VBROADCASTSS constants<>+464(SB), Z6
 	VCMPPS       $0x1e, Z5, Z0, K1
@@ -13584,9 +13876,9 @@ skip4:
 	VBLENDMPS    Z7, Z2, K1, Z2
 	VCMPPS       $0x00, Z4, Z1, K1
 	VBLENDMPS    Z3, Z2, K1, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z0, (BX)
@@ -13594,9 +13886,9 @@ skip4:
 	VADDPS       (CX), Z1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13664,13 +13956,13 @@ skip4:
 	VBROADCASTSS step_Rate+96(FP), Z5
 	VCMPPS       $0x00, Z4, Z1, K1
 	VBLENDMPS    Z5, Z1, K1, Z1
-	VBROADCASTSS constants<>+784(SB), Z4
+	VBROADCASTSS constants<>+880(SB), Z4
 	VMULPS       Z4, Z1, Z4
-	VBROADCASTSS constants<>+800(SB), Z5
+	VBROADCASTSS constants<>+896(SB), Z5
 	VMINPS       Z5, Z4, Z4
-	VBROADCASTSS constants<>+656(SB), Z5
+	VBROADCASTSS constants<>+528(SB), Z5
 	VMULPS       Z5, Z1, Z5
-	VBROADCASTSS constants<>+816(SB), Z6
+	VBROADCASTSS constants<>+912(SB), Z6
 	VMAXPS       Z6, Z5, Z5
 	VBROADCASTSS constants<>+464(SB), Z6
 	VBROADCASTSS constants<>+464(SB), Z7
@@ -13693,9 +13985,9 @@ skip4:
 	VBLENDMPS    Z4, Z1, K1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13755,12 +14047,12 @@ skip4:
 	VFMADD231PS  Z2, Z8, Z6
 	VFMADD231PS  Z3, Z8, Z7
 	VFMADD231PS  Z0, Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z8
+	VBROADCASTSS constants<>+640(SB), Z8
 	VANDPS       Z5, Z8, Z9
 	VANDPS       Z6, Z8, Z10
 	VANDPS       Z7, Z8, Z11
 	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+544(SB), Z12
+	VBROADCASTSS constants<>+656(SB), Z12
 	VCMPPS       $0x15, Z12, Z9, K1
 	VMOVUPS.Z    Z5, K1, Z5
 	VCMPPS       $0x15, Z12, Z10, K1
@@ -13789,12 +14081,12 @@ skip4:
 	VADDPS       192(CX), Z4, Z3
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z0, Z4, Z5
 	VANDPS       Z1, Z4, Z6
 	VANDPS       Z2, Z4, Z7
 	VANDPS       Z3, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13838,9 +14130,9 @@ skip8:
 	VMULPS       (BX), Z1, Z1
 	VBROADCASTSS step_Rate+96(FP), Z2
 	VFMADD231PS  Z0, Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z1, (BX)
@@ -13851,9 +14143,9 @@ skip8:
 	VADDPS       (CX), Z1, Z0
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, Z0
@@ -13911,12 +14203,12 @@ loop3:
 	VMOVUPS      Z7, 192(CX)
 
 skip4:
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+560(SB), Z8
+	VBROADCASTSS constants<>+672(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13925,22 +14217,22 @@ skip4:
 	VMOVUPS.Z    Z3, K1, Z3
 	VCMPPS       $0x15, Z8, Z4, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z4
+	VBROADCASTSS constants<>+688(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
 	VMULPS       Z4, Z0, Z4
-	VBROADCASTSS constants<>+592(SB), Z8
+	VBROADCASTSS constants<>+704(SB), Z8
 	VFMADD231PS  (BX), Z8, Z5
 	VFMADD231PS  64(BX), Z8, Z6
 	VFMADD231PS  128(BX), Z8, Z7
 	VFMADD231PS  192(BX), Z8, Z4
-	VBROADCASTSS constants<>+528(SB), Z8
+	VBROADCASTSS constants<>+640(SB), Z8
 	VANDPS       Z5, Z8, Z9
 	VANDPS       Z6, Z8, Z10
 	VANDPS       Z7, Z8, Z11
 	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+544(SB), Z12
+	VBROADCASTSS constants<>+656(SB), Z12
 	VCMPPS       $0x15, Z12, Z9, K1
 	VMOVUPS.Z    Z5, K1, Z5
 	VCMPPS       $0x15, Z12, Z10, K1
@@ -13953,7 +14245,7 @@ skip4:
 	VMOVUPS      Z6, 64(BX)
 	VMOVUPS      Z7, 128(BX)
 	VMOVUPS      Z4, 192(BX)
-	VBROADCASTSS constants<>+608(SB), Z4
+	VBROADCASTSS constants<>+720(SB), Z4
 	VMULPS       Z4, Z1, Z5
 	VMULPS       Z4, Z2, Z6
 	VMULPS       Z4, Z3, Z7
@@ -13962,17 +14254,17 @@ skip4:
 	VMULPS       Z2, Z6, Z2
 	VMULPS       Z3, Z7, Z3
 	VMULPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+624(SB), Z4
+	VBROADCASTSS constants<>+736(SB), Z4
 	VFMADD231PS  (SI), Z4, Z1
 	VFMADD231PS  64(SI), Z4, Z2
 	VFMADD231PS  128(SI), Z4, Z3
 	VFMADD231PS  192(SI), Z4, Z0
-	VBROADCASTSS constants<>+528(SB), Z4
+	VBROADCASTSS constants<>+640(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
 	VANDPS       Z3, Z4, Z7
 	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z5, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VCMPPS       $0x15, Z8, Z6, K1
@@ -13993,12 +14285,12 @@ skip4:
 	VPSRLD       $0x01, Z2, Z2
 	VMOVUPS      192(SI), Z3
 	VPSRLD       $0x01, Z3, Z3
-	VBROADCASTSS constants<>+640(SB), Z4
+	VBROADCASTSS constants<>+752(SB), Z4
 	VPSUBD       Z0, Z4, Z0
 	VPSUBD       Z1, Z4, Z1
 	VPSUBD       Z2, Z4, Z2
 	VPSUBD       Z3, Z4, Z3
-	VBROADCASTSS constants<>+656(SB), Z4
+	VBROADCASTSS constants<>+528(SB), Z4
 	VMULPS       (SI), Z4, Z5
 	VMULPS       64(SI), Z4, Z6
 	VMULPS       128(SI), Z4, Z7
@@ -14007,7 +14299,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -14020,7 +14312,7 @@ skip4:
 	VMULPS       Z1, Z6, Z9
 	VMULPS       Z2, Z7, Z10
 	VMULPS       Z3, Z4, Z11
-	VBROADCASTSS constants<>+672(SB), Z12
+	VBROADCASTSS constants<>+768(SB), Z12
 	VFNMADD213PS Z12, Z0, Z8
 	VFNMADD213PS Z12, Z1, Z9
 	VFNMADD213PS Z12, Z2, Z10
@@ -14033,7 +14325,7 @@ skip4:
 	VMULPS       Z1, Z6, Z6
 	VMULPS       Z2, Z7, Z7
 	VMULPS       Z3, Z4, Z4
-	VBROADCASTSS constants<>+672(SB), Z8
+	VBROADCASTSS constants<>+768(SB), Z8
 	VFNMADD213PS Z8, Z0, Z5
 	VFNMADD213PS Z8, Z1, Z6
 	VFNMADD213PS Z8, Z2, Z7
@@ -14046,7 +14338,7 @@ skip4:
 	VMULPS       64(SI), Z1, Z1
 	VMULPS       128(SI), Z2, Z2
 	VMULPS       192(SI), Z3, Z3
-	VBROADCASTSS constants<>+688(SB), Z4
+	VBROADCASTSS constants<>+784(SB), Z4
 	VADDPS       Z4, Z0, Z0
 	VADDPS       Z4, Z1, Z1
 	VADDPS       Z4, Z2, Z2
@@ -14104,12 +14396,12 @@ skip4:
 	VFMADD213PS  192(CX), Z0, Z4
 	CMPQ         AX, $+0
 	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z5, Z0, Z1
 	VANDPS       Z6, Z0, Z2
 	VANDPS       Z7, Z0, Z3
 	VANDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z8
+	VBROADCASTSS constants<>+656(SB), Z8
 	VCMPPS       $0x15, Z8, Z1, K1
 	VMOVUPS.Z    Z5, K1, Z1
 	VCMPPS       $0x15, Z8, Z2, K1
@@ -14151,52 +14443,52 @@ loop7:
 	VMOVUPS      Z1, (CX)
 
 skip8:
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+560(SB), Z2
+	VBROADCASTSS constants<>+672(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VBROADCASTSS constants<>+576(SB), Z1
+	VBROADCASTSS constants<>+688(SB), Z1
 	VMULPS       Z1, Z0, Z1
-	VBROADCASTSS constants<>+592(SB), Z2
+	VBROADCASTSS constants<>+704(SB), Z2
 	VFMADD231PS  (BX), Z2, Z1
-	VBROADCASTSS constants<>+528(SB), Z2
+	VBROADCASTSS constants<>+640(SB), Z2
 	VANDPS       Z1, Z2, Z2
-	VBROADCASTSS constants<>+544(SB), Z3
+	VBROADCASTSS constants<>+656(SB), Z3
 	VCMPPS       $0x15, Z3, Z2, K1
 	VMOVUPS.Z    Z1, K1, Z1
 	VMOVUPS      Z1, (BX)
-	VBROADCASTSS constants<>+608(SB), Z1
+	VBROADCASTSS constants<>+720(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VMULPS       Z0, Z1, Z0
-	VBROADCASTSS constants<>+624(SB), Z1
+	VBROADCASTSS constants<>+736(SB), Z1
 	VFMADD231PS  (SI), Z1, Z0
-	VBROADCASTSS constants<>+528(SB), Z1
+	VBROADCASTSS constants<>+640(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z1, K1
 	VMOVUPS.Z    Z0, K1, Z0
 	VMOVUPS      Z0, (SI)
 	VMOVUPS      (SI), Z0
 	VPSRLD       $0x01, Z0, Z0
-	VBROADCASTSS constants<>+640(SB), Z1
+	VBROADCASTSS constants<>+752(SB), Z1
 	VPSUBD       Z0, Z1, Z0
-	VBROADCASTSS constants<>+656(SB), Z1
+	VBROADCASTSS constants<>+528(SB), Z1
 	VMULPS       (SI), Z1, Z1
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z2
-	VBROADCASTSS constants<>+672(SB), Z3
+	VBROADCASTSS constants<>+768(SB), Z3
 	VFNMADD213PS Z3, Z0, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+672(SB), Z2
+	VBROADCASTSS constants<>+768(SB), Z2
 	VFNMADD213PS Z2, Z0, Z1
 	VMULPS       Z1, Z0, Z0
 	VMULPS       (SI), Z0, Z0
-	VBROADCASTSS constants<>+688(SB), Z1
+	VBROADCASTSS constants<>+784(SB), Z1
 	VADDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+416(SB), Z1
 	VPSUBD       Z0, Z1, Z1
@@ -14215,9 +14507,9 @@ skip8:
 	VFMADD213PS  (CX), Z0, Z1
 	CMPQ         AX, $+0
 	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Z0
+	VBROADCASTSS constants<>+640(SB), Z0
 	VANDPS       Z1, Z0, Z0
-	VBROADCASTSS constants<>+544(SB), Z2
+	VBROADCASTSS constants<>+656(SB), Z2
 	VCMPPS       $0x15, Z2, Z0, K1
 	VMOVUPS.Z    Z1, K1, Z0
 	VMOVUPS      Z0, Z1

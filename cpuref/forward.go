@@ -8,8 +8,8 @@ import (
 // Forward applies a trained layered network to one pattern at a time, with the
 // bits that scoring has in training. It is not safe for concurrent use.
 type Forward struct {
-	pass    forwardPass
-	softmax bool
+	pass forwardPass
+	loss string
 }
 
 // forwardPass takes scaled inputs to the outputs before activation, which last until the next call.
@@ -22,9 +22,9 @@ func NewForward(net mlp.Network, activation, loss string, weights []float32) *Fo
 		Trial:   &mlp.Trial{Data: &mlp.Data{Inputs: net[0], Classes: net[len(net)-1]}},
 	}
 	if set := chosenSet().Set; set != nil {
-		return &Forward{vector.NewNetwork(set, run, weights).Sums, loss == mlp.CrossEntropy}
+		return &Forward{vector.NewNetwork(set, run, weights).Sums, loss}
 	}
-	return &Forward{plainPass(run, weights), loss == mlp.CrossEntropy}
+	return &Forward{plainPass(run, weights), loss}
 }
 
 func plainPass(run mlp.Run, weights []float32) forwardPass {
@@ -40,7 +40,9 @@ func plainPass(run mlp.Run, weights []float32) forwardPass {
 // outputs were finite. Unless scores is nil, it gets each output after activation.
 func (f *Forward) Classify(inputs, scores []float32) (class int, finite bool) {
 	sums := f.pass(inputs)
-	if f.softmax && scores != nil {
+	if f.loss == mlp.MSE {
+		copy(scores, sums)
+	} else if f.loss == mlp.CrossEntropy && scores != nil {
 		const noTarget = -1 // so that each delta is minus a probability
 		softmax(scores, sums, noTarget)
 		for unit := range scores {

@@ -20,7 +20,7 @@ type SettingCost struct {
 	Dataset string `json:"dataset"`
 	Setting
 	Trials int `json:"trials"`
-	// Counts is the work of one trial. If Bound it depends on the data, and is at most this.
+	// Counts is the work of the first trial. If Bound it depends on the data, and is at most this.
 	// Any run takes less if it diverges.
 	Counts Counts `json:"counts"`
 	Bound  bool   `json:"bound"`
@@ -50,8 +50,8 @@ func Cost(data []*Data, grid Grid, options CostOptions) (*Costs, error) {
 	costs := &Costs{Settings: []SettingCost{}, Total: Counts(total.Counts), Bound: total.Bound}
 	for _, point := range p.Points() {
 		cost := point.Cost(point.Limit)
-		costs.Settings = append(costs.Settings, SettingCost{point.Task.Set.Name, Setting(point.Setting), grid.Trials, Counts(cost.Counts), cost.Bound})
-		costs.Runs += grid.Trials
+		costs.Settings = append(costs.Settings, SettingCost{point.Task.Set.Name, Setting(point.Setting), p.Grid.Trials, Counts(cost.Counts), cost.Bound})
+		costs.Runs += p.Grid.Trials
 	}
 	return costs, nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/dataset"
 )
 
-// Data is a classification task, read and encoded. It is never changed, so it can serve many calls at once.
+// Data is a classification or a regression task, read and encoded. It is never changed, so it can serve many calls at once.
 type Data struct {
 	set     *dataset.Set
 	reading dataset.Reading
@@ -32,6 +32,9 @@ type ReadOptions struct {
 	Header    string // yes or no
 	Decimal   string // point or comma
 	Skip      int    // lines to pass over at the top
+
+	Regress string // the target of a regression, in place of Class
+	Group   string // rows with one value in this column stay on one side of every split
 
 	Stdin io.Reader // the source "-"; os.Stdin if nil
 }
@@ -67,6 +70,19 @@ func FromMatrix(name string, x mat.Matrix, labels []string) (*Data, error) {
 	}
 	rows, columns := x.Dims()
 	set, err := dataset.FromRows(name, rows, columns, x.At, labels)
+	if err != nil {
+		return nil, err
+	}
+	return &Data{set: set}, nil
+}
+
+// FromMatrixTargets is like [FromMatrix], for a regression: a row of x for each target.
+func FromMatrixTargets(name string, x mat.Matrix, targets []float64) (*Data, error) {
+	if x == nil {
+		return nil, badInput("%q has no matrix: pass one with a row for each target", name)
+	}
+	rows, columns := x.Dims()
+	set, err := dataset.FromRowsTargets(name, rows, columns, x.At, targets)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ type Description struct {
 	Rows       int    `json:"rows"`
 	Attributes int    `json:"attributes"` // columns before encoding, without the class and those ignored
 	Inputs     int    `json:"inputs"`
-	Classes    int    `json:"classes"`
+	Classes    int    `json:"classes"` // 0 in a regression, whose ClassColumn is its target
 	// ClassColumn and Ignored give a column as the flags take it: by name, or by number if it has none.
 	ClassColumn string       `json:"class_column"`
 	Ignored     []string     `json:"ignored"`
@@ -29,7 +29,7 @@ type Column struct {
 	Number     int      `json:"number"` // from 1
 	Name       string   `json:"name"`   // empty if the file gave none
 	Type       string   `json:"type"`   // numeric, nominal or text
-	Role       string   `json:"role"`   // input, class or ignored
+	Role       string   `json:"role"`   // input, class, target or ignored
 	Categories []string `json:"categories,omitempty"`
 	Missing    int      `json:"missing"`
 	Reason     string   `json:"reason,omitempty"` // why it is ignored

@@ -1,11 +1,19 @@
 package host
 
-import "github.com/gradsweep/gradsweep/internal/dataset"
+import (
+	"encoding/json"
+	"math"
 
-// Evaluation says how well a model classified some rows whose classes are known.
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/metrics"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/predictor"
+)
+
+// Evaluation says how well a model predicted some rows whose classes or targets are known.
 type Evaluation struct {
 	// Part names the rows. From [Train] it is "test", or failing those
-	// "hold-out" or "training". From [Model.PredictFile] it is "labelled".
+	// "hold-out" or "training". From [Model.PredictFile] it is "labelled", and from [Fit] "out-of-fold" or "test".
 	Part string `json:"part"`
 	Rows int    `json:"rows"`
 	// Accuracy is the share of the rows that are right, from 0 to 1.
@@ -19,9 +27,31 @@ type Evaluation struct {
 	// UnseenRows counts those of the rows whose classes the model lacks. They
 	// are wrong, and the balanced accuracy takes them as one more class.
 	UnseenRows int `json:"unseen_rows"`
+	// LogLoss is the mean of minus the natural logarithm of the true class's share of the scores. It leaves out UnseenRows.
+	// AUC is the area under the ROC curve, if the model has two classes and both occur.
+	LogLoss *float64 `json:"log_loss,omitempty"`
+	AUC     *float64 `json:"auc,omitempty"`
 
+	// A regression has these in place of all since Rows. RMSE and MAE, the mean
+	// absolute error, are in the target's units. R2 is nil if the targets do not vary.
+	RMSE *float64 `json:"rmse,omitempty"`
+	MAE  *float64 `json:"mae,omitempty"`
+	R2   *float64 `json:"r2,omitempty"`
+
+	losses  float64
+	ranking metrics.Ranking
+	errors  metrics.Errors
 	// predicted counts, for each class, its rows by their predictions.
 	predicted []map[int]int
+}
+
+// MarshalJSON leaves the figures of classes out of a regression's evaluation.
+func (e Evaluation) MarshalJSON() ([]byte, error) {
+	if len(e.Classes) == 0 {
+		return json.Marshal(map[string]any{"part": e.Part, "rows": e.Rows, "rmse": e.RMSE, "mae": e.MAE, "r2": e.R2})
+	}
+	type allFields Evaluation
+	return json.Marshal(allFields(e))
 }
 
 // ConfusionRow appends a class's row of the confusion matrix to row.
@@ -41,27 +71,48 @@ func newEvaluation(part string, classes []string) *Evaluation {
 	return &Evaluation{Part: part, Classes: classes, predicted: make([]map[int]int, len(classes))}
 }
 
-// add takes a class as a [dataset.Row] has it.
-func (e *Evaluation) add(class, predicted int) {
-	switch class {
-	case dataset.NoClass:
+func (e *Evaluation) addRows(data *mlp.Data, rows []int32, predict func(raw []float32) predictor.Prediction) {
+	for _, row := range rows {
+		var target float32
+		if data.Targets != nil {
+			target = data.Targets[row]
+		}
+		e.add(int(data.Labels[row]), target, predict(data.Row(int(row))))
+	}
+}
+
+// add takes a class and a target as a [dataset.Row] has them.
+func (e *Evaluation) add(class int, target float32, p predictor.Prediction) {
+	switch {
+	case class == dataset.NoClass:
 		return
-	case dataset.UnseenClass:
+	case class == dataset.UnseenClass:
 		e.UnseenRows++
+	case len(e.Classes) == 0:
+		e.errors.Add(float64(target), float64(p.Outputs[0]))
 	default:
 		if e.predicted[class] == nil {
 			e.predicted[class] = map[int]int{}
 		}
-		e.predicted[class][predicted]++
+		e.predicted[class][p.Class]++
+		e.losses -= math.Log(metrics.Probability(p.Outputs, class))
+		if len(e.Classes) == 2 {
+			e.ranking.Add(p.Outputs, class)
+		}
 	}
 	e.Rows++
 }
 
-// concluded returns the evaluation with its accuracies, or nil if it has no rows.
+// concluded returns the evaluation with its figures, or nil if it has no rows.
 func (e *Evaluation) concluded(sparse bool) *Evaluation {
 	if e.Rows == 0 {
 		return nil
 	}
+	if len(e.Classes) == 0 {
+		e.RMSE, e.MAE, e.R2 = ifFinite(e.errors.RMSE()), ifFinite(e.errors.MAE()), ifFinite(e.errors.R2())
+		return e
+	}
+	e.LogLoss, e.AUC, e.ranking = ifFinite(e.losses/float64(e.Rows-e.UnseenRows)), ifFinite(e.ranking.AUC()), metrics.Ranking{}
 	right, recalls, occurring := 0, 0.0, min(1, e.UnseenRows)
 	for class, predictions := range e.predicted {
 		rows := 0
@@ -83,4 +134,11 @@ func (e *Evaluation) concluded(sparse bool) *Evaluation {
 		e.Confusion, e.predicted = matrix, nil
 	}
 	return e
+}
+
+func ifFinite(x float64) *float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return &x
 }

@@ -15,7 +15,7 @@ import (
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
 // DefaultFolder names a folder under gradsweep-results for a sweep. The name
-// follows from the data and the grid's seed, split, scaling and NoShuffle, so any grid
+// follows from the data and the grid's seed, split, scaling, NoShuffle and Folds, so any grid
 // that shares those adds to the same folder.
 func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	const longestStem = 40
@@ -35,6 +35,9 @@ func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	identity := fmt.Append(nil, identities, grid.Seed, grid.Split, grid.Scale)
 	if grid.NoShuffle {
 		identity = append(identity, " no-shuffle"...)
+	}
+	if grid.Folds > 0 {
+		identity = fmt.Append(identity, " folds ", grid.Folds)
 	}
 	sum := sha256.Sum256(identity)
 	name := fmt.Sprintf("%s-seed%d-%x", stem, grid.Seed, sum[:4])

@@ -46,7 +46,7 @@ type Grid struct {
 	Seed   uint64
 	// Split gives the per cent of rows for training, hold-out and test.
 	Split [3]float64
-	// Scale is "standard", "range" or "none".
+	// Scale is "standard", "range", "none", "clipped" or "bins".
 	Scale string
 
 	// Schedules are [Constant], [Cosine] and [Linear]: how the rate falls over the Epochs. None means Constant.
@@ -58,6 +58,9 @@ type Grid struct {
 	// NoShuffle keeps the rows in their order: the parts of the split are
 	// consecutive stretches, and every epoch presents the training rows alike.
 	NoShuffle bool
+	// Folds, unless it is 0, takes the place of Trials: the test rows are set
+	// aside once, and trial k holds out the k-th of so many folds of the rest.
+	Folds int
 }
 
 // Setting is one point of a [Grid]. What an algorithm has no use for is zero, or as in [StudyGrid].

@@ -11,17 +11,16 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gradsweep/gradsweep/cpuref"
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
+	"github.com/gradsweep/gradsweep/internal/onnx"
 )
 
-// Model is a trained network with its data's encoding and scaling. Get one from
-// [Train] or [LoadModel]. It is never changed, so it can serve many calls at once.
+// Model is a trained network, or a mix of them, with its data's encoding and scaling. Get one from
+// [Fit], [Train] or [LoadModel]. It is never changed, so it can serve many calls at once.
 type Model struct{ file *modelfile.Model }
 
-var errEmptyModel = badInput("the model is empty: get one from Train or LoadModel")
+var errEmptyModel = badInput("the model is empty: get one from Fit, Train or LoadModel")
 
 func (m *Model) empty() bool { return m == nil || m.file == nil }
 
@@ -45,9 +44,9 @@ func ReadModel(r io.Reader) (*Model, error) {
 
 func readModelFile[T any](path string, read func(io.Reader) (T, error)) (content T, err error) {
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return content, badInput("%s: there is no such file; name one that `gradsweep train --model` wrote", path)
+		return content, badInput("%s: there is no such file; name one that `gradsweep fit` or `train` wrote", path)
 	} else if err == nil && info.IsDir() {
-		return content, badInput("%s: this is a folder; name a file that `gradsweep train --model` wrote", path)
+		return content, badInput("%s: this is a folder; name a file that `gradsweep fit` or `train` wrote", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -70,6 +69,15 @@ func (m *Model) Save(path string) error {
 	return atomicfile.Write(path, m.file.Write)
 }
 
+// SaveONNX writes the model as an ONNX graph, from the raw columns to the prediction, which docs/models.md describes.
+// After a failure, whatever was at the path is still there.
+func (m *Model) SaveONNX(path string) error {
+	if m.empty() {
+		return errEmptyModel
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return onnx.Write(w, m.file) })
+}
+
 // WriteTo writes the bytes that [Model.Save] puts in a file.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
 	if m.empty() {
@@ -90,45 +98,28 @@ type Layer struct {
 }
 
 // Weights returns a copy of the model's layers, from the inputs on. The first takes inputs that are scaled as docs/models.md describes.
+// It returns nil for a mix of several networks.
 func (m *Model) Weights() (layers []Layer) {
-	if m.empty() {
+	if m.empty() || len(m.file.Members) > 1 {
 		return nil
 	}
-	for _, l := range m.file.Network.Layers() {
-		layer, stored := Layer{mat.NewDense(l.Out, l.In, nil), make([]float64, l.Out)}, m.file.Weights[l.At:]
+	for _, l := range m.file.Members[0].Network.Layers() {
+		layer, stored := Layer{mat.NewDense(l.Out, l.In, nil), make([]float64, l.Out)}, m.file.Members[0].Weights
 		for unit := range l.Out {
 			for input := range l.In {
-				layer.Weights.Set(unit, input, float64(stored[input*l.Out+unit]))
+				layer.Weights.Set(unit, input, float64(stored[l.Weight(unit, input)]))
 			}
-			layer.Biases[unit] = float64(stored[l.In*l.Out+unit])
+			layer.Biases[unit] = float64(stored[l.Bias(unit)])
 		}
 		layers = append(layers, layer)
 	}
 	return layers
 }
 
-// Classes lists the class names, sorted, which is the order of the scores.
+// Classes lists the class names, sorted, which is the order of the scores. A regression has none.
 func (m *Model) Classes() []string {
 	if m.empty() {
 		return nil
 	}
 	return slices.Clone(m.file.Schema.ClassNames())
-}
-
-// classifier is one goroutine's use of a model.
-type classifier struct {
-	forward *cpuref.Forward
-	scaling modelfile.Scaling
-	inputs  []float32
-}
-
-func (m *Model) classifier() *classifier {
-	f := m.file
-	return &classifier{cpuref.NewForward(f.Network, f.Activation, f.Loss, f.Weights), f.Scaling, make([]float32, f.Network[0])}
-}
-
-// classify is [cpuref.Forward.Classify] for inputs that are not yet scaled.
-func (c *classifier) classify(raw, scores []float32) (class int, finite bool) {
-	mlp.Scale(c.inputs, raw, c.scaling.Offset, c.scaling.Factor, c.scaling.Fill)
-	return c.forward.Classify(c.inputs, scores)
 }

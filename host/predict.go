@@ -16,6 +16,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/predictor"
 )
 
 const (
@@ -28,6 +29,7 @@ const (
 // model of a file, its inputs, with a 0 or 1 for each category. NaN is a missing value.
 //
 // Scores are probabilities under the loss "cross-entropy". Under "squared" each is from 0 to 1 by itself.
+// A regression has no labels, and its one column of scores is the predicted values.
 func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, scores *mat.Dense, err error) {
 	if m.empty() {
 		return nil, nil, errEmptyModel
@@ -36,12 +38,11 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, sco
 	if x != nil {
 		rows, columns = x.Dims()
 	}
-	if inputs := m.file.Network[0]; rows < 1 || columns != inputs {
+	if inputs := m.file.Schema.Inputs(); rows < 1 || columns != inputs {
 		return nil, nil, badInput("the matrix is %d by %d: give one or more rows of the model's %s", rows, columns, english.Count(inputs, "input"))
 	}
-	c, classes := m.classifier(), m.Classes()
-	labels, scores = make([]string, rows), mat.NewDense(rows, len(classes), nil)
-	raw, rowScores := make([]float32, columns), make([]float32, len(classes))
+	p, classes := predictor.New(m.file), m.Classes()
+	raw, scores := make([]float32, columns), mat.NewDense(rows, m.file.Schema.Outputs(), nil)
 	for i := range rows {
 		if ctx.Err() != nil {
 			return nil, nil, context.Cause(ctx)
@@ -49,12 +50,14 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, sco
 		for j := range raw {
 			raw[j] = float32(x.At(i, j))
 		}
-		class, finite := c.classify(raw, rowScores)
-		if !finite {
+		made := p.Predict(raw)
+		if !made.Finite {
 			return nil, nil, badInput("row index %d: %s; %s", i, overflowCause, overflowRemedy)
 		}
-		labels[i] = classes[class]
-		for j, score := range rowScores {
+		if len(classes) > 0 {
+			labels = append(labels, classes[made.Class])
+		}
+		for j, score := range made.Outputs {
 			scores.Set(i, j, float64(score))
 		}
 	}
@@ -66,7 +69,7 @@ type PredictOptions struct {
 	// Reading is for this file alone: it need not be saved as the training file
 	// was. The model fixes the columns' types, so Ignore, Nominal and Numeric are not used.
 	Reading ReadOptions
-	// Scores adds a column score_CLASS for each class.
+	// Scores adds a column score_CLASS for each class. A regression has none.
 	Scores bool
 	// Keep names columns of the file to copy, after the prediction and before the scores.
 	Keep []string
@@ -79,7 +82,7 @@ type PredictOptions struct {
 // PredictFile reads a source as [Load] would, a row at a time, and writes CSV:
 // a header, then for each row its "prediction". After an error, w has the rows before it.
 //
-// The evaluation is of the rows that came with a class, and nil if none did.
+// The evaluation is of the rows that came with a class or a target, and nil if none did.
 func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, options PredictOptions) (*Evaluation, error) {
 	if m.empty() {
 		return nil, errEmptyModel
@@ -105,7 +108,7 @@ func (m *Model) PredictFile(ctx context.Context, source string, w io.Writer, opt
 }
 
 func (m *Model) predictRows(source string, reader *dataset.Reader, out *predictionWriter, blanks *blankRows) (*Evaluation, error) {
-	c, e := m.classifier(), newEvaluation("labelled", m.Classes())
+	p, e := predictor.New(m.file), newEvaluation("labelled", m.Classes())
 	for {
 		row, err := reader.Next()
 		if err == io.EOF {
@@ -113,13 +116,13 @@ func (m *Model) predictRows(source string, reader *dataset.Reader, out *predicti
 		} else if err != nil {
 			return nil, err
 		}
-		class, finite := c.classify(row.Inputs, out.scores)
-		if !finite {
+		made := p.Predict(row.Inputs)
+		if !made.Finite {
 			return nil, &dataset.Error{File: source, Line: row.Line, Cause: overflowCause, Remedy: overflowRemedy}
 		}
-		e.add(row.Class, class)
+		e.add(row.Class, row.Target, made)
 		blanks.add(row)
-		if err := out.write(class, row.Kept); err != nil {
+		if err := out.write(made, row.Kept); err != nil {
 			return nil, err
 		}
 	}
@@ -143,34 +146,41 @@ func (b *blankRows) notices() []string {
 
 // predictionWriter writes the rows of predict's CSV.
 type predictionWriter struct {
-	csv    *csv.Writer
-	labels []string
-	scores []float32 // of the next row; nil if they are not wanted
-	cells  []string
+	csv        *csv.Writer
+	labels     []string
+	withScores bool
+	cells      []string
 }
 
 func newPredictionWriter(w io.Writer, classes, kept []string, withScores bool) *predictionWriter {
-	p, header := &predictionWriter{csv: csv.NewWriter(w)}, []string{"prediction"}
+	p, header := &predictionWriter{csv: csv.NewWriter(w), withScores: withScores && len(classes) > 0}, []string{"prediction"}
 	for _, name := range kept {
 		header = append(header, asText(name))
 	}
 	for _, class := range classes {
 		p.labels = append(p.labels, asText(class))
 		if withScores {
-			header, p.scores = append(header, "score_"+class), append(p.scores, 0)
+			header = append(header, "score_"+class)
 		}
 	}
 	_ = p.csv.Write(header) // the writer keeps its error
 	return p
 }
 
-func (p *predictionWriter) write(class int, kept []string) error {
-	p.cells = append(p.cells[:0], p.labels[class])
+func (p *predictionWriter) write(made predictor.Prediction, kept []string) error {
+	spell := func(output float32) string { return strconv.FormatFloat(float64(output), 'g', -1, 32) }
+	if p.labels == nil {
+		p.cells = append(p.cells[:0], spell(made.Outputs[0]))
+	} else {
+		p.cells = append(p.cells[:0], p.labels[made.Class])
+	}
 	for _, cell := range kept {
 		p.cells = append(p.cells, asText(cell))
 	}
-	for _, score := range p.scores {
-		p.cells = append(p.cells, strconv.FormatFloat(float64(score), 'g', -1, 32))
+	if p.withScores {
+		for _, score := range made.Outputs {
+			p.cells = append(p.cells, spell(score))
+		}
 	}
 	return p.csv.Write(p.cells)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/predictor"
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
 
@@ -58,12 +59,9 @@ func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*T
 	case job.Diverged && options.Notice != nil:
 		options.Notice(fmt.Sprintf("warning: training diverged in epoch %d, and the model is that of epoch %d; a lower --rate may do better", job.Epoch(), job.BestEpoch))
 	}
-	model := &Model{&modelfile.Model{
-		Layers:     modelfile.Layers{Network: job.Network(), Weights: job.BestWeights},
-		Activation: job.Activation, Loss: job.Loss, Schema: data.set.Schema,
-		Scaling: modelfile.Scaling{Offset: job.Trial.Offset, Factor: job.Trial.Factor, Fill: job.Trial.Fill},
-	}}
-	evaluation := model.evaluate(job.Trial).concluded(options.SparseConfusion)
+	model := &Model{&modelfile.Model{Schema: data.set.Schema}}
+	model.file.Add(job, 1)
+	evaluation := model.evaluate(data.set.Data, job.Trial).concluded(options.SparseConfusion)
 	return &Training{*resultOf(outcome, began), model, evaluation}, cmp.Or(err, context.Cause(ctx))
 }
 
@@ -83,8 +81,11 @@ func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, i
 		return nil, nil, err
 	}
 	p, err := newPlan([]*Data{data}, grid, 1)
-	if err != nil || options.Init == "" {
-		return p, nil, err
+	if err != nil {
+		return nil, nil, err
+	}
+	if p.KeepFirstTrial(); options.Init == "" {
+		return p, nil, nil
 	}
 	switch point := p.Points()[0]; {
 	case !slices.Equal(start.Network[1:len(start.Network)-1], point.Hidden):
@@ -97,17 +98,14 @@ func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, i
 }
 
 // evaluate uses the rows that have had the least to do with training.
-func (m *Model) evaluate(t *mlp.Trial) *Evaluation {
+func (m *Model) evaluate(data *mlp.Data, t *mlp.Trial) *Evaluation {
 	part, rows := "test", t.Parts.TestSpan()
 	if rows.Len() == 0 {
 		if part, rows = "hold-out", t.Parts.HoldoutSpan(); t.Parts.Holdout == 0 {
 			part = "training"
 		}
 	}
-	e, c := newEvaluation(part, m.Classes()), m.classifier()
-	for _, row := range t.Rows[rows.From:rows.To] {
-		predicted, _ := c.classify(t.Data.Row(int(row)), nil)
-		e.add(int(t.Data.Labels[row]), predicted)
-	}
+	e := newEvaluation(part, m.Classes())
+	e.addRows(data, t.Rows[rows.From:rows.To], predictor.New(m.file).Predict)
 	return e
 }

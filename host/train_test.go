@@ -50,7 +50,7 @@ func TestTrainMatchesScikitLearn(t *testing.T) {
 		g := briefTraining()
 		g.Hidden, g.Epochs, g.Split, g.Scale = nil, 20, [3]float64{100, 0, 0}, "none"
 		change(&g)
-		got := trainedOn(t, folder+"data.csv", g, TrainOptions{Init: folder + "init.safetensors", NoShuffle: true}).Model.file.Weights
+		got := trainedOn(t, folder+"data.csv", g, TrainOptions{Init: folder + "init.safetensors", NoShuffle: true}).Model.file.Members[0].Weights
 		want, err := readModelFile(folder+name+".safetensors", modelfile.ReadLayers)
 		if err != nil {
 			t.Fatal(err)
@@ -71,7 +71,7 @@ func TestTheModelIsThatOfTheBestEpoch(t *testing.T) {
 	if g.Epochs = long.Runs[0].BestEpoch; int64(g.Epochs) == long.Runs[0].Counts.Epochs {
 		t.Fatal("the best epoch is the last, which shows nothing")
 	}
-	if got, want := mlp.Digest(long.Model.file.Weights), trainedOn(t, "glass", g, TrainOptions{}).Runs[0].Digest; got != want {
+	if got, want := mlp.Digest(long.Model.file.Members[0].Weights), trainedOn(t, "glass", g, TrainOptions{}).Runs[0].Digest; got != want {
 		t.Errorf("the model's digest is %s, and epoch %d's is %s", got, g.Epochs, want)
 	}
 }

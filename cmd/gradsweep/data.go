@@ -59,6 +59,9 @@ func writeDescription(p *page, d host.Description) {
 		rows = append(rows, []string{strconv.Itoa(c.Number), c.Name, kind, grouped(c.Missing), role})
 	}
 	p.table(rows)
+	if d.Classes == 0 {
+		return
+	}
 	p.line("")
 	rows = [][]string{{"class", "rows"}}
 	for _, c := range d.ClassCounts {

@@ -20,6 +20,7 @@ func readFlags() []cli.Flag {
 	}
 	return []cli.Flag{
 		text("class", "the class `COLUMN`, by name or by number from 1"),
+		text("regress", "predict the numbers in `COLUMN`, and not a class"),
 		list("ignore", "`COLUMNS` to leave out"),
 		list("nominal", "`COLUMNS` to take as categories"),
 		list("numeric", "`COLUMNS` to take as numbers"),
@@ -36,7 +37,10 @@ func readFlags() []cli.Flag {
 
 // dataFlags are those of the commands that train.
 func dataFlags() []cli.Flag {
-	return append(readFlags(), &cli.StringFlag{Name: "test", Category: dataCategory, Usage: "take the test rows from `FILE`", TakesFile: true})
+	return append(readFlags(),
+		&cli.StringFlag{Name: "test", Category: dataCategory, Usage: "take the test rows from `FILE`", TakesFile: true},
+		&cli.StringFlag{Name: "group", Category: dataCategory, Usage: "keep rows with one value in `COLUMN` on one side of every split"},
+	)
 }
 
 func readOptions(c *cli.Context) host.ReadOptions {
@@ -44,7 +48,7 @@ func readOptions(c *cli.Context) host.ReadOptions {
 		Class: c.String("class"), Ignore: c.StringSlice("ignore"), Nominal: c.StringSlice("nominal"),
 		Numeric: c.StringSlice("numeric"), Missing: c.StringSlice("missing"), NotMissing: c.StringSlice("not-missing"),
 		Encoding: c.String("encoding"), Format: c.String("format"), Separator: c.String("separator"),
-		Header: c.String("header"), Decimal: c.String("decimal"), Skip: c.Int("skip"),
+		Header: c.String("header"), Decimal: c.String("decimal"), Skip: c.Int("skip"), Regress: c.String("regress"), Group: c.String("group"),
 	}
 }
 

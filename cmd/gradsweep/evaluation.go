@@ -21,8 +21,35 @@ const (
 
 func perCent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
+// figure is one named value of an evaluation.
+type figure struct{ name, value string }
+
+func figuresOf(e *host.Evaluation) (all []figure) {
+	if len(e.Classes) > 0 {
+		all = []figure{{"accuracy", perCent(e.Accuracy)}, {"balanced accuracy", perCent(e.BalancedAccuracy)}}
+	}
+	add := func(name, format string, value *float64) {
+		if value != nil {
+			all = append(all, figure{name, fmt.Sprintf(format, *value)})
+		}
+	}
+	add("log loss", "%.4f", e.LogLoss)
+	add("AUC", "%.4f", e.AUC)
+	add("RMSE", "%.6g", e.RMSE)
+	add("mean absolute error", "%.6g", e.MAE)
+	add("R²", "%.4f", e.R2)
+	return all
+}
+
 func writeEvaluation(p *page, e *host.Evaluation) {
-	p.line("%s rows: %s; accuracy %s; balanced accuracy %s", e.Part, grouped(e.Rows), perCent(e.Accuracy), perCent(e.BalancedAccuracy))
+	line := e.Part + " rows: " + grouped(e.Rows)
+	for _, f := range figuresOf(e) {
+		line += "; " + f.name + " " + f.value
+	}
+	p.line("%s", line)
+	if len(e.Classes) == 0 {
+		return
+	}
 	if e.UnseenRows > 0 {
 		p.line("rows of classes that the model lacks, counted as wrong: %s", grouped(e.UnseenRows))
 	}

@@ -70,6 +70,9 @@ func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 	default:
 		return grid, usageError("--preset cannot be %q: give study or tune", preset)
 	}
+	if c.IsSet("folds") && c.IsSet("trials") {
+		return grid, usageError("--folds makes a trial of each fold, so it cannot go with --trials: leave one out")
+	}
 	if c.IsSet("test") {
 		grid.Split = [3]float64{75, 25}
 	}

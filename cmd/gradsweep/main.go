@@ -47,7 +47,7 @@ the same bits and the same operation counts on both.
 		Version: fmt.Sprintf("%s (arithmetic %d, store format %d, model format %d)",
 			host.Version(), mlp.ArithmeticVersion, store.Version, modelfile.Version),
 		Commands: []*cli.Command{
-			sweepCommand(), verifyCommand(), trainCommand(), predictCommand(),
+			sweepCommand(), verifyCommand(), trainCommand(), predictCommand(), exportCommand(),
 			reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(), benchCommand(), completionCommand(),
 		},
 		Action:         noCommand,

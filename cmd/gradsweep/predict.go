@@ -18,10 +18,10 @@ func predictCommand() *cli.Command {
 	settledByModel := func(f cli.Flag) bool { return slices.Contains([]string{"ignore", "nominal", "numeric"}, f.Names()[0]) }
 	return &cli.Command{
 		Name:      "predict",
-		Usage:     "classify a file's rows with a model, and write them as CSV",
+		Usage:     "predict a file's rows with a model, and write them as CSV",
 		ArgsUsage: "MODEL DATA",
 		Description: `Columns are matched by name, or by position if there is no header. If the rows have their
-classes, the accuracy and a confusion matrix go to standard error.
+classes or targets, an evaluation goes to standard error.
 
    gradsweep predict letter.safetensors letter
    gradsweep predict my.safetensors new.csv --keep id --scores --out predictions.csv`,
@@ -29,7 +29,7 @@ classes, the accuracy and a confusion matrix go to standard error.
 			&cli.BoolFlag{Name: "scores", Usage: "add a column of scores for each class", DisableDefaultText: true},
 			&cli.StringSliceFlag{Name: "keep", Usage: "copy these `COLUMNS` of the data, such as an ID"},
 			&cli.StringFlag{Name: "out", Usage: "write the CSV to `FILE`", DefaultText: "standard output", TakesFile: true},
-			&cli.BoolFlag{Name: "json", Usage: "with --out, print the accuracy and confusion matrix as JSON", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "json", Usage: "with --out, print the evaluation as JSON", DisableDefaultText: true},
 		),
 		Action: predict,
 	}

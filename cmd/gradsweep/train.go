@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -38,7 +40,7 @@ func train(c *cli.Context) error {
 		return err
 	}
 	path := c.String("model")
-	if err := checkDestination("--model", path, c.Args().First(), c.String("test")); err != nil {
+	if err := checkModelPath(c); err != nil {
 		return err
 	}
 	data, err := loadOne(c, c.Args().First())
@@ -62,6 +64,17 @@ func train(c *cli.Context) error {
 		return showEvaluated(training, training.Evaluation)
 	}
 	return show(c, training, func(p *page) { writeTraining(p, training, c.String("model")) })
+}
+
+func checkModelPath(c *cli.Context) error {
+	path := c.String("model")
+	if err := checkDestination("--model", path, c.Args().First(), c.String("test")); err != nil {
+		return err
+	}
+	if strings.EqualFold(filepath.Ext(path), ".onnx") {
+		notice(fmt.Sprintf("%s will be a safetensors file, whatever its name: for ONNX, run `gradsweep export MODEL --onnx FILE` on it", path))
+	}
+	return nil
 }
 
 func settingFrom(c *cli.Context) (host.Grid, error) {

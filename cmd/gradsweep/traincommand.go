@@ -37,6 +37,8 @@ func trainWords(r host.Recommendation) []string {
 	}
 	read := r.Reading
 	add("class", read.Class)
+	add("regress", read.Regress)
+	add("group", read.Group)
 	add("ignore", strings.Join(read.Ignore, ","))
 	add("nominal", strings.Join(read.Nominal, ","))
 	add("numeric", strings.Join(read.Numeric, ","))

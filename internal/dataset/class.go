@@ -124,8 +124,8 @@ func (s *survey) checkClass(names []string) *problem {
 	case len(names) == 1:
 		return wrongColumn(fmt.Sprintf("there is only one class, %s, in %s", table.Quote(names[0]), p.label()), "add rows of another class, or ", "")
 	case p.continuous():
-		return wrongColumn(fmt.Sprintf("the class, %s, looks continuous (%s), and gradsweep does not do regression", p.label(), quoteList(names, 3)),
-			"", fmt.Sprintf("; if these are labels, add --nominal %d", p.index+1))
+		return wrongColumn(fmt.Sprintf("the class, %s, looks continuous (%s)", p.label(), quoteList(names, 3)),
+			fmt.Sprintf("predict it as a number with --regress %d, or ", p.index+1), fmt.Sprintf("; if these are labels, add --nominal %d", p.index+1))
 	case p.overflow:
 		return wrongColumn(fmt.Sprintf("the class, %s, has more than the limit of %d classes", p.label(), maxCategories), "", "")
 	case p.flag == "" && p.Kind == table.Undeclared && p.words == 1 && p.numbers >= fewRows:

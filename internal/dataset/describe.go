@@ -15,7 +15,7 @@ type Description struct {
 	Rows       int    `json:"rows"`
 	Attributes int    `json:"attributes"` // columns before encoding, without the class and those ignored
 	Inputs     int    `json:"inputs"`
-	Classes    int    `json:"classes"`
+	Classes    int    `json:"classes"` // 0 in a regression
 	// ClassColumn and Ignored give a column as the flags take it: by name, or by number if it has none.
 	ClassColumn string              `json:"class_column"`
 	Ignored     []string            `json:"ignored"`
@@ -45,8 +45,8 @@ type ClassCount struct {
 // Describe says how the set was read.
 func (s *Set) Describe() Description {
 	d := Description{
-		Name: s.Name, Format: s.format, Rows: len(s.Data.Labels), Inputs: s.Data.Inputs, Classes: s.Data.Classes,
-		Unlabelled: s.unlabelled, PassedOver: s.passedOver, TestRows: s.TestRows, Ignored: []string{}, Notes: append([]string{}, s.notes...),
+		Name: s.Name, Format: s.format, Rows: len(s.Data.Labels), Inputs: s.Data.Inputs, Classes: len(s.ClassNames),
+		Unlabelled: s.unlabelled, PassedOver: s.passedOver, TestRows: s.TestRows, Ignored: []string{}, ClassCounts: []ClassCount{}, Notes: append([]string{}, s.notes...),
 	}
 	for i, c := range s.Schema.Columns {
 		d.Columns = append(d.Columns, ColumnDescription{i + 1, c, s.gaps[i], s.reasons[i]})
@@ -58,7 +58,7 @@ func (s *Set) Describe() Description {
 		case roleInput:
 			d.Attributes++
 			d.Missing += s.gaps[i]
-		case roleClass:
+		case roleClass, roleTarget:
 			d.ClassColumn = handle
 		case roleIgnored:
 			d.Ignored = append(d.Ignored, handle)
@@ -73,11 +73,11 @@ func (s *Set) Describe() Description {
 // Line says in one line what was taken as the class, what was left out, and what was assumed.
 func (d Description) Line() string {
 	const mostListed = 6
-	var class string
+	var output, role string
 	var leftOut []string
 	for _, c := range d.Columns {
-		if label := columnLabel(c.Number-1, c.Name); c.Role == roleClass {
-			class = label
+		if label := columnLabel(c.Number-1, c.Name); c.isOutput() {
+			output, role = label, c.Role
 		} else if c.Role == roleIgnored {
 			leftOut = append(leftOut, label+" ["+c.Reason+"]")
 		}
@@ -86,9 +86,9 @@ func (d Description) Line() string {
 		leftOut = append(leftOut[:mostListed], plural(more, "more column"))
 	}
 	if d.Unlabelled > 0 {
-		leftOut = append(leftOut, plural(d.Unlabelled, "row")+" with no class")
+		leftOut = append(leftOut, plural(d.Unlabelled, "row")+" with no "+role)
 	}
-	clauses := []string{"the class is " + class}
+	clauses := []string{"the " + role + " is " + output}
 	if len(leftOut) > 0 {
 		clauses = append(clauses, "left out "+strings.Join(leftOut, ", "))
 	} else if d.PassedOver == 0 {
@@ -98,6 +98,9 @@ func (d Description) Line() string {
 	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		name = strconv.Quote(name)
 	}
-	figures := fmt.Sprintf("%s: %s, %s, %d classes", name, plural(d.Rows, "row"), plural(d.Attributes, "attribute"), d.Classes)
+	figures := fmt.Sprintf("%s: %s, %s", name, plural(d.Rows, "row"), plural(d.Attributes, "attribute"))
+	if role == roleClass {
+		figures += fmt.Sprintf(", %d classes", d.Classes)
+	}
 	return strings.Join(slices.Concat([]string{figures}, clauses, d.Notes), "; ")
 }

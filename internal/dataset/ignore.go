@@ -21,8 +21,8 @@ const (
 // reasonToIgnore says why a column is not an input, or is empty if it is one.
 func (s *survey) reasonToIgnore(p *profile) string {
 	switch {
-	case p.flag == "--ignore":
-		return "--ignore"
+	case p.flag == "--ignore", p.flag == "--group":
+		return p.flag
 	case p.flag != "":
 		return ""
 	case p.Unused:

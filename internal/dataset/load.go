@@ -63,7 +63,7 @@ func (s *Set) encode(src *source, t *table.Table, surveyed *survey) error {
 	}
 	inputs := s.Schema.Inputs()
 	s.Data = &mlp.Data{
-		Inputs: inputs, Classes: len(s.Schema.ClassNames()),
+		Inputs: inputs, Classes: s.Schema.Outputs(),
 		Raw: make([]float32, 0, surveyed.rows*inputs), Labels: make([]int32, 0, surveyed.rows),
 	}
 	s.gaps, s.possibleRows = make([]int, len(t.Columns)), 1
@@ -71,28 +71,36 @@ func (s *Set) encode(src *source, t *table.Table, surveyed *survey) error {
 	for i, p := range surveyed.columns {
 		cells[i] = i
 		if s.reasons[i] != "" {
-			s.gaps[i] = surveyed.class.sampled - p.numbers - p.words
+			s.gaps[i] = surveyed.labelled - p.numbers - p.words
 		} else if p != surveyed.class {
 			s.possibleRows *= float64(max(len(p.values), 1))
 		}
 	}
 	r := newReader(src, t, s.Schema, cells, surveyed.missing.notMissing)
-	if err := s.appendRows(r); err != nil {
+	if surveyed.group != nil {
+		s.groups = &groupNumbers{column: surveyed.group.index, byCell: map[string]int32{}, byKey: map[string]int32{}}
+	}
+	err := s.appendRows(r, func() {
+		if s.groups != nil {
+			s.Groups = append(s.Groups, s.groups.add(r))
+		}
+	})
+	if err != nil {
 		return err
 	}
 	s.notes = r.notes()
 	if len(s.Data.Labels)+s.unlabelled != surveyed.rows {
 		return changedWhileRead(src.label)
 	}
-	return nil
+	return s.checkTargetVaries(src.label)
 }
 
 func changedWhileRead(file string) *Error {
 	return &Error{File: file, Cause: "the file changed while it was being read", Remedy: "try again once it is complete"}
 }
 
-// appendRows adds all the rows that have a class.
-func (s *Set) appendRows(r *Reader) error {
+// appendRows adds all the rows that have a class or a target, and calls added after each.
+func (s *Set) appendRows(r *Reader, added func()) error {
 	data := s.Data
 	for {
 		err := r.advance()
@@ -121,8 +129,12 @@ func (s *Set) appendRows(r *Reader) error {
 		start := len(data.Raw)
 		data.Raw = slices.Grow(data.Raw, data.Inputs)[:start+data.Inputs]
 		data.Labels = append(data.Labels, int32(r.row.Class))
+		if r.class.Role == roleTarget {
+			data.Targets = append(data.Targets, r.row.Target)
+		}
 		if err := r.encodeInputs(data.Raw[start:]); err != nil {
 			return err
 		}
+		added()
 	}
 }

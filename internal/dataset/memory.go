@@ -14,29 +14,62 @@ import (
 // The columns have no names, so a file for the same model is matched by position, class last.
 func FromRows(name string, rows, columns int, at func(i, j int) float64, labels []string) (*Set, error) {
 	fault := func(cause, remedy string) (*Set, error) { return nil, &Error{File: name, Cause: cause, Remedy: remedy} }
-	classes := slices.Clone(labels)
-	slices.Sort(classes)
-	classes = slices.Clone(slices.Compact(classes))
+	s, err := unlabelledRows(name, rows, columns, at, len(labels), "label")
+	if err != nil {
+		return nil, err
+	}
+	classes := slices.Clone(slices.Compact(slices.Sorted(slices.Values(labels))))
 	switch {
-	case rows < 1 || columns < 1:
-		return fault(fmt.Sprintf("the data is %d rows by %d columns", rows, columns), "give at least two rows and one column")
-	case len(labels) != rows:
-		return fault(fmt.Sprintf("there are %s for %s", plural(len(labels), "label"), plural(rows, "row")), "give one label for each row")
 	case classes[0] == "":
 		return fault(fmt.Sprintf("the label at index %d is empty", slices.Index(labels, "")), "give every row a class")
 	case len(classes) == 1:
 		return fault("there is only one class, "+table.Quote(classes[0]), "add rows of another class")
 	case len(classes) > maxCategories:
-		return fault(fmt.Sprintf("there are %d classes, and the limit is %d", len(classes), maxCategories), "give labels, not measurements: gradsweep does not do regression")
+		return fault(fmt.Sprintf("there are %d classes, and the limit is %d", len(classes), maxCategories), "give labels, or pass measurements to FromMatrixTargets")
+	}
+	for i, label := range labels {
+		class, _ := slices.BinarySearch(classes, label)
+		s.Data.Labels[i] = int32(class)
+	}
+	s.Data.Classes, s.Schema.Columns = len(classes), append(s.Schema.Columns, Column{Type: nominal, Role: roleClass, Categories: classes})
+	return s, s.finish(context.Background())
+}
+
+// FromRowsTargets is like FromRows, for a regression.
+func FromRowsTargets(name string, rows, columns int, at func(i, j int) float64, targets []float64) (*Set, error) {
+	s, err := unlabelledRows(name, rows, columns, at, len(targets), "target")
+	if err != nil {
+		return nil, err
+	}
+	for i, target := range targets {
+		raw, fits := toRaw(target)
+		if !fits || math.IsNaN(target) {
+			return nil, &Error{File: name, Cause: fmt.Sprintf("the target at index %d is %g", i, target), Remedy: "give every row a number within the range of float32"}
+		}
+		s.Data.Targets = append(s.Data.Targets, raw)
+	}
+	s.Data.Classes, s.Schema.Columns = 1, append(s.Schema.Columns, Column{Type: numeric, Role: roleTarget})
+	if err := s.checkTargetVaries(name); err != nil {
+		return nil, err
+	}
+	return s, s.finish(context.Background())
+}
+
+// unlabelledRows copies the inputs, for so many outputs of a kind.
+func unlabelledRows(name string, rows, columns int, at func(i, j int) float64, outputs int, kind string) (*Set, error) {
+	fault := func(cause, remedy string) (*Set, error) { return nil, &Error{File: name, Cause: cause, Remedy: remedy} }
+	switch {
+	case rows < 1 || columns < 1:
+		return fault(fmt.Sprintf("the data is %d rows by %d columns", rows, columns), "give at least two rows and one column")
+	case outputs != rows:
+		return fault(fmt.Sprintf("there are %s for %s", plural(outputs, kind), plural(rows, "row")), "give one "+kind+" for each row")
 	}
 	if err := checkSize(name, rows, columns); err != nil {
 		return nil, err
 	}
-	data := &mlp.Data{Inputs: columns, Classes: len(classes), Raw: make([]float32, rows*columns), Labels: make([]int32, rows)}
+	data := &mlp.Data{Inputs: columns, Raw: make([]float32, rows*columns), Labels: make([]int32, rows)}
 	s := &Set{Name: name, Data: data, format: "memory", gaps: make([]int, columns+1), reasons: make([]string, columns+1)}
-	for i, label := range labels {
-		class, _ := slices.BinarySearch(classes, label)
-		data.Labels[i] = int32(class)
+	for i := range rows {
 		for j := range columns {
 			value := at(i, j)
 			raw, ok := toRaw(value)
@@ -50,6 +83,6 @@ func FromRows(name string, rows, columns int, at func(i, j int) float64, labels 
 			data.Row(i)[j] = raw
 		}
 	}
-	s.Schema.Columns = append(slices.Repeat([]Column{{Type: numeric, Role: roleInput}}, columns), Column{Type: nominal, Role: roleClass, Categories: classes})
-	return s, s.finish(context.Background())
+	s.Schema.Columns = slices.Repeat([]Column{{Type: numeric, Role: roleInput}}, columns)
+	return s, nil
 }

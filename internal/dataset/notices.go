@@ -84,7 +84,7 @@ func (s *survey) classNotices(classes []string) (notices []string) {
 	p := s.class
 	if p.flag == "" && p.Kind != table.Nominal {
 		if p.whole() && len(classes) > manyValues {
-			notices = append(notices, fmt.Sprintf("the class has %d different whole numbers, so it looks like a measurement, and each is learnt as an unrelated label (--nominal %d confirms that)", len(classes), p.index+1))
+			notices = append(notices, fmt.Sprintf("the class has %d different whole numbers, so it looks like a measurement, and each is learnt as an unrelated label (--nominal %d confirms that, and --regress %[2]d predicts it as a number)", len(classes), p.index+1))
 		} else if p.sampled >= fewRows && p.nearlyUnique() {
 			notices = append(notices, "most classes have only one row (--class names another column)")
 		}

@@ -13,8 +13,8 @@ import (
 )
 
 // Open starts reading a source by a schema. Columns are matched by name, or by position where
-// either side has no names. The class column may be absent; o.Class finds it under another
-// name. keep names the columns whose cells come with each row.
+// either side has no names. The class column may be absent; o.Class or o.Regress finds it under
+// another name. keep names the columns whose cells come with each row.
 func Open(source string, schema Schema, keep []string, o Options) (*Reader, error) {
 	return OpenContext(context.Background(), source, schema, keep, o)
 }
@@ -38,7 +38,7 @@ func OpenContext(ctx context.Context, source string, schema Schema, keep []strin
 func openReader(ctx context.Context, src *source, schema Schema, keep []string, o Options) (*Reader, error) {
 	options := o.table()
 	for _, c := range schema.Columns {
-		if c.Role != roleClass {
+		if !c.isOutput() {
 			options.Expect = append(options.Expect, c.Name)
 		}
 	}
@@ -47,10 +47,14 @@ func openReader(ctx context.Context, src *source, schema Schema, keep []string, 
 		return nil, err
 	}
 	class := t.Class
-	if o.Class != "" {
-		if class, err = findColumn(src.label, t.Columns, "--class", o.Class); err != nil {
-			return nil, err
-		}
+	flag, column, err := o.output()
+	if o.Regress != "" && !schema.Regression() {
+		return nil, &Error{Cause: "the model predicts a class, so --regress does not apply", Remedy: "name the class column with --class"}
+	} else if column != "" {
+		class, err = findColumn(src.label, t.Columns, flag, column)
+	}
+	if err != nil {
+		return nil, err
 	}
 	match := matchByPosition
 	byName := t.Named && slices.ContainsFunc(options.Expect, func(name string) bool { return name != "" })
@@ -136,7 +140,7 @@ func matchByPosition(schema Schema, columns []table.Column, class int) ([]int, *
 			free = append(free, i)
 		}
 	}
-	layouts := [][]string{{roleInput, roleIgnored, roleClass}, {roleInput, roleIgnored}, {roleInput}}
+	layouts := [][]string{{roleInput, roleIgnored, roleClass, roleTarget}, {roleInput, roleIgnored}, {roleInput}}
 	if class >= 0 {
 		layouts = layouts[1:]
 	}
@@ -149,7 +153,7 @@ func matchByPosition(schema Schema, columns []table.Column, class int) ([]int, *
 					cells[i] = free[taken]
 				}
 				taken++
-			} else if c.Role == roleClass {
+			} else if c.isOutput() {
 				cells[i] = class
 			}
 		}

@@ -27,7 +27,21 @@ type Options struct {
 	Decimal   string `json:"decimal,omitempty"`   // point or comma
 	Skip      int    `json:"skip,omitempty"`      // lines to pass over at the top
 
+	Regress string `json:"regress,omitempty"` // the target of a regression, in place of Class
+	Group   string `json:"group,omitempty"`   // rows with one value here stay on one side of a split
+
 	Stdin io.Reader `json:"-"` // the source "-"; os.Stdin if nil
+}
+
+// output gives the flag that names the column to predict, and its value.
+func (o Options) output() (flag, column string, err error) {
+	switch {
+	case o.Regress == "":
+		return "--class", o.Class, nil
+	case o.Class != "":
+		return "", "", &Error{Cause: "both --class and --regress name the column to predict", Remedy: "give --class for labels, or --regress for numbers"}
+	}
+	return "--regress", o.Regress, nil
 }
 
 func (o Options) table() table.Options {

@@ -18,7 +18,7 @@ import (
 type profile struct {
 	table.Column
 	index   int
-	flag    string // --ignore, --nominal or --numeric, if one names the column
+	flag    string // --ignore, --nominal, --numeric, --group or --regress, if one names the column
 	leftOut string // why it is not an input, unless it is the class; set after the pass
 	mayBeID bool   // by its name or position
 	decimal table.Decimal

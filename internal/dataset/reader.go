@@ -20,6 +20,7 @@ type Row struct {
 	Line   int
 	Inputs []float32 // not scaled; NaN is missing
 	Class  int       // an index into the class names, NoClass or UnseenClass
+	Target float32   // of a regression, whose Class is 0 if it is there
 	Kept   []string  // the cells of the columns to keep
 }
 
@@ -32,6 +33,7 @@ type Reader struct {
 	inputs  []*field
 	byCell  []*field // the input that each cell feeds, if a row's omitted cells can be left as zeros; else nil
 	class   *field   // nil if the file has no class column
+	cellOf  []int    // for each column of the schema, its index in the file or -1
 	keep    []int
 	missing *missingRule
 	marks   *spellings // of the missing rule
@@ -72,7 +74,7 @@ func (o occurrences) String() string {
 // newReader takes, for each column of the schema, its index in the table or -1.
 func newReader(src *source, t *table.Table, schema Schema, cells []int, notMissing []string) *Reader {
 	r := &Reader{
-		source: src, table: t, row: Row{Inputs: make([]float32, schema.Inputs())},
+		source: src, table: t, cellOf: cells, row: Row{Inputs: make([]float32, schema.Inputs())},
 		missing: newMissingRule(t, schema.Missing, notMissing), marks: newSpellings(slices.Compact(slices.Sorted(slices.Values(schema.Missing))), t.Decimal),
 	}
 	offset := 0
@@ -85,7 +87,7 @@ func newReader(src *source, t *table.Table, schema Schema, cells []int, notMissi
 		if c.Type == nominal {
 			f.categories = newSpellings(c.Categories, t.Decimal)
 		}
-		if c.Role == roleClass {
+		if c.isOutput() {
 			r.class = f
 		} else {
 			r.inputs = append(r.inputs, f)
@@ -116,16 +118,22 @@ func (r *Reader) Next() (Row, error) {
 	return r.row, nil
 }
 
-// advance moves to the next row and finds its class.
+// advance moves to the next row and finds its class or target.
 func (r *Reader) advance() (err error) {
 	if r.cells, err = r.table.Next(); err != nil {
 		return err
 	}
 	r.row.Line, r.row.Class = r.table.Line(), NoClass
-	if r.class != nil {
+	switch {
+	case r.class == nil:
+	case r.class.Role == roleClass:
 		r.row.Class = r.category(r.class, r.cells[r.class.cell])
+	default:
+		if r.row.Target, err = r.number(r.class, r.cells[r.class.cell]); r.row.Target == r.row.Target {
+			r.row.Class = 0
+		}
 	}
-	return nil
+	return err
 }
 
 // encodeInputs writes the current row to inputs, which must be all zeros.

@@ -22,7 +22,7 @@ func (c *repeatCounter) add(encoded []byte, isTest bool) {
 
 // repeatsNotice warns if a tenth of the rows are copies. With a test file, it judges that file's rows.
 func (s *Set) repeatsNotice(c *repeatCounter) []string {
-	rows, distinct := len(s.Data.Labels)-s.TestRows, c.training.count()
+	rows, distinct := s.ownRows(), c.training.count()
 	repeats, what := rows-distinct, "of the rows repeat an earlier row, so a split scores copies of training rows"
 	if s.TestRows > 0 {
 		rows, repeats, what = s.TestRows, c.testRepeats, "of the test rows are also in the training file"

@@ -7,7 +7,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-var scalings = []string{"standard", "range", "none"}
+// Scalings lists the values of --scale.
+var Scalings = []string{"standard", "range", "none", Clipped, Bins}
 
 // moments summarises the training values of one input.
 type moments struct {

@@ -42,7 +42,7 @@ func TestScaledInputsAreFinite(t *testing.T) {
 		columns := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) [4]float64 {
 			return [4]float64(rapid.SliceOfN(rapid.SampledFrom(extremes), 4, 4).Draw(t, "column"))
 		}), 20, 20).Draw(t, "columns")
-		for _, scale := range scalings {
+		for _, scale := range Scalings {
 			if scaled := scaleRows(scale, columns...); !mlp.Finite(scaled) {
 				t.Fatalf("%s gives %v", scale, scaled)
 			}

@@ -18,6 +18,7 @@ const (
 const (
 	roleInput   = "input"
 	roleClass   = "class"
+	roleTarget  = "target" // what a regression has in place of a class
 	roleIgnored = "ignored"
 )
 
@@ -32,7 +33,7 @@ type Schema struct {
 type Column struct {
 	Name       string   `json:"name"` // empty if the file gave none
 	Type       string   `json:"type"` // numeric, nominal or text
-	Role       string   `json:"role"` // input, class or ignored
+	Role       string   `json:"role"` // input, class, target or ignored
 	Categories []string `json:"categories,omitempty"`
 }
 
@@ -59,9 +60,29 @@ func (s Schema) Inputs() int {
 // ClassNames lists the classes in the order of the outputs. The schema must be valid.
 func (s Schema) ClassNames() []string { return s.Columns[s.class()].Categories }
 
-func (s Schema) class() int {
-	return slices.IndexFunc(s.Columns, func(c Column) bool { return c.Role == roleClass })
+// MissingNumbers gives those of the marks of a missing cell that are numbers.
+func (s Schema) MissingNumbers() (numbers []float32) {
+	for _, mark := range s.Missing {
+		if value, reading := table.Point.Parse(mark); reading == table.Number {
+			numbers = append(numbers, float32(value))
+		}
+	}
+	return numbers
 }
+
+// Regression reports whether the schema, which must be valid, has a target and not a class.
+func (s Schema) Regression() bool { return s.Columns[s.class()].Role == roleTarget }
+
+// Outputs is the number of network outputs. The schema must be valid.
+func (s Schema) Outputs() int { return max(1, len(s.ClassNames())) }
+
+// class finds the class or the target.
+func (s Schema) class() int { return slices.IndexFunc(s.Columns, Column.isOutput) }
+
+func (c Column) isOutput() bool { return c.Role == roleClass || c.Role == roleTarget }
+
+// IsInput reports whether the column feeds the network.
+func (c Column) IsInput() bool { return c.Role == roleInput }
 
 // Validate checks a schema that came from outside, such as from a model file.
 func (s Schema) Validate() error {
@@ -77,7 +98,7 @@ func (s Schema) flaw() string {
 		if flaw := c.flaw(); flaw != "" {
 			return fmt.Sprintf("column %d %s", i+1, flaw)
 		}
-		if c.Role == roleClass {
+		if c.isOutput() {
 			classes++
 		}
 	}
@@ -94,11 +115,11 @@ func (c Column) flaw() string {
 	switch {
 	case c.Role == roleIgnored:
 		return ""
-	case c.Role != roleInput && c.Role != roleClass:
+	case c.Role != roleInput && !c.isOutput():
 		return "has the role " + table.Quote(c.Role)
-	case c.Role == roleInput && c.Type == numeric && len(c.Categories) == 0:
+	case c.Role != roleClass && c.Type == numeric && len(c.Categories) == 0:
 		return ""
-	case c.Type != nominal:
+	case c.Type != nominal, c.Role == roleTarget:
 		return fmt.Sprintf("has the type %s, the role %s and %d categories", table.Quote(c.Type), c.Role, len(c.Categories))
 	case len(c.Categories) == 0, len(c.Categories) > maxCategories, c.Role == roleClass && len(c.Categories) < 2:
 		return fmt.Sprintf("has %d categories", len(c.Categories))

@@ -16,17 +16,22 @@ type Set struct {
 	Source string // a bundled name, an absolute path, or "-"; empty for data from memory
 	Data   *mlp.Data
 	Schema Schema
-	// Hash identifies the encoded inputs and labels, and not how the file spelt them.
+	// Hash identifies the encoded inputs, labels or targets, and groups, and not how the file spelt them.
 	Hash        string
-	ClassNames  []string // sorted
+	ClassNames  []string // sorted; none in a regression
 	ClassCounts []int
 	// TrainsOnAll says that every row is a training row, whatever the split.
 	TrainsOnAll bool
 	// KeepOrder makes Trials cut the rows in the file's order instead of drawing them.
 	KeepOrder bool
+	// Folds, unless it is 0, makes Trials hold out each of so many folds in turn.
+	Folds int
+	// Groups has the number of each row's group, but not for a test file's rows. It is nil without --group.
+	Groups []int32
 	// TestRows is the number of rows at the end of Data that came from a test file.
 	TestRows int
 
+	groups     *groupNumbers
 	format     string
 	gaps       []int    // missing cells in each column
 	reasons    []string // why each column was left out
@@ -57,8 +62,14 @@ func (s *Set) finish(ctx context.Context) error {
 			encoded = binary.LittleEndian.AppendUint32(encoded, mlp.Bits(raw))
 		}
 		encoded = binary.LittleEndian.AppendUint32(encoded, uint32(s.Data.Labels[row]))
+		if s.Data.Targets != nil {
+			encoded = binary.LittleEndian.AppendUint32(encoded, mlp.Bits(s.Data.Targets[row]))
+		}
+		repeats.add(encoded, row >= s.ownRows())
+		if row < len(s.Groups) {
+			encoded = binary.LittleEndian.AppendUint32(encoded, uint32(s.Groups[row]))
+		}
 		hash.Write(encoded)
-		repeats.add(encoded, row >= len(s.Data.Labels)-s.TestRows)
 	}
 	s.Hash = hex.EncodeToString(hash.Sum(nil))
 	s.notes = append(s.notes, s.repeatsNotice(&repeats)...)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -16,7 +17,7 @@ func (s *Set) Parts(split [3]float64) (mlp.Parts, error) {
 	if sum := split[0] + split[1] + split[2]; !(math.Abs(sum-100) < 1e-6) || min(split[0], split[1], split[2]) < 0 {
 		return mlp.Parts{}, &Error{Cause: given + " is not three shares that sum to 100", Remedy: "give --split shares such as 60,20,20"}
 	}
-	rows := len(s.Data.Labels) - s.TestRows
+	rows := s.ownRows()
 	if s.TrainsOnAll {
 		return mlp.Parts{Train: rows, Test: s.TestRows}, nil
 	}
@@ -37,45 +38,93 @@ func (s *Set) Parts(split [3]float64) (mlp.Parts, error) {
 	return parts, nil
 }
 
-// Trials draws the first n splits of a seed, and fits each one's scaling:
-// standard, range or none. A trial does not depend on n.
+// ownRows is the number of rows that are not a test file's.
+func (s *Set) ownRows() int { return len(s.Data.Labels) - s.TestRows }
+
+// splitter gives a trial's rows: those for training, then the hold-out rows, then the test rows.
+type splitter func(trial int) ([]int32, mlp.Parts)
+
+func (s *Set) splitter(seed uint64, split [3]float64) (splitter, error) {
+	if s.Folds > 0 {
+		plain := *s
+		plain.Folds = 0
+		testAside, err := plain.splitter(seed, [3]float64{split[0] + split[1], 0, split[2]})
+		if err != nil {
+			return nil, err
+		}
+		return s.foldSplitter(seed, testAside)
+	}
+	parts, err := s.Parts(split)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Groups != nil && !s.TrainsOnAll:
+		return s.groupSplitter(seed, split)
+	case s.KeepOrder || s.TrainsOnAll:
+		return func(int) ([]int32, mlp.Parts) { return firstRows(parts.Rows()), parts }, nil
+	}
+	members := make([][]int32, s.Data.Classes)
+	for row, label := range s.Data.Labels[:s.ownRows()] {
+		members[label] = append(members[label], int32(row))
+	}
+	slots := stratify(members, parts)
+	return func(trial int) ([]int32, mlp.Parts) {
+		rows, shuffled := firstRows(parts.Rows()), shuffleEach(members, mlp.NewStream(seed, trial, mlp.ForSplit))
+		for position, slot := range slots {
+			rows[position] = shuffled[slot.class][slot.rank]
+		}
+		return rows, parts
+	}, nil
+}
+
+// TrialParts gives the parts of the first n trials, which differ with folds or groups. Otherwise it gives only the first.
+func (s *Set) TrialParts(seed uint64, split [3]float64, n int) ([]mlp.Parts, error) {
+	if s.Folds == 0 && s.Groups == nil {
+		parts, err := s.Parts(split)
+		return []mlp.Parts{parts}, err
+	}
+	rowsOf, err := s.splitter(seed, split)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]mlp.Parts, n)
+	for trial := range all {
+		_, all[trial] = rowsOf(trial)
+	}
+	return all, nil
+}
+
+// Trials draws the first n splits of a seed, and fits each one's scaling. A trial does not depend on n.
 func (s *Set) Trials(seed uint64, split [3]float64, scale string, n int) ([]*mlp.Trial, error) {
 	return s.TrialsContext(context.Background(), seed, split, scale, n)
 }
 
 // TrialsContext is like Trials, but stops with the context's cause once it ends.
 func (s *Set) TrialsContext(ctx context.Context, seed uint64, split [3]float64, scale string, n int) ([]*mlp.Trial, error) {
-	parts, err := s.Parts(split)
+	rowsOf, err := s.splitter(seed, split)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Contains(scalings, scale) {
-		return nil, &Error{Cause: fmt.Sprintf("there is no scaling %q", scale), Remedy: "give --scale standard, range or none"}
+	if !slices.Contains(Scalings, scale) {
+		return nil, &Error{Cause: fmt.Sprintf("there is no scaling %q", scale), Remedy: "give --scale " + english.Or(Scalings)}
 	}
-	labels := s.Data.Labels[:len(s.Data.Labels)-s.TestRows]
-	drawn := !s.KeepOrder && !s.TrainsOnAll
-	var members [][]int32
-	var slots []slot
-	if drawn {
-		members = make([][]int32, s.Data.Classes)
-		for row, label := range labels {
-			members[label] = append(members[label], int32(row))
-		}
-		slots = stratify(members, parts)
+	data, features := s.Data, s.features(scale)
+	if features != nil {
+		data = s.expanded(ctx, features)
 	}
 	var trials []*mlp.Trial
 	for index := range n {
-		t := &mlp.Trial{Data: s.Data, Seed: seed, Index: index, Parts: parts, Rows: make([]int32, parts.Rows())}
-		for position := range t.Rows {
-			t.Rows[position] = int32(position)
+		t := &mlp.Trial{Data: data, Seed: seed, Index: index}
+		t.Rows, t.Parts = rowsOf(index)
+		if features != nil {
+			s.fitFeatures(ctx, t, features)
+		} else {
+			fitScaling(ctx, t, scale)
 		}
-		if drawn {
-			shuffled := shuffleEach(members, mlp.NewStream(seed, index, mlp.ForSplit))
-			for position, slot := range slots {
-				t.Rows[position] = shuffled[slot.class][slot.rank]
-			}
+		if data.Targets != nil {
+			standardiseTargets(t)
 		}
-		if fitScaling(ctx, t, scale); ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		trials = append(trials, t)

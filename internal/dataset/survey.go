@@ -11,13 +11,15 @@ import (
 
 // survey is the first pass over a file, from which its schema is inferred.
 type survey struct {
-	file    string
-	table   *table.Table
-	missing *missingRule
-	columns []*profile
-	rows    int
+	file     string
+	table    *table.Table
+	missing  *missingRule
+	columns  []*profile
+	rows     int
+	labelled int      // the rows that the latest pass profiled
+	group    *profile // of --group
 
-	class        *profile // nil until a flag, the format or chooseClass names it
+	class        *profile // or the target; nil until a flag, the format or chooseClass names it
 	classGuessed bool     // by its position alone
 	classProblem *problem // another column is as likely
 }
@@ -44,11 +46,27 @@ func surveyTable(file string, open func() (*table.Table, error), o Options) (*su
 		s.classGuessed = !namesClass(s.class.Name)
 	}
 	class := s.class
-	class.dropDashes()
-	if class.overflow || class.sampled == 0 || class.sampled == s.rows {
+	labelled := class.numbers + class.words
+	if !class.isTarget() {
+		if class.dropDashes(); class.overflow {
+			return s, nil
+		}
+		labelled = class.sampled
+	}
+	if labelled == 0 || labelled == s.rows {
 		return s, nil
 	}
 	return s, s.read(open, o, class)
+}
+
+func (p *profile) isTarget() bool { return p.flag == "--regress" }
+
+// isLabel reports whether a cell of the class's or the target's column is not missing.
+func (p *profile) isLabel(cell string) bool {
+	if p.isTarget() {
+		return !p.missing.marked(cell) && !missingAmongNumbers(cell)
+	}
+	return p.values[cell] != nil
 }
 
 // lacksTally reports whether a column stopped counting its values as a numeric one does, yet has many words.
@@ -111,7 +129,7 @@ func (s *survey) profileRows(class *profile) error {
 		if err := t.CheckSize(s.rows, len(cells)); err != nil {
 			return err
 		}
-		if class != nil && class.values[cells[class.index]] == nil {
+		if class != nil && !class.isLabel(cells[class.index]) {
 			continue
 		}
 		profiled++
@@ -131,7 +149,7 @@ func (s *survey) profileRows(class *profile) error {
 			p.add("0", t.Line(), profiled-given[i])
 		}
 	}
-	if s.rows == 0 {
+	if s.labelled = profiled; s.rows == 0 {
 		return &Error{File: s.file, Cause: "the file has no rows of data", Remedy: "give a file with a row for each example"}
 	}
 	return nil
@@ -154,19 +172,39 @@ func (s *survey) applyFlags(o Options) error {
 			p.flag, p.room = given.flag, maxCategories
 		}
 	}
-	class := s.table.Class
-	if o.Class != "" {
-		var err error
-		if class, err = findColumn(s.file, s.table.Columns, "--class", o.Class); err != nil {
+	if o.Group != "" {
+		i, err := findColumn(s.file, s.table.Columns, "--group", o.Group)
+		if err != nil {
 			return err
 		}
+		s.group = s.columns[i]
+		s.group.flag = "--group"
 	}
-	if class >= 0 {
-		s.class = s.columns[class]
-		s.class.room = maxCategories
-		if flag := s.class.flag; flag == "--ignore" || flag == "--numeric" {
-			return s.fault(s.class, s.class.label()+" is the class, but "+flag+" names it", "take it out of "+flag+", or name another class with --class")
-		}
+	return s.findOutput(o)
+}
+
+// findOutput finds the class or the target, if a flag or the format names it.
+func (s *survey) findOutput(o Options) error {
+	class := s.table.Class
+	flag, column, err := o.output()
+	if column != "" {
+		class, err = findColumn(s.file, s.table.Columns, flag, column)
+	}
+	if err != nil || class < 0 {
+		return err
+	}
+	s.class = s.columns[class]
+	s.class.room = maxCategories
+	role, agreeing := roleClass, "--nominal"
+	if o.Regress != "" {
+		role, agreeing = roleTarget, "--numeric"
+	}
+	if other := s.class.flag; other != "" && other != agreeing {
+		return s.fault(s.class, fmt.Sprintf("%s is the %s, but %s names it", s.class.label(), role, other),
+			fmt.Sprintf("take it out of %s, or name another %s with %s", other, role, flag))
+	}
+	if o.Regress != "" {
+		s.class.flag = flag
 	}
 	return nil
 }
@@ -179,6 +217,8 @@ func (s *survey) schema() (schema Schema, reasons []string, err error) {
 		c := Column{Name: p.Name, Type: numeric, Role: roleIgnored}
 		var found *problem
 		switch {
+		case p.isTarget():
+			c.Role, found = roleTarget, s.checkTarget()
 		case p == s.class:
 			c = Column{p.Name, nominal, roleClass, p.categories()}
 			found = cmp.Or(s.classProblem, s.checkClass(c.Categories))

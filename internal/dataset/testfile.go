@@ -8,7 +8,7 @@ import (
 
 // WithTest returns a copy of the set in which the rows of another source, encoded
 // by the same schema, are every trial's test part. The split's third share must then be 0.
-// The options may be those of the training file: its --class is not applied again.
+// The options may be those of the training file: its --class or --regress is not applied again.
 func (s *Set) WithTest(source string, o Options) (*Set, error) {
 	return s.WithTestContext(context.Background(), source, o)
 }
@@ -18,7 +18,7 @@ func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*S
 	if source == "-" && s.Source == "-" {
 		return nil, &Error{Cause: "standard input cannot give both the training and the test rows", Remedy: "name a file for one of them"}
 	}
-	o.Class = ""
+	o.Class, o.Regress = "", ""
 	r, err := OpenContext(ctx, source, s.Schema, nil, o)
 	if err != nil {
 		return nil, err
@@ -27,21 +27,30 @@ func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*S
 	if !r.HasClass() {
 		class := s.Schema.class()
 		return nil, &Error{File: r.source.label,
-			Cause:  "the test file lacks the class, " + columnLabel(class, s.Schema.Columns[class].Name),
+			Cause:  "the test file lacks the " + s.Schema.Columns[class].Role + ", " + columnLabel(class, s.Schema.Columns[class].Name),
 			Remedy: "add that column, or use `gradsweep predict` for rows with no class"}
 	}
 	joined, data := *s, *s.Data
-	data.Raw, data.Labels = slices.Clip(data.Raw), slices.Clip(data.Labels)
+	data.Raw, data.Labels, data.Targets = slices.Clip(data.Raw), slices.Clip(data.Labels), slices.Clip(data.Targets)
 	joined.Data, joined.gaps = &data, slices.Clone(s.gaps)
-	if err := joined.appendRows(r); err != nil {
+	ofKnownGroups := 0
+	err = joined.appendRows(r, func() {
+		if s.groups != nil && s.groups.has(r) {
+			ofKnownGroups++
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	added := len(data.Labels) - len(s.Data.Labels)
 	if added == 0 {
-		return nil, &Error{File: r.source.label, Cause: "the test file has no row with a class", Remedy: "give a file with labelled rows"}
+		return nil, &Error{File: r.source.label, Cause: "the test file has no row with a " + r.class.Role, Remedy: "give a file with labelled rows"}
 	}
 	joined.TestRows += added
 	joined.notes = append(slices.Clone(s.notes), fmt.Sprintf("the test file %q gives %d of the rows", r.source.label, added))
+	if ofKnownGroups > 0 {
+		joined.notes = append(joined.notes, sharedGroupsNotice(ofKnownGroups))
+	}
 	for _, notice := range r.Notices() {
 		joined.notes = append(joined.notes, "in it, "+notice)
 	}

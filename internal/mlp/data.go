@@ -5,6 +5,32 @@ type Data struct {
 	Inputs, Classes int
 	Raw             []float32 // rows by inputs; NaN is a missing cell
 	Labels          []int32   // each row's class, from 0
+	// Targets is nil but in a regression, which has one output, and 0 for every label.
+	Targets []float32
+	// Sources is nil unless an encoding has made these inputs from those that were read.
+	Sources []Source
+}
+
+// Source says where an encoded input comes from.
+type Source struct {
+	// Input is its index among the inputs that were read.
+	Input int `json:"input"`
+	// Gap says that it is 1 where that input is missing and otherwise 0, and not a copy.
+	Gap bool `json:"gap,omitempty"`
+}
+
+// Expand writes the encoded inputs of a row as it was read.
+func Expand(inputs, row []float32, sources []Source) {
+	for i, source := range sources {
+		switch raw := row[source.Input]; {
+		case !source.Gap:
+			inputs[i] = raw
+		case raw != raw:
+			inputs[i] = 1
+		default:
+			inputs[i] = 0
+		}
+	}
 }
 
 // Row returns one row's raw inputs.
@@ -47,6 +73,11 @@ type Trial struct {
 	Rows []int32
 	// An input is (raw - Offset) * Factor, with Fill standing in for a missing raw value.
 	Offset, Factor, Fill []float32
+	// Low and High, unless they are nil, then limit each input.
+	Low, High []float32
+	// Targets has, for each row of a regression's Data, its target less TargetMean, over TargetSpread.
+	Targets                  []float32
+	TargetMean, TargetSpread float64
 	// KeepOrder says that no epoch shuffles the training rows.
 	KeepOrder bool
 }
@@ -55,6 +86,7 @@ type Trial struct {
 func (t *Trial) Pattern(position int, inputs []float32) int {
 	row := int(t.Rows[position])
 	Scale(inputs, t.Data.Row(row), t.Offset, t.Factor, t.Fill)
+	Clamp(inputs, t.Low, t.High)
 	return int(t.Data.Labels[row])
 }
 
@@ -65,5 +97,17 @@ func Scale(inputs, row, offset, factor, fill []float32) {
 			raw = fill[i]
 		}
 		inputs[i] = (raw - offset[i]) * factor[i]
+	}
+}
+
+// Clamp keeps scaled inputs within their limits, if they have any. NaN becomes the lower limit.
+func Clamp(inputs, low, high []float32) {
+	for i, least := range low {
+		if !(inputs[i] > least) {
+			inputs[i] = least
+		}
+		if !(inputs[i] < high[i]) {
+			inputs[i] = high[i]
+		}
 	}
 }

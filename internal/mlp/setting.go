@@ -13,6 +13,7 @@ const (
 
 	Squared      = "squared"
 	CrossEntropy = "cross-entropy"
+	MSE          = "mse" // the loss of a regression: squared error at a linear output
 
 	Sum  = "sum"
 	Mean = "mean"
@@ -83,6 +84,15 @@ func (s Setting) String() string {
 func (s Setting) Key() string {
 	s.Hidden = append([]int{}, s.Hidden...)
 	return fmt.Sprintf("%#v", s)
+}
+
+// ForTrial returns the setting that a trial trains with, if its parts are not the usual ones, as with folds.
+// A batch of all the usual training rows is the full batch in every trial.
+func (s Setting) ForTrial(usual, own Parts) Setting {
+	if s.Batch >= min(usual.Train, own.Train) {
+		s.Batch = own.Train
+	}
+	return s
 }
 
 // Online reports whether each pattern goes straight into the weights, with no

@@ -1,3 +1,3 @@
-// Package modelfile reads and writes trained networks as safetensors files.
+// Package modelfile reads and writes models as safetensors files.
 // docs/models.md describes the format.
 package modelfile

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -21,7 +22,7 @@ const (
 // valueBytes has the types that are read. F64 is what NumPy makes unless told otherwise.
 var valueBytes = map[string]int64{"F32": 4, "F64": 8}
 
-// Layers is a file's tensors.
+// Layers is one network's tensors.
 type Layers struct {
 	Network mlp.Network
 	Weights []float32 // in the network's order
@@ -33,22 +34,34 @@ func ReadLayers(r io.Reader) (Layers, error) {
 	if err != nil {
 		return Layers{}, err
 	}
-	return h.readLayers(r)
+	networks, err := h.readNetworks(r, 1)
+	if err != nil {
+		return Layers{}, err
+	}
+	return networks[0], nil
 }
 
-func tensorNames(layer int) (weight, bias string) {
-	return fmt.Sprintf("layers.%d.weight", layer), fmt.Sprintf("layers.%d.bias", layer)
+// tensorPrefix is empty for a file's only network, so that any such file can give initial weights.
+func tensorPrefix(member, members int) string {
+	if members == 1 {
+		return ""
+	}
+	return fmt.Sprintf("members.%d.", member)
+}
+
+func tensorNames(prefix string, layer int) (weight, bias string) {
+	return fmt.Sprintf("%slayers.%d.weight", prefix, layer), fmt.Sprintf("%slayers.%d.bias", prefix, layer)
 }
 
 func misshapen(format string, args ...any) error {
 	return &Error{fmt.Sprintf(format, args...), "give F32 tensors layers.K.weight (outputs by inputs) and layers.K.bias, K from 0, and no others"}
 }
 
-// network returns the widths, and the tensors' names in the order of its weights.
-func (h *header) network() (net mlp.Network, names []string, err error) {
+// network returns the widths of the network of so many tensors with a prefix, and their names in the order of its weights.
+func (h *header) network(prefix string, tensors int) (net mlp.Network, names []string, err error) {
 	weights := 0.0 // no claim can overflow a float64
-	for k := 0; k == 0 || len(names) < len(h.tensors); k++ {
-		weightName, biasName := tensorNames(k)
+	for k := 0; k == 0 || len(names) < tensors; k++ {
+		weightName, biasName := tensorNames(prefix, k)
 		weight, bias := h.tensors[weightName].Shape, h.tensors[biasName].Shape
 		switch {
 		case weight == nil || bias == nil:
@@ -89,35 +102,60 @@ func (h *header) dataBytes(names []string) (end int64, err error) {
 	return end, nil
 }
 
-func (h *header) readLayers(r io.Reader) (Layers, error) {
-	net, names, err := h.network()
-	if err != nil {
-		return Layers{}, err
+// networks returns the widths of so many networks, and the names of each one's tensors.
+func (h *header) networks(count int) (all []Layers, names [][]string, err error) {
+	tensors, found := map[string]int{"": len(h.tensors)}, 0
+	for name := range h.tensors {
+		if prefix, _, _ := strings.Cut(name, "layers."); prefix != "" {
+			tensors[prefix]++
+		}
 	}
-	size, err := h.dataBytes(names)
+	for i := range count {
+		prefix := tensorPrefix(i, count)
+		net, own, err := h.network(prefix, tensors[prefix])
+		if err != nil {
+			return nil, nil, err
+		}
+		all, names, found = append(all, Layers{Network: net}), append(names, own), found+len(own)
+	}
+	if found != len(h.tensors) || count == 0 {
+		return nil, nil, damaged("it has %d tensors, and its %d members have %d", len(h.tensors), count, found)
+	}
+	return all, names, nil
+}
+
+func (h *header) readNetworks(r io.Reader, count int) ([]Layers, error) {
+	all, names, err := h.networks(count)
 	if err != nil {
-		return Layers{}, err
+		return nil, err
+	}
+	size, err := h.dataBytes(slices.Concat(names...))
+	if err != nil {
+		return nil, err
 	}
 	data, err := readUpTo(r, size+1)
 	switch {
 	case err != nil:
-		return Layers{}, err
+		return nil, err
 	case int64(len(data)) < size:
-		return Layers{}, damaged("it ends after %d of its weights' %d bytes", len(data), size)
+		return nil, damaged("it ends after %d of its weights' %d bytes", len(data), size)
 	case int64(len(data)) > size:
-		return Layers{}, damaged("it goes on after its last tensor")
+		return nil, damaged("it goes on after its last tensor")
 	}
-	weights := make([]float32, 0, net.Weights())
-	for _, name := range names {
-		t, first := h.tensors[name], len(weights)
-		for value := range slices.Chunk(data[t.Offsets[0]:t.Offsets[1]], int(valueBytes[t.Type])) {
-			weights = append(weights, decodeValue(value))
+	for i := range all {
+		weights := make([]float32, 0, all[i].Network.Weights())
+		for _, name := range names[i] {
+			t, first := h.tensors[name], len(weights)
+			for value := range slices.Chunk(data[t.Offsets[0]:t.Offsets[1]], int(valueBytes[t.Type])) {
+				weights = append(weights, decodeValue(value))
+			}
+			if !mlp.Finite(weights[first:]) {
+				return nil, damaged("%s holds a value that is not a finite float32", name)
+			}
 		}
-		if !mlp.Finite(weights[first:]) {
-			return Layers{}, damaged("%s holds a value that is not a finite float32", name)
-		}
+		all[i].Weights = weights
 	}
-	return Layers{net, weights}, nil
+	return all, nil
 }
 
 func decodeValue(value []byte) float32 {
@@ -127,14 +165,12 @@ func decodeValue(value []byte) float32 {
 	return math.Float32frombits(binary.LittleEndian.Uint32(value))
 }
 
-// tensors describes the weights as they lie in memory.
-func (l Layers) tensors() map[string]tensor {
-	tensors := map[string]tensor{}
-	for k, layer := range l.Network.Layers() {
-		weight, bias := tensorNames(k)
-		start, biases, end := 4*int64(layer.At), 4*int64(layer.Bias(0)), 4*int64(layer.At+layer.Size())
-		tensors[weight] = tensor{"F32", []int{layer.Out, layer.In}, [2]int64{start, biases}}
-		tensors[bias] = tensor{"F32", []int{layer.Out}, [2]int64{biases, end}}
+// describe adds the tensors of a network whose weights lie as in memory, after so many others.
+func (h *header) describe(net mlp.Network, prefix string, before int) {
+	offset := func(weight int) int64 { return 4 * int64(before+weight) }
+	for k, l := range net.Layers() {
+		weight, bias := tensorNames(prefix, k)
+		h.tensors[weight] = tensor{"F32", []int{l.Out, l.In}, [2]int64{offset(l.At), offset(l.Bias(0))}}
+		h.tensors[bias] = tensor{"F32", []int{l.Out}, [2]int64{offset(l.Bias(0)), offset(l.Bias(l.Out))}}
 	}
-	return tensors
 }

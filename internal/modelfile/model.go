@@ -5,9 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -16,60 +16,116 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Version is the format that is written, and the latest that is read.
-const Version = 1
+// Version is the latest format. A model is written in the earliest that can hold it.
+const Version = 2
 
 // The keys of the metadata.
 const (
-	versionKey    = "format_version"
+	versionKey  = "format_version"
+	classesKey  = "classes"
+	encodingKey = "encoding"
+	checksumKey = "checksum"
+
+	// Format 1 describes its one network.
 	activationKey = "activation"
 	lossKey       = "loss"
-	classesKey    = "classes"
-	encodingKey   = "encoding"
 	scalingKey    = "scaling"
-	checksumKey   = "checksum"
+
+	// Format 2 has lists.
+	membersKey  = "members"
+	scalingsKey = "scalings"
 )
 
-// Model is all that it takes to get from a file's row to a class.
-type Model struct {
-	Layers
-	Activation, Loss string
-	Schema           dataset.Schema
-	Scaling          Scaling
+// checkedKeys lists, for each format, the metadata that its checksum covers.
+var checkedKeys = [...][]string{
+	1: {activationKey, lossKey, classesKey, encodingKey, scalingKey},
+	2: {classesKey, encodingKey, membersKey, scalingsKey},
 }
 
-// Scaling is that of an [mlp.Trial].
+// Model is all that it takes to get from a file's row to a prediction: the mean of its members' outputs, weighted by their shares.
+type Model struct {
+	Schema   dataset.Schema
+	Members  []Member
+	Scalings []Scaling
+}
+
+// Member is one network of a model.
+type Member struct {
+	Layers     `json:"-"`
+	Activation string  `json:"activation"`
+	Loss       string  `json:"loss"`
+	Share      float32 `json:"share"`
+	Scaling    int     `json:"scaling"` // an index into the model's
+}
+
+// Scaling is that of an [mlp.Trial], with the Sources of its data.
 type Scaling struct {
 	Offset []float32 `json:"offset"`
 	Factor []float32 `json:"factor"`
 	Fill   []float32 `json:"fill"`
+
+	Low          []float32    `json:"low,omitempty"`
+	High         []float32    `json:"high,omitempty"`
+	Sources      []mlp.Source `json:"sources,omitempty"`
+	TargetMean   float64      `json:"target_mean,omitempty"`
+	TargetSpread float64      `json:"target_spread,omitempty"`
+}
+
+// Add makes a run's best weights a member.
+func (m *Model) Add(job *mlp.Job, share float32) {
+	t := job.Trial
+	scaling := Scaling{t.Offset, t.Factor, t.Fill, t.Low, t.High, t.Data.Sources, t.TargetMean, t.TargetSpread}
+	i := slices.IndexFunc(m.Scalings, func(known Scaling) bool { return reflect.DeepEqual(known, scaling) })
+	if i < 0 {
+		i, m.Scalings = len(m.Scalings), append(m.Scalings, scaling)
+	}
+	m.Members = append(m.Members, Member{Layers{job.Network(), job.BestWeights}, job.Activation, job.Loss, share, i})
+}
+
+func (m *Model) version() int {
+	if s := m.Scalings[0]; len(m.Members)+len(m.Scalings) > 2 || s.Low != nil || s.Sources != nil || m.Schema.Regression() {
+		return 2
+	}
+	return 1
 }
 
 // Write writes the model. The same model gives the same bytes.
 func (m *Model) Write(w io.Writer) error {
-	classes := m.Schema.ClassNames()
+	classes := append([]string{}, m.Schema.ClassNames()...)
 	if i := slices.IndexFunc(classes, func(name string) bool { return !utf8.ValidString(name) }); i >= 0 {
 		return &Error{fmt.Sprintf("the class %.60q is not UTF-8, which a model file needs", classes[i]), "decode the labels before training"}
 	}
-	metadata := map[string]string{versionKey: strconv.Itoa(Version), activationKey: m.Activation, lossKey: m.Loss}
-	for key, value := range map[string]any{classesKey: classes, encodingKey: m.Schema, scalingKey: m.Scaling} {
+	metadata, asJSON := map[string]string{versionKey: strconv.Itoa(m.version())}, map[string]any{classesKey: classes, encodingKey: m.Schema}
+	if m.version() == 1 {
+		metadata[activationKey], metadata[lossKey], asJSON[scalingKey] = m.Members[0].Activation, m.Members[0].Loss, m.Scalings[0]
+	} else {
+		asJSON[membersKey], asJSON[scalingsKey] = m.Members, m.Scalings
+	}
+	for key, value := range asJSON {
 		text, err := json.Marshal(value)
 		if err != nil {
 			return err
 		}
 		metadata[key] = string(text)
 	}
-	metadata[checksumKey] = checksum(metadata, m.Weights)
-	return writeFile(w, &header{metadata, m.tensors()}, m.Weights)
+	metadata[checksumKey] = m.checksum(m.version(), metadata)
+	h, weights := &header{metadata, map[string]tensor{}}, []float32{}
+	for i, member := range m.Members {
+		h.describe(member.Network, tensorPrefix(i, len(m.Members)), len(weights))
+		weights = append(weights, member.Weights...)
+	}
+	return writeFile(w, h, weights)
 }
 
 // checksum catches damage that leaves a file well formed, which would otherwise only change its predictions.
-func checksum(metadata map[string]string, weights []float32) string {
+func (m *Model) checksum(version int, metadata map[string]string) string {
 	sum := sha256.New()
-	for _, key := range []string{activationKey, lossKey, classesKey, encodingKey, scalingKey} {
+	for _, key := range checkedKeys[version] {
 		fmt.Fprintln(sum, metadata[key])
 	}
-	fmt.Fprintln(sum, mlp.Digest(weights))
+	for _, member := range m.Members {
+		fmt.Fprintln(sum, mlp.Digest(member.Weights))
+	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
@@ -79,65 +135,57 @@ func Read(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := h.checkVersion(); err != nil {
+	version, err := h.version()
+	if err != nil {
 		return nil, err
 	}
-	m := &Model{Activation: h.metadata[activationKey], Loss: h.metadata[lossKey]}
+	m := &Model{}
 	var classes []string
-	if err := cmp.Or(h.decode(classesKey, &classes), h.decode(encodingKey, &m.Schema), h.decode(scalingKey, &m.Scaling)); err != nil {
+	if err := cmp.Or(h.decode(classesKey, &classes), h.decode(encodingKey, &m.Schema), h.decodeMembers(version, m)); err != nil {
 		return nil, err
 	}
-	if m.Layers, err = h.readLayers(r); err != nil {
+	networks, err := h.readNetworks(r, len(m.Members))
+	if err != nil {
 		return nil, err
+	}
+	for i := range m.Members {
+		m.Members[i].Layers = networks[i]
 	}
 	if err := m.check(classes); err != nil {
 		return nil, err
 	}
-	if sum, given := h.metadata[checksumKey]; given && sum != checksum(h.metadata, m.Weights) {
+	if sum, given := h.metadata[checksumKey]; given && sum != m.checksum(version, h.metadata) {
 		return nil, &Error{"the file is damaged: its weights and metadata do not match its checksum",
 			"copy it again or, if you changed it on purpose, drop `checksum` from its metadata"}
 	}
 	return m, nil
 }
 
-func (h *header) checkVersion() error {
+func (h *header) version() (int, error) {
 	text, given := h.metadata[versionKey]
 	version, err := strconv.Atoi(text)
 	switch {
 	case !given:
-		return &Error{"its metadata has no " + versionKey + ", so it is no gradsweep model", "give bare weights to `gradsweep train --init`"}
+		return 0, &Error{"its metadata has no " + versionKey + ", so it is no gradsweep model", "give bare weights to `gradsweep train --init`"}
 	case err != nil || version < 1:
-		return damaged("its %s is %.20q", versionKey, text)
+		return 0, damaged("its %s is %.20q", versionKey, text)
 	case version > Version:
-		return &Error{fmt.Sprintf("it has model format %d, and this gradsweep reads up to %d", version, Version), "use a later gradsweep"}
+		return 0, &Error{fmt.Sprintf("it has model format %d, and this gradsweep reads up to %d", version, Version), "use a later gradsweep"}
 	}
-	return nil
+	return version, nil
+}
+
+func (h *header) decodeMembers(version int, m *Model) error {
+	if version == 1 {
+		m.Members, m.Scalings = []Member{{Activation: h.metadata[activationKey], Loss: h.metadata[lossKey], Share: 1}}, make([]Scaling, 1)
+		return h.decode(scalingKey, &m.Scalings[0])
+	}
+	return cmp.Or(h.decode(membersKey, &m.Members), h.decode(scalingsKey, &m.Scalings))
 }
 
 func (h *header) decode(key string, into any) error {
 	if json.Unmarshal([]byte(h.metadata[key]), into) != nil {
 		return damaged("%q in its metadata is missing or malformed", key)
-	}
-	return nil
-}
-
-// check finds whether the parts of a model fit together.
-func (m *Model) check(classes []string) error {
-	if fault, ok := errors.AsType[*dataset.Error](m.Schema.Validate()); ok {
-		return &Error{fault.Cause, fault.Remedy}
-	}
-	inputs, outputs := m.Network[0], m.Network[len(m.Network)-1]
-	switch s := m.Scaling; {
-	case !slices.Contains([]string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}, m.Activation):
-		return damaged("its activation is %.20q", m.Activation)
-	case m.Loss != mlp.Squared && m.Loss != mlp.CrossEntropy:
-		return damaged("its loss is %.20q", m.Loss)
-	case !slices.Equal(classes, m.Schema.ClassNames()):
-		return damaged("its classes are not those of its encoding")
-	case len(classes) != outputs:
-		return damaged("it has %d classes for %d outputs", len(classes), outputs)
-	case m.Schema.Inputs() != inputs || len(s.Offset) != inputs || len(s.Factor) != inputs || len(s.Fill) != inputs:
-		return damaged("its encoding or scaling does not fit the first layer's %d inputs", inputs)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -52,8 +53,8 @@ func TestTheFixtureIsWrittenBackByteForByte(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(m.Network, mlp.Network{5, 4, 3, 3}) || m.Activation != mlp.Tanh {
-		t.Errorf("read a %s network of %v", m.Activation, m.Network)
+	if only := m.Members[0]; !slices.Equal(only.Network, mlp.Network{5, 4, 3, 3}) || only.Activation != mlp.Tanh {
+		t.Errorf("read a %s network of %v", only.Activation, only.Network)
 	}
 	var written bytes.Buffer
 	if err := m.Write(&written); err != nil || !bytes.Equal(written.Bytes(), fixture(t)) {
@@ -73,7 +74,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"stops being JSON":              edited(t, `"loss":`, `"loss"`),
 		"not all strings":               edited(t, `"format_version":"1"`, `"format_version":1`),
 		"no gradsweep model":            edited(t, `"format_version"`, `"other"`),
-		"model format 2":                edited(t, `"format_version":"1"`, `"format_version":"2"`),
+		"model format 3":                edited(t, `"format_version":"1"`, `"format_version":"3"`),
 		`"scaling" in its metadata`:     edited(t, `"scaling"`, `"other"`),
 		`activation is "gelu"`:          edited(t, `"tanh"`, `"gelu"`),
 		`loss is "hinge"`:               edited(t, `"cross-entropy"`, `"hinge"`),
@@ -158,7 +159,7 @@ func FuzzRead(f *testing.F) {
 		if err := errors.Join(err, m.Write(&written)); err != nil {
 			t.Fatal(err)
 		}
-		if again, err := Read(&written); err != nil || !cmp.Equal(again.Layers, m.Layers) || !cmp.Equal(again.Scaling, m.Scaling) {
+		if again, err := Read(&written); err != nil || !cmp.Equal(again.Members, m.Members) || !cmp.Equal(again.Scalings, m.Scalings, cmpopts.EquateEmpty()) {
 			t.Fatalf("it changed on being written and read (error %v)", err)
 		}
 	})

@@ -25,7 +25,7 @@ func damaged(format string, args ...any) error {
 	return &Error{"the file is damaged: " + fmt.Sprintf(format, args...), "copy it again, or train the model again"}
 }
 
-var errNotSafetensors = &Error{"this is not a safetensors file", "name a file that `gradsweep train --model` wrote"}
+var errNotSafetensors = &Error{"this is not a safetensors file", "name a file that `gradsweep fit` or `train` wrote"}
 
 // tensor is an entry of the header. Its offsets count from the header's end.
 type tensor struct {

@@ -14,9 +14,11 @@ type Cost struct {
 	Bound bool
 }
 
-// Cost is the work of one trial of the point in so many epochs.
-func (p *Point) Cost(epochs int) Cost {
-	counts, bound := p.ClosedForm(p.Network(), p.Task.Parts, epochs)
+// Cost is the work of the point's first trial in so many epochs.
+func (p *Point) Cost(epochs int) Cost { return p.costWith(p.Task.Parts, epochs) }
+
+func (p *Point) costWith(parts mlp.Parts, epochs int) Cost {
+	counts, bound := p.ForTrial(p.Task.Parts, parts).ClosedForm(p.Network(), parts, epochs)
 	return Cost{counts, bound || p.Patience > 0 || epochs > p.Epochs}
 }
 
@@ -34,9 +36,11 @@ func (p *Plan) Cost(length func(*Point) int) (total Cost, err error) {
 		if roughly += perPattern * float64(point.Task.Parts.Rows()) * float64(length(point)+1) * float64(p.Grid.Trials); roughly > mostCount {
 			return Cost{}, badinput.New("the grid takes more operations than 64 bits can count: ask for fewer epochs, trials or hidden units")
 		}
-		cost := point.Cost(length(point))
-		total.Add(cost.Counts, p.Grid.Trials)
-		total.Bound = total.Bound || cost.Bound
+		for _, parts := range point.Task.trialParts {
+			cost := point.costWith(parts, length(point))
+			total.Add(cost.Counts, p.Grid.Trials/len(point.Task.trialParts))
+			total.Bound = total.Bound || cost.Bound
+		}
 	}
 	return total, nil
 }
@@ -52,7 +56,7 @@ func ClosedForm(s mlp.Setting, inputs, classes int, parts mlp.Parts, epochs int)
 		badinput.Range("TestRows", parts.Test, 0, most), badinput.Range("epochs", epochs, 0, MostEpochs)); err != nil {
 		return Cost{}, err
 	}
-	task := &Task{Data: Data{Set: &dataset.Set{Name: "the shape", Data: &mlp.Data{Inputs: inputs, Classes: classes}}}, Parts: parts}
+	task := &Task{Data: Data{Set: &dataset.Set{Name: "the shape", Data: &mlp.Data{Inputs: inputs, Classes: classes}}}, Inputs: inputs, Parts: parts, trialParts: []mlp.Parts{parts}}
 	task.Points = []*Point{{Setting: g.settings(parts.Train)[0], Task: task, Epochs: epochs}}
 	if err := task.Points[0].checkSize(); err != nil {
 		return Cost{}, err

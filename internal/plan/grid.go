@@ -34,12 +34,12 @@ func GridOf(s mlp.Setting) Grid {
 
 // Protocol is the part of the grid that all the runs in a folder must share.
 func (g Grid) Protocol() store.Protocol {
-	return store.Protocol{Seed: g.Seed, Split: g.Split, Scale: g.Scale, NoShuffle: g.NoShuffle}
+	return store.Protocol{Seed: g.Seed, Split: g.Split, Scale: g.Scale, NoShuffle: g.NoShuffle, Folds: g.Folds}
 }
 
 // SetProtocol is the inverse of Protocol.
 func (g *Grid) SetProtocol(p store.Protocol) {
-	g.Seed, g.Split, g.Scale, g.NoShuffle = p.Seed, p.Split, p.Scale, p.NoShuffle
+	g.Seed, g.Split, g.Scale, g.NoShuffle, g.Folds = p.Seed, p.Split, p.Scale, p.NoShuffle, p.Folds
 }
 
 // Check returns the first fault of the grid that shows without the data.

@@ -24,6 +24,7 @@ const (
 	MostOfAKind = 1_000_000 // trials, candidates, passes and the like
 	mostWeights = 100_000_000
 	mostLayers  = 100
+	mostFolds   = 1000
 )
 
 // kind is a type of value: how a flag spells it, and which values are allowed.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
 )
@@ -23,6 +24,9 @@ func (p *Plan) Memory(atOnce int) float64 {
 	for _, t := range p.Tasks {
 		rows := float64(t.Parts.Rows())
 		bytes += 4 * rows * trials
+		if t.Trials == nil && (p.Grid.Scale == dataset.Clipped || p.Grid.Scale == dataset.Bins) {
+			bytes += 4 * rows * float64(t.Inputs)
+		}
 		for _, point := range t.Points {
 			arrays := float64(2 + point.Rule().Memories()) // the last and the best weights, and the rule's
 			runs += trials

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -36,6 +37,7 @@ type Grid struct {
 	Warmup    int
 	Nesterov  bool
 	NoShuffle bool
+	Folds     int
 }
 
 // The headings under which --help lists the parameters.
@@ -106,6 +108,10 @@ var Parameters = []*Parameter{
 		Flag: "trials", Heading: GridHeading, Help: "`N` splits of the data for each setting", SweepOnly: true,
 	}, wholeNumber(1, MostOfAKind), func(g grid) *int { return &g.Trials }, nil, 10),
 	single(Parameter{
+		Flag: "folds", Heading: GridHeading, Help: "in place of random trials, hold out each of `K` folds in turn",
+		SingleHelp: "hold out the first of `K` folds", DefaultRule: "none",
+	}, zeroIsUnset(wholeNumber(2, mostFolds)), func(g grid) *int { return &g.Folds }, nil, 0),
+	single(Parameter{
 		Flag: "epochs", Help: "train for `N` epochs", DefaultRule: "1000 for rates from 0.01, 5000 from 0.001, else 10000",
 	}, zeroIsUnset(wholeNumber(1, MostEpochs)), func(g grid) *int { return &g.Epochs }, nil, 0),
 	single(Parameter{
@@ -122,8 +128,8 @@ var Parameters = []*Parameter{
 	}, zeroIsUnset(initRange), func(g grid) *float64 { return &g.InitRange }, func(s setting) *float64 { return &s.InitRange }, 0),
 	splitParameter(3),
 	single(Parameter{
-		Flag: "scale", Help: "scale inputs to `standard` scores, to their range, or none",
-	}, oneOf("standard", "range", "none"), func(g grid) *string { return &g.Scale }, nil, "standard"),
+		Flag: "scale", Help: "make inputs `standard` scores, their range, none, clipped scores, or quantile bins",
+	}, oneOf(dataset.Scalings...), func(g grid) *string { return &g.Scale }, nil, "standard"),
 	single(Parameter{
 		Flag: "seed", Help: "`N` decides the splits, initial weights and order of rows",
 	}, seed, func(g grid) *uint64 { return &g.Seed }, nil, 1),

@@ -32,9 +32,13 @@ type Data struct {
 // Task is one data set's part of a plan.
 type Task struct {
 	Data
-	Parts  mlp.Parts
-	Points []*Point
-	Trials []*mlp.Trial // set by DrawTrials
+	// Inputs is the number that the grid's scaling makes.
+	Inputs int
+	// Parts are those of trial 0. trialParts has every trial's with folds or groups, and otherwise only the first.
+	Parts      mlp.Parts
+	trialParts []mlp.Parts
+	Points     []*Point
+	Trials     []*mlp.Trial // set by DrawTrials
 }
 
 // Point is a setting on a data set. All its trials train for the same number of epochs.
@@ -51,6 +55,7 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 	if err := cmp.Or(g.Check(), badinput.Range("--extend", p.Extend, 1, MostOfAKind)); err != nil {
 		return nil, err
 	}
+	p.Grid.Trials = cmp.Or(g.Folds, g.Trials)
 	if len(data) == 0 {
 		return nil, badinput.New("there is no data: name a bundled set, such as iris, or a file")
 	}
@@ -60,12 +65,11 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 			return nil, badinput.New("two data sets are named %q (%s and %s): rename one", d.Set.Name, other, d.Set.Source)
 		}
 		sources[d.Set.Name] = d.Set.Source
-		parts, err := d.Set.Parts(g.Split)
+		task, err := p.newTask(d)
 		if err != nil {
 			return nil, err
 		}
-		task := &Task{Data: d, Parts: parts}
-		for _, s := range g.settings(parts.Train) {
+		for _, s := range g.settings(task.Parts.Train) {
 			point, err := p.newPoint(task, s)
 			if err != nil {
 				return nil, err
@@ -75,6 +79,24 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 		p.Tasks, p.Names = append(p.Tasks, task), append(p.Names, d.Set.Name)
 	}
 	return p, nil
+}
+
+// KeepFirstTrial leaves the plan one trial, even if it has folds.
+func (p *Plan) KeepFirstTrial() {
+	p.Grid.Trials = 1
+	for _, t := range p.Tasks {
+		t.trialParts = t.trialParts[:1]
+	}
+}
+
+func (p *Plan) newTask(d Data) (_ *Task, err error) {
+	t, g := &Task{Data: d}, p.Grid
+	if t.trialParts, err = under(d.Set, g.Protocol()).TrialParts(g.Seed, g.Split, g.Trials); err != nil {
+		return nil, err
+	}
+	t.Parts = t.trialParts[0]
+	t.Inputs, err = d.Set.Inputs(g.Scale)
+	return t, err
 }
 
 func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
@@ -104,7 +126,7 @@ func (p *Point) checkSize() error {
 
 // Network returns the widths of the point's networks.
 func (p *Point) Network() mlp.Network {
-	return mlp.NewNetwork(p.Task.Set.Data.Inputs, p.Hidden, p.Task.Set.Data.Classes)
+	return mlp.NewNetwork(p.Task.Inputs, p.Hidden, p.Task.Set.Data.Classes)
 }
 
 // mostWeights bounds the size of the point's networks, in a type that absurd widths cannot overflow.
@@ -118,7 +140,8 @@ func (p *Point) mostWeights() (weights float64) {
 
 // Job returns a trial of the point that has not begun. The trials must have been drawn.
 func (p *Point) Job(trial int) *mlp.Job {
-	return &mlp.Job{Run: mlp.Run{Setting: p.Setting, Trial: p.Task.Trials[trial]}, Until: p.Epochs}
+	t := p.Task.Trials[trial]
+	return &mlp.Job{Run: mlp.Run{Setting: p.ForTrial(p.Task.Parts, t.Parts), Trial: t}, Until: p.Epochs}
 }
 
 // Points lists the points of all the tasks.
@@ -129,9 +152,12 @@ func (p *Plan) Points() (points []*Point) {
 	return points
 }
 
-// DrawTrials splits and scales every task's data.
+// DrawTrials splits and scales every task's data, unless that is done.
 func (p *Plan) DrawTrials(ctx context.Context) (err error) {
 	for _, t := range p.Tasks {
+		if t.Trials != nil {
+			continue
+		}
 		if t.Trials, err = Trials(ctx, t.Set, p.Grid.Protocol(), p.Grid.Trials); err != nil {
 			return err
 		}
@@ -141,24 +167,35 @@ func (p *Plan) DrawTrials(ctx context.Context) (err error) {
 
 // Trials draws a data set's first trials under a protocol.
 func Trials(ctx context.Context, set *dataset.Set, p store.Protocol, count int) ([]*mlp.Trial, error) {
-	ordered := *set
-	ordered.KeepOrder = p.NoShuffle
-	trials, err := ordered.TrialsContext(ctx, p.Seed, p.Split, p.Scale, count)
+	trials, err := under(set, p).TrialsContext(ctx, p.Seed, p.Split, p.Scale, count)
 	for _, t := range trials {
 		t.KeepOrder = p.NoShuffle
 	}
 	return trials, err
 }
 
+// under returns a copy of a set that splits as a protocol says.
+func under(set *dataset.Set, p store.Protocol) *dataset.Set {
+	copied := *set
+	copied.KeepOrder, copied.Folds = p.NoShuffle, p.Folds
+	return &copied
+}
+
 // Notices says how the data was read, and what in the grid or the split may surprise. The trials must have been drawn.
 func (p *Plan) Notices() (notices []string) {
 	for _, t := range p.Tasks {
 		notices = append(notices, t.Set.Describe().Line())
-		if t.Set.TrainsOnAll {
+		if t.Set.TrainsOnAll && p.Grid.Folds == 0 {
 			notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
 		}
-		if class := untrainedClass(t.Trials[0]); class >= 0 {
-			notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; give training more with --split, or drop --no-shuffle", t.Set.ClassNames[class]))
+		if rare := under(t.Set, p.Grid.Protocol()).FoldNotices(t.Trials[0]); rare != nil {
+			notices = append(notices, rare...)
+		} else if class := untrainedClass(t.Trials[0]); class >= 0 {
+			remedy := "give training more with --split, or drop --no-shuffle"
+			if t.Set.Groups != nil {
+				remedy = "its rows lie in too few groups of --group"
+			}
+			notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; %s", t.Set.ClassNames[class], remedy))
 		}
 	}
 	return append(notices, p.Grid.Notices()...)
@@ -177,6 +214,6 @@ func untrainedClass(t *mlp.Trial) int {
 func (t *Task) Record() store.Dataset {
 	return store.Dataset{
 		Name: t.Set.Name, Source: t.Set.Source, Reading: t.Reading, Hash: t.Set.Hash,
-		Inputs: t.Set.Data.Inputs, Classes: t.Set.Data.Classes, Parts: t.Parts, CommonestInTest: t.Set.CommonestInTest(t.Trials[0]),
+		Inputs: t.Inputs, Classes: t.Set.Data.Classes, Parts: t.Parts, CommonestInTest: t.Set.CommonestInTest(t.Trials[0]),
 	}
 }

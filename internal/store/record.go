@@ -14,6 +14,8 @@ type Protocol struct {
 	Scale string     `json:"scale"`
 	// NoShuffle keeps the file's order of rows, in the split and in every epoch.
 	NoShuffle bool `json:"no_shuffle,omitempty"`
+	// Folds, unless it is 0, says that trial k holds out the k-th of so many folds.
+	Folds int `json:"folds,omitempty"`
 }
 
 // String names the protocol in messages.
@@ -21,6 +23,9 @@ func (p Protocol) String() string {
 	text := fmt.Sprintf("seed %d, split %v and scale %s", p.Seed, p.Split, p.Scale)
 	if p.NoShuffle {
 		text += ", with --no-shuffle"
+	}
+	if p.Folds > 0 {
+		text += fmt.Sprintf(", in %d folds", p.Folds)
 	}
 	return text
 }
@@ -32,9 +37,9 @@ type Dataset struct {
 	Hash    string    `json:"hash"`   // of the encoded data
 	Inputs  int       `json:"inputs"`
 	Classes int       `json:"classes"`
-	Parts   mlp.Parts `json:"parts"`
-	// CommonestInTest counts the test rows of the commonest class. Splits are
-	// stratified, so it is the same in every trial.
+	Parts   mlp.Parts `json:"parts"` // of trial 0
+	// CommonestInTest counts the test rows of the commonest class, in trial 0.
+	// Without groups it is the same in every trial.
 	CommonestInTest int `json:"commonest_in_test"`
 	// Reading is JSON that says how to read Source again. Like Source, it may change while the data does not.
 	Reading string `json:"reading,omitempty"`
@@ -72,6 +77,8 @@ type Shard struct {
 type Run struct {
 	mlp.Setting
 	Trial int `json:"trial"`
+	// Parts is set where the trial's parts are not the data set's, as with folds or groups.
+	Parts mlp.Parts `json:"parts,omitzero"`
 	// Planned is the number of epochs asked for. A diverged or interrupted run has fewer.
 	Planned int    `json:"planned"`
 	Device  string `json:"device"`        // "cpu", "plain" or an OpenCL device's name

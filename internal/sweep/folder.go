@@ -99,7 +99,7 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 	for _, device := range sources {
 		for _, job := range jobs {
 			e := s.runs.byJob[job]
-			like := &store.Run{Setting: job.Setting, Trial: job.Trial.Index, Device: device, State: mlp.State{Inexact: device != ""}}
+			like := &store.Run{Setting: e.point.Setting, Trial: job.Trial.Index, Device: device, State: mlp.State{Inexact: device != ""}}
 			stored, err := s.store.LoadLike(e.dataset(), like, job.Until)
 			if err = cmp.Or(context.Cause(ctx), err); err != nil {
 				return nil, err

@@ -76,11 +76,19 @@ func (r *runTable) add(p *plan.Point) {
 
 func (e *entry) dataset() string { return e.point.Task.Set.Name }
 
+// unusualParts is zero if the run's parts are those of trial 0.
+func (e *entry) unusualParts() (parts mlp.Parts) {
+	if e.job.Trial.Parts != e.point.Task.Parts {
+		return e.job.Trial.Parts
+	}
+	return parts
+}
+
 // record returns the run as the store keeps it. It shares the job's slices.
 func (e *entry) record() *store.Run {
 	job := e.job
 	run := &store.Run{
-		Setting: job.Setting, Trial: job.Trial.Index, Planned: job.Until, Short: job.Until < e.point.Epochs, State: job.State,
+		Setting: e.point.Setting, Trial: job.Trial.Index, Parts: e.unusualParts(), Planned: job.Until, Short: job.Until < e.point.Epochs, State: job.State,
 		Device: e.device, GPU: e.gpu, Seconds: job.Took.Seconds(), Packed: e.packed, Digest: e.digest, Weights: e.weights,
 	}
 	if job.Weights != nil && job.Epoch() >= 0 {
@@ -96,7 +104,7 @@ func (e *entry) record() *store.Run {
 func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
 	for _, e := range r.byPoint[p] {
 		job := e.job
-		run := &store.Run{Setting: job.Setting, Trial: job.Trial.Index, Planned: job.Until, State: mlp.State{
+		run := &store.Run{Setting: p.Setting, Trial: job.Trial.Index, Parts: e.unusualParts(), Planned: job.Until, State: mlp.State{
 			Holdout: job.Holdout, BestEpoch: job.BestEpoch, Ledger: job.Ledger, Diverged: job.Diverged, Stopped: job.Stopped,
 		}}
 		if job.Metric == mlp.Balanced {

@@ -118,7 +118,8 @@ func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Datas
 		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, err
 		}
-		closed, err := plan.ClosedForm(run.Setting, d.Inputs, d.Classes, d.Parts, epochs)
+		parts := cmp.Or(run.Parts, d.Parts)
+		closed, err := plan.ClosedForm(run.ForTrial(d.Parts, parts), d.Inputs, d.Classes, parts, epochs)
 		switch {
 		case err != nil || whole == nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= plan.MostOfAKind:
 			v.Faults = append(v.Faults, name+" is no run that a sweep could have made")
@@ -167,7 +168,8 @@ func (v *verifier) retrain(ctx context.Context, stored *store.Store, set *datase
 		if run, err = stored.LoadLike(set.Name, run, run.State.Epoch()); err != nil {
 			return err
 		}
-		job := &mlp.Job{Run: mlp.Run{Setting: run.Setting, Trial: trials[run.Trial]}, State: run.State, Until: run.State.Epoch()}
+		trial := trials[run.Trial]
+		job := &mlp.Job{Run: mlp.Run{Setting: run.ForTrial(trials[0].Parts, trial.Parts), Trial: trial}, State: run.State, Until: run.State.Epoch()}
 		r := reference{job: job, dataset: set.Name, outcome: Outcome{run.Device, run.Digest, job.BestEpoch, job.Counts(), run.Seconds, run.Packed}}
 		if run.Device == machine.CPU || run.Device == machine.Plain && !cpuref.Vectorised() {
 			fromCPU = append(fromCPU, r)

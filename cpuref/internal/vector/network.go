@@ -85,6 +85,11 @@ func (n *Network) fetch(inputs strip, classes, queue []int32) {
 	}
 	n.Gather(inputs.first(len(rows)), inputs.stride, t.Data.Raw[:len(labels)*width], rows, &queue[min(fetchAhead, len(queue)-len(rows))],
 		t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
+	if t.Low != nil {
+		for i := range rows {
+			mlp.Clamp(inputs.row(i), t.Low, t.High)
+		}
+	}
 }
 
 // Sums takes scaled inputs to the outputs before activation, which last until the next call.

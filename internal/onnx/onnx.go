@@ -1,0 +1,139 @@
+// Package onnx writes a model as an ONNX graph, from the raw columns to the prediction.
+// docs/models.md describes its inputs and outputs.
+package onnx
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/modelfile"
+)
+
+var (
+	gap        = math.Float32frombits(0x7fc00000)
+	acrossRow  = attribute("axis", 1)
+	activation = map[string]string{mlp.Sigmoid: "Sigmoid", mlp.Tanh: "Tanh", mlp.ReLU: "Relu"}
+)
+
+// Write writes the graph. The same model gives the same bytes.
+func Write(w io.Writer, m *modelfile.Model) error {
+	g := &graph{taken: map[string]bool{}}
+	cells, raw := g.readColumns(m.Schema)
+	var inputs, shares []string
+	for _, s := range m.Scalings {
+		inputs = append(inputs, g.scale(cells, raw, s))
+	}
+	var sums string
+	for _, member := range m.Members {
+		sums = g.network(inputs[member.Scaling], member)
+		shares = append(shares, g.apply("Mul", g.outputLayer(sums, member.Loss, m.Scalings[member.Scaling]), vector(g, member.Share)))
+	}
+	mixed, classes := g.apply("Sum", shares...), append([]string{}, m.Schema.ClassNames()...)
+	if m.Schema.Regression() {
+		g.output("prediction", g.apply("Squeeze", mixed, vector[int64](g, 1)), floatType)
+	} else {
+		ranked := mixed
+		if len(m.Members) == 1 { // its scores may round to a tie
+			ranked = sums
+		}
+		class := g.applyWith("ArgMax", []string{ranked}, acrossRow, attribute("keepdims", 0))
+		g.output("prediction", g.apply("Gather", vector(g, classes...), class), stringType)
+		g.output("scores", mixed, floatType, len(classes))
+	}
+	names, _ := json.Marshal(classes) // strings cannot fail
+	_, err := w.Write(g.model("classes", string(names)))
+	return err
+}
+
+// rawInput says where one of the schema's inputs is among a row's cells.
+type rawInput struct {
+	cell int64
+	// category, unless it is -1, makes the input 1 if the cell has that value and otherwise 0.
+	category float32
+}
+
+// readColumns declares the graph's inputs, and joins them in a matrix of
+// cells: a number, a category's index, or NaN for what is missing or unknown.
+func (g *graph) readColumns(schema dataset.Schema) (cells string, raw []rawInput) {
+	names := make([]string, len(schema.Columns))
+	for i, c := range schema.Columns { // before any inner value can take a name
+		if c.IsInput() {
+			names[i] = g.unique(cmp.Or(c.Name, fmt.Sprint("column", i+1)))
+		}
+	}
+	var columns []string
+	secondAxis := vector[int64](g, 1)
+	for i, c := range schema.Columns {
+		if !c.IsInput() {
+			continue
+		}
+		column, kind, cell := names[i], floatType, int64(len(columns))
+		if len(c.Categories) == 0 {
+			raw = append(raw, rawInput{cell, -1})
+			for _, mark := range schema.MissingNumbers() {
+				column = g.apply("Where", g.apply("Equal", column, vector(g, mark)), vector(g, gap), column)
+			}
+		} else {
+			indices := make([]float32, len(c.Categories))
+			for category := range indices {
+				indices[category], raw = float32(category), append(raw, rawInput{cell, float32(category)})
+			}
+			kind, column = stringType, g.applyWith("LabelEncoder", []string{column},
+				attribute("keys_strings", c.Categories), attribute("values_floats", indices), attribute("default_float", gap))
+		}
+		g.inputs, columns = append(g.inputs, valueInfo(names[i], kind)), append(columns, g.apply("Unsqueeze", column, secondAxis))
+	}
+	return g.applyWith("Concat", columns, acrossRow), raw
+}
+
+// scale makes a network's inputs from the cells.
+func (g *graph) scale(cells string, raw []rawInput, s modelfile.Scaling) string {
+	inputs := len(s.Offset)
+	from, category, isNumber, fill := make([]int64, inputs), make([]float32, inputs), make([]bool, inputs), slices.Clone(s.Fill)
+	for i := range inputs {
+		source := mlp.Source{Input: i}
+		if s.Sources != nil {
+			source = s.Sources[i]
+		}
+		from[i], category[i], isNumber[i] = raw[source.Input].cell, raw[source.Input].category, raw[source.Input].category < 0
+		if source.Gap { // a category that no cell equals, and that a gap fills
+			category[i], isNumber[i], fill[i] = gap, false, 1
+		}
+	}
+	cell := g.applyWith("Gather", []string{cells, vector(g, from...)}, acrossRow)
+	matches := g.applyWith("Cast", []string{g.apply("Equal", cell, vector(g, category...))}, attribute("to", floatType))
+	value := g.apply("Where", g.apply("IsNaN", cell), vector(g, fill...), g.apply("Where", vector(g, isNumber...), cell, matches))
+	value = g.apply("Mul", g.apply("Sub", value, vector(g, s.Offset...)), vector(g, s.Factor...))
+	if s.Low == nil {
+		return value
+	}
+	return g.apply("Min", g.apply("Max", value, vector(g, s.Low...)), vector(g, s.High...))
+}
+
+// network gives a member's outputs before activation.
+func (g *graph) network(values string, member modelfile.Member) string {
+	for k, l := range member.Network.Layers() {
+		if k > 0 {
+			values = g.apply(activation[member.Activation], values)
+		}
+		weights, biases := g.constant(member.Weights[l.At:l.Bias(0)], l.Out, l.In), vector(g, member.Weights[l.Bias(0):l.Bias(l.Out)]...)
+		values = g.applyWith("Gemm", []string{values, weights, biases}, attribute("transB", 1))
+	}
+	return values
+}
+
+func (g *graph) outputLayer(sums, loss string, s modelfile.Scaling) string {
+	switch loss {
+	case mlp.CrossEntropy:
+		return g.applyWith("Softmax", []string{sums}, acrossRow)
+	case mlp.MSE:
+		return g.apply("Add", g.apply("Mul", sums, vector(g, float32(s.TargetSpread))), vector(g, float32(s.TargetMean)))
+	}
+	return g.apply("Sigmoid", sums)
+}

@@ -1,0 +1,72 @@
+// Package predictor applies a model to rows, with the same bits on every machine.
+package predictor
+
+import (
+	"slices"
+
+	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/modelfile"
+)
+
+// Predictor is one goroutine's use of a model.
+type Predictor struct {
+	model    *modelfile.Model
+	networks []*cpuref.Forward
+	inputs   [][]float32 // for each scaling
+	// own has one member's outputs, and mixed the model's.
+	own, mixed []float32
+}
+
+// New copies the model's weights.
+func New(m *modelfile.Model) *Predictor {
+	p := &Predictor{model: m, own: make([]float32, m.Schema.Outputs()), mixed: make([]float32, m.Schema.Outputs())}
+	for _, member := range m.Members {
+		p.networks = append(p.networks, cpuref.NewForward(member.Network, member.Activation, member.Loss, member.Weights))
+	}
+	for _, s := range m.Scalings {
+		p.inputs = append(p.inputs, make([]float32, len(s.Offset)))
+	}
+	return p
+}
+
+// Prediction is what a model makes of a row.
+type Prediction struct {
+	// Outputs has a score for each class, or a regression's value in the target's units. They last until the next call.
+	Outputs []float32
+	// Class is 0 in a regression.
+	Class int
+	// Finite is false if the row overflowed a network.
+	Finite bool
+}
+
+// Predict takes a row's inputs as they were read.
+func (p *Predictor) Predict(raw []float32) Prediction {
+	for i, s := range p.model.Scalings {
+		inputs, values := p.inputs[i], raw
+		if s.Sources != nil {
+			mlp.Expand(inputs, raw, s.Sources)
+			values = inputs
+		}
+		mlp.Scale(inputs, values, s.Offset, s.Factor, s.Fill)
+		mlp.Clamp(inputs, s.Low, s.High)
+	}
+	clear(p.mixed)
+	made := Prediction{Outputs: p.mixed, Finite: true}
+	for i, member := range p.model.Members {
+		class, finite := p.networks[i].Classify(p.inputs[member.Scaling], p.own)
+		made.Class, made.Finite = class, made.Finite && finite
+		// Each product is converted, so that it is never fused with the sum.
+		if s := &p.model.Scalings[member.Scaling]; member.Loss == mlp.MSE {
+			p.own[0] = float32(float64(float64(p.own[0])*s.TargetSpread) + s.TargetMean)
+		}
+		for unit, output := range p.own {
+			p.mixed[unit] += float32(member.Share * output)
+		}
+	}
+	// One network's class comes from its sums, as in training, since its scores may round to a tie.
+	if made.Finite = made.Finite && mlp.Finite(p.mixed); made.Finite && len(p.networks) > 1 {
+		made.Class = slices.Index(p.mixed, slices.Max(p.mixed))
+	}
+	return made
+}

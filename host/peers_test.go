@@ -33,7 +33,7 @@ func TestTrainMatchesScikitLearnAndPyTorch(t *testing.T) {
 		g.Algorithms[0], g.Activations[0], g.Schedules = c.algorithm, cmp.Or(c.activation, "tanh"), []string{cmp.Or(c.schedule, Constant)}
 		g.Rates[0], g.Momenta[0], g.WeightDecays[0], g.Nesterov, g.Warmup = c.rate, c.momentum, c.decay, c.nesterov, c.warmup
 		options := TrainOptions{Init: folder + "sklearn/init.safetensors", NoShuffle: true}
-		got := trainedOn(t, folder+"sklearn/data.csv", g, options).Model.file.Weights
+		got := trainedOn(t, folder+"sklearn/data.csv", g, options).Model.file.Members[0].Weights
 		want, err := readModelFile(folder+c.fixture+".safetensors", modelfile.ReadLayers)
 		if err != nil {
 			t.Fatal(err)

@@ -44,7 +44,7 @@ func TestTheModelIsThatOfTheBestEpoch(t *testing.T) {
 	if g.Epochs = long.Runs[0].BestEpoch; int64(g.Epochs) == long.Runs[0].Counts.Epochs {
 		t.Fatal("the best epoch is the last, which shows nothing")
 	}
-	if got, want := mlp.Digest(long.Model.file.Weights), trainedOn(t, "glass", g, TrainOptions{}).Runs[0].Digest; got != want {
+	if got, want := mlp.Digest(long.Model.file.Members[0].Weights), trainedOn(t, "glass", g, TrainOptions{}).Runs[0].Digest; got != want {
 		t.Errorf("the model's digest is %s, and epoch %d's is %s", got, g.Epochs, want)
 	}
 }

@@ -77,7 +77,11 @@ func TestAConfusionMatrixIsWrittenARowToALine(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := startProcess(t, "gradsweep", "train", file, "--numeric", "x", "--hidden", "1", "--epochs", "1", "--json", "--model", file+".model").wantExit(0, "")
-	e, counted := p.result().Evaluation, 0
+	var trained struct{ Evaluation host.Evaluation }
+	if err := json.Unmarshal([]byte(p.stdout.String()), &trained); err != nil {
+		t.Fatal(err)
+	}
+	e, counted := trained.Evaluation, 0
 	for _, row := range e.Confusion {
 		for _, rows := range row {
 			counted += rows

@@ -6,9 +6,12 @@ func (s Setting) GrowingEpochs(trainRows int) int {
 }
 
 // EpochRows is how many of the training rows, from the first, an epoch presents. Epochs count from 1.
-func (r Run) EpochRows(epoch int) int {
-	if r.Algorithm == Growing {
-		return CeilDiv(epoch, r.StageEpochs)
+func (r Run) EpochRows(epoch int) int { return r.RowsPresented(epoch, r.Trial.Parts) }
+
+// RowsPresented is EpochRows for a trial with these parts.
+func (s Setting) RowsPresented(epoch int, parts Parts) int {
+	if s.Algorithm == Growing {
+		return CeilDiv(epoch, s.StageEpochs)
 	}
-	return r.Trial.Parts.Train
+	return parts.Train
 }

@@ -24,7 +24,11 @@ func algorithmRows(studies []*study.Study) [][]study.Column {
 				if e.Ranks[m] > 0 {
 					rank.Value = e.Ranks[m]
 				}
-				row = append(row, column(name, e.Costs[m]), rank)
+				cost := column(name, e.Costs[m])
+				if m == study.MultiplyAdds {
+					cost, rank = added(cost), added(rank)
+				}
+				row = append(row, cost, rank)
 			}
 			rows = append(rows, row)
 		}
@@ -34,14 +38,15 @@ func algorithmRows(studies []*study.Study) [][]study.Column {
 
 func algorithmTable(s *study.Study) *table {
 	t := &table{
-		Title:   fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", finePercent(s.Safe)),
-		Columns: []heading{{Name: "setting", Text: true}},
+		Title:      fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", finePercent(s.Safe)),
+		Columns:    []heading{{Name: "setting", Text: true}},
+		WholeNames: true,
 	}
 	for _, name := range study.Measures {
 		t.Columns = append(t.Columns, heading{Name: name})
 	}
 	for _, e := range s.Ranking.Entries {
-		cells := []string{e.Label}
+		cells := []string{e.FullLabel(s.Dataset.Parts)}
 		for m, cost := range e.Costs {
 			switch {
 			case e.ToSafe == nil:
@@ -59,12 +64,19 @@ func algorithmTable(s *study.Study) *table {
 	return t
 }
 
-// algorithmFindings says where the measures disagree, and what they could not rank.
+// algorithmFindings says where the measures disagree or tie, and what they could not rank.
 func algorithmFindings(r *study.Ranking) []string {
 	var findings, packed []string
 	for _, d := range r.Disagreements {
 		findings = append(findings, fmt.Sprintf("By %s, %s is ahead of %s, yet it needs %s times the operations.",
-			d.Measure, d.Ahead.Algorithm, d.Behind.Algorithm, ratio(d.Times)))
+			d.Measure, d.Ahead.Name, d.Behind.Name, ratio(d.Times)))
+	}
+	for _, tie := range r.Ties {
+		var names []string
+		for _, e := range tie.Entries {
+			names = append(names, e.Name)
+		}
+		findings = append(findings, fmt.Sprintf("By %s, %s tie.", list(tie.Measures), list(names)))
 	}
 	if len(findings) == 0 && r.Entries[1].ToSafe != nil {
 		findings = append(findings, "The measures agree on the order.")
@@ -72,9 +84,9 @@ func algorithmFindings(r *study.Ranking) []string {
 	for _, e := range r.Entries {
 		switch {
 		case e.ToSafe == nil && e.Peak.Epoch > 0:
-			findings = append(findings, fmt.Sprintf("The best accuracy of %s was %s.", e.Algorithm, finePercent(e.Peak.Accuracy)))
+			findings = append(findings, fmt.Sprintf("The best accuracy of %s was %s.", e.Name, finePercent(e.Peak.Accuracy)))
 		case e.ToSafe != nil && e.SecondsToSafe == nil:
-			packed = append(packed, e.Algorithm)
+			packed = append(packed, e.Name)
 		}
 	}
 	if len(packed) > 0 {

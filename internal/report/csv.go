@@ -27,6 +27,7 @@ func sheets(studies []*study.Study) []sheet {
 	}
 	all = appendSheet(all, "overview.csv", overviewRows(studies))
 	all = appendSheet(all, "minibatch.csv", miniBatchRows(studies))
+	all = appendSheet(all, "scaling.csv", scalingRows(studies))
 	return appendSheet(all, "algorithms.csv", algorithmRows(studies))
 }
 
@@ -54,12 +55,12 @@ func appendSheet(all []sheet, file string, rows [][]study.Column) []sheet {
 func (s sheet) write(w io.Writer) error {
 	out := csv.NewWriter(w)
 	cells := make([]string, len(s.header))
-	for i, c := range s.header {
+	for i, c := range addedLast(s.header) {
 		cells[i] = c.Name
 	}
 	out.Write(cells) // the writer keeps its first error
 	for row := range s.rows {
-		for i, c := range row {
+		for i, c := range addedLast(row) {
 			cells[i] = csvCell(c)
 		}
 		if err := out.Write(cells); err != nil {
@@ -68,6 +69,23 @@ func (s sheet) write(w io.Writer) error {
 	}
 	out.Flush()
 	return out.Error()
+}
+
+func addedLast(columns []study.Column) []study.Column {
+	ordered := make([]study.Column, 0, len(columns))
+	for _, last := range []bool{false, true} {
+		for _, c := range columns {
+			if c.Added == last {
+				ordered = append(ordered, c)
+			}
+		}
+	}
+	return ordered
+}
+
+func added(c study.Column) study.Column {
+	c.Added = true
+	return c
 }
 
 func csvCell(c study.Column) string {

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"html/template"
 	"math"
 	"slices"
 
@@ -19,21 +18,51 @@ const (
 
 // figure is one or more charts with a caption.
 type figure struct {
-	Charts  []template.HTML
+	Charts  []namedChart
 	Caption string
+}
+
+// namedChart has a name from which its file's is made.
+type namedChart struct {
+	name string
+	chart.Drawing
+}
+
+func (f *figure) add(kind, label string, d chart.Drawing) {
+	f.Charts = append(f.Charts, namedChart{joinText(kind, ", ", label), d})
 }
 
 func figures(s *study.Study) []figure {
 	trained := slices.DeleteFunc(slices.Clone(s.Results), func(r *study.Result) bool { return len(r.Curve) == 0 })
+	if s.Options.Searched {
+		trained = nearBestRates(trained)
+	}
 	if len(trained) == 0 {
 		return nil
 	}
 	families := cheapest(groupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), mostFamiliesDrawn)
 	var bestRates []*study.Result
 	for _, method := range cheapest(byMethod(trained), mostBestRates) {
-		bestRates = append(bestRates, slices.MinFunc(method, study.CheaperFirst))
+		best := slices.MinFunc(method, study.CheaperFirst)
+		if s.Options.Searched {
+			best = method[slices.IndexFunc(method, isBestRate)]
+		}
+		bestRates = append(bestRates, best)
 	}
-	return []figure{curvesFigure(s, families), costFigure(s, bestRates, families), workAndTimeFigure(s, bestRates)}
+	all := []figure{curvesFigure(s, families), lossFigure(s, bestRates), costFigure(s, bestRates, families), workAndTimeFigure(s, bestRates)}
+	return slices.DeleteFunc(all, func(f figure) bool { return len(f.Charts) == 0 })
+}
+
+func isBestRate(r *study.Result) bool { return r.BestRate }
+
+// nearBestRates keeps each batch size's best rate and the rate on each side of it.
+func nearBestRates(results []*study.Result) (kept []*study.Result) {
+	for _, method := range byMethod(results) {
+		if i := slices.IndexFunc(method, isBestRate); i >= 0 {
+			kept = append(kept, method[max(0, i-1):min(i+2, len(method))]...)
+		}
+	}
+	return kept
 }
 
 // groupAdjacent splits the results wherever two neighbours do not belong together.
@@ -109,9 +138,12 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 	var panels []chart.Lines
 	for _, method := range byMethod(drawn) {
 		panel := shared
-		panel.Title = joinText(method[0].Family, ", ", study.BatchName(method[0].Batch, s.Dataset.Parts))
+		panel.Title = methodName(s, method[0])
 		for _, r := range method {
 			series := chart.Series{Label: rateText(r.Rate), Colour: slices.Index(rates, r.Rate)}
+			if s.Options.Searched { // the sizes have different rates, so a colour stands for larger, best or smaller
+				series.Colour = [...]int{2, 0, 1}[1+cmp.Compare(r.Rate, method[slices.IndexFunc(method, isBestRate)].Rate)]
+			}
 			if r.Rate == 0 {
 				series.Label = "mean"
 			} else if r == method[0] {
@@ -126,15 +158,52 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 		"A dot marks where a curve first gets to the %s accuracy.", scoredOn(s), safeName(s))}
 	for _, panel := range panels {
 		panel.X, panel.Y = shared.X, shared.Y
-		f.Charts = append(f.Charts, panel.SVG())
+		f.add("accuracy", panel.Title, panel.Draw())
 	}
 	if slices.ContainsFunc(drawn, func(r *study.Result) bool { return r.Diverged > 0 }) {
 		f.Caption += " A run counts as zero from the epoch at which it diverged."
+	}
+	if s.Options.Searched {
+		f.Caption += " Of the rates that the search tried, only the best and its neighbours are drawn."
 	}
 	if len(families) == mostFamiliesDrawn && len(drawn) < len(s.Results) {
 		f.Caption += " Only the families with the best settings are drawn; the table has them all."
 	}
 	return f
+}
+
+// lossFigure has a chart for each of the settings that recorded their losses.
+func lossFigure(s *study.Study, bestRates []*study.Result) figure {
+	f := figure{Caption: "Mean loss of a row in each epoch, for the leading batch sizes at their best rates. A dot marks the least " + scoredOn(s) +
+		" loss. Training loss is taken as the rows are presented, so it lags behind by half an epoch or, in full batch, by one."}
+	if s.Dataset.Parts.Holdout > 0 {
+		f.Caption += " Where it goes on falling while the hold-out loss rises, the network is overfitting."
+	}
+	for _, r := range bestRates {
+		presented, scored := chart.Series{Label: "training, as presented", Colour: 1}, chart.Series{Label: scoredOn(s)}
+		for _, p := range r.Curve {
+			if !math.IsNaN(p.TrainLoss) {
+				presented.Points = append(presented.Points, chart.Point{X: float64(p.Epoch), Y: p.TrainLoss})
+			}
+			if !math.IsNaN(p.HoldoutLoss) {
+				scored.Points = append(scored.Points, chart.Point{X: float64(p.Epoch), Y: p.HoldoutLoss})
+			}
+		}
+		if len(scored.Points) == 0 {
+			continue
+		}
+		least := slices.MinFunc(scored.Points, func(a, b chart.Point) int { return cmp.Compare(a.Y, b.Y) })
+		scored.Points[slices.Index(scored.Points, least)].Marked = true
+		l := logChart(r.FullLabel(s.Dataset.Parts), "epochs", r.Loss+" loss")
+		l.Add(scored)
+		l.Add(presented)
+		f.add("loss", l.Title, l.Draw())
+	}
+	return f
+}
+
+func logChart(title, x, y string) chart.Lines {
+	return chart.Lines{Title: title, X: chart.Axis{Label: x, Log: true}, Y: chart.Axis{Label: y, Log: true}, Level: math.NaN()}
 }
 
 // bestRateColour skips the four colours of the default grid's rates, since here a colour stands for a batch size.
@@ -147,10 +216,11 @@ func costFigure(s *study.Study, bestRates []*study.Result, families [][]*study.R
 		points := curvePoints(&l, r, func(p study.Point) float64 { return p.Operations }, false)
 		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: bestRateColour(i), Points: points})
 	}
-	f := figure{[]template.HTML{l.SVG()}, "Accuracy against work shows the leading batch sizes, each at its best rate."}
+	f := figure{Caption: "Accuracy against work shows the leading batch sizes, each at its best rate."}
+	f.add("accuracy against work", "", l.Draw())
 	for _, family := range families {
-		if len(family) > 1 {
-			f.Charts = append(f.Charts, heatMap(s, family).SVG())
+		if len(family) > 1 && !s.Options.Searched {
+			f.add("grid", family[0].Family, heatMap(s, family).Draw())
 		}
 	}
 	if len(f.Charts) > 1 {
@@ -202,6 +272,8 @@ func heatCell(s *study.Study, r *study.Result) chart.Cell {
 		cell.Detail = short(float64(r.ToSafe.Epochs)) + " ep."
 	} else if r.Diverged > 0 {
 		cell.Detail = "diverged"
+	} else if r.AtChance {
+		cell.Detail = "chance"
 	}
 	return cell
 }
@@ -224,7 +296,7 @@ func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 		}
 		time.Bars = append(time.Bars, bar)
 	}
-	return figure{[]template.HTML{work.SVG(), time.SVG()},
+	return figure{[]namedChart{{"work", work.Draw()}, {"time", time.Draw()}},
 		"Operations depend only on the method, and are the same on every device. Seconds also depend on the machine: " +
 			"a batch's patterns can be worked on at once, so batch training can need a hundred times the operations and still finish first on a GPU. " +
 			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +

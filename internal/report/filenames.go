@@ -55,7 +55,7 @@ func plainName(name string) string {
 	return fmt.Sprintf("%s_%x", plain.String(), sum[:3])
 }
 
-var writtenName = regexp.MustCompile(`(?i)^(report\.html|(runs|summary|overview|minibatch|algorithms|.*-raw|.*-average)\.csv)$`)
+var writtenName = regexp.MustCompile(`(?i)^(report\.html|(runs|summary|overview|minibatch|scaling|algorithms|.*-raw|.*-average)\.csv)$`)
 
 // MayWrite reports whether a report could replace a file of that name.
 func MayWrite(name string) bool { return writtenName.MatchString(name) }

@@ -155,6 +155,9 @@ func rateText(rate float64) string {
 }
 
 func bounded(times float64, bound study.Bound) string {
+	if !math.IsNaN(times) && !(study.SlowDown{Times: times, Bound: bound}).Informative() {
+		return "unknown"
+	}
 	return map[study.Bound]string{study.Lower: "> ", study.Upper: "< "}[bound] + ratio(times)
 }
 

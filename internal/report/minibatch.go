@@ -28,9 +28,10 @@ func miniBatchRows(studies []*study.Study) [][]study.Column {
 					column("Reached", size.Large.Reached),
 					column("SafeLR", size.Large.Rate),
 					epochColumn("SafeEpochs", size.Large.Epoch),
-					ratioColumn("xSlower", size.Times),
+					ratioColumn("xSlower", size.ToPeak()),
 					column("xSlowerBound", size.Bound),
 					ratioColumn("xSlowerEstimated", size.Estimated),
+					added(ratioColumn("xSlowerTrained", size.Times)),
 				}
 				for _, rate := range rates {
 					row = append(row, peakColumns("-"+rateDigits(rate), atRate(size.Cells, rate))...)
@@ -49,7 +50,7 @@ func miniBatchTable(s *study.Study, b *study.BatchTable, mostRates int) *table {
 		Columns: []heading{{Name: "batch", Text: true}},
 	}
 	rates := b.Rates
-	if len(rates) > mostRates {
+	if len(rates) > mostRates || s.Options.Searched {
 		rates = nil
 	}
 	for _, rate := range rates {
@@ -58,7 +59,10 @@ func miniBatchTable(s *study.Study, b *study.BatchTable, mostRates int) *table {
 	reach := "to " + finePercent(b.Safe)
 	t.Columns = append(t.Columns, heading{Group: reach, Name: "rate"}, heading{Group: reach, Name: "epochs"},
 		heading{Group: "slow-down", Name: "measured"}, heading{Group: "slow-down", Name: "estimated"})
-	for _, size := range b.Rows {
+	if b.Scaling != nil {
+		t.Columns = append(t.Columns, columnsUnder("interpolated", "epochs", "updates", "fitted")...)
+	}
+	for i, size := range b.Rows {
 		cells := []string{batchText(size.Batch, s)}
 		for _, r := range size.Cells[:len(rates)] {
 			peak := math.NaN()
@@ -67,7 +71,11 @@ func miniBatchTable(s *study.Study, b *study.BatchTable, mostRates int) *table {
 			}
 			cells = append(cells, finePoints(peak))
 		}
-		t.add(append(cells, rateText(size.Large.Rate), safeEpochs(size.Large), bounded(size.Times, size.Bound), estimate(size.SlowDown))...)
+		cells = append(cells, rateText(size.Large.Rate), safeEpochs(size.Large), bounded(size.Times, size.Bound), estimate(size.SlowDown))
+		if b.Scaling != nil {
+			cells = append(cells, scalingCells(b.Scaling, b.Scaling.Sizes[i])...)
+		}
+		t.add(cells...)
 	}
 	return t
 }

@@ -51,6 +51,21 @@ const (
 	own    = "own"
 )
 
+// safeWord is for the column Safe. After a search, either stands for the target.
+func (c contrast) safeWord(safe string) string {
+	if c.Searched {
+		return "target"
+	}
+	return safe
+}
+
+func searched(c contrast) bool { return c.Searched }
+
+// allSearched reports whether every slow-down is measured at a target.
+func allSearched(all []contrast) bool {
+	return !slices.ContainsFunc(all, func(c contrast) bool { return !c.Searched })
+}
+
 func (c contrast) slowDown(safe string) study.SlowDownInterval {
 	if safe == own {
 		return c.Own
@@ -58,12 +73,15 @@ func (c contrast) slowDown(safe string) study.SlowDownInterval {
 	return c.Either
 }
 
-// meanBound is the bound on a mean of slow-downs: "both" if some are lower bounds and some upper.
+// bothBounds is the bound on a mean of lower and upper bounds.
+const bothBounds study.Bound = "both"
+
+// meanBound is the bound on a mean of slow-downs.
 func meanBound(family []contrast, safe string) study.Bound {
 	var bound study.Bound
 	for _, c := range family {
 		if b := c.slowDown(safe).Bound; b != "" && bound != "" && b != bound {
-			return "both"
+			return bothBounds
 		} else if b != "" {
 			bound = b
 		}
@@ -82,6 +100,9 @@ func overviewRows(studies []*study.Study) [][]study.Column {
 	rates = falling(rates)
 	var rows, averages [][]study.Column
 	for _, safe := range []string{either, own} {
+		if safe == own {
+			all = slices.DeleteFunc(all, searched)
+		}
 		for _, family := range byFamily(all) {
 			first := len(rows)
 			for _, c := range family {
@@ -104,7 +125,7 @@ func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
 	row := []study.Column{
 		column("Dataset", d.Name),
 		column("Family", c.family),
-		column("Safe", safe),
+		column("Safe", c.safeWord(safe)),
 		column("Classes", float64(d.Classes)),
 		column("Instances", float64(d.Parts.Rows())),
 		accuracyColumn("MaxC", c.Online.Peak),
@@ -115,7 +136,7 @@ func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
 		column("BSafeLR", v.Large.Rate),
 		epochColumn("CSafe", v.Small.Epoch),
 		epochColumn("BSafe", v.Large.Epoch),
-		ratioColumn("xSlower", v.Times),
+		ratioColumn("xSlower", v.ToPeak()),
 		column("xSlowerBound", v.Bound),
 		ratioColumn("xSlowerEstimated", v.Estimated),
 		ratioColumn("xSlowerLow", v.Low),
@@ -129,12 +150,22 @@ func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
 		accuracyColumn("TestDiffHigh", c.TestDifference.High),
 		column("Coarse", c.study.Coarse()),
 		column("Averaged", nil),
+		added(ratioColumn("xSlowerTrained", v.Times)),
+		added(accuracyColumn("Target", c.target())),
 	}
 	for _, rate := range rates {
 		row = append(row, peakColumns("_c-"+rateDigits(rate), atRate(c.Online.Rates, rate))...)
 		row = append(row, peakColumns("_b-"+rateDigits(rate), atRate(c.Batch.Rates, rate))...)
 	}
 	return row
+}
+
+// target is NaN unless the slow-down is measured at it.
+func (c contrast) target() float64 {
+	if !c.Searched {
+		return math.NaN()
+	}
+	return c.study.Safe
 }
 
 func atRate(results []*study.Result, rate float64) *study.Result {
@@ -197,9 +228,10 @@ func meanOf[T any](items []T, value func(T) float64) float64 {
 
 // overviewTable has the main columns of overview.csv. With intervals it is too wide for a terminal.
 func overviewTable(all []contrast, safe string, intervals bool) *table {
+	const targetHeading, peakHeading = "target %", "peak %"
 	t := &table{Title: "On-line against full batch", Columns: slices.Concat(
-		[]heading{{Name: "data set", Text: true}, {Name: "rows"}},
-		columnsUnder("peak %", "on-line", "batch", "diff", interval),
+		[]heading{{Name: "data set", Text: true}, {Name: "rows"}, {Name: targetHeading}},
+		columnsUnder(peakHeading, "on-line", "batch", "diff", interval),
 		columnsUnder("safe rate", "on-line", "batch"),
 		columnsUnder("epochs", "on-line", "batch"),
 		columnsUnder("slow-down", "times", interval, "est."),
@@ -213,23 +245,22 @@ func overviewTable(all []contrast, safe string, intervals bool) *table {
 			if v.Bound == "" { // beside a bound, it would be taken for the range of the true value
 				spread = span(v.Low, v.High, ratio)
 			}
-			t.add(c.study.Dataset.Name, short(float64(c.study.Dataset.Parts.Rows())),
+			t.add(c.study.Dataset.Name, short(float64(c.study.Dataset.Parts.Rows())), finePoints(c.target()),
 				finePoints(c.Online.Peak), finePoints(c.Batch.Peak), signedPoints(d.Mean), span(d.Low, d.High, signedPoints),
 				rateText(v.Small.Rate), rateText(v.Large.Rate), safeEpochs(v.Small), safeEpochs(v.Large),
 				bounded(v.Times, v.Bound), spread, estimate(v.SlowDown))
 		}
 		if len(family) > 1 {
 			mean := func(value func(contrast) float64) float64 { return meanOf(family, value) }
-			t.add("Average", "",
+			t.add("Average", "", "",
 				finePoints(mean(func(c contrast) float64 { return c.Online.Peak })),
 				finePoints(mean(func(c contrast) float64 { return c.Batch.Peak })),
 				signedPoints(mean(func(c contrast) float64 { return c.Difference.Mean })), "", "", "", "", "",
-				bounded(mean(func(c contrast) float64 { return c.slowDown(safe).Times }), meanBound(family, safe)), "",
-				ratio(mean(func(c contrast) float64 { return c.slowDown(safe).Estimated }))).Strong = true
+				bounded(mean(func(c contrast) float64 { return c.slowDown(safe).Times }), meanBound(family, safe)), "", "").Strong = true
 		}
 	}
-	if !intervals {
-		t.drop(interval)
-	}
+	t.drop(func(h heading) bool {
+		return h.Name == interval && !intervals || h.Group == peakHeading && allSearched(all) || h.Name == targetHeading && !allSearched(all)
+	})
 	return t
 }

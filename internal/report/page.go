@@ -23,8 +23,10 @@ var (
 
 // page is what page.html shows.
 type page struct {
-	Title    string
-	Style    template.CSS
+	Title string
+	Style template.CSS
+	// Critical, if it has any text, comes before the Answer.
+	Critical critical
 	Answer   answer
 	Notices  []string
 	Advice   *table // nil for a single data set
@@ -37,9 +39,9 @@ type page struct {
 // overview is the part of the page that compares on-line with full batch.
 type overview struct {
 	Sentence    string // only where there is a single comparison
-	Either, Own *table
+	Either, Own *table // Own is nil after a search
 	// The chart of slow-downs comes in two widths, since its labels need all the room there is.
-	Wide, Narrow template.HTML
+	Wide, Narrow *chart.Drawing
 }
 
 // section is one data set's part of the page.
@@ -49,6 +51,8 @@ type section struct {
 	Answer              answer
 	Notices             []string
 	Figures             []figure
+	Settings            *table
+	Searched            bool // the settings are then so many that they are folded away
 	Tables              []*table
 	Findings            []string // of the last table, if that compares algorithms
 }
@@ -56,7 +60,8 @@ type section struct {
 func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *page {
 	pg := &page{
 		Title:    plural(len(studies), "data set"),
-		Style:    template.CSS(pageStyle + chart.Style),
+		Style:    template.CSS(pageStyle + chart.Style()),
+		Critical: criticalAnswer(studies),
 		Answer:   overallAnswer(studies),
 		Notices:  []string{partialNotice(studies)},
 		Overview: newOverview(contrasts(studies)),
@@ -78,17 +83,21 @@ func newOverview(all []contrast) *overview {
 	if len(all) == 0 {
 		return nil
 	}
-	o := &overview{Either: overviewTable(all, either, true), Own: overviewTable(all, own, true)}
-	o.Either.Title = "Safe is within half a point of the better method's peak"
-	o.Own.Title = "Safe is within half a point of the method's own peak"
+	o := &overview{Either: overviewTable(all, either, true)}
+	o.Either.Title = "Each method at its best rate, to the target"
+	if !allSearched(all) {
+		o.Own = overviewTable(all, own, true)
+		o.Either.Title = "Safe is within half a point of the better method's peak"
+		o.Own.Title = "Safe is within half a point of the method's own peak"
+	}
 	if len(all) == 1 {
-		o.Sentence = contrastSentence(all[0].Contrast)
+		o.Sentence = contrastSentence(all[0])
 	}
 	if slices.ContainsFunc(all, func(c contrast) bool { return !math.IsNaN(c.Either.Times) }) {
 		c := slowDownChart(all)
-		o.Narrow = c.SVG(chart.Width)
+		o.Narrow = new(c.Draw(chart.Width))
 		if all[0].study != all[len(all)-1].study {
-			o.Wide = c.SVG(2.2 * chart.Width)
+			o.Wide = new(c.Draw(2.2 * chart.Width))
 		}
 	}
 	return o
@@ -97,15 +106,15 @@ func newOverview(all []contrast) *overview {
 func newSection(index int, s *study.Study) section {
 	sec := section{
 		Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Fixed: sharedSettings(s),
-		Answer: answerFor(s), Notices: append(cautions(s), coarseNotice(s)), Figures: figures(s),
-	}
-	if len(s.Results) > 0 {
-		sec.Tables = append(sec.Tables, pageSettings(s))
+		Answer: answerFor(s), Notices: append(cautions(s), coarseNotice(s)), Figures: append(scalingFigures(s), figures(s)...),
 	}
 	for _, b := range s.BatchTables {
 		if b.MiniBatch {
 			sec.Tables = append(sec.Tables, miniBatchTable(s, b, len(b.Rates)))
 		}
+	}
+	if len(s.Results) > 0 {
+		sec.Settings, sec.Searched = pageSettings(s), s.Options.Searched
 	}
 	if s.Ranking != nil {
 		sec.Tables, sec.Findings = append(sec.Tables, algorithmTable(s)), algorithmFindings(s.Ranking)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -52,23 +51,24 @@ func costClause(s *study.Study, r *study.Result) string {
 	return fmt.Sprintf("%s in %s and %s operations", goal, plural(int(r.ToSafe.Epochs), "epoch"), spoken(float64(r.ToSafe.Operations)))
 }
 
-const mostTiedNamed = 3
-
 func tiedSentence(s *study.Study) string {
 	var labels []string
 	for _, r := range s.Recommended.Tied {
 		labels = append(labels, r.Label)
 	}
-	if more := len(labels) - mostTiedNamed; more > 1 {
-		labels = append(labels[:mostTiedNamed], fmt.Sprintf("%d more", more))
+	tied, undecided := "", s.Recommended.Undecided
+	if len(labels) > 0 {
+		tied = fmt.Sprintf("Its %s accuracy cannot be told apart from that of %s.", scoredOn(s), listSome(labels))
 	}
 	switch {
-	case len(labels) > 0:
-		return fmt.Sprintf("Its %s accuracy cannot be told apart from that of %s.", scoredOn(s), list(labels))
-	case len(s.Results) == 1:
-		return ""
-	case !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }):
+	case undecided > 0 && undecided == len(s.Results)-1:
 		return "There are too few trials to compare its accuracy with that of the other settings."
+	case undecided > 0:
+		return joinText(tied, " ", "There are too few trials to compare its accuracy with that of "+plural(undecided, "other setting")+".")
+	case tied != "" || !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }):
+		return tied
+	case slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied == nil && !r.Recommended }):
+		return "Its " + scoredOn(s) + " accuracy can be told apart from that of every other setting that did not diverge."
 	}
 	return "Its " + scoredOn(s) + " accuracy can be told apart from that of every other setting."
 }
@@ -79,6 +79,15 @@ func list(items []string) string {
 		between, last = "; ", "; and "
 	}
 	return joinText(strings.Join(items[:len(items)-1], between), last, items[len(items)-1])
+}
+
+// listSome names three items, or four, and counts the rest.
+func listSome(items []string) string {
+	const named = 3
+	if more := len(items) - named; more > 1 {
+		items = append(items[:named:named], fmt.Sprintf("%d more", more))
+	}
+	return list(items)
 }
 
 // overallAnswer opens the page and ends the terminal's text.
@@ -130,119 +139,4 @@ func someOf(n, datasets int) string {
 		return "both data sets"
 	}
 	return fmt.Sprintf("all %d data sets", n)
-}
-
-func typicalSlowDown(family []contrast) string {
-	typical := math.Exp(meanOf(family, func(c contrast) float64 {
-		if math.IsNaN(c.Either.Estimated) {
-			return math.Log(c.Either.Times)
-		}
-		return math.Log(c.Either.Estimated)
-	}))
-	if math.IsNaN(typical) {
-		return ""
-	}
-	times := ratio(typical)
-	if meanBound(family, either) != "" {
-		times = "an estimated " + times
-	}
-	text := "Full batch takes " + times + " times the epochs of on-line (geometric mean)"
-	count := func(bound study.Bound) int {
-		return len(slices.DeleteFunc(slices.Clone(family), func(c contrast) bool { return c.Either.Bound != bound }))
-	}
-	if n := count(study.Lower); n > 0 {
-		text += fmt.Sprintf("; it never comes within half a point of on-line on %s", plural(n, "data set"))
-	}
-	if n := count(study.Upper); n > 0 {
-		text += fmt.Sprintf("; on-line never comes within half a point of full batch on %s", plural(n, "data set"))
-	}
-	return text + "."
-}
-
-func boundWords(bound study.Bound) string {
-	return map[study.Bound]string{study.Lower: "over ", study.Upper: "under "}[bound]
-}
-
-// contrastSentence compares on-line with full batch, with safe meaning near the better of the two.
-func contrastSentence(c *study.Contrast) string {
-	v, lead := c.Either, "On-line and full batch "
-	if c.Family != "" {
-		lead += "(" + c.Family + ") "
-	}
-	if math.IsNaN(v.Times) {
-		return lead + "cannot be compared, because there is no usable epoch on one side or both."
-	}
-	text := lead + fmt.Sprintf("peak at %s and %s, a difference of %s points%s. ", percent(c.Online.Peak), percent(c.Batch.Peak),
-		signedPoints(c.Difference.Mean), intervalAside(c.Difference.Low, c.Difference.High, signedPoints))
-	text += fmt.Sprintf("To come within half a point of the better, on-line %s and full batch %s: a slow-down of %s%s",
-		safeClause(v.Small), safeClause(v.Large), boundWords(v.Bound), ratio(v.Times))
-	switch {
-	case v.Bound == "":
-		text += intervalAside(v.Low, v.High, ratio)
-	case !math.IsNaN(v.Estimated):
-		text += fmt.Sprintf(", estimated at %s from the lag between the curves", ratio(v.Estimated))
-	}
-	return text + "."
-}
-
-func intervalAside(low, high float64, format func(float64) string) string {
-	if math.IsNaN(low) {
-		return ""
-	}
-	return " (95% interval " + span(low, high, format) + ")"
-}
-
-func safeClause(s study.SafeRate) string {
-	if !s.Reached {
-		return fmt.Sprintf("falls short (its peak is at epoch %s, rate %s)", whole(float64(s.Epoch)), rateText(s.Rate))
-	}
-	return fmt.Sprintf("takes %s at rate %s", plural(s.Epoch, "epoch"), rateText(s.Rate))
-}
-
-// coarseNotice names the data sets on which a single row can change what is safe.
-func coarseNotice(studies ...*study.Study) string {
-	coarse := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Coarse() || len(s.Runs) == 0 })
-	const consequence = ", so a single row can change which settings reach the safe accuracy."
-	switch {
-	case len(coarse) == 0:
-		return ""
-	case len(studies) == 1:
-		rows := coarse[0].Dataset.Parts.HoldoutSpan().Len()
-		return fmt.Sprintf("Half a point is less than one of the %d %s rows", rows, scoredOn(coarse[0])) + consequence
-	}
-	return "Half a point is less than one hold-out row on " + nameAll(coarse) + consequence
-}
-
-func nameAll(studies []*study.Study) string {
-	names := make([]string, len(studies))
-	for i, s := range studies {
-		names[i] = s.Dataset.Name
-	}
-	return list(names)
-}
-
-// cautions lists what a reader must know before trusting a study's figures.
-func cautions(s *study.Study) []string {
-	var notes []string
-	if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Trials != s.Results[0].Trials }) {
-		notes = append(notes, "The settings' means are taken over different numbers of trials.")
-	}
-	if s.MixedMetrics() {
-		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
-	} else if len(s.Results) > 0 && s.Results[0].Metric == mlp.Balanced {
-		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
-	}
-	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
-		notes = append(notes, fmt.Sprintf("The recommended setting later diverged in %s.", plural(s.Recommended.Result.Diverged, "run")))
-	}
-	return notes
-}
-
-// partialNotice is empty if every run is finished.
-func partialNotice(studies []*study.Study) string {
-	unfinished := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Partial() })
-	if len(unfinished) == 0 {
-		return ""
-	}
-	return "This report is partial: training is unfinished on " + nameAll(unfinished) + ". Run the sweep again to finish it."
 }

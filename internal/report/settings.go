@@ -20,9 +20,27 @@ var marks = []mark{
 	{"=", "tied", "cannot be told apart from it", func(r *study.Result) bool { return r.Tied != nil && *r.Tied }},
 	{"^", "rising", "still rising (see --extend)", func(r *study.Result) bool { return r.Rising && r.Schedule == "" && r.Short == 0 }},
 	{"!", "diverged", "some runs diverged", func(r *study.Result) bool { return r.Diverged > 0 }},
+	{"_", "at chance", "never left chance", func(r *study.Result) bool { return r.AtChance }},
 	{"~", "inexact", "inexact device", func(r *study.Result) bool { return !r.Exact }},
 	{"-", "short", "dropped before its last epoch", func(r *study.Result) bool { return r.Short > 0 }},
 	{"?", "interrupted", "interrupted", func(r *study.Result) bool { return r.Interrupted > 0 }},
+}
+
+// marksFor allows for a search, which ends most runs early, and cannot be extended.
+func marksFor(s *study.Study) []mark {
+	if !s.Options.Searched {
+		return marks
+	}
+	kept := slices.DeleteFunc(slices.Clone(marks), func(m mark) bool { return m.word == "short" || m.word == "rising" })
+	return append(kept, mark{"^", "rising", "still rising (see --epochs)", func(r *study.Result) bool { return r.BestRate && r.ToSafe == nil && r.Rising }})
+}
+
+// onTerminal leaves out the many rates that a search tried and rejected.
+func onTerminal(s *study.Study) []*study.Result {
+	if !s.Options.Searched || !slices.ContainsFunc(s.Results, isBestRate) {
+		return s.Results
+	}
+	return slices.DeleteFunc(slices.Clone(s.Results), func(r *study.Result) bool { return !r.BestRate })
 }
 
 func describeData(s *study.Study) string {
@@ -33,9 +51,9 @@ func describeData(s *study.Study) string {
 }
 
 // addSettings adds a row for each setting, under its family's label.
-func (t *table) addSettings(s *study.Study, cells func(*study.Result) []string) {
+func (t *table) addSettings(results []*study.Result, cells func(*study.Result) []string) {
 	family := ""
-	for _, r := range s.Results {
+	for _, r := range results {
 		if r.Family != family {
 			family = r.Family
 			t.Rows = append(t.Rows, row{Section: family})
@@ -53,9 +71,9 @@ func terminalSettings(s *study.Study) *table {
 		columnsUnder("whole run", "epochs", "crossings", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
 	)}
-	t.addSettings(s, func(r *study.Result) []string {
+	t.addSettings(onTerminal(s), func(r *study.Result) []string {
 		symbols, epochs, crossings := "", "never", none
-		for _, m := range marks {
+		for _, m := range marksFor(s) {
 			if m.applies(r) {
 				symbols += m.symbol
 			}
@@ -90,9 +108,12 @@ func pageSettings(s *study.Study) *table {
 		columnsUnder("whole run", "operations", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
 	)}
-	t.addSettings(s, func(r *study.Result) []string {
+	t.addSettings(s.Results, func(r *study.Result) []string {
 		var notes []string
-		for _, m := range marks {
+		if s.Options.Searched && r.BestRate {
+			notes = append(notes, "best rate")
+		}
+		for _, m := range marksFor(s) {
 			if m.applies(r) {
 				notes = append(notes, m.word)
 			}
@@ -141,8 +162,11 @@ func adviceTable(studies []*study.Study) *table {
 		}
 		t.add(cells...).Link = anchor(i)
 	}
+	t.drop(func(h heading) bool { return h.Name == "tied" && !slices.ContainsFunc(studies, hasTies) })
 	return t
 }
+
+func hasTies(s *study.Study) bool { return !s.Options.Searched }
 
 // anchor names a data set's section by its index, so that no user's text gets into a URL.
 func anchor(index int) string { return fmt.Sprintf("set-%d", index+1) }

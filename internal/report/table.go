@@ -10,6 +10,8 @@ type table struct {
 	Title   string
 	Columns []heading
 	Rows    []row
+	// WholeNames puts the first column's cells on lines of their own, where the terminal would have to cut them.
+	WholeNames bool
 }
 
 type heading struct {
@@ -60,10 +62,10 @@ func columnsUnder(group string, names ...string) []heading {
 	return columns
 }
 
-// drop removes the columns of a name.
-func (t *table) drop(name string) {
+// drop removes some columns.
+func (t *table) drop(unwanted func(heading) bool) {
 	for i := len(t.Columns) - 1; i >= 0; i-- {
-		if t.Columns[i].Name != name {
+		if !unwanted(t.Columns[i]) {
 			continue
 		}
 		t.Columns = slices.Delete(t.Columns, i, i+1)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -58,6 +59,10 @@ func (t *terminal) table(tb *table) {
 	t.beginBlock()
 	t.wrap(tb.Title)
 	widths := columnWidths(tb)
+	ownLines := tb.WholeNames && slices.ContainsFunc(tb.Rows, func(r row) bool { return measure.StringWidth(printable(r.Cells[0])) > widths[0] })
+	if ownLines {
+		widths[0] = measure.StringWidth(tb.Columns[0].Name)
+	}
 	if groups := tb.Groups(); groups != nil {
 		var cells []string
 		for _, g := range groups {
@@ -71,9 +76,13 @@ func (t *terminal) table(tb *table) {
 	}
 	t.cells(tb, widths, names)
 	for _, r := range tb.Rows {
-		if r.Section != "" {
+		switch {
+		case r.Section != "":
 			t.wrap(r.Section + ":")
-		} else {
+		case ownLines:
+			t.wrap(r.Cells[0] + ":")
+			t.cells(tb, widths, append([]string{""}, r.Cells[1:]...))
+		default:
 			t.cells(tb, widths, r.Cells)
 		}
 	}

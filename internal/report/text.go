@@ -28,7 +28,7 @@ func Text(w io.Writer, studies []*study.Study, notices ...string) error {
 	}
 	t.paragraph(legend(studies)...)
 	if all := contrasts(studies); len(all) == 1 && !several {
-		t.paragraph(contrastSentence(all[0].Contrast))
+		t.paragraph(contrastSentence(all[0]))
 	} else if len(all) > 0 {
 		t.table(overviewTable(all, either, false))
 	}
@@ -39,8 +39,13 @@ func Text(w io.Writer, studies []*study.Study, notices ...string) error {
 		t.comparisons(studies[0])
 		notes = cautions(studies[0])
 	}
+	critical := criticalAnswer(studies)
+	if critical.Table != nil {
+		t.table(critical.Table)
+	}
 	t.paragraph(append(notes, coarseNotice(studies...), partialNotice(studies))...)
 	t.paragraph(notices...)
+	t.paragraph(critical.String())
 	t.paragraph(overallAnswer(studies).String())
 	_, err := io.WriteString(w, t.String())
 	return err
@@ -60,17 +65,18 @@ func (t *terminal) comparisons(s *study.Study) {
 
 // legend explains the tables of settings, with only the marks that they use.
 func legend(studies []*study.Study) []string {
-	used := func(applies func(*study.Result) bool) bool {
-		return slices.ContainsFunc(studies, func(s *study.Study) bool { return slices.ContainsFunc(s.Results, applies) })
-	}
-	if !used(func(*study.Result) bool { return true }) {
-		return nil
-	}
 	var keys []string
-	for _, m := range marks {
-		if used(m.applies) {
-			keys = append(keys, m.symbol+" "+m.meaning)
+	var shown []*study.Result
+	for _, s := range studies {
+		shown = append(shown, onTerminal(s)...)
+		for _, m := range marksFor(s) {
+			if key := m.symbol + " " + m.meaning; !slices.Contains(keys, key) && slices.ContainsFunc(onTerminal(s), m.applies) {
+				keys = append(keys, key)
+			}
 		}
+	}
+	if len(shown) == 0 {
+		return nil
 	}
 	curve := "hold-out"
 	if len(studies) == 1 {
@@ -79,7 +85,10 @@ func legend(studies []*study.Study) []string {
 	lines := []string{strings.Join(keys, "; "),
 		"Peaks are of the mean " + curve + " curve. Test scores are at each run's best epoch.",
 		"± is the longer arm of a 95% interval, which is cut off at 0 and 100%."}
-	if used(func(r *study.Result) bool { return r.Packed }) {
+	if slices.ContainsFunc(studies, func(s *study.Study) bool { return len(onTerminal(s)) < len(s.Results) }) {
+		lines = append(lines, "Only each batch size's best rate is shown. The search ends its runs soon after the target.")
+	}
+	if slices.ContainsFunc(shown, func(r *study.Result) bool { return r.Packed }) {
 		lines = append(lines, "Seconds in brackets were shared with other runs.")
 	}
 	return lines

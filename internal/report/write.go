@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
 
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
+	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -42,6 +44,32 @@ func (f *Folder) WriteConclusions(ctx context.Context, protocol store.Protocol, 
 	p := newPage(protocol, sweeps, studies)
 	p.Notices = append(p.Notices, notices...)
 	return f.write(ctx, PageName, p.write)
+}
+
+// WriteFigures writes each of the page's charts as an SVG file.
+func (f *Folder) WriteFigures(ctx context.Context, studies []*study.Study) error {
+	write := func(stem string, d chart.Drawing) error {
+		return f.write(ctx, stem+".svg", func(w io.Writer) error {
+			_, err := io.WriteString(w, d.File())
+			return err
+		})
+	}
+	p := newPage(store.Protocol{}, nil, studies)
+	if o := p.Overview; o != nil && o.Narrow != nil {
+		if err := write(f.taken.claim("slow-down", ""), *cmp.Or(o.Wide, o.Narrow)); err != nil {
+			return err
+		}
+	}
+	for _, sec := range p.Sections {
+		for _, figure := range sec.Figures {
+			for _, c := range figure.Charts {
+				if err := write(f.taken.claim(sec.Name, c.name), c.Drawing); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func (f *Folder) write(ctx context.Context, name string, write func(io.Writer) error) error {

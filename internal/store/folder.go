@@ -29,6 +29,12 @@ const (
 
 func (s *Store) path(name string) string { return filepath.Join(s.dir, folderName, name) }
 
+// Files lists the paths at which a folder of results keeps its store.
+func Files(dir string) []string {
+	s := &Store{dir: dir}
+	return []string{s.path(versionName), s.path(logName), s.path(plansName), s.path(lockName)}
+}
+
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
 
 // checkVersion refuses a later format. The version is not stated if its file is missing or garbled.

@@ -11,6 +11,8 @@ type BatchTable struct {
 	Rows  []BatchRow
 	// MiniBatch says that some size is neither on-line nor full batch.
 	MiniBatch bool
+	// Scaling is nil unless the rates of three sizes or more were searched for.
+	Scaling *Scaling
 }
 
 // BatchRow is one batch size. Its SlowDown is against the family's smallest, so Large is its own safe rate.
@@ -20,15 +22,14 @@ type BatchRow struct {
 	SlowDown
 }
 
-func batchTable(f *Family, o Options) *BatchTable {
-	t := &BatchTable{Family: f.Label, Safe: o.level(highestPeak(curvesOf(f.Groups)))}
-	var sizes []int
-	for _, g := range f.Groups {
-		sizes, t.Rates = append(sizes, g.Batch), append(t.Rates, g.Rate)
-		t.MiniBatch = t.MiniBatch || 1 < g.Batch && g.Batch < g.parts.Train
-	}
-	if sizes = slices.Compact(sizes); len(sizes) < 2 {
+func batchTable(f *Family, level float64) *BatchTable {
+	t, sizes := &BatchTable{Family: f.Label, Safe: level}, f.batches()
+	if len(sizes) < 2 {
 		return nil
+	}
+	for _, g := range f.Groups {
+		t.Rates = append(t.Rates, g.Rate)
+		t.MiniBatch = t.MiniBatch || 1 < g.Batch && g.Batch < g.parts.Train
 	}
 	slices.Sort(t.Rates)
 	t.Rates = slices.Compact(t.Rates)
@@ -44,4 +45,31 @@ func batchTable(f *Family, o Options) *BatchTable {
 		t.Rows = append(t.Rows, row)
 	}
 	return t
+}
+
+// Edge names an end of the rates that were tried.
+type Edge string
+
+// A best rate with no Edge has a worse rate on each side, or is the only rate.
+const (
+	Largest  Edge = "largest"
+	Smallest Edge = "smallest"
+)
+
+func markBestRates(f *Family, level float64) {
+	for _, size := range f.batches() {
+		groups := f.withBatch(size)
+		best := safeRate(curvesOf(groups), level)
+		if best.Epoch == 0 {
+			continue
+		}
+		r := groups[best.index].result
+		switch r.BestRate = true; {
+		case len(groups) == 1 || r.AtChance: // among rates that all failed, the best shows no direction
+		case best.index == 0:
+			r.Edge = Largest
+		case best.index == len(groups)-1:
+			r.Edge = Smallest
+		}
+	}
 }

@@ -17,16 +17,14 @@ const (
 	mostWorkers = 8
 )
 
-// bootstrap draws trials with replacement, the same ones for every setting, and computes
-// the peaks, the safe rates and both slow-downs again for each draw. It
-// returns nothing if the settings share fewer than two trials.
-func bootstrap(online, batch []*Group, seed uint64) (either, own []float64) {
-	groups := slices.Concat(online, batch)
+// bootstrap draws trials with replacement, the same ones for every setting, and gives the figure of
+// each draw's mean curves. It returns nothing if the settings share fewer than leastTrials.
+func bootstrap[Figure any](groups []*Group, seed uint64, leastTrials int, figure func([]curve) Figure) []Figure {
 	trials := sharedTrials(groups)
-	if len(trials) < 2 {
-		return nil, nil
+	if len(trials) < leastTrials {
+		return nil
 	}
-	either, own = make([]float64, resamples), make([]float64, resamples)
+	figures := make([]Figure, resamples)
 	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
 	var done sync.WaitGroup
 	for first := range workers {
@@ -35,20 +33,17 @@ func bootstrap(online, batch []*Group, seed uint64) (either, own []float64) {
 			for i := range curves {
 				curves[i].accuracy = slices.Clone(curves[i].accuracy)
 			}
-			small, large := curves[:len(online)], curves[len(online):]
 			for r := first; r < resamples; r += workers {
 				times := draw(seed, r, len(trials))
 				for i, g := range groups {
 					g.weightedMean(curves[i].accuracy, trials, times)
 				}
-				level, smallLevel, largeLevel := safeLevels(small, large)
-				either[r] = epochRatio(safeRate(small, level), safeRate(large, level))
-				own[r] = epochRatio(safeRate(small, smallLevel), safeRate(large, largeLevel))
+				figures[r] = figure(curves)
 			}
 		})
 	}
 	done.Wait()
-	return either, own
+	return figures
 }
 
 // draw says how many times a resample takes each trial.

@@ -18,19 +18,16 @@ type Column struct {
 	Name     string
 	Value    any  // nil for null
 	Accuracy bool // the value is a float64 that tables give in per cent
+	// Added says that the column is newer than the first release. CSV files put such columns last, so that the others keep their places.
+	Added bool
 }
 
-// Columns flattens an mlp.Setting, a RunRow or a SummaryRow. Fields tagged omitempty
-// are newer than the first release. They come last, so that its columns keep their places.
-func Columns(row any) []Column {
-	var first, added []Column
+// Columns flattens an mlp.Setting, a RunRow or a SummaryRow. Fields tagged omitempty are Added.
+func Columns(row any) (columns []Column) {
 	value := reflect.ValueOf(row)
 	for _, field := range fieldsOf(value.Type()) {
-		v, to := reflect.Indirect(value.FieldByIndex(field.index)), &first
-		if field.added {
-			to = &added
-		}
-		column := Column{Name: field.name, Accuracy: field.percent}
+		v := reflect.Indirect(value.FieldByIndex(field.index))
+		column := Column{Name: field.name, Accuracy: field.percent, Added: field.added}
 		if v.IsValid() {
 			column.Value = v.Interface()
 		}
@@ -39,13 +36,13 @@ func Columns(row any) []Column {
 		}
 		if counts, several := column.Value.(mlp.Counts); several {
 			for i, count := range counts.Fields() {
-				*to = append(*to, Column{Name: mlp.CountNames[i] + strings.TrimPrefix(field.name, "counts"), Value: *count})
+				columns = append(columns, Column{Name: mlp.CountNames[i] + strings.TrimPrefix(field.name, "counts"), Value: *count})
 			}
 		} else {
-			*to = append(*to, column)
+			columns = append(columns, column)
 		}
 	}
-	return append(first, added...)
+	return columns
 }
 
 // columnField holds a field's struct tags.

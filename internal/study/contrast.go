@@ -2,6 +2,7 @@ package study
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -11,6 +12,9 @@ type Contrast struct {
 	Setting       mlp.Setting // one of the family's
 	Family        string
 	Online, Batch Method
+	// Searched says that --rates auto ended the runs at the target. Then Either is measured at
+	// the target, and the peaks, the differences and Own are not available.
+	Searched bool
 	// Difference is batch's peak less on-line's, and TestDifference the same for those two settings' test accuracies.
 	Difference, TestDifference Interval
 	// Either measures both methods against the higher of their peaks. Own measures each against its own peak.
@@ -30,28 +34,41 @@ type SlowDownInterval struct {
 	Low, High float64
 }
 
-func contrast(f *Family, seed uint64) *Contrast {
+func contrast(f *Family, o Options, seed uint64) *Contrast {
 	parts := f.Groups[0].parts
 	online, batch := f.withBatch(1), f.withBatch(parts.Train)
 	if len(online) == 0 || len(batch) == 0 || parts.Train == 1 {
 		return nil
 	}
 	unknown := Interval{math.NaN(), math.NaN(), math.NaN()}
-	c := &Contrast{Setting: online[0].result.Setting, Family: f.Label, Difference: unknown, TestDifference: unknown}
+	c := &Contrast{Setting: online[0].result.Setting, Family: f.Label, Searched: o.Searched, Difference: unknown, TestDifference: unknown}
 	var a, b *Group
 	c.Online, a = method(online)
 	c.Batch, b = method(batch)
-	if a != nil && b != nil {
+	if o.Searched {
+		c.Online.Peak, c.Online.Test, c.Batch.Peak, c.Batch.Test = math.NaN(), math.NaN(), math.NaN(), math.NaN()
+	} else if a != nil && b != nil {
 		c.Difference = pairedDifference(Holdout, a, a.holdoutAt(a.result.Peak.Epoch), b, b.holdoutAt(b.result.Peak.Epoch))
 		c.TestDifference = pairedDifference(Test, a, a.atBest(Test), b, b.atBest(Test))
 		// The pairs' means differ from these only where one side has trials that the other lacks.
 		c.Difference.Mean, c.TestDifference.Mean = c.Batch.Peak-c.Online.Peak, c.Batch.Test-c.Online.Test
 	}
 
-	either, ownOnline, ownBatch := safeLevels(curvesOf(online), curvesOf(batch))
+	levels := safeLevels
+	if o.Searched {
+		levels = func(_, _ []curve) (either, ownOnline, ownBatch float64) { return o.Target, math.NaN(), math.NaN() }
+	}
+	either, ownOnline, ownBatch := levels(curvesOf(online), curvesOf(batch))
 	c.Either.SlowDown = slowDown(curvesOf(online), curvesOf(batch), either, either)
 	c.Own.SlowDown = slowDown(curvesOf(online), curvesOf(batch), ownOnline, ownBatch)
-	eitherRatios, ownRatios := bootstrap(online, batch, seed)
+	var eitherRatios, ownRatios []float64
+	for _, ratios := range bootstrap(slices.Concat(online, batch), seed, 2, func(curves []curve) [2]float64 {
+		small, large := curves[:len(online)], curves[len(online):]
+		level, smallLevel, largeLevel := levels(small, large)
+		return [2]float64{epochRatio(safeRate(small, level), safeRate(large, level)), epochRatio(safeRate(small, smallLevel), safeRate(large, largeLevel))}
+	}) {
+		eitherRatios, ownRatios = append(eitherRatios, ratios[0]), append(ownRatios, ratios[1])
+	}
 	c.Either.Low, c.Either.High = percentiles(eitherRatios)
 	c.Own.Low, c.Own.High = percentiles(ownRatios)
 	return c

@@ -204,3 +204,11 @@ func curvesOf(groups []*Group) []curve {
 func (f *Family) withBatch(batch int) []*Group {
 	return slices.DeleteFunc(slices.Clone(f.Groups), func(g *Group) bool { return g.Batch != batch })
 }
+
+// batches lists the family's batch sizes, rising.
+func (f *Family) batches() (sizes []int) {
+	for _, g := range f.Groups {
+		sizes = append(sizes, g.Batch)
+	}
+	return slices.Compact(sizes)
+}

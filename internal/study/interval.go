@@ -15,6 +15,14 @@ const tail = 0.025
 // Interval is a mean over trials with its 95% interval, whose ends are NaN for a single trial.
 type Interval struct{ Mean, Low, High float64 }
 
+// widestTie is how far from zero the interval of a difference may reach, and still mean that two settings are alike.
+const widestTie = 0.1
+
+func (i Interval) includesZero() bool { return i.Low <= tolerance && -tolerance <= i.High }
+
+// TooWide reports whether the interval of a difference allows both none and one of over ten points.
+func (i Interval) TooWide() bool { return i.includesZero() && max(-i.Low, i.High) > widestTie }
+
 func mean(values []float64) float64 {
 	var sum float64 // not gonum's sum, whose order depends on the slice's alignment
 	for _, v := range values {

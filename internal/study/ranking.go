@@ -3,26 +3,32 @@ package study
 import (
 	"math"
 	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Measures names the five measures of training speed, in the order of an Entry's costs.
-var Measures = [...]string{"epochs", "presentations", "crossings", "operations", "seconds"}
+// Measures names the measures of training speed, in the order of an Entry's costs.
+var Measures = [...]string{"epochs", "presentations", "crossings", "operations", "multiply_adds", "seconds"}
 
 // Indices into Measures.
 const (
-	operations = 3
-	Seconds    = 4
+	operations   = 3
+	MultiplyAdds = 4
+	Seconds      = 5
 )
 
 // Ranking compares algorithms by what each needed to reach the safe accuracy.
 type Ranking struct {
 	Entries       []*Entry // by operations; those that never got there come last
 	Disagreements []Disagreement
+	Ties          []Tie
 }
 
 // Entry is an algorithm at its setting with the fewest operations or, if none got there, its most accurate.
 type Entry struct {
 	*Result
+	// Name is the algorithm's, with its form of momentum if it has any.
+	Name string
 	// Costs is NaN, and Ranks 0, for a measure that the entry lacks. Ranks start at 1, and equal costs share one.
 	Costs [len(Measures)]float64
 	Ranks [len(Measures)]int
@@ -36,12 +42,28 @@ type Disagreement struct {
 	Times         float64
 }
 
-func rank(results []*Result) *Ranking {
+// Tie is entries that have the same costs by some measures.
+type Tie struct {
+	Entries  []*Entry
+	Measures []string
+}
+
+func entryName(s mlp.Setting) string {
+	switch {
+	case s.Nesterov:
+		return s.Algorithm + " with Nesterov momentum"
+	case s.Momentum > 0:
+		return s.Algorithm + " with momentum"
+	}
+	return s.Algorithm
+}
+
+func rank(results []*Result, searched bool) *Ranking {
 	r := &Ranking{}
 	seen := map[string]bool{}
 	for _, result := range slices.SortedStableFunc(slices.Values(results), CheaperFirst) {
-		if !seen[result.Algorithm] {
-			seen[result.Algorithm] = true
+		if name := entryName(result.Setting); !seen[name] && (result.BestRate || !searched) {
+			seen[name] = true
 			r.Entries = append(r.Entries, newEntry(result))
 		}
 	}
@@ -50,18 +72,19 @@ func rank(results []*Result) *Ranking {
 	}
 	for m := range Measures {
 		r.rankBy(m)
+		r.findTies(m)
 	}
 	return r
 }
 
 func newEntry(r *Result) *Entry {
-	e := &Entry{Result: r}
+	e := &Entry{Result: r, Name: entryName(r.Setting)}
 	for m := range e.Costs {
 		e.Costs[m] = math.NaN()
 	}
 	if work := r.ToSafe; work != nil {
 		copy(e.Costs[:], []float64{
-			float64(work.Epochs), float64(work.Presentations), float64(work.Crossings), float64(work.Operations),
+			float64(work.Epochs), float64(work.Presentations), float64(work.Crossings), float64(work.Operations), float64(work.MultiplyAdds),
 		})
 	}
 	if r.SecondsToSafe != nil {
@@ -88,5 +111,19 @@ func (r *Ranking) rankBy(m int) {
 	}
 	if strongest.Ahead != nil {
 		r.Disagreements = append(r.Disagreements, strongest)
+	}
+}
+
+func (r *Ranking) findTies(m int) {
+	for place := 1; place <= len(r.Entries); place++ {
+		equal := slices.DeleteFunc(slices.Clone(r.Entries), func(e *Entry) bool { return e.Ranks[m] != place })
+		if len(equal) < 2 {
+			continue
+		}
+		i := slices.IndexFunc(r.Ties, func(t Tie) bool { return slices.Equal(t.Entries, equal) })
+		if i < 0 {
+			i, r.Ties = len(r.Ties), append(r.Ties, Tie{Entries: equal})
+		}
+		r.Ties[i].Measures = append(r.Ties[i].Measures, Measures[m])
 	}
 }

@@ -17,9 +17,15 @@ type Recommendation struct {
 	Result *Result
 	// Tied are the other settings whose hold-out accuracy cannot be told apart from this one's.
 	Tied []*Result
+	// Undecided counts those for which there are too few trials to say.
+	Undecided int
 }
 
-func recommend(groups []*Group) *Recommendation {
+// recommend chooses among a data set's settings. Where a search ended the runs, their accuracies do not compare, so none is tied.
+func recommend(groups []*Group, searched bool) *Recommendation {
+	if searched {
+		groups = slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !g.result.BestRate })
+	}
 	survived := func(g *Group) bool { return g.result.Peak.Epoch > 0 && g.result.Diverged < len(g.Runs) }
 	if !slices.ContainsFunc(groups, survived) {
 		return nil
@@ -28,16 +34,17 @@ func recommend(groups []*Group) *Recommendation {
 	best.result.Recommended = true
 	r := &Recommendation{Setting: best.result.Setting, Epochs: best.Runs[0].Planned, Result: best.result}
 	for _, g := range groups {
-		if g == best || g.result.Peak.Epoch == 0 {
+		if searched || g == best || g.result.Peak.Epoch == 0 {
 			continue
 		}
-		d := pairedDifference(Holdout, best, best.atBest(Holdout), g, g.atBest(Holdout))
-		if math.IsNaN(d.Low) {
-			continue
-		}
-		g.result.Tied = new(d.Low <= tolerance && -tolerance <= d.High)
-		if *g.result.Tied {
-			r.Tied = append(r.Tied, g.result)
+		switch d := pairedDifference(Holdout, best, best.atBest(Holdout), g, g.atBest(Holdout)); {
+		case !math.IsNaN(d.Low) && !d.includesZero():
+			g.result.Tied = new(false)
+		case g.result.Diverged > 0: // it is no alternative, whatever its best epochs scored
+		case math.IsNaN(d.Low) || d.TooWide():
+			r.Undecided++
+		default:
+			g.result.Tied, r.Tied = new(true), append(r.Tied, g.result)
 		}
 	}
 	slices.SortStableFunc(r.Tied, CheaperFirst)

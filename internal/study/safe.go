@@ -49,6 +49,19 @@ func (c curve) reach(level float64) int {
 	return 0
 }
 
+// crossing is reach, interpolated between epochs. It is NaN if the curve never gets to the level.
+func (c curve) crossing(level float64) float64 {
+	epoch := c.reach(level)
+	if epoch == 0 {
+		return math.NaN()
+	}
+	before, after := c.accuracy[epoch-1], c.accuracy[epoch]
+	if before >= min(level, after) { // the untrained network was that accurate
+		return float64(epoch)
+	}
+	return float64(epoch-1) + min(1, (level-before)/(after-before))
+}
+
 // mostAccurate picks the curve with the highest peak; on a tie the earlier peak, then
 // the larger rate. The index is -1 if no curve has a peak.
 func mostAccurate(curves []curve) (index int, peak Reach) {
@@ -77,8 +90,18 @@ type SafeRate struct {
 	Rate    float64 // NaN if no rate has a peak
 	Epoch   int
 	Reached bool
+	// Trained is the length of that rate's curve, in epochs.
+	Trained int
 
 	index int
+}
+
+// leastEpochs is the epochs to the accuracy or, if that was never reached, the epochs that were not enough.
+func (s SafeRate) leastEpochs() int {
+	if s.Reached {
+		return s.Epoch
+	}
+	return s.Trained
 }
 
 func safeRate(curves []curve, level float64) SafeRate {
@@ -86,7 +109,7 @@ func safeRate(curves []curve, level float64) SafeRate {
 	for i, c := range curves {
 		epoch := c.reach(level)
 		if epoch > 0 && (!safe.Reached || epoch < safe.Epoch || epoch == safe.Epoch && c.rate > safe.Rate) {
-			safe = SafeRate{c.rate, epoch, true, i}
+			safe = SafeRate{c.rate, epoch, true, len(c.accuracy) - 1, i}
 		}
 	}
 	if safe.Reached {
@@ -96,5 +119,5 @@ func safeRate(curves []curve, level float64) SafeRate {
 	if i < 0 {
 		return SafeRate{Rate: math.NaN()}
 	}
-	return SafeRate{curves[i].rate, peak.Epoch, false, i}
+	return SafeRate{curves[i].rate, peak.Epoch, false, len(curves[i].accuracy) - 1, i}
 }

@@ -80,3 +80,9 @@ func Chance(d store.Dataset, s mlp.Setting) float64 {
 	}
 	return float64(d.CommonestInTest) / float64(d.Parts.Test)
 }
+
+// atChance allows a peak a fiftieth of the way from chance to a perfect score, or one row, since it is the highest of many noisy points.
+func atChance(d store.Dataset, s mlp.Setting, peak float64) bool {
+	chance := Chance(d, s)
+	return peak < 1 && peak <= chance+max((1-chance)/50, 1/float64(Holdout.rows(d.Parts)))+tolerance
+}

@@ -17,7 +17,7 @@ const (
 // SlowDown compares one batch size with a smaller one, each at its safe rate.
 type SlowDown struct {
 	Small, Large SafeRate
-	// Times is Large's epochs over Small's.
+	// Times is Large's epochs over Small's. A side that never got to the accuracy counts all the epochs that it trained.
 	Times float64
 	Bound Bound
 	// Estimated is Times if that is a measurement, and otherwise the lag between the two curves.
@@ -38,11 +38,24 @@ func slowDown(small, large []curve, smallLevel, largeLevel float64) SlowDown {
 	return s
 }
 
+// Informative is false for a bound that does not even say which side is the slower.
+func (s SlowDown) Informative() bool {
+	return !math.IsNaN(s.Times) && !(s.Bound == Lower && s.Times < 1) && !(s.Bound == Upper && s.Times > 1)
+}
+
+// ToPeak is Wilson and Martinez's form of Times, in which a side that never got to the accuracy counts the epoch of its peak.
+func (s SlowDown) ToPeak() float64 {
+	if math.IsNaN(s.Times) {
+		return s.Times
+	}
+	return float64(s.Large.Epoch) / float64(s.Small.Epoch)
+}
+
 func epochRatio(small, large SafeRate) float64 {
 	if small.Epoch == 0 || large.Epoch == 0 || !small.Reached && !large.Reached {
 		return math.NaN()
 	}
-	return float64(large.Epoch) / float64(small.Epoch)
+	return float64(large.leastEpochs()) / float64(small.leastEpochs())
 }
 
 const (

@@ -52,7 +52,12 @@ type Result struct {
 	ToSafe    *mlp.Counts
 	// Guess is the test accuracy of always naming the commonest class.
 	Guess float64
-	Curve []Point
+	// AtChance says that the peak is hardly better than a constant guess.
+	AtChance bool
+	// BestRate marks the safe rate of its family and batch size. Edge says if no rate beyond it was tried.
+	BestRate bool
+	Edge     Edge
+	Curve    []Point
 }
 
 // Analyse studies the runs of one data set, which may come in any order.
@@ -77,15 +82,20 @@ func analyseFamilies(p store.Protocol, d store.Dataset, runs []*store.Run, famil
 			g.result.Family = f.Label
 			s.Results = append(s.Results, g.result)
 		}
-		if c := contrast(f, p.Seed); c != nil {
+		level := o.level(highestPeak(curvesOf(f.Groups)))
+		markBestRates(f, level)
+		if c := contrast(f, o, p.Seed); c != nil {
 			s.Contrasts = append(s.Contrasts, c)
 		}
-		if t := batchTable(f, o); t != nil {
+		if t := batchTable(f, level); t != nil {
+			if o.Searched {
+				t.Scaling = scaling(f, level, p.Seed)
+			}
 			s.BatchTables = append(s.BatchTables, t)
 		}
 	}
-	s.Recommended = recommend(groups)
-	s.Ranking = rank(s.Results)
+	s.Recommended = recommend(groups, o.Searched)
+	s.Ranking = rank(s.Results, o.Searched)
 	for _, r := range s.Results {
 		s.Summary = append(s.Summary, r.SummaryRow)
 	}

@@ -77,6 +77,7 @@ func summarise(d store.Dataset, g *Group, safe float64) *Result {
 	}
 	if r.Peak.Epoch > 0 {
 		r.PeakAccuracy, r.PeakEpoch = new(r.Peak.Accuracy), new(r.Peak.Epoch)
+		r.AtChance = atChance(d, g.Setting, r.Peak.Accuracy)
 	}
 	if r.SafeEpoch = g.holdout.reach(safe); r.SafeEpoch > 0 {
 		work := g.work(r.SafeEpoch)

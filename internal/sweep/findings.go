@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/gradsweep/gradsweep/internal/english"
@@ -20,6 +21,8 @@ import (
 type Findings struct {
 	Protocol store.Protocol
 	Studies  []*study.Study
+	// Runs gives the runs behind a study, with their curves and without weights.
+	Runs func(dataset string) ([]*store.Run, error)
 	// Partial says that training is unfinished, or that results are lost.
 	Partial bool
 	// Notices go with the conclusions.
@@ -45,8 +48,33 @@ func Report(ctx context.Context, dir string, from *store.Store, target float64, 
 		notice(dir + " is read-only, so its tables and report.html are left as they were")
 		found, err = analyse(ctx, from, options, notices, func(store.Dataset, []*study.Family) error { return nil })
 	}
-	found.Partial = found.Partial || len(from.Damage()) > 0
+	found.Partial, found.Runs = found.Partial || len(from.Damage()) > 0, (&storedRuns{dir: dir}).of
 	return found, err
+}
+
+// storedRuns reads a folder's runs on demand. It keeps only the last data set's, since a large study's curves may not fit in memory.
+type storedRuns struct {
+	dir string
+
+	mutex   sync.Mutex
+	dataset string
+	runs    []*store.Run
+}
+
+func (s *storedRuns) of(dataset string) ([]*store.Run, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.runs != nil && s.dataset == dataset {
+		return s.runs, nil
+	}
+	from, err := store.Open(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer from.Close()
+	s.dataset = dataset
+	s.runs, err = from.Runs(context.Background(), dataset)
+	return s.runs, err
 }
 
 func analyse(ctx context.Context, from *store.Store, options study.Options, notices []string, visit func(store.Dataset, []*study.Family) error) (Findings, error) {

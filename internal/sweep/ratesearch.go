@@ -88,7 +88,7 @@ func (s *rateSearch) next(curve meanCurve) (rates []int) {
 	case len(rates) > 0:
 	case best.Reached && s.target < 1:
 		// Some trials are slower than the mean, and an interval over trials needs their curves too.
-		ask(leader, leader, min(s.limit, best.Epoch+best.Epoch/2+2))
+		ask(leader, leader, min(s.limit, 2*best.Epoch+2))
 	case !best.Reached && s.length < s.limit:
 		before, leading := s.length, curve(leader)
 		bar := study.Peak(leading[:min(len(leading), before/mostLag+1)])

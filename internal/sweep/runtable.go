@@ -188,11 +188,14 @@ func (r *runTable) retire(e *entry) {
 	}
 }
 
+// records returns a task's runs, without their weights.
 func (r *runTable) records(t *plan.Task) (runs []*store.Run) {
 	for _, p := range r.points {
 		if p.Task == t {
 			for _, e := range r.byPoint[p] {
-				runs = append(runs, e.record())
+				run := e.record()
+				run.State.Weights, run.State.BestWeights, run.State.Memory = nil, nil, nil
+				runs = append(runs, run)
 			}
 		}
 	}

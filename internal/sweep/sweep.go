@@ -186,9 +186,11 @@ func (s *sweep) outcome(folder Findings) *Outcome {
 		Findings: Findings{Protocol: s.plan.Grid.Protocol(), Page: folder.Page, Notices: folder.Notices},
 		Jobs:     s.runs.jobs(), Reused: s.runs.reused(), Trained: s.workers.Trained(),
 	}
-	sameAsFolder := 0
+	sameAsFolder, runs := 0, map[string][]*store.Run{}
+	o.Runs = func(dataset string) ([]*store.Run, error) { return runs[dataset], nil }
 	for _, t := range s.plan.Tasks {
 		own := s.runs.records(t)
+		runs[t.Set.Name] = own
 		i := slices.IndexFunc(folder.Studies, func(reported *study.Study) bool { return reported.Dataset.Name == t.Set.Name && hasOnly(reported, own) })
 		if i >= 0 {
 			o.Studies, sameAsFolder = append(o.Studies, folder.Studies[i]), sameAsFolder+1

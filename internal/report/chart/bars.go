@@ -1,7 +1,5 @@
 package chart
 
-import "html/template"
-
 // Bars is a chart of lengths from zero, each under its label.
 type Bars struct {
 	Title string
@@ -16,8 +14,8 @@ type Bar struct {
 	Open        bool
 }
 
-// SVG draws the chart.
-func (b Bars) SVG() template.HTML {
+// Draw lays the chart out.
+func (b Bars) Draw() Drawing {
 	const left, thickness, gap = 22, 13, 13
 	var longest, widestText float64
 	for _, bar := range b.Bars {
@@ -38,5 +36,5 @@ func (b Bars) SVG() template.HTML {
 		c.text("", xy{left + length + 5, y + 15.5}, bar.Text)
 		y += thickness + gap
 	}
-	return c.svg(xy{Width, y + 2}, b.Title)
+	return c.finish(xy{Width, y + 2}, b.Title)
 }

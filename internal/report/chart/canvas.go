@@ -2,8 +2,6 @@ package chart
 
 import (
 	"fmt"
-	"html"
-	"html/template"
 	"math"
 	"strconv"
 	"strings"
@@ -57,7 +55,7 @@ type canvas struct{ strings.Builder }
 func number(v float64) string { return strconv.FormatFloat(math.Round(v*10)/10, 'f', -1, 64) }
 
 func (c *canvas) text(class string, at xy, text string) {
-	fmt.Fprintf(c, `<text class="%s" x="%s" y="%s">%s</text>`, class, number(at.x), number(at.y), html.EscapeString(text))
+	fmt.Fprintf(c, `<text class="%s" x="%s" y="%s">%s</text>`, class, number(at.x), number(at.y), escaped(text))
 }
 
 // wrapped writes a label from a baseline down, and returns the last baseline.
@@ -79,7 +77,7 @@ func (c *canvas) title(text string, left, right float64) float64 {
 
 // upright writes a text rotated by 90 degrees, centred on a point.
 func (c *canvas) upright(at xy, text string) {
-	fmt.Fprintf(c, `<text class="middle" transform="translate(%s %s) rotate(-90)">%s</text>`, number(at.x), number(at.y), html.EscapeString(text))
+	fmt.Fprintf(c, `<text class="middle" transform="translate(%s %s) rotate(-90)">%s</text>`, number(at.x), number(at.y), escaped(text))
 }
 
 func (c *canvas) path(class string, points ...xy) {
@@ -101,15 +99,13 @@ func (c *canvas) rect(class string, at, size xy, opacity float64) {
 
 // hinted gives what draw makes a tooltip.
 func (c *canvas) hinted(hint string, draw func()) {
-	fmt.Fprintf(c, "<g><title>%s</title>", html.EscapeString(hint))
+	fmt.Fprintf(c, "<g><title>%s</title>", escaped(hint))
 	draw()
 	c.WriteString("</g>")
 }
 
-// svg closes the drawing. One too wide for its place scrolls instead of becoming too small to read.
-func (c *canvas) svg(size xy, description string) template.HTML {
-	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %s %s" style="min-width:%.0fpx" role="img" aria-label="%s">%s</svg>`,
-		number(size.x), number(size.y), 0.78*size.x, html.EscapeString(description), c.String()))
+func (c *canvas) finish(size xy, description string) Drawing {
+	return Drawing{size, description, c.String()}
 }
 
 // key is an entry in a legend; draw makes its symbol around a point.

@@ -1,7 +1,5 @@
 package chart
 
-import "html/template"
-
 // frame is the plotting area of a chart with two axes.
 type frame struct{ x, y scale }
 
@@ -47,8 +45,8 @@ func (c *canvas) level(f frame, y float64) {
 }
 
 // close puts the legend under the plot.
-func (c *canvas) close(f frame, keys []key, description string) template.HTML {
+func (c *canvas) close(f frame, keys []key, description string) Drawing {
 	width := f.x.to + rightMargin
 	last := c.legend(keys, xy{leftMargin - 24, f.y.from + axisHeight + lineHeight}, width)
-	return c.svg(xy{width, last + 6}, description)
+	return c.finish(xy{width, last + 6}, description)
 }

@@ -1,7 +1,5 @@
 package chart
 
-import "html/template"
-
 // HeatMap is a grid of shaded cells.
 type HeatMap struct {
 	Title, RowLabel, ColumnLabel string
@@ -24,8 +22,8 @@ type Shade struct {
 	Heat  float64
 }
 
-// SVG draws the chart.
-func (h HeatMap) SVG() template.HTML {
+// Draw lays the chart out.
+func (h HeatMap) Draw() Drawing {
 	const left, narrowest = 64, 56
 	columns, rows := float64(max(1, len(h.Columns))), float64(max(1, len(h.Rows)))
 	size := xy{max(narrowest, (Width-left-4)/columns), min(max(190/rows, 34), 95)}
@@ -52,7 +50,7 @@ func (h HeatMap) SVG() template.HTML {
 		keys = append(keys, key{shade.Label, func(at xy) { c.cell(Cell{Heat: shade.Heat}, xy{at.x - 6, at.y - 5}, xy{14, 10}) }})
 	}
 	last := c.legend(keys, xy{leftMargin - 24, bottom + axisHeight + lineHeight}, width)
-	return c.svg(xy{width, last + 6}, h.Title+", by "+h.RowLabel+" and "+h.ColumnLabel)
+	return c.finish(xy{width, last + 6}, h.Title+", by "+h.RowLabel+" and "+h.ColumnLabel)
 }
 
 func (c *canvas) cell(cell Cell, at, size xy) {

@@ -1,11 +1,10 @@
 package chart
 
 import (
-	"html/template"
 	"slices"
 )
 
-// Lines is a chart of curves. The caller widens its axes, so that several charts can share them.
+// Lines is a chart of curves. Drawing does not widen its axes, so several charts can share them.
 type Lines struct {
 	Title  string
 	X, Y   Axis
@@ -20,6 +19,17 @@ type Series struct {
 	Label  string
 	Colour int
 	Points []Point
+	// Dots draws only the points: solid if they are Marked, and otherwise hollow.
+	Dots bool
+	// Guide draws the line as the chart's Level is drawn.
+	Guide bool
+}
+
+func (s Series) lineClass() string {
+	if s.Guide {
+		return "level"
+	}
+	return "line " + stroke(s.Colour)
 }
 
 // Point is a place on a curve, with a band of Spread on each side.
@@ -28,15 +38,31 @@ type Point struct {
 	Marked       bool
 }
 
-// SVG draws the chart.
-func (l Lines) SVG() template.HTML {
+// Add adds a curve, and widens the axes for it.
+func (l *Lines) Add(s Series) {
+	for _, p := range s.Points {
+		l.X.Include(p.X)
+		l.Y.Include(p.Y)
+	}
+	l.Series = append(l.Series, s)
+}
+
+// Draw lays the chart out.
+func (l Lines) Draw() Drawing {
 	var c canvas
 	f := c.frame(l.Title, l.X, l.Y, Width, 190)
 	var keys []key
 	for _, s := range l.Series {
+		if len(s.Points) == 0 {
+			continue
+		}
 		c.band(f, s)
 		keys = append(keys, key{s.Label, func(at xy) {
-			c.path("line "+stroke(s.Colour), xy{at.x - 8, at.y}, xy{at.x + 8, at.y})
+			if s.Dots {
+				c.point(s, s.Points[0], at)
+			} else {
+				c.path(s.lineClass(), xy{at.x - 8, at.y}, xy{at.x + 8, at.y})
+			}
 		}})
 	}
 	if f.y.shows(l.Level) {
@@ -71,14 +97,20 @@ func (c *canvas) curve(f frame, s Series) {
 	for i, p := range points {
 		line[i] = f.at(p.X, p.Y)
 	}
-	if len(line) > 1 {
-		c.path("line "+stroke(s.Colour), line...)
+	if len(line) > 1 && !s.Dots {
+		c.path(s.lineClass(), line...)
 	}
 	for i, p := range points {
-		if p.Marked {
-			c.dot("solid "+colour(s.Colour), line[i])
-		} else if len(points) == 1 {
-			c.dot("hollow "+colour(s.Colour), line[i])
+		if p.Marked || s.Dots || len(points) == 1 {
+			c.point(s, p, line[i])
 		}
+	}
+}
+
+func (c *canvas) point(s Series, p Point, at xy) {
+	if p.Marked {
+		c.dot("solid "+colour(s.Colour), at)
+	} else {
+		c.dot("hollow "+colour(s.Colour), at)
 	}
 }

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"html/template"
 	"math"
 	"slices"
 )
@@ -27,8 +26,8 @@ type Mark struct {
 	Estimate float64
 }
 
-// SVG draws the chart at a width.
-func (s Scatter) SVG(width float64) template.HTML {
+// Draw lays the chart out at a width.
+func (s Scatter) Draw(width float64) Drawing {
 	s.Y.Include(s.Level)
 	for _, m := range s.Marks {
 		s.X.Include(m.X/1.3, m.X*1.5)

@@ -1,0 +1,59 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/report"
+	"github.com/gradsweep/gradsweep/internal/store"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// Curves are a run's accuracies, from 0 to 1, and its mean losses. Index 0 is the untrained network.
+// A curve is nil if it was not recorded (see [Grid.Curves]), or if its part of the split has no rows.
+//
+// The training rows are scored as they are presented, so their curves are NaN at index 0. With no hold-out rows,
+// the hold-out curves score the training rows after each epoch. Every curve is NaN at an epoch at which the run diverged.
+type Curves struct {
+	TrainAccuracy, HoldoutAccuracy, TestAccuracy []float64
+	TrainLoss, HoldoutLoss, TestLoss             []float64
+}
+
+// Curves returns the curves of one of the result's Runs. After [Report] or [Merge] it reads them from the folder.
+func (r *Result) Curves(run Run) (Curves, error) {
+	for _, s := range r.found.Studies {
+		if s.Dataset.Name != run.Dataset {
+			continue
+		}
+		runs, err := r.found.Runs(run.Dataset)
+		if err != nil {
+			return Curves{}, err
+		}
+		key := mlp.Setting(run.Setting).Key()
+		if i := slices.IndexFunc(runs, func(other *store.Run) bool {
+			return other.Trial == run.Trial && other.State.Inexact != run.Exact && (run.Exact || other.Device == run.Device) && other.Key() == key
+		}); i >= 0 {
+			return Curves(study.CurvesOf(runs[i], s.Dataset.Parts)), nil
+		}
+	}
+	return Curves{}, badInput("the result has no run %s: give one of its Runs", mlp.RunName(run.Dataset, mlp.Setting(run.Setting), run.Trial))
+}
+
+// WriteTidy writes all the curves as one CSV table, with a row for each run and epoch.
+func (r *Result) WriteTidy(w io.Writer) error { return report.Tidy(w, r.found.Studies, r.found.Runs) }
+
+// WriteFigures writes each chart of the report into a folder, which it makes if need be, as an SVG file that stands alone.
+func (r *Result) WriteFigures(dir string) error {
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		err = report.NewFolder(dir).WriteFigures(context.Background(), r.found.Studies)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the figures (%w): name a folder that you can write to", err)
+	}
+	return nil
+}

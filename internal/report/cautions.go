@@ -1,0 +1,90 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// coarseNotice names the data sets on which a single row can change what is safe.
+func coarseNotice(studies ...*study.Study) string {
+	coarse := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Coarse() || len(s.Runs) == 0 })
+	const consequence = ", so a single row can change which settings reach the safe accuracy."
+	switch {
+	case len(coarse) == 0:
+		return ""
+	case len(studies) == 1:
+		rows := coarse[0].Dataset.Parts.HoldoutSpan().Len()
+		return fmt.Sprintf("Half a point is less than one of the %d %s rows", rows, scoredOn(coarse[0])) + consequence
+	}
+	return "Half a point is less than one hold-out row on " + nameAll(coarse) + consequence
+}
+
+func nameAll(studies []*study.Study) string {
+	names := make([]string, len(studies))
+	for i, s := range studies {
+		names[i] = s.Dataset.Name
+	}
+	return list(names)
+}
+
+// cautions lists what a reader must know before trusting a study's figures.
+func cautions(s *study.Study) []string {
+	var notes []string
+	if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Trials != s.Results[0].Trials }) {
+		notes = append(notes, "The settings' means are taken over different numbers of trials.")
+	}
+	if s.MixedMetrics() {
+		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
+	} else if len(s.Results) > 0 && s.Results[0].Metric == mlp.Balanced {
+		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
+	}
+	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
+		notes = append(notes, fmt.Sprintf("The recommended setting later diverged in %s.", plural(s.Recommended.Result.Diverged, "run")))
+	}
+	if s.Recommended != nil && s.Recommended.Result.AtChance {
+		notes = append(notes, "The recommended setting never left chance: it does no better than a constant guess.")
+	}
+	return slices.Concat(notes, edgeCautions(s), scalingCautions(s))
+}
+
+// edgeCautions names the batch sizes whose best rate has no other beyond it.
+func edgeCautions(s *study.Study) []string {
+	var clauses []string
+	for _, edge := range []study.Edge{study.Largest, study.Smallest} {
+		var methods []string
+		for _, r := range s.Results {
+			if r.Edge == edge {
+				methods = append(methods, methodName(s, r))
+			}
+		}
+		if len(methods) > 0 {
+			clauses = append(clauses, fmt.Sprintf("the %s tried for %s", edge, listSome(methods)))
+		}
+	}
+	if len(clauses) == 0 {
+		return nil
+	}
+	remedy := ": --rates auto searches for it."
+	if s.Options.Searched {
+		remedy = "."
+	}
+	return []string{"The best rate is " + strings.Join(clauses, ", and ") + ". A better one may lie beyond" + remedy}
+}
+
+// methodName labels the settings that differ from this one only in rate.
+func methodName(s *study.Study, r *study.Result) string {
+	return joinText(r.Family, ", ", study.BatchName(r.Batch, s.Dataset.Parts))
+}
+
+// partialNotice is empty if every run is finished.
+func partialNotice(studies []*study.Study) string {
+	unfinished := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Partial() })
+	if len(unfinished) == 0 {
+		return ""
+	}
+	return "This report is partial: training is unfinished on " + nameAll(unfinished) + ". Run the sweep again to finish it."
+}

@@ -1,0 +1,253 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/report/chart"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// scalingFit is the fit of one family on one data set.
+type scalingFit struct {
+	*study.Scaling
+	study  *study.Study
+	family string
+	target float64
+}
+
+func scalingFits(studies ...*study.Study) (all []scalingFit) {
+	for _, s := range studies {
+		for _, b := range s.BatchTables {
+			if b.Scaling != nil {
+				all = append(all, scalingFit{b.Scaling, s, b.Family, b.Safe})
+			}
+		}
+	}
+	return all
+}
+
+// scalingRows is scaling.csv: a row for each batch size of each fit.
+func scalingRows(studies []*study.Study) (rows [][]study.Column) {
+	for _, f := range scalingFits(studies...) {
+		for _, size := range f.Sizes {
+			rows = append(rows, []study.Column{
+				column("dataset", f.study.Dataset.Name),
+				column("family", f.family),
+				column("batch", size.Batch),
+				accuracyColumn("target", f.target),
+				column("rate", size.Rate),
+				column("reached", size.Reached()),
+				ratioColumn("epochs", size.Epochs),
+				column("updates", significant(size.Updates, 9)),
+				column("presentations", math.Round(size.Presentations)),
+				column("operations", math.Round(size.Operations)),
+				column("fitted", size.Fitted()),
+				column("least_updates", significant(f.Least, 4)),
+				column("critical_batch", significant(f.Critical, 4)),
+				column("critical_low", significant(f.Low, 4)),
+				column("critical_high", significant(f.High, 4)),
+				column("critical_bound", f.Bound),
+				column("misfit", significant(f.Misfit, 4)),
+			})
+		}
+	}
+	return rows
+}
+
+func scalingCells(s *study.Scaling, size study.ScalingSize) []string {
+	fitted := none
+	if size.TooEasy() {
+		fitted = "too easy"
+	} else if size.Fitted() {
+		fitted = short(s.Updates(float64(size.Batch)))
+	}
+	return []string{fixed(size.Epochs, 1), short(size.Updates), fitted}
+}
+
+// rowCount gives a fitted batch size to the two digits that it deserves.
+func rowCount(rows float64) string { return ratio(significant(rows, 2)) }
+
+// size is the critical batch size in words.
+func (f scalingFit) size() string {
+	if f.Bound != "" {
+		return boundWords(f.Bound) + whole(float64(f.Nearest))
+	}
+	return rowCount(f.Critical)
+}
+
+// critical is the answer of a sweep with fits. Table lists them, if there are several.
+type critical struct {
+	answer
+	Table *table
+}
+
+const criticalMeaning = "Well under it, doubling the batch halves the updates, and wastes no work; well over it, that only doubles the work."
+
+func criticalAnswer(studies []*study.Study) (c critical) {
+	all := scalingFits(studies...)
+	if len(all) == 0 {
+		return c
+	}
+	var sizes []string
+	for _, f := range all {
+		switch {
+		case math.IsNaN(f.Critical):
+		case len(studies) > 1:
+			sizes = append(sizes, f.size()+" on "+joinText(f.study.Dataset.Name, ", ", f.family))
+		case len(all) > 1:
+			sizes = append(sizes, f.size()+" for "+f.family)
+		case f.Bound == "":
+			sizes = append(sizes, f.size()+intervalAside(f.Low, f.High, rowCount))
+		default:
+			sizes = append(sizes, f.size())
+		}
+	}
+	lead := "The critical batch size"
+	if len(studies) == 1 {
+		lead = fmt.Sprintf("On %s, to a target of %s, the critical batch size", studies[0].Dataset.Name, percent(all[0].target))
+	}
+	if len(sizes) == 0 {
+		c.Advice = fmt.Sprintf("%s cannot be given: fewer than %d batch sizes could be measured.", lead, study.LeastFitted)
+		return c
+	}
+	c.Advice, c.Reasons = lead+" is "+listSome(sizes)+".", criticalMeaning
+	if slices.ContainsFunc(all, scalingFit.FitsBadly) {
+		c.Reasons += " Where the model fits badly, that is only a rough guide."
+	}
+	if len(all) > 1 {
+		c.Table = criticalTable(all)
+	}
+	return c
+}
+
+func criticalTable(all []scalingFit) *table {
+	t := &table{Title: "Critical batch sizes", Columns: []heading{
+		{Name: "data set", Text: true}, {Name: "family", Text: true}, {Name: "target %"},
+		{Name: "rows"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
+	}}
+	for _, f := range all {
+		spread, least, fit := span(f.Low, f.High, rowCount), short(f.Least), "good"
+		if f.Bound != "" {
+			spread, least = none, none
+		}
+		if math.IsNaN(f.Critical) {
+			fit = "none"
+		} else if f.FitsBadly() {
+			fit = "bad"
+		}
+		t.add(f.study.Dataset.Name, f.family, finePoints(f.target), f.size(), spread, least, fit)
+	}
+	t.drop(func(h heading) bool {
+		return h.Name == "family" && !slices.ContainsFunc(all, func(f scalingFit) bool { return f.family != "" })
+	})
+	return t
+}
+
+// scalingCautions says what each fit leaves out, and how far it can be trusted.
+func scalingCautions(s *study.Study) (notes []string) {
+	for _, f := range scalingFits(s) {
+		if text := strings.Join(f.cautions(), " "); text != "" {
+			notes = append(notes, joinText(f.family, ": ", text))
+		}
+	}
+	return notes
+}
+
+func (f scalingFit) cautions() (notes []string) {
+	var easy, never []string
+	for _, size := range f.Sizes {
+		if size.TooEasy() {
+			easy = append(easy, batchText(size.Batch, f.study))
+		} else if !size.Reached() {
+			never = append(never, batchText(size.Batch, f.study))
+		}
+	}
+	if len(easy) > 0 {
+		notes = append(notes, "The target is too easy to measure at "+batchList(easy)+": reaching it takes at most two epochs, so the fit leaves that out. A higher --target would mend it.")
+	}
+	if len(never) > 0 {
+		notes = append(notes, "The target is never reached at "+batchList(never)+", which would need more --epochs or a lower --target.")
+	}
+	if f.FitsBadly() {
+		notes = append(notes, fmt.Sprintf("The model of the critical batch size fits badly: at %s the updates are off by a factor of %s.",
+			batchList([]string{batchText(f.Worst, f.study)}), ratio(f.Misfit)))
+	}
+	switch {
+	case math.IsNaN(f.Critical) || !math.IsNaN(f.Low):
+	case f.Trials < study.LeastScalingTrials:
+		notes = append(notes, "There are too few trials to give the critical batch size an interval.")
+	default:
+		notes = append(notes, "The critical batch size has no interval, because too many trials fall short of the target.")
+	}
+	return notes
+}
+
+func batchList(names []string) string {
+	if len(names) == 1 {
+		return "the batch size " + names[0]
+	}
+	return "the batch sizes " + list(names)
+}
+
+// scalingFigures is empty unless some size of some fit reached the target.
+func scalingFigures(s *study.Study) []figure {
+	fits := slices.DeleteFunc(scalingFits(s), func(f scalingFit) bool { return !slices.ContainsFunc(f.Sizes, study.ScalingSize.Reached) })
+	if len(fits) == 0 {
+		return nil
+	}
+	fig := figure{Caption: "The updates that each batch size needs to reach the target, at its best rate. With perfect scaling, twice the batch takes half the updates. " +
+		"The curve is the fit of updates = least × (1 + critical / batch), which bends at the critical batch size. A size that never reached the target has no dot."}
+	if len(fits) > mostFamiliesDrawn {
+		fits = fits[:mostFamiliesDrawn]
+		fig.Caption += " Only the first families are drawn; the tables have them all."
+	}
+	rates := logChart("Best rate against batch size", "batch size", "rate")
+	for i, f := range fits {
+		fig.add("updates", f.family, f.updatesChart(i).Draw())
+		series := chart.Series{Label: cmp.Or(f.family, "best rate"), Colour: i}
+		for _, size := range f.Sizes {
+			series.Points = append(series.Points, chart.Point{X: float64(size.Batch), Y: size.Rate, Marked: size.Reached()})
+		}
+		rates.Add(series)
+	}
+	fig.add("best rate", "", rates.Draw())
+	return []figure{fig}
+}
+
+func (f scalingFit) updatesChart(colour int) chart.Lines {
+	l := logChart(cmp.Or(f.family, "Updates against batch size"), "batch size", "updates to "+percent(f.target))
+	measured := chart.Series{Label: "measured", Colour: colour, Dots: true}
+	easy := chart.Series{Label: "too easy to measure", Colour: colour, Dots: true}
+	fewest := math.Inf(1)
+	for _, size := range f.Sizes {
+		point := chart.Point{X: float64(size.Batch), Y: size.Updates, Marked: size.Fitted()}
+		if size.Fitted() {
+			measured.Points, fewest = append(measured.Points, point), min(fewest, size.Updates)
+		} else if size.Reached() {
+			easy.Points = append(easy.Points, point)
+		}
+	}
+	l.Add(measured)
+	l.Add(easy)
+	if len(measured.Points) == 0 {
+		return l
+	}
+	first, last := measured.Points[0], measured.Points[len(measured.Points)-1]
+	if !math.IsNaN(f.Critical) {
+		const steps = 40
+		model := chart.Series{Label: "fit: critical size " + f.size(), Colour: colour}
+		for i := range steps + 1 {
+			batch := first.X * math.Pow(last.X/first.X, float64(i)/steps)
+			model.Points = append(model.Points, chart.Point{X: batch, Y: f.Updates(batch)})
+		}
+		l.Add(model)
+	}
+	// The line of perfect scaling ends a little under the lowest dot, so that it does not stretch the axis.
+	end := min(float64(f.Sizes[len(f.Sizes)-1].Batch), 3*first.X*first.Y/fewest)
+	l.Add(chart.Series{Label: "perfect scaling", Guide: true, Points: []chart.Point{{X: first.X, Y: first.Y}, {X: end, Y: first.X * first.Y / end}}})
+	return l
+}

@@ -1,0 +1,89 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+// typicalSlowDown sums up several data sets. Bounds enter as they are, and estimates not at all.
+func typicalSlowDown(family []contrast) string {
+	typical, bound := math.Exp(meanOf(family, func(c contrast) float64 { return math.Log(c.Either.Times) })), meanBound(family, either)
+	if !(study.SlowDown{Times: typical, Bound: bound}).Informative() {
+		return ""
+	}
+	text := "Full batch takes " + boundWords(bound) + ratio(typical) + " times the epochs of on-line (geometric mean)"
+	for _, side := range []struct {
+		bound       study.Bound
+		name, other string
+	}{{study.Lower, "it", "on-line"}, {study.Upper, "on-line", "full batch"}} {
+		goal := "comes within half a point of " + side.other
+		if allSearched(family) {
+			goal = "reaches the target"
+		}
+		if n := len(slices.DeleteFunc(slices.Clone(family), func(c contrast) bool { return c.Either.Bound != side.bound })); n > 0 {
+			text += fmt.Sprintf("; %s never %s on %s", side.name, goal, plural(n, "data set"))
+		}
+	}
+	return text + "."
+}
+
+func boundWords(bound study.Bound) string {
+	return map[study.Bound]string{study.Lower: "over ", study.Upper: "under ", bothBounds: "roughly "}[bound]
+}
+
+// contrastSentence compares on-line with full batch, near the better of the two or, after a search, at the target.
+func contrastSentence(c contrast) string {
+	v, lead := c.Either, "On-line and full batch "
+	if c.Family != "" {
+		lead += "(" + c.Family + ") "
+	}
+	var text string
+	switch {
+	case v.Small.Epoch == 0 || v.Large.Epoch == 0:
+		return lead + "cannot be compared, because there is no usable epoch on one side or both."
+	case math.IsNaN(v.Times):
+		return lead + "cannot be compared, because neither reaches the target."
+	case c.Searched:
+		text = lead + "are each at their best rate. To reach " + percent(c.target())
+	default:
+		text = lead + fmt.Sprintf("peak at %s and %s, a difference of %s points%s. To come within half a point of the better",
+			percent(c.Online.Peak), percent(c.Batch.Peak), signedPoints(c.Difference.Mean), differenceAside(c.Difference))
+	}
+	text += fmt.Sprintf(", on-line %s and full batch %s: ", safeClause(v.Small), safeClause(v.Large))
+	if v.Informative() {
+		text += "a slow-down of " + boundWords(v.Bound) + ratio(v.Times)
+	} else {
+		text += "too few epochs to say which is the slower"
+	}
+	switch {
+	case v.Bound == "":
+		text += intervalAside(v.Low, v.High, ratio)
+	case !math.IsNaN(v.Estimated):
+		text += fmt.Sprintf(". The lag between the curves suggests a slow-down of about %s", ratio(v.Estimated))
+	}
+	return text + "."
+}
+
+func differenceAside(d study.Interval) string {
+	if d.TooWide() {
+		return " (there are too few trials to say whether it is real)"
+	}
+	return intervalAside(d.Low, d.High, signedPoints)
+}
+
+func intervalAside(low, high float64, format func(float64) string) string {
+	if math.IsNaN(low) {
+		return ""
+	}
+	return " (95% interval " + span(low, high, format) + ")"
+}
+
+func safeClause(s study.SafeRate) string {
+	if !s.Reached {
+		return fmt.Sprintf("falls short in %s at rate %s", plural(s.Trained, "epoch"), rateText(s.Rate))
+	}
+	return fmt.Sprintf("takes %s at rate %s", plural(s.Epoch, "epoch"), rateText(s.Rate))
+}

@@ -12,11 +12,11 @@ import (
 // coarseNotice names the data sets on which a single row can change what is safe.
 func coarseNotice(studies ...*study.Study) string {
 	coarse := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Coarse() || len(s.Runs) == 0 })
-	const consequence = ", so a single row can change which settings reach the safe accuracy."
-	switch {
-	case len(coarse) == 0:
+	if len(coarse) == 0 {
 		return ""
-	case len(studies) == 1:
+	}
+	consequence := ", so a single row can change which settings reach the " + safeName(coarse[0]) + " accuracy."
+	if len(studies) == 1 {
 		rows := coarse[0].Dataset.Parts.HoldoutSpan().Len()
 		return fmt.Sprintf("Half a point is less than one of the %d %s rows", rows, scoredOn(coarse[0])) + consequence
 	}

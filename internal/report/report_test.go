@@ -91,7 +91,7 @@ func writeAll(dir string, from source, o study.Options) ([]*study.Study, error) 
 	return studies, folder.WriteConclusions(ctx, from.Protocol(), from.Sweeps(), studies)
 }
 
-// written makes a report in dir, and returns its files, with the terminal's text as "terminal.txt".
+// written makes a report in dir, and returns its files, with "terminal.txt" and "tidy.csv".
 func written(t rapid.TB, dir string, from source, o study.Options) map[string]string {
 	t.Helper()
 	studies, err := writeAll(dir, from, o)
@@ -107,7 +107,11 @@ func written(t rapid.TB, dir string, from source, o study.Options) map[string]st
 			t.Errorf("the terminal cannot show %q", line)
 		}
 	}
-	files := map[string]string{"terminal.txt": text.String()}
+	var tidy strings.Builder
+	if err := Tidy(&tidy, studies, func(name string) ([]*store.Run, error) { return from.Runs(context.Background(), name) }); err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{"terminal.txt": text.String(), "tidy.csv": tidy.String()}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if content, err := os.ReadFile(filepath.Join(dir, entry.Name())); err == nil {
@@ -138,7 +142,7 @@ func mustSay(t *testing.T, text string, phrases ...string) {
 
 func TestGoldenFiles(t *testing.T) {
 	files := written(t, t.TempDir(), sameRuns(smallSweep(), "small"), study.Options{})
-	for _, name := range []string{"small-raw.csv", "small-average.csv", "overview.csv", "minibatch.csv", "terminal.txt"} {
+	for _, name := range []string{"small-raw.csv", "small-average.csv", "overview.csv", "minibatch.csv", "tidy.csv", "terminal.txt"} {
 		path := filepath.Join("..", "..", "testdata", "report", name)
 		if *update {
 			if err := os.WriteFile(path, []byte(files[name]), 0o666); err != nil {
@@ -240,7 +244,7 @@ func TestAlgorithmsAreCompared(t *testing.T) {
 		mustSay(t, files[name], "reaches the target hold-out accuracy of 75.0% in 2 epochs", "The best accuracy of hopeless was 50.00%",
 			"By epochs, costly is ahead of backprop, yet it needs 5.0 times the operations.", "seconds leaves out costly")
 	}
-	mustSay(t, files["algorithms.csv"], "true,2,2,6000,2,1200000,2,1200000,1,1,1", "true,1,1,3000,1,600000,1,6000000,2,,")
+	mustSay(t, files["algorithms.csv"], "true,2,2,6000,2,1200000,2,1200000,1,1,1", "true,1,1,3000,1,600000,1,6000000,2,,", "multiply_adds,multiply_adds_rank", ",1200000,2 ")
 	mustSay(t, files["set-hopeless-raw.csv"], "set,Itr,b-0,b-0t,b0-0,b0-0t")
 	if _, found := files["overview.csv"]; found {
 		t.Error("an overview was written, though no algorithm has both on-line and full batch")
@@ -321,7 +325,7 @@ func TestAwkwardRunsGiveAValidReport(t *testing.T) {
 			from.datasets = append(from.datasets, d)
 		}
 		count++
-		o := study.Options{Target: rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "target")}
+		o := study.Options{Target: rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "target"), Searched: rapid.Bool().Draw(t, "searched")}
 		for name, content := range written(t, filepath.Join(parent, fmt.Sprint(count)), from, o) {
 			for _, sign := range []string{"NaN", "+Inf", "-Inf", "%!", "<nil>"} {
 				if at := strings.Index(content, sign); at >= 0 {

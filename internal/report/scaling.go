@@ -127,7 +127,7 @@ func criticalAnswer(studies []*study.Study) (c critical) {
 func criticalTable(all []scalingFit) *table {
 	t := &table{Title: "Critical batch sizes", Columns: []heading{
 		{Name: "data set", Text: true}, {Name: "family", Text: true}, {Name: "target %"},
-		{Name: "rows"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
+		{Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
 	}}
 	for _, f := range all {
 		spread, least, fit := span(f.Low, f.High, rowCount), short(f.Least), "good"

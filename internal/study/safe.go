@@ -90,7 +90,7 @@ type SafeRate struct {
 	Rate    float64 // NaN if no rate has a peak
 	Epoch   int
 	Reached bool
-	// Trained is the length of that rate's curve, in epochs.
+	// Trained is the epochs of that rate's curve, unless it Reached the accuracy.
 	Trained int
 
 	index int
@@ -109,7 +109,7 @@ func safeRate(curves []curve, level float64) SafeRate {
 	for i, c := range curves {
 		epoch := c.reach(level)
 		if epoch > 0 && (!safe.Reached || epoch < safe.Epoch || epoch == safe.Epoch && c.rate > safe.Rate) {
-			safe = SafeRate{c.rate, epoch, true, len(c.accuracy) - 1, i}
+			safe = SafeRate{c.rate, epoch, true, 0, i}
 		}
 	}
 	if safe.Reached {

@@ -20,7 +20,7 @@ type SlowDown struct {
 	// Times is Large's epochs over Small's. A side that never got to the accuracy counts all the epochs that it trained.
 	Times float64
 	Bound Bound
-	// Estimated is Times if that is a measurement, and otherwise the lag between the two curves.
+	// Estimated is Times if that is a measurement, and otherwise the lag between the two curves, or NaN if that cannot be trusted.
 	Estimated float64
 }
 
@@ -31,9 +31,9 @@ func slowDown(small, large []curve, smallLevel, largeLevel float64) SlowDown {
 	switch {
 	case math.IsNaN(s.Times):
 	case !s.Large.Reached:
-		s.Bound, s.Estimated = Lower, max(s.Times, lag(small[s.Small.index], large[s.Large.index]))
+		s.Bound, s.Estimated = Lower, max(s.Times, lag(small[s.Small.index], large[s.Large.index], s.Small.Epoch))
 	case !s.Small.Reached:
-		s.Bound, s.Estimated = Upper, min(s.Times, lag(small[s.Small.index], large[s.Large.index]))
+		s.Bound, s.Estimated = Upper, min(s.Times, 1/lag(large[s.Large.index], small[s.Small.index], s.Large.Epoch))
 	}
 	return s
 }
@@ -61,18 +61,17 @@ func epochRatio(small, large SafeRate) float64 {
 const (
 	lagLevels  = 33 // odd, so that there is a middle one
 	leastClimb = 0.01
+	// leastCovered is the share of the faster curve's epochs to the accuracy that the slower must have matched.
+	leastCovered = 0.25
 )
 
-// lag is how many times later behind gets to the same accuracy as ahead: the
-// median over the upper half of the accuracies that both climb through after
-// their first epoch or, failing that, from the untrained network on. It is NaN if they share none.
-func lag(ahead, behind curve) float64 {
+// lag is how many times later behind gets to the same accuracy as ahead: the median over the upper half of the
+// accuracies that both climb through after their first epoch. It is NaN if they share no such climb, or if ahead was
+// past it early in the epochs that it needed, since the lag between two beginnings says little of the ends.
+func lag(ahead, behind curve, needed int) float64 {
 	top := min(ahead.peak().Accuracy, behind.peak().Accuracy)
 	bottom := max(ahead.accuracy[1], behind.accuracy[1])
-	if top-bottom < leastClimb {
-		bottom = max(ahead.accuracy[0], behind.accuracy[0])
-	}
-	if top-bottom < leastClimb {
+	if matched := ahead.crossing(top); top-bottom < leastClimb || matched <= easyEpochs || matched < leastCovered*float64(needed) {
 		return math.NaN()
 	}
 	gaps := make([]float64, lagLevels)
@@ -85,14 +84,11 @@ func lag(ahead, behind curve) float64 {
 }
 
 // logEpoch is the logarithm of the epoch at which the curve first climbs
-// through a level, interpolated. Within the first epoch it interpolates linearly, since 0 has no logarithm.
+// through a level, interpolated. The level must be above the first epoch's accuracy.
 func (c curve) logEpoch(level float64) float64 {
 	epoch := c.reach(level)
 	before, after := c.accuracy[epoch-1], c.accuracy[epoch]
 	share := (level - before) / (after - before)
-	if epoch == 1 {
-		return math.Log(share)
-	}
 	from, to := math.Log(float64(epoch-1)), math.Log(float64(epoch))
 	return from + (to-from)*share
 }

@@ -35,20 +35,25 @@ func TestSafeRatesByHand(t *testing.T) {
 			SlowDown{reached(0.1, 2), reached(0.1, 1), 0.5, "", 0.5},
 			SlowDown{reached(0.1, 2), reached(0.1, 1), 0.5, "", 0.5},
 		},
-		// The middle level is 45%: on-line gets there after 0.5625 epochs, and batch half-way from 4 to 5 on a log scale.
+		// The middle level is 50%: on-line gets there at epoch 2, and batch half-way from 9 to 10 on a log scale.
 		"batch never catches up": {
-			[]*store.Run{run(1, 0.1, 0, 0, 800), run(full, 0.1, 0, 0, 500), run(full, 0.01, 0, 0, 0, 0, 0, 300, 600, 600)},
-			SlowDown{reached(0.1, 1), SafeRate{Rate: 0.01, Epoch: 5}, 5, Lower, math.Sqrt(20) / 0.5625},
-			SlowDown{reached(0.1, 1), reached(0.01, 5), 5, "", 5},
+			[]*store.Run{run(1, 0.1, 0, 0, 200, 500, 600, 800), run(full, 0.1, 0, 0, 500), run(full, 0.01, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 400, 600, 600)},
+			SlowDown{reached(0.1, 4), SafeRate{Rate: 0.01, Epoch: 10, Trained: 11}, 2.75, Lower, math.Sqrt(90) / 2},
+			SlowDown{reached(0.1, 4), reached(0.01, 10), 2.5, "", 2.5},
 		},
 		"on-line never catches up": {
-			[]*store.Run{run(full, 0.1, 0, 0, 800), run(1, 0.01, 0, 0, 0, 0, 0, 300, 600, 600)},
-			SlowDown{SafeRate{Rate: 0.01, Epoch: 5}, reached(0.1, 1), 0.2, Upper, 0.5625 / math.Sqrt(20)},
-			SlowDown{reached(0.01, 5), reached(0.1, 1), 0.2, "", 0.2},
+			[]*store.Run{run(full, 0.1, 0, 0, 200, 500, 600, 800), run(1, 0.01, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 400, 600, 600)},
+			SlowDown{SafeRate{Rate: 0.01, Epoch: 10, Trained: 11}, reached(0.1, 4), 4.0 / 11, Upper, 2 / math.Sqrt(90)},
+			SlowDown{reached(0.01, 10), reached(0.1, 4), 2.5, "", 2.5},
+		},
+		"batch matches only on-line's first two epochs": {
+			[]*store.Run{run(1, 0.1, 0, 0, 200, 600, 800), run(full, 0.1, 0, 0, 0, 0, 300, 400, 500, 600)},
+			SlowDown{reached(0.1, 3), SafeRate{Rate: 0.1, Epoch: 6, Trained: 6}, 2, Lower, nan},
+			SlowDown{reached(0.1, 3), reached(0.1, 6), 2, "", 2},
 		},
 		"batch never learns": {
 			[]*store.Run{run(1, 0.1, 0, 500, 800), run(full, 0.1, 0, 500, 500, 500)},
-			SlowDown{reached(0.1, 1), SafeRate{Rate: 0.1, Epoch: 1}, 1, Lower, nan},
+			SlowDown{reached(0.1, 1), SafeRate{Rate: 0.1, Epoch: 1, Trained: 2}, 2, Lower, nan},
 			SlowDown{reached(0.1, 1), reached(0.1, 1), 1, "", 1},
 		},
 		"batch diverges at once": {
@@ -68,12 +73,15 @@ func TestEstimateRecoversALagOf100(t *testing.T) {
 		var runs []*store.Run
 		for trial := range 3 {
 			runs = append(runs,
-				run(1, 0.01, trial, studytest.Learning(3000, 10, noise, uint64(trial))...),
-				run(full, 0.01, trial, studytest.Learning(3000, 1000, noise, uint64(10+trial))...))
+				run(1, 0.01, trial, studytest.Learning(1000, 10, noise, uint64(trial))...),
+				run(full, 0.01, trial, studytest.Learning(5000, 1000, noise, uint64(10+trial))...))
 		}
-		v := analyse(runs...).Contrasts[0].Either
-		if v.Bound != Lower || v.Times > 10 || math.Abs(v.Estimated-100) > allowed {
-			t.Errorf("noise %g: got %+v", noise, v)
+		at := func(target float64) SlowDown {
+			return Analyse(store.Protocol{}, studytest.Set, runs, Options{Target: target}).BatchTables[0].Rows[1].SlowDown
+		}
+		// Batch ends at 80%, where on-line is after 50 epochs. On-line needs 110 for the first target, and 290 for the second.
+		if near, far := at(0.85), at(0.88); near.Bound != Lower || near.Times > 50 || !(math.Abs(near.Estimated-100) <= allowed) || !math.IsNaN(far.Estimated) {
+			t.Errorf("noise %g: got %+v and %+v", noise, near, far)
 		}
 	}
 }

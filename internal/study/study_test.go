@@ -90,7 +90,7 @@ func TestSummaryByHand(t *testing.T) {
 
 func TestRecommendation(t *testing.T) {
 	var runs []*store.Run
-	for trial, luck := range []int32{-50, 0, 50} {
+	for trial, luck := range []int32{-20, 0, 20} {
 		runs = append(runs,
 			run(1, 0.1, trial, 0, 500, 796+luck, 796+luck),
 			run(1, 0.01, trial, 0, 500, 600, 800+2*luck),
@@ -117,17 +117,81 @@ func TestRankingFindsDisagreements(t *testing.T) {
 	hopeless.Algorithm = "hopeless"
 	r := analyse(hopeless, costly, run(1, 0.1, 0, 0, 500, 800), run(1, 0.01, 0, 0, 500, 600, 800)).Ranking
 
-	ranks := map[string][5]int{}
+	ranks := map[string][6]int{}
 	for _, e := range r.Entries {
 		ranks[e.Label] = e.Ranks
 	}
-	check(t, "ranks", ranks, map[string][5]int{"backprop, rate 0.1": {2, 2, 2, 1, 1}, "costly": {1, 1, 1, 2, 0}, "hopeless": {}})
+	check(t, "ranks", ranks, map[string][6]int{"backprop, rate 0.1": {2, 2, 2, 1, 2, 1}, "costly": {1, 1, 1, 2, 1, 0}, "hopeless": {}})
 	var measures []string
 	for _, d := range r.Disagreements {
 		measures = append(measures, d.Measure)
 		check(t, d.Measure, []any{d.Ahead.Algorithm, d.Times}, []any{"costly", 5.0})
 	}
-	check(t, "measures that disagree", measures, []string{"epochs", "presentations", "crossings"})
+	check(t, "measures that disagree", measures, []string{"epochs", "presentations", "crossings", "multiply_adds"})
+}
+
+func TestRankingGivesMomentumARowAndFindsTies(t *testing.T) {
+	heavy, heavier := run(1, 0.1, 0, 0, 800), run(1, 0.1, 0, 0, 500, 800)
+	heavy.Momentum, heavier.Momentum, heavy.Seconds = 0.5, 0.9, 2
+	r := analyse(run(1, 0.1, 0, 0, 800), heavy, heavier).Ranking
+	check(t, "entries", []any{len(r.Entries), r.Entries[0].Name, r.Entries[1].Name, r.Entries[1].Momentum}, []any{2, "backprop", "backprop with momentum", 0.5})
+	check(t, "ties", r.Ties, []Tie{{r.Entries, Measures[:Seconds]}})
+}
+
+func TestAWideIntervalIsNoTie(t *testing.T) {
+	s := analyse(
+		run(1, 1, 0, 0, 920, 920), run(1, 1, 1, 0, 936, 936),
+		run(1, 0.1, 0, 0, 1, 921), run(1, 0.1, 1, 0, 1, 934),
+		run(1, 0.01, 0, 0, 1, 100), run(1, 0.01, 1, 0, 1, 434),
+		diverged(run(1, 0.001, 0, 0, 1, 921, 0)), run(1, 0.001, 1, 0, 1, 934))
+	check(t, "close, far and diverged", []*bool{s.Summary[1].Tied, s.Summary[2].Tied, s.Summary[3].Tied}, []*bool{new(true), nil, nil})
+	check(t, "undecided", s.Recommended.Undecided, 1)
+}
+
+func TestEdgesAndChance(t *testing.T) {
+	type marks struct {
+		BestRate, AtChance bool
+		Edge               Edge
+	}
+	var got []marks
+	for _, r := range analyse(
+		run(1, 1, 0, 0, 800), run(1, 0.1, 0, 0, 700),
+		run(10, 1, 0, 0, 700), run(10, 0.1, 0, 0, 800), run(10, 0.01, 0, 0, 700),
+		run(20, 1, 0, 0, 608), run(20, 0.1, 0, 0, 609),
+		run(30, 1, 0, 0, 600), run(30, 0.1, 0, 0, 500),
+		run(40, 1, 0, 0, 700)).Results {
+		got = append(got, marks{r.BestRate, r.AtChance, r.Edge})
+	}
+	check(t, "marks", got, []marks{
+		{true, false, Largest}, {},
+		{}, {BestRate: true}, {},
+		{AtChance: true}, {true, false, Smallest},
+		{true, true, ""}, {AtChance: true},
+		{BestRate: true},
+	})
+}
+
+func TestMeanLosses(t *testing.T) {
+	withLosses := func(r *store.Run, losses ...int64) *store.Run {
+		for _, loss := range losses {
+			s := &r.State
+			s.HoldoutLoss, s.TrainLoss = append(s.HoldoutLoss, loss*1000*mlp.LossScale), append(s.TrainLoss, loss*1000*mlp.LossScale)
+		}
+		return r
+	}
+	long := withLosses(run(1, 0.1, 0, 0, 1, 2, 3), 9, 6, 3, 9)
+	for name, c := range map[string]struct {
+		other *store.Run
+		want  []float64
+	}{
+		"a shorter run keeps its last loss": {withLosses(run(1, 0.1, 1, 0, 1), 9, 3), []float64{4.5, 3, 6}},
+		"a diverged run ends the mean":      {diverged(withLosses(run(1, 0.1, 1, 0, 1, 2), 9, 3, 1024)), []float64{4.5, nan, nan}},
+		"a run with no losses gives none":   {run(1, 0.1, 1, 0, 1), []float64{nan, nan, nan}},
+	} {
+		for i, p := range analyse(long, c.other).Results[0].Curve {
+			check(t, name, []float64{p.HoldoutLoss, 3 * p.TrainLoss}, []float64{c.want[i], c.want[i]}) // there are three times the training rows
+		}
+	}
 }
 
 func TestLabelsNameOnlyWhatVaries(t *testing.T) {
@@ -187,7 +251,7 @@ func TestColumnsAreTheJSONNames(t *testing.T) {
 func TestAwkwardRunsInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d, runs := studytest.Awkward(t)
-		o := Options{Target: rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "target")}
+		o := Options{Target: rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "target"), Searched: rapid.Bool().Draw(t, "searched")}
 		s := Analyse(store.Protocol{}, d, runs, o)
 		check(t, "shuffled", Analyse(store.Protocol{}, d, rapid.Permutation(runs).Draw(t, "order"), o), s)
 		if _, err := json.Marshal([]any{s.Runs, s.Summary}); err != nil {

@@ -116,7 +116,7 @@ type key struct {
 
 // legend sets the keys in lines from a baseline down, and returns the last baseline.
 func (c *canvas) legend(keys []key, from xy, right float64) float64 {
-	const symbol, gap = 20, 8
+	const symbol, gap = 20, 12
 	at := from
 	for _, k := range keys {
 		if at.x > from.x && at.x+symbol+textWidth(k.label) > right {

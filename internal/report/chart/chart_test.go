@@ -2,7 +2,6 @@ package chart
 
 import (
 	"encoding/xml"
-	"html/template"
 	"io"
 	"math"
 	"slices"
@@ -57,13 +56,14 @@ func TestLongLabelsKeepTheirEnds(t *testing.T) {
 func TestLabelsStayText(t *testing.T) {
 	const label = `"><b>&`
 	nan := math.NaN()
-	for name, svg := range map[string]template.HTML{
-		"lines":   Lines{Title: label, Level: nan, Series: []Series{{Label: label, Points: []Point{{X: 1, Y: nan}, {X: 2, Y: 1}}}}}.SVG(),
-		"bars":    Bars{Title: label, Bars: []Bar{{Label: label, Text: label}}}.SVG(),
-		"heat":    HeatMap{Title: label, Rows: []string{label}, Columns: []string{label}, Cells: [][]Cell{{{Text: label}}}}.SVG(),
-		"scatter": Scatter{Title: label, Marks: []Mark{{Label: label, Hint: label, X: 1, Y: 1, Side: 1, Estimate: nan}}}.SVG(Width),
+	for name, drawing := range map[string]Drawing{
+		"lines":   Lines{Title: label, Level: nan, Series: []Series{{Label: label, Points: []Point{{X: 1, Y: nan}, {X: 2, Y: 1}}}}}.Draw(),
+		"bars":    Bars{Title: label, Bars: []Bar{{Label: label, Text: label}}}.Draw(),
+		"heat":    HeatMap{Title: label, Rows: []string{label}, Columns: []string{label}, Cells: [][]Cell{{{Text: label}}}}.Draw(),
+		"scatter": Scatter{Title: label, Marks: []Mark{{Label: label, Hint: label, X: 1, Y: 1, Side: 1, Estimate: nan}}}.Draw(Width),
 	} {
-		decoder, texts := xml.NewDecoder(strings.NewReader(string(svg))), 0
+		svg := drawing.File()
+		decoder, texts := xml.NewDecoder(strings.NewReader(svg)), 0
 		for {
 			token, err := decoder.Token()
 			if err == io.EOF {
@@ -75,7 +75,7 @@ func TestLabelsStayText(t *testing.T) {
 				texts++
 			}
 		}
-		if texts < 3 || strings.Contains(string(svg), "NaN") {
+		if texts < 3 || strings.Contains(svg, "NaN") || strings.Contains(svg, "var(") {
 			t.Errorf("%s: the label is text %d times in %s", name, texts, svg)
 		}
 	}

@@ -100,3 +100,21 @@ func Awkward(t *rapid.T) (store.Dataset, []*store.Run) {
 	}
 	return d, runs
 }
+
+// ScalingTarget is the accuracy that the runs of Scaling reach.
+const ScalingTarget = 0.5
+
+// Scaling makes up runs of seven batch sizes, whose accuracy rises in a straight line and reaches ScalingTarget after so many updates.
+func Scaling(trials int, updates func(batch, trial int) float64) (runs []*store.Run) {
+	for _, batch := range []int{1, 10, 50, 100, 300, 1000, Full} {
+		for trial := range trials {
+			epochs := updates(batch, trial) * float64(batch) / Full
+			scores := make([]int32, 2+int(1.8*epochs))
+			for epoch := range scores {
+				scores[epoch] = int32(min(1000, math.Round(1000*ScalingTarget*float64(epoch)/epochs)))
+			}
+			runs = append(runs, Run(batch, 1/float64(batch), trial, scores...))
+		}
+	}
+	return runs
+}

@@ -47,7 +47,7 @@ func cost(c *cli.Context) error {
 		}
 		p.table(append(rows, costRow("all "+grouped(costs.Runs)+" runs", costs.Total, costs.Bound)))
 		if grid.AutoRates {
-			p.line("\n<= marks a bound: each search counts every rate that it may try, for all the epochs. It usually takes under a tenth of that.")
+			p.line("\n<= marks a bound: each search counts every rate that it may try, for all the epochs. It usually takes a tenth of that or less.")
 		} else if costs.Bound {
 			p.line("\n<= marks a bound: the count depends on the data.")
 		}

@@ -44,7 +44,7 @@ func extendFlag() cli.Flag {
 }
 
 func targetFlag() cli.Flag {
-	return &cli.Float64Flag{Name: "target", DefaultText: "half a point under the best",
+	return &cli.Float64Flag{Name: "target", DefaultText: "half a point under the best, or what the pilot of --rates auto sets",
 		Usage: "compare costs at this hold-out `ACCURACY`, from 0 to 1"}
 }
 

@@ -48,6 +48,10 @@ func cautions(s *study.Study) []string {
 	if s.Recommended != nil && s.Recommended.Result.AtChance {
 		notes = append(notes, "The recommended setting never left chance: it does no better than a constant guess.")
 	}
+	if methods := methodsWhere(s, func(r *study.Result) bool { return r.Unsettled }); len(methods) > 0 && s.Options.Searched {
+		notes = append(notes, "The search was unfinished, or was for another target, for "+listSome(methods)+
+			". Sweep those with this --target before you trust their figures.")
+	}
 	return slices.Concat(notes, edgeCautions(s), scalingCautions(s))
 }
 
@@ -55,13 +59,7 @@ func cautions(s *study.Study) []string {
 func edgeCautions(s *study.Study) []string {
 	var clauses []string
 	for _, edge := range []study.Edge{study.Largest, study.Smallest} {
-		var methods []string
-		for _, r := range s.Results {
-			if r.Edge == edge {
-				methods = append(methods, methodName(s, r))
-			}
-		}
-		if len(methods) > 0 {
+		if methods := methodsWhere(s, func(r *study.Result) bool { return r.Edge == edge }); len(methods) > 0 {
 			clauses = append(clauses, fmt.Sprintf("the %s tried for %s", edge, listSome(methods)))
 		}
 	}
@@ -73,6 +71,15 @@ func edgeCautions(s *study.Study) []string {
 		remedy = "."
 	}
 	return []string{"The best rate is " + strings.Join(clauses, ", and ") + ". A better one may lie beyond" + remedy}
+}
+
+func methodsWhere(s *study.Study, applies func(*study.Result) bool) (names []string) {
+	for _, r := range s.Results {
+		if applies(r) {
+			names = append(names, methodName(s, r))
+		}
+	}
+	return names
 }
 
 // methodName labels the settings that differ from this one only in rate.

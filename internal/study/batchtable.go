@@ -64,6 +64,9 @@ func markBestRates(f *Family, level float64) {
 			continue
 		}
 		r := groups[best.index].result
+		r.Unsettled = slices.ContainsFunc(groups[max(0, best.index-1):min(best.index+2, len(groups))], func(g *Group) bool {
+			return g.result.Short > 0 && (!best.Reached || g.epochs < best.Epoch)
+		})
 		switch r.BestRate = true; {
 		case len(groups) == 1 || r.AtChance: // among rates that all failed, the best shows no direction
 		case best.index == 0:

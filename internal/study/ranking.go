@@ -24,7 +24,7 @@ type Ranking struct {
 	Ties          []Tie
 }
 
-// Entry is an algorithm at its setting with the fewest operations or, if none got there, its most accurate.
+// Entry is an algorithm, with or without momentum, at its setting with the fewest operations or, if none got there, its most accurate.
 type Entry struct {
 	*Result
 	// Name is the algorithm's, with its form of momentum if it has any.

@@ -44,7 +44,7 @@ func TestSafeRatesByHand(t *testing.T) {
 		"on-line never catches up": {
 			[]*store.Run{run(full, 0.1, 0, 0, 200, 500, 600, 800), run(1, 0.01, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 400, 600, 600)},
 			SlowDown{SafeRate{Rate: 0.01, Epoch: 10, Trained: 11}, reached(0.1, 4), 4.0 / 11, Upper, 2 / math.Sqrt(90)},
-			SlowDown{reached(0.01, 10), reached(0.1, 4), 2.5, "", 2.5},
+			SlowDown{reached(0.01, 10), reached(0.1, 4), 0.4, "", 0.4},
 		},
 		"batch matches only on-line's first two epochs": {
 			[]*store.Run{run(1, 0.1, 0, 0, 200, 600, 800), run(full, 0.1, 0, 0, 0, 0, 300, 400, 500, 600)},

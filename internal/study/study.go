@@ -57,7 +57,9 @@ type Result struct {
 	// BestRate marks the safe rate of its family and batch size. Edge says if no rate beyond it was tried.
 	BestRate bool
 	Edge     Edge
-	Curve    []Point
+	// Unsettled says that a search ended this best rate, or one beside it, too soon to tell which is better at this target.
+	Unsettled bool
+	Curve     []Point
 }
 
 // Analyse studies the runs of one data set, which may come in any order.

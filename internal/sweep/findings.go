@@ -36,9 +36,6 @@ type Findings struct {
 func Report(ctx context.Context, dir string, from *store.Store, target float64, notice func(string)) (Findings, error) {
 	options := study.OptionsOf(from.LatestSweep())
 	notices := folderNotices(from)
-	if options.Searched && target > 0 && target != options.Target {
-		notices = append(notices, "The rates were searched for another target, and each run stopped once that was settled. Run the sweep with this --target to search for it.")
-	}
 	options.Target = cmp.Or(target, options.Target)
 	if len(from.Damage()) > 0 {
 		notices = append(notices, "This report is partial: the store is damaged, and the runs that the damage touches are left out. Run the sweep again to redo them.")

@@ -26,6 +26,9 @@ func TestWhereRunsGo(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			m := pacedMachine(c.device, &fakeGPU{name: "Processor", notGPU: true}, &fakeGPU{name: "Fake"})
+			if name == "little work" {
+				m.drivers.(*fakeDrivers).corePause /= 10
+			}
 			wantText(t, mustSweep(t, c.grid, SweepOptions{Machine: m}).notices, c.line)
 			if listed := m.drivers.(*fakeDrivers).listed > 0; listed != c.listed {
 				t.Errorf("%s: OpenCL was loaded: %t, want %t", name, listed, c.listed)

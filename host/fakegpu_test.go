@@ -97,7 +97,7 @@ func (d *fakeDrivers) interruptible(ctx context.Context) context.Context {
 func (d *fakeDrivers) List() (devices []cl.Device, err error) {
 	d.listed++
 	for _, g := range d.gpus {
-		device := cl.Device{Name: g.name, Type: cl.GPU, ComputeUnits: 100, ClockMHz: 1500, Platform: g.name, UUID: cmp.Or(g.card, g.name)}
+		device := cl.Device{Name: g.name, Type: cl.GPU, ComputeUnits: 100, ClockMHz: 1500, Platform: g.name, PCIAddress: cmp.Or(g.card, g.name)}
 		if g.notGPU {
 			device.Type, device.ComputeUnits = cl.CPU, 1000
 		}

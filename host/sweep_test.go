@@ -154,8 +154,8 @@ func TestDefaultFolder(t *testing.T) {
 
 func TestRunsPassBetweenCPUAndOpenCL(t *testing.T) {
 	cltest.Device(t)
-	// Each kind of run costs a build, so only backprop is also on-line.
-	for algorithm, batches := range map[string][]int{mlp.Backprop: {Online, FullBatch}, mlp.Adam: {FullBatch}, mlp.Quickprop: {FullBatch}, mlp.Rprop: {FullBatch}} {
+	// Each kind of run costs a build, so only backprop is also on-line. The kernels' tests hand over the other rules' states.
+	for algorithm, batches := range map[string][]int{mlp.Backprop: {Online, FullBatch}, mlp.Adam: {FullBatch}} {
 		t.Run(algorithm, func(t *testing.T) {
 			grid := smallGrid(func(g *Grid) { g.Algorithms, g.Batches = []string{algorithm}, batches })
 			for _, devices := range [][]string{{cpuDevice, openCLDevice}, {openCLDevice, cpuDevice}} {

@@ -98,7 +98,7 @@ func TestVerifyStoredUsesTheOtherTrainer(t *testing.T) {
 	wantVerdict(t, v, err, true, "cpu and Fake", "2 runs", "--all trains the other 6")
 
 	// Some of these are stopped by patience, and some by the interrupt.
-	interruptSweep(t, smallGrid(seemingLong), SweepOptions{Out: dir}, 40)
+	interruptSweep(t, smallGrid(seemingLong, onePack), SweepOptions{Out: dir}, 40)
 	v, err = verifyFolder(t, dir, true)
 	wantVerdict(t, v, err, true, "cpu and Fake", "Fake and cpu", "16 runs")
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // otherValues are texts of which each parameter takes at least one, as a value that is not its default.
-var otherValues = []string{"3", "0.25", "true", "50,25,25", "adam", "tanh", "cross-entropy", "mean", "cosine", "balanced", "range"}
+var otherValues = []string{"3", "0.25", "true", "50,25,25", "adam", "tanh", "cross-entropy", "mean", "cosine", "balanced", "range", "all", "loss"}
 
 func withOtherValue(t *testing.T, p *Parameter) Grid {
 	t.Helper()
@@ -50,7 +50,7 @@ func wantEachFieldOnce[T any](t *testing.T, got []string) {
 }
 
 func TestEveryFieldHasOneParameter(t *testing.T) {
-	var inGrid []string
+	inGrid := []string{"AutoRates", "LowTarget"} // --rates auto and --preset set these
 	inSetting := []string{"ScheduleEpochs"} // it follows from --epochs and --schedule
 	for _, p := range Parameters {
 		usual, other := DefaultGrid(), withOtherValue(t, p)

@@ -74,8 +74,8 @@ func TestRunsThatMoveSeveralTimesKeepTheirBits(t *testing.T) {
 			}
 		}
 		s := New(Options{
-			Cores:   &Worker{Name: "cpu", Cores: pacedTrainer{cpuref.New(1), quickIn(0)}, Threads: 1},
-			Devices: []*Worker{{Name: "plain", Device: pacedTrainer{cpuref.NewPlain(1), quickIn(1)}}},
+			Cores:   &Worker{Name: "cpu", Cores: pacedTrainer{cpuref.New(2), quickIn(0)}, Threads: 2},
+			Devices: []*Worker{{Name: "plain", Device: pacedTrainer{cpuref.NewPlain(2), quickIn(1)}}},
 			Notice:  func(string) {}, Progress: func(Progress) {},
 		})
 		defer s.Close()

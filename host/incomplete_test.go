@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"math/rand/v2"
 	"os"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 func textOf(t *testing.T, r *Result) string {
@@ -90,6 +93,45 @@ func TestMergeRefusesShardsThatHaveLostResults(t *testing.T) {
 		damageLastRun(t, dir)
 		wantMergeRefused(t, []string{dir}, "has lost")
 	})
+}
+
+// endsAfter is a context that ends when it has been asked so many times.
+type endsAfter struct {
+	context.Context
+	askings int
+}
+
+func (c *endsAfter) Err() error {
+	if c.askings--; c.askings < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAMergeThatWasCutShortIsPartial(t *testing.T) {
+	dirs, cutShort := sweepShards(t, smallGrid(), 2, 1), 0
+	for askings := 0; ; askings++ {
+		out := filepath.Join(t.TempDir(), "whole")
+		whole, err := store.Merge(&endsAfter{context.Background(), askings}, dirs, out, func(string) {})
+		if err == nil {
+			noError(t, whole.Close())
+			break
+		}
+		if _, err := os.Stat(out); err != nil {
+			continue
+		}
+		if cutShort++; !mustReport(t, out).Partial {
+			t.Errorf("the merge that ended at step %d passes for whole", askings)
+		}
+		wantMergeRefused(t, []string{out}, "has lost")
+		merged, err := Merge(dirs, out, ReportOptions{})
+		if noError(t, err); merged.Partial || len(merged.Runs) != 8 {
+			t.Errorf("merging again gave %d runs, and partial is %t", len(merged.Runs), merged.Partial)
+		}
+	}
+	if cutShort < 8 {
+		t.Errorf("only %d merges were cut short", cutShort)
+	}
 }
 
 func TestOnlyTheWholeGridMakesUpForAMissingShard(t *testing.T) {

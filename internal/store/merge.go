@@ -47,22 +47,35 @@ func Merge(ctx context.Context, dirs []string, out string, warn func(damage stri
 	if err != nil {
 		return nil, err
 	}
-	whole.planUnplanned()
+	if err := whole.takeIn(ctx, parts); err != nil {
+		return nil, errors.Join(err, whole.Close())
+	}
+	return whole, nil
+}
+
+// takeIn saves the parts' plans before their results, so that a merge that is cut short cannot pass for whole.
+func (s *Store) takeIn(ctx context.Context, parts []*Store) error {
+	s.planUnplanned()
 	for _, part := range parts {
-		if err := part.copyTo(ctx, whole); err != nil {
-			return nil, errors.Join(err, whole.Close())
+		if err := part.copyPlansTo(s); err != nil {
+			return err
+		}
+	}
+	if err := s.SavePlans(); err != nil {
+		return err
+	}
+	for _, part := range parts {
+		if err := part.copyResultsTo(ctx, s); err != nil {
+			return err
 		}
 	}
 	// These are counted anew, since a longer checkpoint from one folder may have replaced a shorter one from another.
 	for _, part := range parts {
 		for id := range part.plans {
-			whole.plans[id].Stored = 0
+			s.plans[id].Stored = 0
 		}
 	}
-	if err := whole.SavePlans(); err != nil {
-		return nil, errors.Join(err, whole.Close())
-	}
-	return whole, nil
+	return s.SavePlans()
 }
 
 // eachResult visits a data set's results with their weights: of each run, every length that is stored.
@@ -86,17 +99,24 @@ func (s *Store) eachResult(ctx context.Context, d Dataset, visit func(*Run) erro
 	return nil
 }
 
-func (s *Store) copyTo(ctx context.Context, whole *Store) error {
+func (s *Store) copyResultsTo(ctx context.Context, whole *Store) error {
 	for _, d := range s.Datasets() {
-		if err := whole.AddDataset(d); err != nil {
-			return err
-		}
 		saver := StartSaver(whole, time.Second, func(error) {})
 		err := s.eachResult(ctx, d, func(run *Run) error {
 			saver.Add(d.Name, run)
 			return nil
 		})
 		if err := cmp.Or(saver.Close(), err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyPlansTo copies the data sets and the sweeps too.
+func (s *Store) copyPlansTo(whole *Store) error {
+	for _, d := range s.Datasets() {
+		if err := whole.AddDataset(d); err != nil {
 			return err
 		}
 	}

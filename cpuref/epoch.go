@@ -30,8 +30,7 @@ type scoredRows struct {
 	mlp.Span
 	// points has what a right answer earns in each class.
 	points []int32
-	score  int32
-	loss   int64
+	sum    mlp.LossSum
 }
 
 // advance takes the jobs of one core a step further: it scores one that has not
@@ -109,19 +108,17 @@ func (t *training) score(ctx context.Context) (err error) {
 	t.presented = t.learner.TakeLosses()
 	for i := range t.parts {
 		part := &t.parts[i]
-		if part.score, err = t.learner.Score(ctx, part.Span, part.points, &t.counts); err != nil {
+		if part.sum.Right, err = t.learner.Score(ctx, part.Span, part.points, &t.counts); err != nil {
 			return err
 		}
-		part.loss = t.learner.TakeLosses().Loss
+		part.sum.Loss = t.learner.TakeLosses().Loss
 	}
 	return nil
 }
 
 // record moves the job's state on to the learner's weights and their scores.
 func (t *training) record() {
-	holdout, test := &t.parts[0], &t.parts[1]
-	t.Record(holdout.score, test.score, t.counts)
-	t.RecordLosses(t.presented, holdout.loss, test.loss)
+	t.RecordEpoch(t.presented, t.parts[0].sum, t.parts[1].sum, t.counts)
 	t.learner.Export(&t.State)
 
 	epoch := t.Epoch()

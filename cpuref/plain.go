@@ -62,18 +62,18 @@ func (p *plain) Train(ctx context.Context, order []int32, rate float32, counts *
 
 // present takes one pattern forward and its error back, and leaves every unit's delta.
 func (p *plain) present(position int32, counts *mlp.Counts) {
-	class := p.Trial.Pattern(int(position), p.values[0])
+	label := p.Trial.Pattern(int(position), p.values[0])
 	counts.Presentations++
 	counts.Cross(p.forward())
 	if p.AllCurves {
-		p.addLoss(class)
-		if largest(p.sums) == class {
+		p.addLoss(label)
+		if p.isRight(label) {
 			p.losses.Right++
 		}
 	}
 
 	top := len(p.layers) - 1
-	p.outputDeltas(p.deltas[top], class)
+	p.outputDeltas(p.deltas[top], label)
 	for k := top; k > 0; k-- {
 		for input, activation := range p.values[k] {
 			var blame float32
@@ -86,16 +86,25 @@ func (p *plain) present(position int32, counts *mlp.Counts) {
 	}
 }
 
-func (p *plain) outputDeltas(deltas []float32, class int) {
+func (p *plain) isRight(label int) bool { return !p.Regression() && largest(p.sums) == label }
+
+// miss is how far a regression's output falls short of its target.
+func (p *plain) miss(label int) float32 { return mlp.TargetOfLabel(int32(label)) - p.sums[0] }
+
+func (p *plain) outputDeltas(deltas []float32, label int) {
+	if p.Regression() {
+		deltas[0] = p.miss(label)
+		return
+	}
 	if p.Loss == mlp.CrossEntropy {
-		softmax(deltas, p.sums, class)
+		softmax(deltas, p.sums, label)
 	} else {
 		for unit, sum := range p.sums {
-			deltas[unit] = squaredDelta(sigmoid(sum), target(unit, class), slopeOffset(&p.Setting))
+			deltas[unit] = squaredDelta(sigmoid(sum), target(unit, label), slopeOffset(&p.Setting))
 		}
 	}
 	for unit := range deltas {
-		deltas[unit] *= p.classWeights[class].Training
+		deltas[unit] *= p.classWeights[label].Training
 	}
 }
 
@@ -177,20 +186,24 @@ func (p *plain) Score(ctx context.Context, rows mlp.Span, points []int32, counts
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		class := p.Trial.Pattern(position, p.values[0])
+		label := p.Trial.Pattern(position, p.values[0])
 		counts.ScoringCrossings += int64(p.forward())
-		if largest(p.sums) == class {
-			score += points[class]
+		if p.isRight(label) {
+			score += points[label]
 		}
 		if p.ScoresLosses() {
-			p.addLoss(class)
+			p.addLoss(label)
 		}
 	}
 	return score, nil
 }
 
-func (p *plain) addLoss(class int) {
-	p.losses.Loss += mlp.FixedLoss(rowLoss(p.Loss, p.sums, class), p.classWeights[class].Training)
+func (p *plain) addLoss(label int) {
+	if p.Regression() {
+		p.losses.Loss += mlp.FixedLoss(halfOf(p.miss(label)*p.miss(label)), 1)
+		return
+	}
+	p.losses.Loss += mlp.FixedLoss(rowLoss(p.Loss, p.sums, label), p.classWeights[label].Training)
 }
 
 func (p *plain) TakeLosses() (taken mlp.LossSum) {

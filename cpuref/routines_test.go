@@ -256,6 +256,16 @@ func TestElementwiseRoutines(t *testing.T) {
 	}
 }
 
+func TestClamp(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		got, want := o.results(o.vectors(0, 5))
+		low, high := o.floats(len(got)), o.floats(len(got))
+		o.Clamp(got, low, high)
+		mlp.Clamp(want, low, high)
+		o.same(got, want)
+	})
+}
+
 func TestStepBiases(t *testing.T) {
 	forManyOperands(t, func(o *operands) {
 		deltas, rate := o.floats(o.vectors(0, 5)), o.float()

@@ -95,6 +95,23 @@ func TestPiecesEqualWhole(t *testing.T) {
 	})
 }
 
+func TestVectorEqualsPlainInRegressionAndWithClampedInputs(t *testing.T) {
+	needVectorCode(t)
+	rapid.Check(t, func(t *rapid.T) {
+		inputs := oneOf(t, "inputs", 3, 19)
+		trial := mlp.SyntheticRegression(inputs, mlp.Parts{Train: 53, Holdout: 9, Test: 4}, rapid.Uint64().Draw(t, "seed"))
+		if rapid.Bool().Draw(t, "clamped") {
+			trial.Low, trial.High = slices.Repeat([]float32{-0.5}, inputs), slices.Repeat([]float32{0.75}, inputs)
+		}
+		job := mlptest.Job(trial, oneOf(t, "hidden", []int{9}, nil, []int{3, 20}), oneOf(t, "batch", 1, 7, 0), oneOf(t, "rate", 0.01, 5), 3)
+		drawOptions(t, job)
+		job.Loss, job.Metric, job.ClassWeight = mlp.MSE, mlp.ByLoss, mlp.Unweighted
+		slower := *job // on-line, the two train in turns
+		slower.Rate /= 2
+		checkVectorEqualsPlain(t, job, &slower)
+	})
+}
+
 func TestVectorEqualsPlainOnlineWithEveryUnit(t *testing.T) {
 	needVectorCode(t)
 	for _, classes := range []int{2, 27, 128} {

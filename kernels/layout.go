@@ -67,8 +67,8 @@ func newDeviceRun(job *mlp.Job, trial int) deviceRun {
 type journalLine [counters]int64
 
 func (line *journalLine) recordIn(job *mlp.Job) {
-	job.RecordLosses(mlp.LossSum{Loss: line[trainLossCounter], Right: int32(line[trainRightCounter])}, line[holdoutLossCounter], line[testLossCounter])
-	job.Record(int32(line[holdoutCounter]), int32(line[testCounter]), mlp.Counts{
+	sum := func(loss, right int) mlp.LossSum { return mlp.LossSum{Loss: line[loss], Right: int32(line[right])} }
+	job.RecordEpoch(sum(trainLossCounter, trainRightCounter), sum(holdoutLossCounter, holdoutCounter), sum(testLossCounter, testCounter), mlp.Counts{
 		Epochs:           line[epochsCounter],
 		Presentations:    line[presentationsCounter],
 		Updates:          line[updatesCounter],

@@ -18,6 +18,7 @@ type shape struct {
 	online     bool
 	activation string
 	softmax    bool
+	regression bool
 	weighted   bool
 	rule       mlp.Rule
 	// These are as in mlp.Run.
@@ -27,7 +28,7 @@ type shape struct {
 func shapeOf(r mlp.Run) shape {
 	return shape{
 		net: r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, mlp.Sigmoid),
-		softmax: r.Loss == mlp.CrossEntropy, weighted: r.ClassWeight == mlp.Balanced, rule: r.Rule(),
+		softmax: r.Loss == mlp.CrossEntropy, regression: r.Regression(), weighted: r.ClassWeight == mlp.Balanced, rule: r.Rule(),
 		scoresLosses: r.ScoresLosses(), allCurves: r.AllCurves,
 	}
 }

@@ -27,6 +27,10 @@ var variety = []struct {
 	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.AdamW, WeightDecay: 0.1, Gradient: mlp.Mean}},
 	{"streamed", mlp.Setting{Batch: 7, Momentum: 0.9, Nesterov: true, WeightDecay: 0.01}},
 	{"layered", mlp.Setting{Batch: 1}},
+	{"online", mlp.Setting{Batch: 1, Loss: mlp.MSE, Metric: mlp.ByLoss}},
+	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.AdamW, Activation: mlp.ReLU, Loss: mlp.MSE, Metric: mlp.ByLoss, Gradient: mlp.Mean}},
+	{"streamed", mlp.Setting{Batch: 7, Loss: mlp.MSE, Metric: mlp.ByLoss}},
+	{"layered", mlp.Setting{Algorithm: mlp.Quickprop, Loss: mlp.MSE, Metric: mlp.ByLoss}},
 }
 
 // packOf returns runs of a setting that learn, that run out of patience, that diverge, and that follow schedules.
@@ -35,6 +39,7 @@ func packOf(setting mlp.Setting, trial *mlp.Trial, epochs int) (jobs []*mlp.Job)
 		job := mlptest.Job(trial, []int{5}, setting.Batch, rate, epochs)
 		plain := job.Setting
 		job.Setting = setting
+		job.AllCurves = setting.Regression() && setting.Batch != 7 // so that both ways to its deltas are taken
 		job.Hidden, job.Batch, job.Rate = plain.Hidden, plain.Batch, rate
 		job.Algorithm = cmp.Or(setting.Algorithm, mlp.Backprop)
 		if rate < 1e-9 {
@@ -54,11 +59,11 @@ func packOf(setting mlp.Setting, trial *mlp.Trial, epochs int) (jobs []*mlp.Job)
 }
 
 func TestEveryRuleEqualsTheCPUAndChangesHands(t *testing.T) {
-	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: 300, Holdout: 40, Test: 30}, 7)
 	for i, c := range variety {
 		t.Run(fmt.Sprintf("%d/%s", i, c.form), func(t *testing.T) {
 			t.Parallel()
 			const epochs = 9
+			trial := mlp.SyntheticFor(mlp.Network{3, 3}, c.setting.Loss, mlp.Parts{Train: 300, Holdout: 40, Test: 30}, 7)
 			device, jobs := openForm(t, c.form), packOf(c.setting, trial, epochs)
 			want := mlptest.Trained(t, plain, jobs...)
 			mlptest.Same(t, want, mlptest.Trained(t, device, jobs...))

@@ -77,7 +77,7 @@ func selfTestJobs(s shape, like mlp.Setting) []*mlp.Job {
 	}
 	like.Schedule, like.Warmup = "", 1 // the one epoch has half the rate, which tests the table of rates
 	classes := s.net[len(s.net)-1]
-	trial := mlp.SyntheticTrial(s.net[0], classes, mlp.Parts{Train: max(like.Batch, leastPatterns) + shortBatch, Holdout: 40, Test: 30}, 1)
+	trial := mlp.SyntheticFor(s.net, like.Loss, mlp.Parts{Train: max(like.Batch, leastPatterns) + shortBatch, Holdout: 40, Test: 30}, 1)
 	run := mlp.Run{Setting: like, Trial: trial, AllCurves: s.allCurves}
 	ordinary, tiny := &mlp.Job{Run: run, Until: 1}, &mlp.Job{Run: run, Until: 1}
 	tiny.Rate, tiny.InitRange = 0x1p-134, 0x1p-130
@@ -101,7 +101,7 @@ func nearlyEqual(ours, theirs *mlp.Job, start []float32) bool {
 		return true
 	}
 	closeLosses := func(a, b int64) bool { return math.Abs(float64(a-b)) <= closeEnough*float64(b) }
-	closeScores := func(a, b int32) bool { return max(a-b, b-a) <= closeCalls }
+	closeScores := func(a, b int32) bool { return max(a-b, b-a) <= closeCalls || ours.Regression() } // R² follows from the loss
 	if !slices.EqualFunc(slices.Concat(ours.TrainLoss, ours.HoldoutLoss, ours.TestLoss), slices.Concat(theirs.TrainLoss, theirs.HoldoutLoss, theirs.TestLoss), closeLosses) ||
 		!slices.EqualFunc(slices.Concat(ours.TrainRight, ours.Holdout, ours.Test), slices.Concat(theirs.TrainRight, theirs.Holdout, theirs.Test), closeScores) {
 		return false

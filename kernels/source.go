@@ -73,6 +73,7 @@ func preamble(s shape, flatItems int, q quirks) string {
 		"FLAT_ITEMS":       flatItems,
 		"ACTIVATION":       max(0, slices.Index([]string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}, s.activation)),
 		"SOFTMAX":          flag(s.softmax),
+		"REGRESSION":       flag(s.regression),
 		"WEIGHTED":         flag(s.weighted),
 		"SCORES_LOSSES":    flag(s.scoresLosses),
 		"ALL_CURVES":       flag(s.allCurves),

@@ -90,5 +90,8 @@ func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 			return grid, usageError("--%s cannot be %q: %v", p.Flag, text, err)
 		}
 	}
+	if c.String("regress") != "" && c.IsSet("loss") && slices.Contains(grid.Losses, host.CrossEntropy) {
+		return grid, usageError("cross-entropy is a loss of classes, so it cannot go with --regress: leave --loss out")
+	}
 	return grid, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
@@ -92,7 +93,7 @@ func writeTraining(p *page, t *host.Training, path string) {
 	run := t.Runs[0]
 	p.line("%s: %v", run.Dataset, run.Setting)
 	if run.HoldoutAccuracy != nil {
-		p.line("best epoch %d of %d, with hold-out %s %s", run.BestEpoch, run.Counts.Epochs, metricName(run.Metric), perCent(*run.HoldoutAccuracy))
+		p.line("best epoch %d of %d, with hold-out %s %s", run.BestEpoch, run.Counts.Epochs, metricName(run.Setting), perCent(*run.HoldoutAccuracy))
 	} else {
 		p.line("epoch %d, the last usable one, since no rows are held out", run.BestEpoch)
 	}
@@ -103,9 +104,9 @@ func writeTraining(p *page, t *host.Training, path string) {
 	p.line("\nModel: %s", path)
 }
 
-func metricName(metric string) string {
-	if metric == host.Balanced {
+func metricName(s host.Setting) string {
+	if s.Metric == host.Balanced {
 		return "balanced accuracy"
 	}
-	return "accuracy"
+	return mlp.Setting(s).ScoreName()
 }

@@ -184,7 +184,7 @@ func fitClipped(inputs []inputScaling, values []float32) {
 			values[i] = min(max(value, least), most)
 		}
 	}
-	if mean, spread := meanAndSpread(values); values[0] < values[len(values)-1] {
+	if mean, spread := mlp.MeanAndSpread(values); values[0] < values[len(values)-1] {
 		inputs[0] = inputScaling{float32(mean), reciprocal(spread), values[len(values)/2], -clipAt, clipAt}
 	}
 }

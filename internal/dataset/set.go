@@ -42,6 +42,9 @@ type Set struct {
 	possibleRows float64
 }
 
+// Regression reports whether the set has targets, and not classes.
+func (s *Set) Regression() bool { return s.Data.Targets != nil }
+
 // finish counts the classes, hashes the encoded rows, and notes if many of them repeat.
 func (s *Set) finish(ctx context.Context) error {
 	s.ClassNames = s.Schema.ClassNames()

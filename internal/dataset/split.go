@@ -122,7 +122,7 @@ func (s *Set) TrialsContext(ctx context.Context, seed uint64, split [3]float64, 
 			fitScaling(ctx, t, scale)
 		}
 		if data.Targets != nil {
-			standardiseTargets(t)
+			t.StandardiseTargets()
 		}
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

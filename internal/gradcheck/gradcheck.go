@@ -25,7 +25,7 @@ const (
 
 // Error returns the largest relative error of any layer's gradient, on a few made-up patterns.
 func Error(ctx context.Context, trainer mlp.Trainer, net mlp.Network, activation, loss string) (float64, error) {
-	trial := mlp.SyntheticTrial(net[0], net[len(net)-1], mlp.Parts{Train: patterns}, 1)
+	trial := mlp.SyntheticFor(net, loss, mlp.Parts{Train: patterns}, 1)
 	setting := mlp.Setting{Algorithm: mlp.Backprop, Hidden: net[1 : len(net)-1], Batch: patterns, Rate: rate, Activation: activation, Loss: loss}
 	job := &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}, Until: 1}
 	start := widened(job.InitialWeights())

@@ -14,7 +14,7 @@ import (
 
 func eachKind(t *testing.T, test func(t *testing.T, activation, loss string)) {
 	for _, activation := range []string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU} {
-		for _, loss := range []string{mlp.Squared, mlp.CrossEntropy} {
+		for _, loss := range []string{mlp.Squared, mlp.CrossEntropy, mlp.MSE} {
 			t.Run(activation+"/"+loss, func(t *testing.T) { test(t, activation, loss) })
 		}
 	}
@@ -23,11 +23,11 @@ func eachKind(t *testing.T, test func(t *testing.T, activation, loss string)) {
 func TestTheYardstickAgreesWithFiniteDifferences(t *testing.T) {
 	eachKind(t, func(t *testing.T, activation, loss string) {
 		setting := mlp.Setting{Hidden: []int{5, 4}, Activation: activation, Loss: loss}
-		run := mlp.Run{Setting: setting, Trial: mlp.SyntheticTrial(3, 3, mlp.Parts{Train: 6}, 2)}
+		run := mlp.Run{Setting: setting, Trial: mlp.SyntheticFor(mlp.Network{3, 3}, loss, mlp.Parts{Train: 6}, 2)}
 		p, weights := newProblem(run), widened(run.InitialWeights())
 		want := fd.Gradient(nil, func(w []float64) (sum float64) {
 			for i, output := range p.forward(w)[len(p.layers)].RawMatrix().Data {
-				if target := p.targets.RawMatrix().Data[i]; loss == mlp.Squared {
+				if target := p.targets.RawMatrix().Data[i]; loss != mlp.CrossEntropy {
 					sum += (output - target) * (output - target) / 2
 				} else {
 					sum -= target * math.Log(output)
@@ -44,6 +44,9 @@ func TestTheYardstickAgreesWithFiniteDifferences(t *testing.T) {
 func TestTheTrainerPasses(t *testing.T) {
 	eachKind(t, func(t *testing.T, activation, loss string) {
 		for _, net := range []mlp.Network{{1, 2}, {16, 32, 26}, {130, 200, 30}, {4, 8, 8, 8, 8, 8, 3}} {
+			if loss == mlp.MSE {
+				net[len(net)-1] = 1
+			}
 			if got, err := Error(t.Context(), cpuref.New(1), net, activation, loss); err != nil || got > Tolerance {
 				t.Errorf("%v: the error is %g (%v)", net, got, err)
 			}

@@ -21,7 +21,11 @@ func newProblem(run mlp.Run) problem {
 	p := problem{run.Setting, run.Network().Layers(), mat.NewDense(rows, data.Inputs, nil), mat.NewDense(rows, data.Classes, nil)}
 	pattern := make([]float32, data.Inputs)
 	for row := range rows {
-		p.targets.Set(row, run.Trial.Pattern(row, pattern), 1)
+		if label := run.Trial.Pattern(row, pattern); run.Regression() {
+			p.targets.Set(row, 0, float64(mlp.TargetOfLabel(int32(label))))
+		} else {
+			p.targets.Set(row, label, 1)
+		}
 		p.inputs.SetRow(row, widened(pattern))
 	}
 	return p
@@ -60,6 +64,9 @@ func (p problem) forward(weights []float64) []*mat.Dense {
 				floats.AddConst(-floats.LogSumExp(sums), sums)
 				value = math.Exp
 			}
+			if top && p.Regression() {
+				continue
+			}
 			for i, sum := range sums {
 				sums[i] = value(sum)
 			}
@@ -78,7 +85,7 @@ func (p problem) gradient(weights []float64) []float64 {
 	}
 	blame := new(mat.Dense)
 	blame.Sub(levels[len(p.layers)], p.targets)
-	if p.Loss != mlp.CrossEntropy {
+	if p.Loss != mlp.CrossEntropy && !p.Regression() {
 		timesSlope(blame, len(p.layers), mlp.Sigmoid)
 	}
 	for k := len(p.layers) - 1; k >= 0; k-- {

@@ -7,8 +7,8 @@ type ClassWeight struct {
 	Holdout, Test int32
 }
 
-// balancedTotal is about what a perfect balanced score comes to.
-const balancedTotal = 1 << 30
+// fullScore is an R² of 1, and about what a perfect balanced score comes to.
+const fullScore = 1 << 30
 
 // ClassWeights returns each class's weights. Unless the setting asks for
 // balance they are all 1. Balanced, the classes that occur in a part of the
@@ -27,15 +27,21 @@ func (r Run) ClassWeights() []ClassWeight {
 	if r.Metric == Balanced {
 		holdout, test := r.Trial.rowShares(parts.HoldoutSpan()), r.Trial.rowShares(parts.TestSpan())
 		for class := range weights {
-			weights[class].Holdout = int32((balancedTotal + holdout[class]/2) / holdout[class])
-			weights[class].Test = int32((balancedTotal + test[class]/2) / test[class])
+			weights[class].Holdout = int32((fullScore + holdout[class]/2) / holdout[class])
+			weights[class].Test = int32((fullScore + test[class]/2) / test[class])
 		}
 	}
 	return weights
 }
 
+// CountsRows reports whether a score is the number of rows that are right.
+func (s Setting) CountsRows() bool { return s.Metric != Balanced && !s.Regression() }
+
 // FullScores returns the scores of a network that gets every row right.
 func (r Run) FullScores() (holdout, test int32) {
+	if r.Regression() {
+		return fullScore, fullScore
+	}
 	weights, parts := r.ClassWeights(), r.Trial.Parts
 	for class, rows := range r.Trial.classCounts(parts.HoldoutSpan()) {
 		holdout += int32(rows) * weights[class].Holdout

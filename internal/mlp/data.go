@@ -75,19 +75,20 @@ type Trial struct {
 	Offset, Factor, Fill []float32
 	// Low and High, unless they are nil, then limit each input.
 	Low, High []float32
-	// Targets has, for each row of a regression's Data, its target less TargetMean, over TargetSpread.
-	Targets                  []float32
-	TargetMean, TargetSpread float64
+	// A regression learns each target less TargetMean, over TargetSpread. StandardiseTargets sets all of these.
+	TargetMean, TargetSpread        float64
+	targetLabels                    []int32
+	holdoutVariation, testVariation float64
 	// KeepOrder says that no epoch shuffles the training rows.
 	KeepOrder bool
 }
 
-// Pattern writes the scaled inputs at a position into inputs, and returns the class.
+// Pattern writes the scaled inputs at a position into inputs, and returns the label.
 func (t *Trial) Pattern(position int, inputs []float32) int {
 	row := int(t.Rows[position])
 	Scale(inputs, t.Data.Row(row), t.Offset, t.Factor, t.Fill)
 	Clamp(inputs, t.Low, t.High)
-	return int(t.Data.Labels[row])
+	return int(t.Labels()[row])
 }
 
 // Scale turns a row's raw values into inputs, for training and prediction alike.

@@ -28,9 +28,9 @@ func FixedLoss(loss, classWeight float32) int64 { return int64(loss * (classWeig
 func MeanLoss(sum int64, rows int) float64 { return float64(sum) / LossScale / float64(rows) }
 
 // ScoresLosses reports whether the run records its hold-out and test loss.
-func (r Run) ScoresLosses() bool { return r.AllCurves || r.Metric == ByLoss }
+func (r Run) ScoresLosses() bool { return r.AllCurves || r.Metric == ByLoss || r.Regression() }
 
-// LossSum is the fixed-point loss of some rows and, if they are training rows, how many were classified rightly.
+// LossSum is the fixed-point loss of some rows and their score, which for training rows is the number classified rightly.
 type LossSum struct {
 	Loss  int64
 	Right int32
@@ -51,10 +51,14 @@ type LossCurves struct {
 // HasAllCurves reports whether these are the curves of a run with AllCurves.
 func (c *LossCurves) HasAllCurves() bool { return len(c.TrainLoss) > 0 }
 
-// RecordLosses appends an epoch to the curves that the job's run asks for.
-func (j *Job) RecordLosses(training LossSum, holdout, test int64) {
+// RecordEpoch appends an epoch to the job's counts, and to the curves that its run asks for.
+func (j *Job) RecordEpoch(training, holdout, test LossSum, counts Counts) {
+	if j.Regression() {
+		holdout.Right, test.Right = r2Score(holdout.Loss, j.Trial.holdoutVariation), r2Score(test.Loss, j.Trial.testVariation)
+	}
+	j.Record(holdout.Right, test.Right, counts)
 	if j.ScoresLosses() {
-		j.HoldoutLoss, j.TestLoss = append(j.HoldoutLoss, holdout), append(j.TestLoss, test)
+		j.HoldoutLoss, j.TestLoss = append(j.HoldoutLoss, holdout.Loss), append(j.TestLoss, test.Loss)
 	}
 	if j.AllCurves {
 		j.TrainLoss, j.TrainRight = append(j.TrainLoss, training.Loss), append(j.TrainRight, training.Right)

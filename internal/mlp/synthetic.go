@@ -29,3 +29,23 @@ func SyntheticTrial(inputs, classes int, parts Parts, seed uint64) *Trial {
 	}
 	return t
 }
+
+// SyntheticRegression is like SyntheticTrial, with a number to predict.
+func SyntheticRegression(inputs int, parts Parts, seed uint64) *Trial {
+	t, noise := SyntheticTrial(inputs, 4, parts, seed), Stream(Stream(seed).At(4))
+	for row, class := range t.Data.Labels {
+		t.Data.Targets = append(t.Data.Targets, float32(10*class)+noise.Signed(uint64(row)))
+	}
+	clear(t.Data.Labels)
+	t.Data.Classes = 1
+	t.StandardiseTargets()
+	return t
+}
+
+// SyntheticFor makes a problem for a network and a loss.
+func SyntheticFor(net Network, loss string, parts Parts, seed uint64) *Trial {
+	if loss == MSE {
+		return SyntheticRegression(net[0], parts, seed)
+	}
+	return SyntheticTrial(net[0], net[len(net)-1], parts, seed)
+}

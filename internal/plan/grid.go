@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
@@ -22,6 +23,9 @@ func DefaultGrid() (g Grid) {
 // GridOf returns the grid of one setting. A word or a number that the setting leaves out has its default.
 func GridOf(s mlp.Setting) Grid {
 	g := DefaultGrid()
+	if s.Regression() { // the data decides that, and --loss has no word for it
+		s.Loss = mlp.Squared
+	}
 	for _, p := range Parameters {
 		// A cascade may be allowed no hidden unit, but one with no pool either has left both out.
 		if p.OptionOf != mlp.Cascade || s.Pool != 0 || s.MaxHidden != 0 {
@@ -71,6 +75,22 @@ func (g Grid) CheckSingle() error {
 		return badinput.New("cascade builds a network that is not layered, which a model cannot hold: give another --algorithm, or use sweep")
 	}
 	return g.CheckFixedRates()
+}
+
+// forTask returns the grid as it applies to a data set, which must be of the same kind as the plan's first. A regression has one loss and one metric.
+func (g Grid) forTask(set, first *dataset.Set) (Grid, error) {
+	switch {
+	case set.Regression() != first.Regression():
+		return g, badinput.New("only one of %q and %q is a regression, and R² cannot be compared with accuracy: sweep them apart", first.Name, set.Name)
+	case !set.Regression():
+		return g, nil
+	case slices.Contains(g.Algorithms, mlp.Cascade):
+		return g, badinput.New("cascade only classifies, so it cannot go with --regress: give another --algorithm")
+	case g.ClassWeight == mlp.Balanced || g.Metric == mlp.Balanced:
+		return g, badinput.New("a regression has no classes to balance: leave out --class-weight and --metric")
+	}
+	g.Losses, g.Metric = []string{mlp.MSE}, mlp.ByLoss
+	return g, nil
 }
 
 // blankSetting has the values that an algorithm keeps for the parameters that it ignores.

@@ -75,7 +75,11 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range g.settings(task.Parts.Train) {
+		own, err := g.forTask(d.Set, data[0].Set)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range own.settings(task.Parts.Train) {
 			point, err := p.newPoint(task, s)
 			if err != nil {
 				return nil, err
@@ -224,5 +228,6 @@ func (t *Task) Record() store.Dataset {
 	return store.Dataset{
 		Name: t.Set.Name, Source: t.Set.Source, Reading: t.Reading, Hash: t.Set.Hash,
 		Inputs: t.Inputs, Classes: t.Set.Data.Classes, Parts: t.Parts, CommonestInTest: t.Set.CommonestInTest(t.Trials[0]),
+		Regression: t.Set.Regression(),
 	}
 }

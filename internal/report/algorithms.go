@@ -60,7 +60,8 @@ func algorithmTable(s *study.Study) *table {
 }
 
 // algorithmFindings says where the measures disagree, and what they could not rank.
-func algorithmFindings(r *study.Ranking) []string {
+func algorithmFindings(s *study.Study) []string {
+	r := s.Ranking
 	var findings, packed []string
 	for _, d := range r.Disagreements {
 		findings = append(findings, fmt.Sprintf("By %s, %s is ahead of %s, yet it needs %s times the operations.",
@@ -72,7 +73,7 @@ func algorithmFindings(r *study.Ranking) []string {
 	for _, e := range r.Entries {
 		switch {
 		case e.ToSafe == nil && e.Peak.Epoch > 0:
-			findings = append(findings, fmt.Sprintf("The best accuracy of %s was %s.", e.Algorithm, finePercent(e.Peak.Accuracy)))
+			findings = append(findings, fmt.Sprintf("The best %s of %s was %s.", scoreName(s), e.Algorithm, finePercent(e.Peak.Accuracy)))
 		case e.ToSafe != nil && e.SecondsToSafe == nil:
 			packed = append(packed, e.Algorithm)
 		}

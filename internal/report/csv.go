@@ -19,6 +19,9 @@ type sheet struct {
 	rows   iter.Seq[[]study.Column]
 }
 
+// namesOfR2 renames a regression's columns.
+var namesOfR2 = strings.NewReplacer("_accuracy", "_r2", "Acc", "R2")
+
 // sheets lists the tables that cover all the data sets.
 func sheets(studies []*study.Study) []sheet {
 	all := []sheet{
@@ -27,7 +30,15 @@ func sheets(studies []*study.Study) []sheet {
 	}
 	all = appendSheet(all, "overview.csv", overviewRows(studies))
 	all = appendSheet(all, "minibatch.csv", miniBatchRows(studies))
-	return appendSheet(all, "algorithms.csv", algorithmRows(studies))
+	all = appendSheet(all, "algorithms.csv", algorithmRows(studies))
+	if len(studies) > 0 && studies[0].Dataset.Regression {
+		for _, s := range all {
+			for i := range s.header {
+				s.header[i].Name = namesOfR2.Replace(s.header[i].Name)
+			}
+		}
+	}
+	return all
 }
 
 func rowSheet[Row any](file string, studies []*study.Study, rowsOf func(*study.Study) []Row) sheet {

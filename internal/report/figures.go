@@ -82,7 +82,7 @@ func safeName(s *study.Study) string {
 func accuracyChart(s *study.Study, x string) chart.Lines {
 	l := chart.Lines{
 		X:     chart.Axis{Label: x, Log: true},
-		Y:     chart.Axis{Label: scoredOn(s) + " accuracy (%)"},
+		Y:     chart.Axis{Label: curveScore(s) + " (%)"},
 		Level: 100 * s.Safe, LevelLabel: safeName(s),
 	}
 	l.Y.Include(l.Level)
@@ -122,8 +122,8 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 		}
 		panels = append(panels, panel)
 	}
-	f := figure{Caption: fmt.Sprintf("Mean %s accuracy after each epoch, with a band of one standard deviation across trials. "+
-		"A dot marks where a curve first gets to the %s accuracy.", scoredOn(s), safeName(s))}
+	f := figure{Caption: fmt.Sprintf("Mean %s after each epoch, with a band of one standard deviation across trials. "+
+		"A dot marks where a curve first gets to the %s %s.", curveScore(s), safeName(s), scoreName(s))}
 	for _, panel := range panels {
 		panel.X, panel.Y = shared.X, shared.Y
 		f.Charts = append(f.Charts, panel.SVG())
@@ -142,20 +142,20 @@ func bestRateColour(index int) int { return (4 + index) % mostBestRates }
 
 func costFigure(s *study.Study, bestRates []*study.Result, families [][]*study.Result) figure {
 	l := accuracyChart(s, "operations")
-	l.Title = "Accuracy against work"
+	l.Title = capitalised(scoreName(s)) + " against work"
 	for i, r := range bestRates {
 		points := curvePoints(&l, r, func(p study.Point) float64 { return p.Operations }, false)
 		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: bestRateColour(i), Points: points})
 	}
-	f := figure{[]template.HTML{l.SVG()}, "Accuracy against work shows the leading batch sizes, each at its best rate."}
+	f := figure{[]template.HTML{l.SVG()}, l.Title + " shows the leading batch sizes, each at its best rate."}
 	for _, family := range families {
 		if len(family) > 1 {
 			f.Charts = append(f.Charts, heatMap(s, family).SVG())
 		}
 	}
 	if len(f.Charts) > 1 {
-		f.Caption += fmt.Sprintf(" Each cell of a grid has a setting's peak accuracy, shaded by how far it is under the best, "+
-			"and its epochs to the %s accuracy if it reached that. The recommended setting is outlined.", safeName(s))
+		f.Caption += fmt.Sprintf(" Each cell of a grid has a setting's peak %s, shaded by how far it is under the best, "+
+			"and its epochs to the %s %[1]s if it reached that. The recommended setting is outlined.", scoreName(s), safeName(s))
 	}
 	return f
 }
@@ -173,7 +173,7 @@ var shades = []struct {
 }
 
 func heatMap(s *study.Study, family []*study.Result) chart.HeatMap {
-	h := chart.HeatMap{Title: cmp.Or(family[0].Family, "Peak accuracy (%)"), RowLabel: "batch size", ColumnLabel: "rate"}
+	h := chart.HeatMap{Title: cmp.Or(family[0].Family, "Peak "+scoreName(s)+" (%)"), RowLabel: "batch size", ColumnLabel: "rate"}
 	rates := ratesOf(family)
 	for _, rate := range rates {
 		h.Columns = append(h.Columns, rateText(rate))
@@ -207,7 +207,7 @@ func heatCell(s *study.Study, r *study.Result) chart.Cell {
 }
 
 func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
-	goal := " to the " + safeName(s) + " accuracy"
+	goal := " to the " + safeName(s) + " " + scoreName(s)
 	work, time := chart.Bars{Title: "Work: operations" + goal}, chart.Bars{Title: "Wall time: seconds" + goal}
 	for i, r := range bestRates {
 		bar := chart.Bar{Label: r.Label, Colour: bestRateColour(i), Open: r.ToSafe == nil}
@@ -228,7 +228,7 @@ func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 		"Operations depend only on the method, and are the same on every device. Seconds also depend on the machine: " +
 			"a batch's patterns can be worked on at once, so batch training can need a hundred times the operations and still finish first on a GPU. " +
 			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +
-			"An open bar is the whole of a run that never reached the accuracy."}
+			"An open bar is the whole of a run that never reached it."}
 }
 
 // slowDownChart has a mark for each data set and family.

@@ -172,3 +172,5 @@ func safeEpochs(s study.SafeRate) string {
 	}
 	return whole(float64(s.Epoch))
 }
+
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -23,15 +23,17 @@ var (
 
 // page is what page.html shows.
 type page struct {
-	Title    string
-	Style    template.CSS
-	Answer   answer
-	Notices  []string
-	Advice   *table // nil for a single data set
-	Overview *overview
-	Sections []section
-	Protocol store.Protocol
-	Sweeps   []store.Sweep
+	Title string
+	Style template.CSS
+	// Score and Guess are the scoreName and the guessName.
+	Score, Guess string
+	Answer       answer
+	Notices      []string
+	Advice       *table // nil for a single data set
+	Overview     *overview
+	Sections     []section
+	Protocol     store.Protocol
+	Sweeps       []store.Sweep
 }
 
 // overview is the part of the page that compares on-line with full batch.
@@ -57,6 +59,8 @@ func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *pa
 	pg := &page{
 		Title:    plural(len(studies), "data set"),
 		Style:    template.CSS(pageStyle + chart.Style),
+		Score:    scoreName(studies...),
+		Guess:    guessName(studies...),
 		Answer:   overallAnswer(studies),
 		Notices:  []string{partialNotice(studies)},
 		Overview: newOverview(contrasts(studies)),
@@ -108,7 +112,7 @@ func newSection(index int, s *study.Study) section {
 		}
 	}
 	if s.Ranking != nil {
-		sec.Tables, sec.Findings = append(sec.Tables, algorithmTable(s)), algorithmFindings(s.Ranking)
+		sec.Tables, sec.Findings = append(sec.Tables, algorithmTable(s)), algorithmFindings(s)
 	}
 	return sec
 }

@@ -18,6 +18,25 @@ func scoredOn(s *study.Study) string {
 	return "hold-out"
 }
 
+// scoreName is what the curves measure. A folder's data sets are all regressions, or none is.
+func scoreName(studies ...*study.Study) string {
+	if len(studies) > 0 && studies[0].Dataset.Regression {
+		return "R²"
+	}
+	return "accuracy"
+}
+
+// curveScore is as in "hold-out accuracy".
+func curveScore(s *study.Study) string { return scoredOn(s) + " " + scoreName(s) }
+
+// guessName says what a model has to beat.
+func guessName(studies ...*study.Study) string {
+	if len(studies) > 0 && studies[0].Dataset.Regression {
+		return "always guessing the mean"
+	}
+	return "always guessing the commonest class"
+}
+
 // answer says which setting to use, in a few words and then with its reasons.
 type answer struct{ Advice, Reasons, Ties string }
 
@@ -29,25 +48,28 @@ func answerFor(s *study.Study) answer {
 		if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged > 0 }) {
 			return answer{"On " + name + ", every run that trained has diverged:", "try smaller rates.", ""}
 		}
+		if s.Dataset.Regression {
+			return answer{"For " + name + ", there is nothing to recommend yet:", "no trained run has an R² above 0.", ""}
+		}
 		return answer{"For " + name + ", there is nothing to recommend yet:", "no trained run has classified a row correctly.", ""}
 	}
 	r := s.Recommended.Result
 	reasons := "it " + costClause(s, r)
 	if !math.IsNaN(r.Test.Mean) {
-		reasons += fmt.Sprintf(", and at its best epoch scores %s on the test rows, where always guessing the commonest class scores %s",
-			percent(r.Test.Mean), percent(r.Guess))
+		reasons += fmt.Sprintf(", and at its best epoch scores %s on the test rows, where %s scores %s",
+			percent(r.Test.Mean), guessName(s), percent(r.Guess))
 	}
 	return answer{fmt.Sprintf("For %s, use %s:", name, r.FullLabel(s.Dataset.Parts)), reasons + ".", tiedSentence(s)}
 }
 
 func costClause(s *study.Study, r *study.Result) string {
 	if r.ToSafe == nil {
-		return fmt.Sprintf("gets nearest to the target of %s, which no setting reached, with a mean %s accuracy of %s after %s",
-			percent(s.Safe), scoredOn(s), percent(r.Peak.Accuracy), plural(r.Peak.Epoch, "epoch"))
+		return fmt.Sprintf("gets nearest to the target of %s, which no setting reached, with a mean %s of %s after %s",
+			percent(s.Safe), curveScore(s), percent(r.Peak.Accuracy), plural(r.Peak.Epoch, "epoch"))
 	}
-	goal := fmt.Sprintf("comes within half a point of the best mean %s accuracy, %s,", scoredOn(s), percent(s.Best))
+	goal := fmt.Sprintf("comes within half a point of the best mean %s, %s,", curveScore(s), percent(s.Best))
 	if s.Options.Target > 0 {
-		goal = fmt.Sprintf("reaches the target %s accuracy of %s", scoredOn(s), percent(s.Safe))
+		goal = fmt.Sprintf("reaches the target %s of %s", curveScore(s), percent(s.Safe))
 	}
 	return fmt.Sprintf("%s in %s and %s operations", goal, plural(int(r.ToSafe.Epochs), "epoch"), spoken(float64(r.ToSafe.Operations)))
 }
@@ -64,13 +86,13 @@ func tiedSentence(s *study.Study) string {
 	}
 	switch {
 	case len(labels) > 0:
-		return fmt.Sprintf("Its %s accuracy cannot be told apart from that of %s.", scoredOn(s), list(labels))
+		return fmt.Sprintf("Its %s cannot be told apart from that of %s.", curveScore(s), list(labels))
 	case len(s.Results) == 1:
 		return ""
 	case !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }):
-		return "There are too few trials to compare its accuracy with that of the other settings."
+		return "There are too few trials to compare its " + scoreName(s) + " with that of the other settings."
 	}
-	return "Its " + scoredOn(s) + " accuracy can be told apart from that of every other setting."
+	return "Its " + curveScore(s) + " can be told apart from that of every other setting."
 }
 
 func list(items []string) string {
@@ -106,7 +128,7 @@ func overallAnswer(studies []*study.Study) answer {
 		if n > 0 {
 			choice := [...]string{"on-line training", "a mini-batch", "full batch"}[i]
 			if len(shares) == 0 {
-				shares = append(shares, strings.ToUpper(choice[:1])+choice[1:]+" is the best choice on "+someOf(n, len(studies)))
+				shares = append(shares, capitalised(choice)+" is the best choice on "+someOf(n, len(studies)))
 			} else {
 				shares = append(shares, fmt.Sprintf("%s on %d", choice, n))
 			}
@@ -202,7 +224,7 @@ func safeClause(s study.SafeRate) string {
 // coarseNotice names the data sets on which a single row can change what is safe.
 func coarseNotice(studies ...*study.Study) string {
 	coarse := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Coarse() || len(s.Runs) == 0 })
-	const consequence = ", so a single row can change which settings reach the safe accuracy."
+	consequence := ", so a single row can change which settings reach the safe " + scoreName(studies...) + "."
 	switch {
 	case len(coarse) == 0:
 		return ""
@@ -231,6 +253,9 @@ func cautions(s *study.Study) []string {
 		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
 	} else if len(s.Results) > 0 && s.Results[0].Metric == mlp.Balanced {
 		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
+	}
+	if s.Dataset.Regression {
+		notes = append(notes, "R² is given in per cent, and counts as 0 where it is negative.")
 	}
 	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
 		notes = append(notes, fmt.Sprintf("The recommended setting later diverged in %s.", plural(s.Recommended.Result.Diverged, "run")))

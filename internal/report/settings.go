@@ -27,9 +27,13 @@ var marks = []mark{
 
 func describeData(s *study.Study) string {
 	d := s.Dataset
-	return fmt.Sprintf("%s training, %s hold-out and %s test rows; %d classes; %s",
+	task := fmt.Sprint(d.Classes, " classes")
+	if d.Regression {
+		task = "a regression"
+	}
+	return fmt.Sprintf("%s training, %s hold-out and %s test rows; %s; %s",
 		whole(float64(d.Parts.Train)), whole(float64(d.Parts.Holdout)), whole(float64(d.Parts.Test)),
-		d.Classes, plural(len(s.Runs), "run"))
+		task, plural(len(s.Runs), "run"))
 }
 
 // addSettings adds a row for each setting, under its family's label.
@@ -48,7 +52,7 @@ func (t *table) addSettings(s *study.Study, cells func(*study.Result) []string) 
 func terminalSettings(s *study.Study) *table {
 	t := &table{Columns: slices.Concat(
 		[]heading{{}, {Name: "batch", Text: true}, {Name: "rate"}},
-		columnsUnder("accuracy %", "peak", "test"),
+		columnsUnder(scoreName(s)+" %", "peak", "test"),
 		columnsUnder("to "+finePercent(s.Safe), "epochs", "crossings"),
 		columnsUnder("whole run", "epochs", "crossings", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
@@ -85,7 +89,7 @@ func pageSettings(s *study.Study) *table {
 	t := &table{Title: "Every setting", Columns: slices.Concat(
 		[]heading{{Name: "batch", Text: true}, {Name: "rate"}, {Name: "notes", Text: true}},
 		columnsUnder(scoredOn(s)+" curve", "peak %", "epoch"),
-		columnsUnder("test accuracy %", "mean", interval),
+		columnsUnder("test "+scoreName(s)+" %", "mean", interval),
 		columnsUnder("to "+finePercent(s.Safe), "epochs", "operations"),
 		columnsUnder("whole run", "operations", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
@@ -125,7 +129,7 @@ func plusMinus(i study.Interval) string {
 func adviceTable(studies []*study.Study) *table {
 	t := &table{Title: "The setting to use", Columns: slices.Concat(
 		[]heading{{Name: "data set", Text: true}, {Name: "setting", Text: true}},
-		columnsUnder("test accuracy %", "setting", "guess"),
+		columnsUnder("test "+scoreName(studies...)+" %", "setting", "guess"),
 		columnsUnder("cost", "epochs", "operations"),
 		[]heading{{Name: "tied"}},
 	)}

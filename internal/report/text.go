@@ -54,7 +54,7 @@ func (t *terminal) comparisons(s *study.Study) {
 	}
 	if s.Ranking != nil {
 		t.table(algorithmTable(s))
-		t.paragraph(algorithmFindings(s.Ranking)...)
+		t.paragraph(algorithmFindings(s)...)
 	}
 }
 

@@ -41,6 +41,8 @@ type Dataset struct {
 	// CommonestInTest counts the test rows of the commonest class, in trial 0.
 	// Without groups it is the same in every trial.
 	CommonestInTest int `json:"commonest_in_test"`
+	// Regression says that the scores are R², and not accuracies. Classes is then 1, for the one output.
+	Regression bool `json:"regression,omitempty"`
 	// Reading is JSON that says how to read Source again. Like Source, it may change while the data does not.
 	Reading string `json:"reading,omitempty"`
 }
@@ -92,7 +94,7 @@ type Run struct {
 	Digest  string  `json:"digest"`
 	// Weights is the size of the network, biases included.
 	Weights int `json:"weights,omitempty"`
-	// FullHoldout and FullTest are perfect scores under the balanced metric. Otherwise they are 0, and a score counts rows.
+	// FullHoldout and FullTest are perfect scores under the balanced metric, or in a regression. Otherwise they are 0, and a score counts rows.
 	FullHoldout int32 `json:"full_holdout,omitempty"`
 	FullTest    int32 `json:"full_test,omitempty"`
 	// Short says that a policy ended the run before the epochs that its sweep allowed. The plans hold it, and not the log.

@@ -75,6 +75,9 @@ func guess(d store.Dataset, s mlp.Setting) float64 {
 
 // Chance is the accuracy of the best constant guess. With no test rows to count, it takes the classes to be of equal size.
 func Chance(d store.Dataset, s mlp.Setting) float64 {
+	if d.Regression {
+		return 0
+	}
 	if balanced(s) || d.Parts.Test == 0 {
 		return 1 / float64(d.Classes)
 	}

@@ -97,7 +97,7 @@ func (e *extension) Next(curves Curves) (round Round) {
 			}
 		}
 		if len(round.Goals) > 0 {
-			round.Notice = "extending " + english.Count(len(round.Goals), "setting") + " whose hold-out accuracy is still rising"
+			round.Notice = "extending " + english.Count(len(round.Goals), "setting") + " whose hold-out " + round.Goals[0].ScoreName() + " is still rising"
 		}
 	}
 	e.last, e.begun = round.Goals, true

@@ -95,7 +95,7 @@ func (e *entry) record() *store.Run {
 	if job.Weights != nil && job.Epoch() >= 0 {
 		run.Digest, run.Weights = mlp.Digest(job.Weights), len(job.Weights)
 	}
-	if job.Metric == mlp.Balanced {
+	if !job.CountsRows() {
 		run.FullHoldout, run.FullTest = job.FullScores()
 	}
 	return run
@@ -112,7 +112,7 @@ func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
 		if job.Epoch() > job.Until { // a longer run was reused, which must change no decision
 			run.State = mlp.State{Holdout: job.Holdout[:job.Until+1], Ledger: job.Ledger}
 		}
-		if job.Metric == mlp.Balanced {
+		if !job.CountsRows() {
 			run.FullHoldout, _ = job.FullScores()
 		}
 		runs = append(runs, run)

@@ -48,6 +48,7 @@ INLINE float hiddenDelta(float blame, float a) {
 INLINE float weighted(View v, float delta, int label) { return WEIGHTED ? delta * v.classes[label].training : delta; }
 
 INLINE float squaredDelta(View v, float sum, int unit, int label) {
+  if (REGRESSION) return as_float(label) - sum;
   float a = sigmoid(sum), steepness = RULE == QUICKPROP ? slope(a) + 0.1f : slope(a);
   return weighted(v, ((unit == label ? 1.0f : 0.0f) - a) * steepness, label);
 }

@@ -7,6 +7,7 @@
 //   ACTIVATION, RULE     as numbered in arithmetic.cl; MEMORIES is how many arrays the rule keeps
 //   ADAM_LIKE            1 if the rule takes Adam's step, with its ADAM_CORRECTIONS corrections
 //   SOFTMAX, WEIGHTED    1 for cross-entropy, and for balanced class weights
+//   REGRESSION           1 for a linear output; a label is then the bits of the standardised target
 //   SCORES_LOSSES        1 to sum the hold-out and test loss, with LOSS_SCALE and MOST_LOSS as in package mlp
 //   ALL_CURVES           1 to sum the training rows' loss too, and count those that are right
 //   BLOCK                the most patterns whose gradient is one chain of multiply-adds

@@ -76,7 +76,7 @@ INLINE float outputDelta(View v, Shared s, float sum, Tally *tally) {
   float term = terms[ITEM] = lossTerm(sum, sums[best], ITEM, s.label), total = 0.0f;
   SYNC;
   UNROLLED(k, CLASSES) total += terms[k];
-  if (ALL_CURVES && ITEM == 0) tallyPresented(tally, best == s.label, fixedLoss(v, total, sums[best], sums[s.label], s.label));
+  if (ALL_CURVES && ITEM == 0) tallyPresented(tally, isRight(best, s.label), fixedLoss(v, total, sums[best], sums[unitOf(s.label)], s.label));
   return SOFTMAX ? softmaxDelta(v, term, reciprocal(total), ITEM, s.label) : squaredDelta(v, sum, ITEM, s.label);
 }
 

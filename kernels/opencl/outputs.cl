@@ -8,10 +8,15 @@ INLINE float logarithm(float x) {
   return fma((float)e, 0x1.62e43p-1f, series * s);
 }
 
+INLINE bool isRight(int best, int label) { return !REGRESSION && best == label; }
+
+// The output that belongs to a label.
+INLINE int unitOf(int label) { return REGRESSION ? 0 : label; }
+
 // A loss needs the total of these over the outputs, in order.
 INLINE float lossTerm(float sum, float largestSum, int unit, int label) {
   if (SOFTMAX) return softmaxTerm(sum, largestSum);
-  float miss = (unit == label ? 1.0f : 0.0f) - sigmoid(sum);
+  float miss = REGRESSION ? as_float(label) - sum : (unit == label ? 1.0f : 0.0f) - sigmoid(sum);
   return miss * miss;
 }
 
@@ -35,16 +40,16 @@ INLINE ulong fixedLoss(View v, float total, float largestSum, float labelSum, in
   INLINE ulong lossOf(View v, space const float *sums, int stride, int best, int label) {          \
     float most = sums[best * stride], total = 0.0f;                                                \
     for (int k = 0; k < CLASSES; k++) total += lossTerm(sums[k * stride], most, k, label);         \
-    return fixedLoss(v, total, most, sums[label * stride], label);                                 \
+    return fixedLoss(v, total, most, sums[unitOf(label) * stride], label);                         \
   }                                                                                                \
   INLINE void judge(View v, space const float *sums, int stride, int position, int label, Tally *tally) { \
     int best = largest(sums, stride);                                                              \
-    if (best == label) tallyRight(tally, v, position, label);                                      \
+    if (isRight(best, label)) tallyRight(tally, v, position, label);                               \
     if (SCORES_LOSSES) tallyLoss(tally, v, position, lossOf(v, sums, stride, best, label));        \
   }                                                                                                \
   INLINE void makeDeltas(View v, space float *sums, int stride, int label, bool real, Tally *tally) { \
     int best = largest(sums, stride);                                                              \
-    if (ALL_CURVES && real) tallyPresented(tally, best == label, lossOf(v, sums, stride, best, label)); \
+    if (ALL_CURVES && real) tallyPresented(tally, isRight(best, label), lossOf(v, sums, stride, best, label)); \
     if (!SOFTMAX) {                                                                                \
       for (int k = 0; k < CLASSES; k++) sums[k * stride] = squaredDelta(v, sums[k * stride], k, label); \
       return;                                                                                      \

@@ -17,6 +17,10 @@ func scaleAll() {
 	alongSlices([]int{1}, []string{"values"}, func(s []group) { s[0].assign(factor.times(s[0])) })
 }
 
+func clampAll() {
+	alongSlices([]int{1}, []string{"values", "low", "high"}, func(s []group) { s[0].assign(s[0].atLeast(s[1]).atMost(s[2])) })
+}
+
 func stepBiases() {
 	rate := broadcast(parameter("rate"))
 	alongSlices([]int{1}, []string{"biases", "steps", "deltas"}, func(s []group) { takeBiasSteps(s[0], s[1], s[2].copied(), rate) })

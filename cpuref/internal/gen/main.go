@@ -62,6 +62,7 @@ func routines() {
 	routine("CrossEntropies", crossEntropies)
 	routine("Add", addAll)
 	routine("Scale", scaleAll)
+	routine("Clamp", clampAll)
 	for _, r := range rules {
 		variant("Steps", r.name, func() { steps(r) })
 	}

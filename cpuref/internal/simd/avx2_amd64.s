@@ -7102,7 +7102,6 @@ skip1:
 	RET
 
 // func avx2SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
-// Requires: AVX, AVX2, FMA3
 TEXT ·avx2SquaredLosses(SB), NOSPLIT, $0-88
 	VBROADCASTSS constants<>+368(SB), Y0
 	MOVQ         values_base+24(FP), AX
@@ -7189,7 +7188,6 @@ skip1:
 	RET
 
 // func avx2CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
-// Requires: AVX, AVX2, FMA3
 TEXT ·avx2CrossEntropies(SB), NOSPLIT, $0-88
 	VBROADCASTSS constants<>+368(SB), Y0
 	MOVQ         values_base+24(FP), AX
@@ -7363,6 +7361,31 @@ loop2:
 	ADDQ    $+32, AX
 	ADDQ    $-8, CX
 	CMPQ    CX, $+8
+	JGE     loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func avx2Clamp(values []float32, low []float32, high []float32)
+TEXT ·avx2Clamp(SB), NOSPLIT, $0-72
+	MOVQ values_base+0(FP), AX
+	MOVQ low_base+24(FP), CX
+	MOVQ high_base+48(FP), DX
+	MOVQ values_len+8(FP), BX
+	CMPQ BX, $+8
+	JLT  skip1
+
+loop2:
+	VMOVUPS (AX), Y0
+	VMAXPS  (CX), Y0, Y0
+	VMINPS  (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	ADDQ    $-8, BX
+	CMPQ    BX, $+8
 	JGE     loop2
 
 skip1:

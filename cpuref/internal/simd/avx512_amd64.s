@@ -12919,7 +12919,6 @@ skip1:
 	RET
 
 // func avx512SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
-// Requires: AVX, AVX512F
 TEXT ·avx512SquaredLosses(SB), NOSPLIT, $0-88
 	VBROADCASTSS constants<>+496(SB), Z0
 	MOVQ         values_base+24(FP), AX
@@ -13006,7 +13005,6 @@ skip1:
 	RET
 
 // func avx512CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
-// Requires: AVX, AVX512F
 TEXT ·avx512CrossEntropies(SB), NOSPLIT, $0-88
 	VBROADCASTSS constants<>+496(SB), Z0
 	MOVQ         values_base+24(FP), AX
@@ -13180,6 +13178,31 @@ loop2:
 	ADDQ    $+64, AX
 	ADDQ    $-16, CX
 	CMPQ    CX, $+16
+	JGE     loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func avx512Clamp(values []float32, low []float32, high []float32)
+TEXT ·avx512Clamp(SB), NOSPLIT, $0-72
+	MOVQ values_base+0(FP), AX
+	MOVQ low_base+24(FP), CX
+	MOVQ high_base+48(FP), DX
+	MOVQ values_len+8(FP), BX
+	CMPQ BX, $+16
+	JLT  skip1
+
+loop2:
+	VMOVUPS (AX), Z0
+	VMAXPS  (CX), Z0, Z0
+	VMINPS  (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $-16, BX
+	CMPQ    BX, $+16
 	JGE     loop2
 
 skip1:

@@ -15064,6 +15064,35 @@ loop2:
 skip1:
 	RET
 
+// func neonClamp(values []float32, low []float32, high []float32)
+TEXT ·neonClamp(SB), NOSPLIT, $0-72
+	MOVD $constants<>+0(SB), R20
+	MOVD values_base+0(FP), R0
+	MOVD low_base+24(FP), R1
+	MOVD high_base+48(FP), R2
+	MOVD values_len+8(FP), R3
+	CMP  $+4, R3
+	BLT  skip1
+
+loop2:
+	FMOVQ 0(R0), F0
+	FMOVQ 0(R1), F1
+	WORD  $0x6ea1e402 // VFCMGT V1.S4, V0.S4, V2.S4
+	VBSL  V1.B16, V0.B16, V2.B16
+	FMOVQ 0(R2), F0
+	WORD  $0x6ea2e401 // VFCMGT V2.S4, V0.S4, V1.S4
+	VBSL  V0.B16, V2.B16, V1.B16
+	FMOVQ F1, 0(R0)
+	ADD   $16, R0, R0
+	ADD   $16, R1, R1
+	ADD   $16, R2, R2
+	ADD   $-4, R3, R3
+	CMP   $+4, R3
+	BGE   loop2
+
+skip1:
+	RET
+
 // func neonDescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 TEXT ·neonDescentSteps(SB), NOSPLIT, $0-116
 	MOVD $constants<>+0(SB), R20

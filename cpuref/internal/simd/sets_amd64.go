@@ -28,6 +28,7 @@ var Sets = []*Set{
 		CrossEntropies:   avx512CrossEntropies,
 		Add:              avx512Add,
 		Scale:            avx512Scale,
+		Clamp:            avx512Clamp,
 		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
 			avx512DescentSteps, avx512MomentumSteps, avx512AdamSteps, avx512QuickpropSteps, avx512RpropSteps, avx512NesterovSteps, avx512AdamWSteps,
 		},
@@ -55,6 +56,7 @@ var Sets = []*Set{
 		CrossEntropies:   avx2CrossEntropies,
 		Add:              avx2Add,
 		Scale:            avx2Scale,
+		Clamp:            avx2Clamp,
 		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
 			avx2DescentSteps, avx2MomentumSteps, avx2AdamSteps, avx2QuickpropSteps, avx2RpropSteps, avx2NesterovSteps, avx2AdamWSteps,
 		},
@@ -79,6 +81,7 @@ func avx512SquaredLosses(losses []float32, values []float32, stride int, rows in
 func avx512CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
 func avx512Add(to []float32, from []float32)
 func avx512Scale(values []float32, factor float32)
+func avx512Clamp(values []float32, low []float32, high []float32)
 func avx512DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 func avx512MomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 func avx512AdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
@@ -105,6 +108,7 @@ func avx2SquaredLosses(losses []float32, values []float32, stride int, rows int,
 func avx2CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
 func avx2Add(to []float32, from []float32)
 func avx2Scale(values []float32, factor float32)
+func avx2Clamp(values []float32, low []float32, high []float32)
 func avx2DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 func avx2MomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 func avx2AdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)

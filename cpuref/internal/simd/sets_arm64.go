@@ -26,6 +26,7 @@ var Sets = []*Set{
 		CrossEntropies:   neonCrossEntropies,
 		Add:              neonAdd,
 		Scale:            neonScale,
+		Clamp:            neonClamp,
 		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
 			neonDescentSteps, neonMomentumSteps, neonAdamSteps, neonQuickpropSteps, neonRpropSteps, neonNesterovSteps, neonAdamWSteps,
 		},
@@ -50,6 +51,7 @@ func neonSquaredLosses(losses []float32, values []float32, stride int, rows int,
 func neonCrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
 func neonAdd(to []float32, from []float32)
 func neonScale(values []float32, factor float32)
+func neonClamp(values []float32, low []float32, high []float32)
 func neonDescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 func neonMomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 func neonAdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)

@@ -151,6 +151,11 @@ type Set struct {
 	//	}
 	Scale func(values []float32, factor float32)
 
+	// Clamp keeps a whole number of values within their limits.
+	//
+	//	mlp.Clamp(values, low, high)
+	Clamp func(values, low, high []float32)
+
 	// Steps updates a whole number of weights by a rule, whose memory is first and second.
 	//
 	//	for i := range weights {

@@ -13,6 +13,10 @@ func (n *Network) TakeLosses() (taken mlp.LossSum) {
 
 // addPresented adds some training patterns to the losses, given their output sums.
 func (w *workspace) addPresented(sums strip, classes []int32) {
+	if w.outputs.linear {
+		w.addSquaredMisses(sums, classes)
+		return
+	}
 	var right int32
 	for i, predicted := range w.outputs.predict(sums, len(classes)) {
 		if predicted == classes[i] {
@@ -40,6 +44,18 @@ func (w *workspace) addLosses(classes []int32) {
 		sum += mlp.FixedLoss(losses[i], weight)
 	}
 	w.losses.Loss = sum
+}
+
+// addSquaredMisses adds the losses of a regression's patterns.
+func (w *workspace) addSquaredMisses(sums strip, labels []int32) {
+	for i, label := range labels {
+		by := miss(sums, i, label)
+		loss := 0.5 * (by * by)
+		if !(loss < mlp.MostLoss) {
+			loss = mlp.MostLoss
+		}
+		w.losses.Loss += mlp.FixedLoss(loss, 1)
+	}
 }
 
 // keepSums copies the output sums of the pattern that was just presented, for the runs that record their training loss.

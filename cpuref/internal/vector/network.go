@@ -19,6 +19,8 @@ type Network struct {
 	// classWeights is nil if they are all 1.
 	classWeights []mlp.ClassWeight
 	epochRows    []int32
+	// low and high are the trial's, filled out to whole vectors with zeros.
+	low, high []float32
 	// cores is how many it may use. Each has a workspace, which is made when it is first needed.
 	cores      int
 	workspaces []*workspace
@@ -37,6 +39,11 @@ func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 	}
 	if run.ClassWeight == mlp.Balanced {
 		n.classWeights = run.ClassWeights()
+	}
+	if t := run.Trial; t.Low != nil {
+		n.low, n.high = Aligned(n.padded(len(t.Low))), Aligned(n.padded(len(t.High)))
+		copy(n.low, t.Low)
+		copy(n.high, t.High)
 	}
 	n.weights = n.newPerWeight(n.layers)
 	n.transposed = make([]matrix, len(n.layers))
@@ -75,19 +82,19 @@ func (n *Network) rowsAt(order []int32) []int32 {
 // fetchAhead is how many rows before its turn a row is asked of the cache.
 const fetchAhead = 48
 
-// fetch takes as many of the data's rows as there are classes, from the head of a queue.
+// fetch takes as many of the data's rows as there are classes, from the head of a queue. In a regression, classes gets the targets' labels.
 func (n *Network) fetch(inputs strip, classes, queue []int32) {
 	t, rows, width := n.Trial, queue[:len(classes)], n.Trial.Data.Inputs
 	// These slicings and look-ups check the bounds, which Gather does not.
-	labels := t.Data.Labels
+	labels := t.Labels()
 	for i, row := range rows {
 		classes[i] = labels[row]
 	}
 	n.Gather(inputs.first(len(rows)), inputs.stride, t.Data.Raw[:len(labels)*width], rows, &queue[min(fetchAhead, len(queue)-len(rows))],
 		t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
-	if t.Low != nil {
+	if n.low != nil {
 		for i := range rows {
-			mlp.Clamp(inputs.row(i), t.Low, t.High)
+			n.Clamp(inputs.row(i)[:len(n.low)], n.low, n.high)
 		}
 	}
 }

@@ -99,7 +99,7 @@ func newTeam(epochs []Epoch) *team {
 	n := epochs[0].Learner.Network
 	rows, units := n.padded(len(epochs)), n.Trial.Data.Classes
 	t := &team{
-		routines: n.routines, outputsApart: n.Loss == mlp.CrossEntropy || n.classWeights != nil, outputs: n.newOutputLayer(rows),
+		routines: n.routines, outputsApart: n.Loss == mlp.CrossEntropy || n.Regression() || n.classWeights != nil, outputs: n.newOutputLayer(rows),
 		sums: n.newStrip(rows, units), deltas: n.newStrip(rows, units), classes: make([]int32, len(epochs)),
 	}
 	for i, e := range epochs {

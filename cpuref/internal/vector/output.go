@@ -10,6 +10,7 @@ type outputLayer struct {
 	routines
 	units   int
 	softmax bool
+	linear  bool // the one output of a regression
 	// byClass and its classes have a pattern in a lane, for what runs over one pattern's outputs.
 	byClass strip
 	classes []int32
@@ -18,7 +19,7 @@ type outputLayer struct {
 func (n *Network) newOutputLayer(patterns int) outputLayer {
 	units := n.Trial.Data.Classes
 	return outputLayer{
-		routines: n.routines, units: units, softmax: n.Loss == mlp.CrossEntropy,
+		routines: n.routines, units: units, softmax: n.Loss == mlp.CrossEntropy, linear: n.Regression(),
 		byClass: n.newStrip(n.padded(units), patterns), classes: make([]int32, n.padded(patterns)),
 	}
 }
@@ -33,6 +34,12 @@ func (o *outputLayer) byColumns(sums strip, patterns int) int {
 // deltas gives the deltas of patterns of the given classes.
 func (o *outputLayer) deltas(deltas, sums strip, classes []int32, slopeOffset float32) {
 	patterns := len(classes)
+	if o.linear {
+		for i, label := range classes {
+			deltas.cells[i*deltas.stride] = miss(sums, i, label)
+		}
+		return
+	}
 	if !o.softmax {
 		o.Activate[simd.Sigmoid](sums.first(patterns))
 		o.SquaredDeltas(deltas.cells, sums.cells, sums.stride, classes, slopeOffset)
@@ -42,6 +49,11 @@ func (o *outputLayer) deltas(deltas, sums strip, classes []int32, slopeOffset fl
 	columns := o.byColumns(sums, patterns)
 	o.SoftmaxColumns(o.byClass.cells, o.byClass.stride, o.units, o.classes[:columns])
 	o.Transpose(&deltas.first(columns)[0], deltas.stride, &o.byClass.cells[0], o.byClass.stride, o.padded(o.units), mlp.RoundUp(patterns, 4))
+}
+
+// miss is how far a regression's output falls short of a pattern's target.
+func miss(sums strip, pattern int, label int32) float32 {
+	return mlp.TargetOfLabel(label) - sums.cells[pattern*sums.stride]
 }
 
 // predict returns the classes of some patterns. They last until the next call.

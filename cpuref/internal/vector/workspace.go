@@ -52,6 +52,10 @@ func (w *workspace) score(ctx context.Context, queue []int32, rows int, points [
 		classes := w.classes[:min(stripRows, rows-from)]
 		w.fetch(w.values[0], classes, queue[from:])
 		w.counts.ScoringCrossings += int64(w.forward(len(classes)))
+		if w.outputs.linear {
+			w.addSquaredMisses(w.values[len(w.layers)], classes)
+			continue
+		}
 		predicted, total := w.outputs.predict(w.values[len(w.layers)], len(classes)), w.points
 		for i, class := range classes {
 			earned := points[class]

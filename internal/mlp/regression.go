@@ -1,0 +1,81 @@
+package mlp
+
+import "math"
+
+// Regression reports whether the setting predicts a number, and not a class.
+func (s Setting) Regression() bool { return s.Loss == MSE }
+
+// ScoreName says what the setting's scores measure.
+func (s Setting) ScoreName() string {
+	if s.Regression() {
+		return "R²"
+	}
+	return "accuracy"
+}
+
+// LabelOfTarget returns the label of a regression's row: the bits of its standardised
+// target. So trainers carry one 32-bit word with each pattern, whatever the task.
+func LabelOfTarget(target float32) int32 { return int32(math.Float32bits(target)) }
+
+// TargetOfLabel is the inverse of LabelOfTarget.
+func TargetOfLabel(label int32) float32 { return math.Float32frombits(uint32(label)) }
+
+// Labels has the label of each row of the trial's Data: its class, or its LabelOfTarget.
+func (t *Trial) Labels() []int32 {
+	if t.targetLabels != nil {
+		return t.targetLabels
+	}
+	return t.Data.Labels
+}
+
+// StandardiseTargets gives a regression's targets a mean of 0 and a standard deviation of 1 over the trial's training rows.
+func (t *Trial) StandardiseTargets() {
+	if t.TargetMean, t.TargetSpread = MeanAndSpread(t.targetsOf(Span{0, t.Parts.Train})); t.TargetSpread == 0 {
+		t.TargetSpread = 1
+	}
+	t.targetLabels = make([]int32, len(t.Data.Targets))
+	for row, target := range t.Data.Targets {
+		standard := (float64(target) - t.TargetMean) / t.TargetSpread
+		t.targetLabels[row] = LabelOfTarget(float32(min(max(standard, -math.MaxFloat32), math.MaxFloat32)))
+	}
+	t.holdoutVariation, t.testVariation = t.variation(t.Parts.HoldoutSpan()), t.variation(t.Parts.TestSpan())
+}
+
+func (t *Trial) targetsOf(rows Span) []float32 {
+	targets := make([]float32, rows.Len())
+	for i, row := range t.Rows[rows.From:rows.To] {
+		targets[i] = t.Data.Targets[row]
+	}
+	return targets
+}
+
+// variation sums the squared distances of some rows' standardised targets from their mean.
+// Rows whose targets are all equal take the training rows' variance, which is 1.
+func (t *Trial) variation(rows Span) float64 {
+	if _, spread := MeanAndSpread(t.targetsOf(rows)); spread > 0 {
+		return float64(rows.Len()) * (spread / t.TargetSpread) * (spread / t.TargetSpread)
+	}
+	return float64(rows.Len())
+}
+
+// r2Score turns some rows' fixed-point loss into their R², as a share of fullScore. An R² below 0 scores 0.
+func r2Score(loss int64, variation float64) int32 {
+	if r2 := 1 - 2*float64(loss)/LossScale/variation; r2 > 0 {
+		return int32(r2 * fullScore)
+	}
+	return 0
+}
+
+// MeanAndSpread returns the mean and the standard deviation, with divisor n.
+func MeanAndSpread(values []float32) (mean, spread float64) {
+	for _, value := range values {
+		mean += float64(value)
+	}
+	mean /= float64(len(values))
+	var squares float64
+	for _, value := range values {
+		distance := float64(value) - mean
+		squares += float64(distance * distance) // converted, so that it is never fused
+	}
+	return mean, math.Sqrt(squares / float64(len(values)))
+}

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/gradsweep/gradsweep/internal/modelfile"
@@ -21,6 +22,8 @@ func TestTrainMatchesScikitLearnAndPyTorch(t *testing.T) {
 		{fixture: "sklearn/adam", algorithm: Adam, activation: "relu", rate: 0.01, decay: 0.001},
 		{fixture: "sklearn/nesterov", algorithm: Backprop, rate: 0.05, momentum: 0.9, nesterov: true, decay: 0.001},
 		{fixture: "sklearn/nesterov-linear", algorithm: Backprop, rate: 0.05, momentum: 0.9, nesterov: true, schedule: Linear},
+		{fixture: "sklearn/regression-sgd", algorithm: Backprop, rate: 0.05, momentum: 0.9},
+		{fixture: "sklearn/regression-adam", algorithm: Adam, activation: "relu", rate: 0.01, decay: 0.001},
 		{fixture: "pytorch/adamw", algorithm: AdamW, rate: 0.01, decay: 0.3},
 		{fixture: "pytorch/nesterov", algorithm: Backprop, rate: 0.05, momentum: 0.9, nesterov: true, decay: 0.01},
 		{fixture: "pytorch/cosine", algorithm: Backprop, rate: 0.2, schedule: Cosine},
@@ -32,8 +35,15 @@ func TestTrainMatchesScikitLearnAndPyTorch(t *testing.T) {
 		g.Hidden, g.Epochs, g.Split, g.Scale = nil, 20, [3]float64{100, 0, 0}, "none"
 		g.Algorithms[0], g.Activations[0], g.Schedules = c.algorithm, cmp.Or(c.activation, "tanh"), []string{cmp.Or(c.schedule, Constant)}
 		g.Rates[0], g.Momenta[0], g.WeightDecays[0], g.Nesterov, g.Warmup = c.rate, c.momentum, c.decay, c.nesterov, c.warmup
-		options := TrainOptions{Init: folder + "sklearn/init.safetensors", NoShuffle: true}
-		got := trainedOn(t, folder+"sklearn/data.csv", g, options).Model.file.Members[0].Weights
+		source, reading, initial := "data.csv", ReadOptions{}, "init"
+		if strings.Contains(c.fixture, "regression") {
+			source, reading, initial = "targets.csv", ReadOptions{Regress: "value"}, "regression-init"
+		}
+		data, err := Load(folder+"sklearn/"+source, reading)
+		noError(t, err)
+		training, err := Train(t.Context(), data, g, TrainOptions{Init: folder + "sklearn/" + initial + ".safetensors", NoShuffle: true})
+		noError(t, err)
+		got := training.Model.file.Members[0].Weights
 		want, err := readModelFile(folder+c.fixture+".safetensors", modelfile.ReadLayers)
 		if err != nil {
 			t.Fatal(err)

@@ -32,7 +32,7 @@ func readAll(text string, keep []string, o Options) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		printed += fmt.Sprint(row)
+		printed += fmt.Sprintf("{%d %v %d %v}", row.Line, row.Inputs, row.Class, row.Kept)
 	}
 }
 
@@ -138,7 +138,11 @@ func TestSchemaSurvivesJSON(t *testing.T) {
 
 func TestFromRowsRefuses(t *testing.T) {
 	for want, labels := range map[string][]string{"1 label for 2 rows": {"a"}, "only one class": {"a", "a"}, "index 1 is empty": {"a", ""}, "(0, 0)": {"a", "b"}} {
-		_, err := FromRows("made up", 2, 1, func(int, int) float64 { return math.Inf(1) }, labels)
+		cell := 1.0
+		if want == "(0, 0)" {
+			cell = math.Inf(1)
+		}
+		_, err := FromRows("made up", 2, 1, func(int, int) float64 { return cell }, labels)
 		wantFault(t, err, want)
 	}
 }

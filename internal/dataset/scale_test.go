@@ -15,9 +15,9 @@ func scaleRows(scale string, columns ...[4]float64) []float32 {
 	s := must(FromRows("made up", 4, len(columns), func(i, j int) float64 { return columns[j][i] }, []string{"a", "b", "a", "b"}))
 	s.KeepOrder = true
 	trial := must(s.Trials(1, [3]float64{75, 0, 25}, scale, 1))[0]
-	scaled := make([]float32, 4*len(columns))
+	scaled := make([]float32, 4*trial.Data.Inputs)
 	for position := range 4 {
-		trial.Pattern(position, scaled[position*len(columns):])
+		trial.Pattern(position, scaled[position*trial.Data.Inputs:])
 	}
 	return scaled
 }

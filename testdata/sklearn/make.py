@@ -1,4 +1,4 @@
-"""Writes this folder's fixtures: some data, initial weights, and what MLPClassifier makes of them in 20 epochs.
+"""Writes this folder's fixtures: some data, initial weights, and what scikit-learn makes of them in 20 epochs.
 
 Run it with Debian's python3-sklearn: /usr/bin/python3 testdata/sklearn/make.py
 """
@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.neural_network import MLPClassifier
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -30,7 +30,7 @@ SOLVERS: dict[str, dict[str, Any]] = {
 
 
 def save(name: str, weights: list[Floats], biases: list[Floats]) -> None:
-    """Writes MLPClassifier's arrays, which are inputs by outputs, as safetensors."""
+    """Writes scikit-learn's arrays, which are inputs by outputs, as safetensors."""
     header, data = {}, b""
     for k, (weight, bias) in enumerate(zip(weights, biases)):
         for kind, array in (("weight", weight.T), ("bias", bias)):
@@ -40,6 +40,17 @@ def save(name: str, weights: list[Floats], biases: list[Floats]) -> None:
             data += values
     text = json.dumps(header).encode()
     (HERE / f"{name}.safetensors").write_bytes(struct.pack("<Q", len(text)) + text + data)
+
+
+def train(name: str, net: Any, x: Floats, y: Any, weights: list[Floats], biases: list[Floats]) -> None:
+    """Starts a network afresh from some weights. There is no option for that, so one step must have built it."""
+    net.coefs_, net.intercepts_ = [w.copy() for w in weights], [b.copy() for b in biases]
+    del net._optimizer
+    for epoch in range(1, EPOCHS + 1):
+        net.partial_fit(x, y)
+        if name.endswith("linear"):  # it has no such schedule, so we set the next epoch's rate
+            net._optimizer.learning_rate = net.learning_rate_init * (1 - epoch / EPOCHS)
+    save(name, net.coefs_, net.intercepts_)
 
 
 def main() -> None:
@@ -55,15 +66,19 @@ def main() -> None:
 
     for name, options in SOLVERS.items():
         net = MLPClassifier(WIDTHS[1:-1], batch_size=BATCH, shuffle=False, **options)
-        # There is no option for initial weights: one call builds the network, and then we start it afresh.
         net.partial_fit(x, labels, classes=range(WIDTHS[-1]))
-        net.coefs_, net.intercepts_ = [w.copy() for w in weights], [b.copy() for b in biases]
-        del net._optimizer
-        for epoch in range(1, EPOCHS + 1):
-            net.partial_fit(x, labels)
-            if name.endswith("linear"):  # it has no such schedule, so we set the next epoch's rate
-                net._optimizer.learning_rate = options["learning_rate_init"] * (1 - epoch / EPOCHS)
-        save(name, net.coefs_, net.intercepts_)
+        train(name, net, x, labels, weights, biases)
+
+    targets = (50 + 10 * x[:, 0] * x[:, 1] + 5 * labels).round(3)
+    lines = [",".join(map(str, [*row, target])) for row, target in zip(x, targets)]
+    (HERE / "targets.csv").write_text("\n".join(["x1,x2,x3,x4,x5,value", *lines, ""]))
+    weights[-1], biases[-1] = weights[-1][:, :1], biases[-1][:1]
+    save("regression-init", weights, biases)
+    standardised = (targets - targets.mean()) / targets.std()
+    for name in ("sgd", "adam"):
+        net = MLPRegressor(hidden_layer_sizes=WIDTHS[1:-1], batch_size=BATCH, shuffle=False, **SOLVERS[name])
+        net.partial_fit(x, standardised)
+        train(f"regression-{name}", net, x, standardised, weights, biases)
 
 
 if __name__ == "__main__":

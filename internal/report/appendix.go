@@ -35,8 +35,9 @@ func (f *Folder) writeAppendix(ctx context.Context, stem string, d store.Dataset
 				func(epoch int) float64 { return mean[epoch] }})
 			for _, run := range g.Runs {
 				scores, _ := part.Scores(run)
+				rescale := g.Rescale(run, part)
 				trials = append(trials, curveColumn{curveName(g.Setting, d.Parts, strconv.Itoa(run.Trial), part), len(scores), 2,
-					func(epoch int) float64 { return float64(scores[epoch]) / full }})
+					func(epoch int) float64 { return float64(scores[epoch]) * rescale / full }})
 			}
 		}
 	}

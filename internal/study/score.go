@@ -32,7 +32,7 @@ func (p Part) fullScore(run *store.Run, parts mlp.Parts) float64 {
 	if p == Test {
 		balanced = run.FullTest
 	}
-	return float64(cmp.Or(int(balanced), p.rows(parts)))
+	return float64(cmp.Or(int(balanced), p.rows(cmp.Or(run.Parts, parts))))
 }
 
 func (p Part) recorded(run *store.Run) []int32 {
@@ -82,4 +82,10 @@ func Chance(d store.Dataset, s mlp.Setting) float64 {
 		return 1 / float64(d.Classes)
 	}
 	return float64(d.CommonestInTest) / float64(d.Parts.Test)
+}
+
+// atChance allows a peak a fiftieth of the way from chance to a perfect score, or one row, since it is the highest of many noisy points.
+func atChance(d store.Dataset, s mlp.Setting, peak float64) bool {
+	chance := Chance(d, s)
+	return peak < 1 && peak <= chance+max((1-chance)/50, 1/float64(Holdout.rows(d.Parts)))+tolerance
 }

@@ -65,7 +65,8 @@ func algorithmTable(s *study.Study) *table {
 }
 
 // algorithmFindings says where the measures disagree or tie, and what they could not rank.
-func algorithmFindings(r *study.Ranking) []string {
+func algorithmFindings(s *study.Study) []string {
+	r := s.Ranking
 	var findings, packed []string
 	for _, d := range r.Disagreements {
 		findings = append(findings, fmt.Sprintf("By %s, %s is ahead of %s, yet it needs %s times the operations.",
@@ -84,7 +85,7 @@ func algorithmFindings(r *study.Ranking) []string {
 	for _, e := range r.Entries {
 		switch {
 		case e.ToSafe == nil && e.Peak.Epoch > 0:
-			findings = append(findings, fmt.Sprintf("The best accuracy of %s was %s.", e.Name, finePercent(e.Peak.Accuracy)))
+			findings = append(findings, fmt.Sprintf("The best %s of %s was %s.", scoreName(s), e.Name, finePercent(e.Peak.Accuracy)))
 		case e.ToSafe != nil && e.SecondsToSafe == nil:
 			packed = append(packed, e.Name)
 		}

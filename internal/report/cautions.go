@@ -15,7 +15,7 @@ func coarseNotice(studies ...*study.Study) string {
 	if len(coarse) == 0 {
 		return ""
 	}
-	consequence := ", so a single row can change which settings reach the " + safeName(coarse[0]) + " accuracy."
+	consequence := ", so a single row can change which settings reach the " + safeName(coarse[0]) + " " + scoreName(studies...) + "."
 	if len(studies) == 1 {
 		rows := coarse[0].Dataset.Parts.HoldoutSpan().Len()
 		return fmt.Sprintf("Half a point is less than one of the %d %s rows", rows, scoredOn(coarse[0])) + consequence
@@ -41,6 +41,9 @@ func cautions(s *study.Study) []string {
 		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
 	} else if len(s.Results) > 0 && s.Results[0].Metric == mlp.Balanced {
 		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
+	}
+	if s.Dataset.Regression {
+		notes = append(notes, "R² is given in per cent, and counts as 0 where it is negative.")
 	}
 	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
 		notes = append(notes, fmt.Sprintf("The recommended setting later diverged in %s.", plural(s.Recommended.Result.Diverged, "run")))

@@ -25,6 +25,8 @@ var (
 type page struct {
 	Title string
 	Style template.CSS
+	// Score and Guess are the scoreName and the guessName.
+	Score, Guess string
 	// Critical, if it has any text, comes before the Answer.
 	Critical critical
 	Answer   answer
@@ -62,6 +64,8 @@ func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *pa
 		Title:    plural(len(studies), "data set"),
 		Style:    template.CSS(pageStyle + chart.Style()),
 		Critical: criticalAnswer(studies),
+		Score:    scoreName(studies...),
+		Guess:    guessName(studies...),
 		Answer:   overallAnswer(studies),
 		Notices:  []string{partialNotice(studies)},
 		Overview: newOverview(contrasts(studies)),
@@ -117,7 +121,7 @@ func newSection(index int, s *study.Study) section {
 		sec.Settings, sec.Searched = pageSettings(s), s.Options.Searched
 	}
 	if s.Ranking != nil {
-		sec.Tables, sec.Findings = append(sec.Tables, algorithmTable(s)), algorithmFindings(s.Ranking)
+		sec.Tables, sec.Findings = append(sec.Tables, algorithmTable(s)), algorithmFindings(s)
 	}
 	return sec
 }

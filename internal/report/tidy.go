@@ -21,7 +21,11 @@ const epochHeadings = "epoch,presentations,updates,operations,train_accuracy,hol
 func Tidy(w io.Writer, studies []*study.Study, runsOf func(dataset string) ([]*store.Run, error)) error {
 	out := bufio.NewWriter(w)
 	out.Write(lineStart(runColumns("", &store.Run{}), func(c study.Column) string { return c.Name })) // the writer keeps its first error
-	out.WriteString(epochHeadings)
+	if regressions(studies) {
+		out.WriteString(namesOfR2.Replace(epochHeadings))
+	} else {
+		out.WriteString(epochHeadings)
+	}
 	for _, s := range studies {
 		runs, err := runsOf(s.Dataset.Name)
 		if err != nil {

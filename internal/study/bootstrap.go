@@ -71,7 +71,7 @@ func (g *Group) weightedMean(accuracy []float64, trials []int, times []float64) 
 	clear(accuracy)
 	for i, trial := range trials {
 		if times[i] > 0 {
-			addScores(accuracy, g.trial(trial), Holdout, times[i])
+			addScores(accuracy, g.trial(trial), Holdout, times[i]*g.Rescale(g.trial(trial), Holdout))
 		}
 	}
 	divide(accuracy, float64(len(trials))*g.FullScore(Holdout))

@@ -35,8 +35,14 @@ func CurvesOf(run *store.Run, parts mlp.Parts) Curves {
 		}
 		return byEpoch(state, sums, func(_ int, sum int64) float64 { return mlp.MeanLoss(sum, p.rows(parts)) })
 	}
+	trainScore := func(epoch int, right int32) float64 {
+		if run.Regression() { // the standardised targets have a variance of 1
+			return max(0, 1-2*mlp.MeanLoss(state.TrainLoss[epoch], presented(epoch)))
+		}
+		return float64(right) / float64(presented(epoch))
+	}
 	return Curves{
-		TrainAccuracy:   byEpoch(state, state.TrainRight, func(epoch int, right int32) float64 { return float64(right) / float64(presented(epoch)) }),
+		TrainAccuracy:   byEpoch(state, state.TrainRight, trainScore),
 		HoldoutAccuracy: accuracy(Holdout),
 		TestAccuracy:    accuracy(Test),
 		TrainLoss:       byEpoch(state, state.TrainLoss, func(epoch int, sum int64) float64 { return mlp.MeanLoss(sum, presented(epoch)) }),

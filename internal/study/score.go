@@ -32,7 +32,7 @@ func (p Part) fullScore(run *store.Run, parts mlp.Parts) float64 {
 	if p == Test {
 		balanced = run.FullTest
 	}
-	return float64(cmp.Or(int(balanced), p.rows(parts)))
+	return float64(cmp.Or(int(balanced), p.rows(cmp.Or(run.Parts, parts))))
 }
 
 func (p Part) recorded(run *store.Run) []int32 {
@@ -75,6 +75,9 @@ func guess(d store.Dataset, s mlp.Setting) float64 {
 
 // Chance is the accuracy of the best constant guess. With no test rows to count, it takes the classes to be of equal size.
 func Chance(d store.Dataset, s mlp.Setting) float64 {
+	if d.Regression {
+		return 0
+	}
 	if balanced(s) || d.Parts.Test == 0 {
 		return 1 / float64(d.Classes)
 	}

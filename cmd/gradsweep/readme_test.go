@@ -14,7 +14,7 @@ var (
 	codeBlock = regexp.MustCompile("(?s)```(?:sh|console)\n(.*?)```")
 	comment   = regexp.MustCompile(`\s+# .*`)
 	// machineColumns are the seconds and the names of devices, which end a row of a table.
-	machineColumns = regexp.MustCompile(`( +[\d.]+ +cpu|seconds +[\d.]+ .*|cpu +.* closed form)$`)
+	machineColumns = regexp.MustCompile(`( +\(?[\d.]+\)? +cpu|seconds +[\d.]+ .*|cpu +.* closed form)$`)
 )
 
 // TestReadme runs the README's gradsweep commands in turn, and looks for the output that it shows.

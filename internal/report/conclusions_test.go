@@ -49,6 +49,18 @@ func TestASearchOpensWithTheCriticalBatchSize(t *testing.T) {
 	}
 }
 
+func TestSeveralFitsAreListed(t *testing.T) {
+	heavy := studytest.Scaling(1, func(batch, _ int) float64 { return 500 * (1 + 200/float64(batch)) })
+	for _, run := range heavy {
+		run.Momentum = 0.9
+	}
+	runs := append(studytest.Scaling(1, criticalAt50), heavy...)
+	files := bothSay(t, runs, afterSearch, "the critical batch size is 50 for momentum 0 and 200 for momentum 0.9.")
+	mustSay(t, files["terminal.txt"], "momentum 0.9 50.00 200 - 500 good")
+	files = written(t, t.TempDir(), sameRuns(runs, "a", "b"), afterSearch)
+	mustSay(t, files["terminal.txt"], "The critical batch size is 50 for a, momentum 0; 200 for a, momentum 0.9; 50 for b")
+}
+
 func TestAFitSaysWhatItCannotMeasure(t *testing.T) {
 	for phrase, updates := range map[string]func(batch, trial int) float64{
 		"The target is too easy to measure at the batch sizes on-line and 10": func(int, int) float64 { return 300 },

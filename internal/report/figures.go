@@ -172,36 +172,6 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 	return f
 }
 
-// lossFigure has a chart for each of the settings that recorded their losses.
-func lossFigure(s *study.Study, bestRates []*study.Result) figure {
-	f := figure{Caption: "Mean loss of a row in each epoch, for the leading batch sizes at their best rates. A dot marks the least " + scoredOn(s) +
-		" loss. Training loss is taken as the rows are presented, so it lags behind by half an epoch or, in full batch, by one."}
-	if s.Dataset.Parts.Holdout > 0 {
-		f.Caption += " Where it goes on falling while the hold-out loss rises, the network is overfitting."
-	}
-	for _, r := range bestRates {
-		presented, scored := chart.Series{Label: "training, as presented", Colour: 1}, chart.Series{Label: scoredOn(s)}
-		for _, p := range r.Curve {
-			if !math.IsNaN(p.TrainLoss) {
-				presented.Points = append(presented.Points, chart.Point{X: float64(p.Epoch), Y: p.TrainLoss})
-			}
-			if !math.IsNaN(p.HoldoutLoss) {
-				scored.Points = append(scored.Points, chart.Point{X: float64(p.Epoch), Y: p.HoldoutLoss})
-			}
-		}
-		if len(scored.Points) == 0 {
-			continue
-		}
-		least := slices.MinFunc(scored.Points, func(a, b chart.Point) int { return cmp.Compare(a.Y, b.Y) })
-		scored.Points[slices.Index(scored.Points, least)].Marked = true
-		l := logChart(r.FullLabel(s.Dataset.Parts), "epochs", r.Loss+" loss")
-		l.Add(scored)
-		l.Add(presented)
-		f.add("loss", l.Title, l.Draw())
-	}
-	return f
-}
-
 func logChart(title, x, y string) chart.Lines {
 	return chart.Lines{Title: title, X: chart.Axis{Label: x, Log: true}, Y: chart.Axis{Label: y, Log: true}, Level: math.NaN()}
 }
@@ -301,25 +271,4 @@ func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 			"a batch's patterns can be worked on at once, so batch training can need a hundred times the operations and still finish first on a GPU. " +
 			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +
 			"An open bar is the whole of a run that never reached it."}
-}
-
-// slowDownChart has a mark for each data set and family.
-func slowDownChart(all []contrast) chart.Scatter {
-	c := chart.Scatter{
-		Title: "Slow-down against training-set size", Level: 1,
-		X: chart.Axis{Label: "training rows", Log: true},
-		Y: chart.Axis{Label: "batch epochs / on-line epochs", Log: true},
-	}
-	for i, family := range byFamily(all) {
-		c.Groups = append(c.Groups, family[0].family)
-		for _, one := range family {
-			v, d := one.Either, one.study.Dataset
-			c.Marks = append(c.Marks, chart.Mark{
-				Label: printable(d.Name), Hint: printable(joinText(d.Name, ", ", one.family)) + ": " + bounded(v.Times, v.Bound), Colour: i,
-				X: float64(d.Parts.Train), Y: v.Times, Low: v.Low, High: v.High,
-				Side: map[study.Bound]float64{study.Lower: 1, study.Upper: -1}[v.Bound], Estimate: v.Estimated,
-			})
-		}
-	}
-	return c
 }

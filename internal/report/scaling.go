@@ -79,6 +79,14 @@ func (f scalingFit) size() string {
 	return rowCount(f.Critical)
 }
 
+// name tells the fit apart from the others of a report.
+func (f scalingFit) name(studies []*study.Study) string {
+	if len(studies) == 1 {
+		return f.family
+	}
+	return joinText(f.study.Dataset.Name, ", ", f.family)
+}
+
 // critical is the answer of a sweep with fits. Table lists them, if there are several.
 type critical struct {
 	answer
@@ -96,10 +104,8 @@ func criticalAnswer(studies []*study.Study) (c critical) {
 	for _, f := range all {
 		switch {
 		case math.IsNaN(f.Critical):
-		case len(studies) > 1:
-			sizes = append(sizes, f.size()+" on "+joinText(f.study.Dataset.Name, ", ", f.family))
-		case len(all) > 1:
-			sizes = append(sizes, f.size()+" for "+f.family)
+		case len(all) > 1 || len(studies) > 1:
+			sizes = append(sizes, f.size()+" for "+f.name(studies))
 		case f.Bound == "":
 			sizes = append(sizes, f.size()+intervalAside(f.Low, f.High, rowCount))
 		default:
@@ -119,17 +125,16 @@ func criticalAnswer(studies []*study.Study) (c critical) {
 		c.Reasons += " Where the model fits badly, that is only a rough guide."
 	}
 	if len(all) > 1 {
-		c.Table = criticalTable(all)
+		c.Table = criticalTable(studies)
 	}
 	return c
 }
 
-func criticalTable(all []scalingFit) *table {
-	t := &table{Title: "Critical batch sizes", Columns: []heading{
-		{Name: "data set", Text: true}, {Name: "family", Text: true}, {Name: "target %"},
-		{Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
+func criticalTable(studies []*study.Study) *table {
+	t := &table{Title: "Critical batch sizes", WholeNames: true, Columns: []heading{
+		{Name: "for", Text: true}, {Name: "target %"}, {Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
 	}}
-	for _, f := range all {
+	for _, f := range scalingFits(studies...) {
 		spread, least, fit := span(f.Low, f.High, rowCount), short(f.Least), "good"
 		if f.Bound != "" {
 			spread, least = none, none
@@ -139,11 +144,8 @@ func criticalTable(all []scalingFit) *table {
 		} else if f.FitsBadly() {
 			fit = "bad"
 		}
-		t.add(f.study.Dataset.Name, f.family, finePoints(f.target), f.size(), spread, least, fit)
+		t.add(f.name(studies), finePoints(f.target), f.size(), spread, least, fit)
 	}
-	t.drop(func(h heading) bool {
-		return h.Name == "family" && !slices.ContainsFunc(all, func(f scalingFit) bool { return f.family != "" })
-	})
 	return t
 }
 

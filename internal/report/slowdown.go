@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -86,4 +87,25 @@ func safeClause(s study.SafeRate) string {
 		return fmt.Sprintf("falls short in %s at rate %s", plural(s.Trained, "epoch"), rateText(s.Rate))
 	}
 	return fmt.Sprintf("takes %s at rate %s", plural(s.Epoch, "epoch"), rateText(s.Rate))
+}
+
+// slowDownChart has a mark for each data set and family.
+func slowDownChart(all []contrast) chart.Scatter {
+	c := chart.Scatter{
+		Title: "Slow-down against training-set size", Level: 1,
+		X: chart.Axis{Label: "training rows", Log: true},
+		Y: chart.Axis{Label: "batch epochs / on-line epochs", Log: true},
+	}
+	for i, family := range byFamily(all) {
+		c.Groups = append(c.Groups, family[0].family)
+		for _, one := range family {
+			v, d := one.Either, one.study.Dataset
+			c.Marks = append(c.Marks, chart.Mark{
+				Label: printable(d.Name), Hint: printable(joinText(d.Name, ", ", one.family)) + ": " + bounded(v.Times, v.Bound), Colour: i,
+				X: float64(d.Parts.Train), Y: v.Times, Low: v.Low, High: v.High,
+				Side: map[study.Bound]float64{study.Lower: 1, study.Upper: -1}[v.Bound], Estimate: v.Estimated,
+			})
+		}
+	}
+	return c
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -40,7 +41,7 @@ func (t *training) prepare() error {
 	}
 	for _, device := range t.Devices {
 		for _, k := range t.kinds {
-			if record := k.on(device); record.status != unbuilt || len(k.runs) == 0 || t.building[device] >= builders {
+			if record := k.on(device); record.status != unbuilt || len(k.runs) == 0 || t.building[device] >= builders || time.Now().Before(record.retry) {
 				continue
 			} else if k.example.CPUOnly() {
 				record.status = unsuitable

@@ -26,7 +26,7 @@ type kind struct {
 type deviceRecord struct {
 	status buildStatus
 	speed  packSpeed
-	// After a failed trial there is no other before retry, and each wait is longer than the last.
+	// After a failed trial there is no build and no other trial before retry, and each wait is longer than the last.
 	retry time.Time
 	wait  time.Duration
 }

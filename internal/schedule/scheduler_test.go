@@ -61,6 +61,7 @@ type simulated struct {
 	notices, summary string
 	progress         []Progress
 	looked           bool
+	packs            int64
 	err              error
 }
 
@@ -79,14 +80,14 @@ func jobsOf(groups []group) (jobs []*mlp.Job) {
 func simulate(t *testing.T, groups []group, threads int, models ...deviceModel) (outcome simulated) {
 	synctest.Test(t, func(t *testing.T) {
 		jobs := jobsOf(groups)
-		began, crowded := time.Now(), new(atomic.Int64)
+		began, crowded, packs := time.Now(), new(atomic.Int64), new(atomic.Int64)
 		options := Options{
 			Notice:   func(line string) { outcome.notices += line + "\n" },
 			Progress: func(p Progress) { outcome.progress = append(outcome.progress, p) },
 		}
 		var devices []*Worker
 		for i, model := range models {
-			devices = append(devices, &Worker{Name: "GPU", Index: i, Device: &madeUpDevice{deviceModel: model, began: began, crowded: crowded}})
+			devices = append(devices, &Worker{Name: "GPU", Index: i, Device: &madeUpDevice{deviceModel: model, began: began, crowded: crowded, packs: packs}})
 		}
 		if threads == 0 {
 			options.Devices = devices
@@ -100,7 +101,7 @@ func simulate(t *testing.T, groups []group, threads int, models ...deviceModel) 
 		s, heard := New(options), newLastWorkers()
 		defer s.Close()
 		outcome.err = s.Train(t.Context(), jobs, heard)
-		outcome.seconds, outcome.summary = time.Since(began).Seconds(), s.Summary()
+		outcome.seconds, outcome.summary, outcome.packs = time.Since(began).Seconds(), s.Summary(), packs.Load()
 		for _, job := range jobs {
 			if outcome.err == nil && (job.Epoch() != job.Until || heard.finished[job] != 1) {
 				t.Errorf("a run is at epoch %d of %d, and was finished %d times", job.Epoch(), job.Until, heard.finished[job])
@@ -147,6 +148,13 @@ func TestAGoodGPUGetsTheBatchesAndTheCoresKeepOnLineRuns(t *testing.T) {
 	got := simulate(t, []group{{0, 3000, 8}, {1, 20000, 40}}, 8, fastGPU)
 	if want := "40 batch runs on device 0 (GPU); 8 on-line runs on cpu (8 threads)"; got.summary != want {
 		t.Errorf("got %q, want %q", got.summary, want)
+	}
+}
+
+func TestASlowDeviceIsNotTriedWithEveryKindAtOnce(t *testing.T) {
+	slow := changed(slowGPU, func(d *deviceModel) { d.build, d.sharesProcessor = 0.2, true })
+	if got := simulate(t, []group{{0, 25, 8}, {1, 25, 8}}, 1, slow); got.packs != 1 {
+		t.Errorf("in %.1f s it was given %d packs, want 1", got.seconds, got.packs)
 	}
 }
 

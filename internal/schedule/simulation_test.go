@@ -82,6 +82,7 @@ type madeUpDevice struct {
 	deviceModel
 	began   time.Time
 	crowded *atomic.Int64
+	packs   *atomic.Int64 // counts the calls of Advance
 	mutex   sync.Mutex
 	busy    float64 // the share of it that the running packs want
 }
@@ -103,6 +104,7 @@ func (d *madeUpDevice) occupy(share float64) (slowDown float64) {
 
 func (d *madeUpDevice) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
 	const upload, burst = 0.03, 0.05
+	d.packs.Add(1)
 	if d.sharesProcessor {
 		d.crowded.Add(1)
 		defer d.crowded.Add(-1)

@@ -76,7 +76,8 @@ func (t *training) judgeTrial() (over bool) {
 			return false
 		}
 	}
-	switch passed := gained-lost > leastGain*total; {
+	// A move cannot make the others quicker, so if they seem so, that is noise.
+	switch passed := gained-max(0, lost) > leastGain*total; {
 	case passed && !measured:
 		return false
 	case passed && t.Cores != nil:
@@ -93,6 +94,7 @@ func (t *training) judgeTrial() (over bool) {
 			give(trial.runs, trial.from)
 		}
 		trial.holdOff(at)
+		t.restIfUnused(at)
 		t.restartMeters()
 	}
 	t.trial = nil
@@ -104,4 +106,18 @@ func (t *trial) holdOff(at place) {
 	record := at.kind.on(at.worker)
 	record.wait = max(2*record.wait, 10*time.Since(t.began))
 	record.retry = time.Now().Add(record.wait)
+}
+
+// restIfUnused makes every kind wait as long as the one that failed, if the device has no other pack.
+// Otherwise a slow device would cost a build and a trial for each kind, one straight after another.
+func (t *training) restIfUnused(failed place) {
+	if slices.ContainsFunc(t.kinds, func(k *kind) bool { return len(k.ownedBy(failed.worker)) > 0 }) {
+		return
+	}
+	retry := failed.kind.on(failed.worker).retry
+	for _, k := range t.kinds {
+		if record := k.on(failed.worker); record.retry.Before(retry) {
+			record.retry = retry
+		}
+	}
 }

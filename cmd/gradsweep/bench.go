@@ -50,8 +50,6 @@ func runBench(c *cli.Context) (err error) {
 		return usageError("--time cannot be %v: give a time such as 1s", options.Time)
 	case options.Threads < 0:
 		return usageError("--threads cannot be %d: give a whole number from 1", options.Threads)
-	case options.Tune && (options.Device == "cpu" || options.Device == "plain"):
-		return usageError("--tune chooses OpenCL kernels, so it does not go with --device %s: give gpu, opencl or an index", options.Device)
 	case c.NArg() > 0:
 		if options.Data, err = loadAll(c, c.Args().Slice()); err != nil {
 			return err

@@ -30,7 +30,7 @@ func CheckForGPU(devices []cl.Device) error {
 	if len(others) > 0 {
 		offered = "only " + strings.Join(others, ", ")
 	}
-	return fmt.Errorf("%w: OpenCL offers %s; if this machine has a GPU, install its vendor's OpenCL driver, "+
+	return fmt.Errorf("%w: OpenCL offers %s; if this machine has a GPU, install its vendor's OpenCL driver (Mesa's may need RUSTICL_ENABLE), "+
 		"or set OCL_ICD_VENDORS to a folder whose .icd file names that driver", ErrNoGPU, offered)
 }
 
@@ -41,7 +41,7 @@ func (m Machine) OpenNamed(options kernels.Options, inexact func(w *schedule.Wor
 	if err != nil {
 		return nil, err
 	}
-	indices, err := m.named(devices)
+	indices, err := m.Named(devices)
 	if err != nil {
 		return nil, err
 	}
@@ -72,8 +72,8 @@ func workerFor(devices []cl.Device, index int) *schedule.Worker {
 
 func label(w *schedule.Worker) string { return fmt.Sprintf("device %d (%s)", w.Index, w.Name) }
 
-// named returns the indices of the devices that the machine's Device stands for.
-func (m Machine) named(devices []cl.Device) (indices []int, err error) {
+// Named returns the indices of the devices that the machine's Device stands for.
+func (m Machine) Named(devices []cl.Device) (indices []int, err error) {
 	switch {
 	case m.Device == GPU, len(devices) == 0:
 		for i, d := range devices {

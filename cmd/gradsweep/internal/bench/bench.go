@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -73,15 +74,21 @@ type Options struct {
 
 // Run measures every case. With an error, the results hold the cases that came before it, or are nil.
 func Run(ctx context.Context, o Options) (*Results, error) {
-	if o.Threads == 0 {
-		o.Threads = runtime.GOMAXPROCS(0)
-	}
-	places, err := placesFor(o.Device)
+	m, err := machine.Machine{Device: o.Device, Threads: o.Threads}.Checked(machine.Auto)
 	if err != nil {
 		return nil, err
 	}
+	o.Device, o.Threads = m.Device, m.Threads
+	places, err := placesFor(m)
+	if err != nil {
+		return nil, err
+	}
+	if o.Tune && o.Device != machine.Auto && !m.NamesDevices() {
+		return nil, badinput.New("--tune chooses OpenCL kernels, so it does not go with --device %s: give gpu, opencl or an index", o.Device)
+	}
 	if o.Tune && places[len(places)-1].device == nil {
-		return nil, fmt.Errorf("--tune found nothing to tune (--device opencl takes any OpenCL device): %w", refusalOf("gpu"))
+		_, noGPU := placesFor(machine.Machine{Device: machine.GPU})
+		return nil, fmt.Errorf("--tune found nothing to tune (--device opencl takes any OpenCL device): %w", noGPU)
 	}
 	tasks, err := tasksFor(o)
 	if err != nil {
@@ -93,7 +100,7 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 			return results, err
 		}
 	}
-	if o.Device == "auto" && len(places) > 1 && o.Data == nil {
+	if o.Device == machine.Auto && len(places) > 1 && o.Data == nil {
 		whole, err := wholeSweep(ctx, o.Threads)
 		if err != nil {
 			return results, err
@@ -104,9 +111,9 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 }
 
 func (r *Results) measureOn(ctx context.Context, p place, tasks []task, o Options) error {
-	peak, err := p.peak(o.Time)
+	peak, err := p.peak(ctx, o.Time)
 	if err != nil {
-		return fmt.Errorf("measuring the peak of %s: %w", p.name, err)
+		return err
 	}
 	r.Peaks = append(r.Peaks, peak)
 	for _, t := range tasks {

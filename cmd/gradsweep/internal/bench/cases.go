@@ -1,16 +1,18 @@
 package bench
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -81,43 +83,52 @@ func (p place) loads(t task, threads int) (loads []load) {
 	return loads
 }
 
-func (p place) peak(within time.Duration) (Peak, error) {
+// peak returns when the context ends, even if a compiler is still at work.
+func (p place) peak(ctx context.Context, within time.Duration) (Peak, error) {
 	if p.device == nil {
 		widest := peakLoops()[0]
 		return Peak{p.name, widest.peak(within), widest.name}, nil
 	}
-	rate, err := devicePeak(*p.device, within)
-	return Peak{Device: p.name, FMAPerSecond: rate}, err
+	peak, measured := Peak{Device: p.name}, make(chan error, 1)
+	go func() {
+		var err error
+		peak.FMAPerSecond, err = devicePeak(*p.device, within)
+		measured <- err
+	}()
+	select {
+	case err := <-measured:
+		if err != nil {
+			return Peak{}, fmt.Errorf("measuring the peak of %s: %w", p.name, err)
+		}
+		return peak, nil
+	case <-ctx.Done():
+		return Peak{}, context.Cause(ctx)
+	}
 }
 
-// placesFor reads a --device value. "opencl" stands for every OpenCL device.
-func placesFor(device string) (places []place, err error) {
-	if device == "cpu" || device == "plain" {
-		return []place{{device, device, nil}}, nil
+// placesFor reads a machine's Device. "opencl" stands for every OpenCL device, and "auto" for the cores and every GPU.
+func placesFor(m machine.Machine) (places []place, err error) {
+	if m.Device == machine.CPU || m.Device == machine.Plain {
+		return []place{{m.Device, m.Device, nil}}, nil
 	}
 	devices, err := cl.Devices()
-	if device == "auto" {
-		places, device, err = []place{{"cpu", "cpu", nil}}, "gpu", nil
-	}
-	for i := range devices {
-		index := strconv.Itoa(i)
-		if device == "opencl" || device == "gpu" && devices[i].Type == cl.GPU || slices.Contains(strings.Split(device, ","), index) {
-			places = append(places, place{devices[i].Name, index, &devices[i]})
+	if m.Device == machine.Auto {
+		places, m.Device = []place{{machine.CPU, machine.CPU, nil}}, machine.GPU
+		if cmp.Or(err, machine.CheckForGPU(devices)) != nil {
+			return places, nil
 		}
 	}
-	if len(places) == 0 {
-		return nil, refusalOf(device)
-	}
-	return places, err
-}
-
-// refusalOf has a sweep say why a device cannot be had.
-func refusalOf(device string) error {
-	data, err := host.Load("xor", host.ReadOptions{})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	grid := host.VerifyGrid()
-	_, err = host.Sweep(context.Background(), []*host.Data{data}, grid, host.SweepOptions{Machine: host.Machine{Device: device}})
-	return err
+	named, err := m.Named(devices)
+	if err != nil {
+		return nil, err
+	}
+	for i := range devices {
+		if m.Device == machine.OpenCL || slices.Contains(named, i) {
+			places = append(places, place{devices[i].Name, strconv.Itoa(i), &devices[i]})
+		}
+	}
+	return places, nil
 }

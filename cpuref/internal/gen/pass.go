@@ -67,7 +67,7 @@ func (l lockstep) stepAndSum() group {
 			for k := range rows {
 				for pass, panel := range panels {
 					uk := set.loadFactor(Mem{Base: u[pass], Disp: k * floatBytes})
-					xk := factorFor(l.width <= 2, Mem{Base: x[pass], Disp: k * floatBytes})
+					xk := factorFor(l.width == 1, Mem{Base: x[pass], Disp: k * floatBytes})
 					for j := range l.width {
 						at, n := vector(panel, k*l.width+j), pass*l.width+j
 						var weights Register

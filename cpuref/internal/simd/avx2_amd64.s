@@ -7102,7 +7102,6 @@ skip1:
 	RET
 
 // func avx2SquaredLosses(losses []float32, values []float32, stride int, rows int, classes []int32)
-// Requires: AVX, AVX2, FMA3
 TEXT ·avx2SquaredLosses(SB), NOSPLIT, $0-88
 	VBROADCASTSS constants<>+368(SB), Y0
 	MOVQ         values_base+24(FP), AX
@@ -7189,7 +7188,6 @@ skip1:
 	RET
 
 // func avx2CrossEntropies(losses []float32, values []float32, stride int, rows int, classes []int32)
-// Requires: AVX, AVX2, FMA3
 TEXT ·avx2CrossEntropies(SB), NOSPLIT, $0-88
 	VBROADCASTSS constants<>+368(SB), Y0
 	MOVQ         values_base+24(FP), AX

@@ -60,7 +60,8 @@ func (k *kind) groupByTrial() {
 	slices.SortStableFunc(k.waiting, func(a, b *training) int { return firstAt[groupOf(a)] - firstAt[groupOf(b)] })
 }
 
-// take adds up to so many jobs to those of a core, as far as they can share it. An empty core gets the kind of the next job in order.
+// take adds at most the given number of waiting jobs to a core's, if they can share it.
+// An empty core gets jobs of the same kind as the first that is waiting.
 func (q *queue) take(core []*training, most int) []*training {
 	if q.waiting == 0 {
 		return core

@@ -17,7 +17,7 @@ type trainer struct {
 
 // New returns the fastest trainer that this processor can run, on up to so many cores.
 //
-// Like on-line runs take turns on a core when there are more of them than cores.
+// On-line runs of the same shape take turns on a core when there are more runs than cores.
 // When there are fewer runs than cores, each spreads its large batches and its
 // scoring over those that are spare. A job that is marked Alone does neither.
 func New(threads int) mlp.Trainer { return newTrainer(threads, chosenSet().Set) }

@@ -8,14 +8,14 @@ import resource
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
-from statistics import median
-from typing import NamedTuple
+from typing import Callable, NamedTuple
 
 HERE = Path(__file__).parent
 BUNDLED = HERE.parent / "dataset" / "bundled"
 LETTER = BUNDLED / "letter-recognition.csv.gz"
-RUNS, ROUNDS = 8, 3
+RUNS, ROUNDS = 8, 5
 
 
 class Row(NamedTuple):
@@ -23,18 +23,31 @@ class Row(NamedTuple):
     data: Path
     network: tuple[int, int, int]
     batch: str
-    epochs: int  # enough for about two seconds
+    epochs: int  # enough for about half a second
     target: float | None = None  # in times JAX's speed, where AVX-512 has twice the peak of AVX2
+
+
+class Build(NamedTuple):
+    """A gradsweep program, and the widest instruction set that it may use."""
+    name: str
+    program: str
+    instruction_set: str = ""
 
 
 def rows_for(speech: Path | None) -> list[Row]:
     letter, shuttle = ("letter", LETTER, (16, 32, 26)), ("shuttle", BUNDLED / "shuttle.csv.gz", (9, 32, 7))
     rows = [Row(*letter, "online", 40, 4.5), Row(*letter, "100", 50, 2.5), Row(*letter, "full", 50, 3),
-            Row(*shuttle, "online", 25), Row(*shuttle, "100", 25), Row(*shuttle, "full", 25)]
+            Row(*shuttle, "online", 25)]
     if speech:
         task = ("speech", speech, (130, 200, 30))
         rows += [Row(*task, "online", 4), Row(*task, "100", 6, 1.7), Row(*task, "full", 6, 2.2)]
     return rows
+
+
+def builds_for(program: str, baseline: str | None) -> list[Build]:
+    widest = json.loads(output(program, "devices", "--json"))["instruction_set"]
+    builds = [Build(name, program, name) for name in ([widest, "avx2"] if widest == "avx512" else [widest])]
+    return builds + ([Build("baseline", baseline)] if baseline else [])
 
 
 def output(*command: object, stdin: bytes = b"") -> str:
@@ -48,18 +61,23 @@ def pinned(*command: object, stdin: bytes = b"") -> str:
     return output("taskset", "-c", min(os.sched_getaffinity(0)), *command, stdin=stdin)
 
 
-def sweep_seconds(program: str, row: Row, instruction_set: str) -> float:
-    """The CPU time of one run's epoch. A sweep of one epoch tells what loading and reporting take."""
-    def whole(epochs: int) -> float:
-        with tempfile.TemporaryDirectory() as folder:
-            before = resource.getrusage(resource.RUSAGE_CHILDREN)
-            pinned("env", f"GRADSWEEP_INSTRUCTION_SET={instruction_set}", program, "sweep", row.data, "--out", folder,
-                   "--hidden", row.network[1], "--batch", row.batch, "--trials", RUNS // 4, "--epochs", epochs,
-                   "--device", "cpu", "--threads", 1)
-            after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def cpu_seconds(build: Build, *words: object) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    pinned("env", f"GRADSWEEP_INSTRUCTION_SET={build.instruction_set}", build.program, *words,
+           "--device", "cpu", "--threads", 1)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
-    return (whole(1 + row.epochs) - whole(1)) / row.epochs / RUNS
+
+def sweep_seconds(build: Build, row: Row, epochs: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return cpu_seconds(build, "sweep", row.data, "--out", folder, "--hidden", row.network[1], "--batch", row.batch,
+                           "--trials", RUNS // 4, "--epochs", epochs)  # a trial has four rates
+
+
+def train_seconds(build: Build) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return cpu_seconds(build, "train", "letter", "--model", f"{folder}/model")
 
 
 def jax_seconds(row: Row) -> float:
@@ -80,35 +98,50 @@ def verdict(ratio: float, target: float | None) -> str:
     return f"{ratio:.2f} times" + (f", target {target:g}: {'met' if ratio >= target else 'MISSED'}" if target else "")
 
 
-def compare_on_one_core(program: str, fann: Path, row: Row) -> None:
-    sets = [json.loads(output(program, "devices", "--json"))["instruction_set"]]
-    sets += ["avx2"] if sets == ["avx512"] else []
-    rounds = [[jax_seconds(row), *(sweep_seconds(program, row, s) for s in sets), fann_seconds(fann, row)]
-              for _ in range(ROUNDS)]
-    jax, *ours, fanns = map(median, zip(*rounds))
-    times = ", ".join(f"{name} {seconds * 1e3:.2f} ms" for name, seconds in zip(sets, ours))
-    print(f"{row.name} {row.batch}: {times}; JAX {jax * 1e3:.2f} ms, {verdict(jax / ours[0], row.target)}; "
+def least_of_rounds(timings: list[Callable[[], float]], rounds: int = ROUNDS) -> list[float]:
+    """They take turns, and each keeps its least time: whatever else the machine does can only slow one down."""
+    return [min(times) for times in zip(*[[timing() for timing in timings] for _ in range(rounds)])]
+
+
+def described(builds: list[Build], times: list[float], unit: str) -> str:
+    words = [f"{build.name} {time:.2f} {unit}" for build, time in zip(builds, times)]
+    if builds[-1].name == "baseline":
+        words[:-1] = [f"{word} ({times[-1] / time:.2f} times the baseline)" for word, time in zip(words[:-1], times)]
+    return ", ".join(words)
+
+
+def compare_on_one_core(builds: list[Build], fann: Path, row: Row) -> None:
+    # A sweep of one epoch tells what loading and reporting take.
+    sweeps = [partial(sweep_seconds, build, row, epochs) for build in builds for epochs in (1, 1 + row.epochs)]
+    jax, fanns, *whole = least_of_rounds([partial(jax_seconds, row), partial(fann_seconds, fann, row), *sweeps])
+    ours = [(long - short) / row.epochs / RUNS for short, long in zip(whole[::2], whole[1::2])]
+    print(f"{row.name} {row.batch}: {described(builds, [seconds * 1e3 for seconds in ours], 'ms')}; "
+          f"JAX {jax * 1e3:.2f} ms, {verdict(jax / ours[0], row.target)}; "
           f"FANN {fanns * 1e3:.0f} ms, {verdict(fanns / ours[0], None)}", flush=True)
 
 
 def compare_two_cores(program: str, speech: Path) -> None:
-    """This one is in wall time, the best of each, and so needs two cores that are otherwise idle."""
+    """This one is in wall time, and so needs two cores that are otherwise idle."""
     def seconds(threads: int) -> float:
         with tempfile.TemporaryDirectory() as folder:
             printed = output(program, "train", speech, "--model", f"{folder}/model", "--hidden", "512x256", "--batch",
                              1024, "--epochs", 3, "--device", "cpu", "--threads", threads, "--json")
         return float(json.loads(printed)["runs"][0]["seconds"]) / 3
 
-    one, two = map(min, zip(*[(seconds(1), seconds(2)) for _ in range(2 * ROUNDS)]))
+    one, two = least_of_rounds([partial(seconds, 1), partial(seconds, 2)], 2 * ROUNDS)
     print(f"two cores: an epoch takes {two * 1e3:.0f} ms, against {one * 1e3:.0f} on one; {verdict(one / two, 1.7)}")
 
 
-def compare(program: str, speech: Path | None, only: str) -> None:
+def compare(program: str, baseline: str | None, speech: Path | None, only: str) -> None:
+    builds = builds_for(program, baseline)
     with tempfile.TemporaryDirectory() as folder:
         fann = Path(folder) / "fann_peer"
         output("cc", "-O2", "-o", fann, HERE / "fann" / "fann_peer.c", "-lfloatfann", "-lm")
         for row in rows_for(speech):
             if only in f"{row.name} {row.batch}":
-                compare_on_one_core(program, fann, row)
+                compare_on_one_core(builds, fann, row)
+    if only in "train":
+        times = least_of_rounds([partial(train_seconds, build) for build in builds])
+        print(f"train: {described(builds, times, 's')}", flush=True)
     if speech and only in "two cores":
         compare_two_cores(program, speech)

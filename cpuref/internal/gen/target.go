@@ -12,7 +12,7 @@ type target interface {
 	// enter and leave begin a routine, and return from it.
 	enter()
 	leave()
-	// finish has the last word on a file whose registers are allocated.
+	// finish may rewrite a file after its registers are allocated.
 	finish(file *ir.File)
 
 	loadWord(to Register, from Mem)

@@ -14,7 +14,7 @@ import (
 // pending, and taken as the next pattern reads each weight. And several runs can train in turns.
 type Online struct {
 	*Network
-	// team is the last one that this run led.
+	// team is kept from epoch to epoch by the first of its runs.
 	team *team
 }
 
@@ -69,7 +69,7 @@ type team struct {
 	members []*member
 	// lists has the passes of the even patterns, and of the odd ones.
 	lists [2]passList
-	// outputsApart says that no ending gives the output deltas. Then they are made from sums, with a row for each run.
+	// outputsApart says that the passes stop at the output sums, and that outputs makes their deltas. Each run has a row.
 	outputsApart bool
 	outputs      outputLayer
 	sums, deltas strip

@@ -35,7 +35,7 @@ type console struct {
 
 const (
 	barSteps = 1000
-	// Lines for a log come ever more seldom, up to this interval.
+	// The wait between progress lines in a log grows, up to this interval.
 	firstLineAfter, longestBetweenLines = 2 * time.Second, time.Minute
 )
 

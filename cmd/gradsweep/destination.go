@@ -11,8 +11,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
 )
 
-// checkDestination finds out, before any work, that a flag's file can be written aside and
-// renamed without replacing an input or a device.
+// checkDestination checks, before any work, that a flag's file can be written under a
+// temporary name and then renamed, without replacing an input or a device.
 func checkDestination(flag, path string, inputs ...string) error {
 	if path == "" || path == "-" {
 		return usageError("%s needs the name of a file to write: give %[1]s FILE", flag)

@@ -52,7 +52,7 @@ the same bits and the same operation counts on both.
 		},
 		Action:         noCommand,
 		OnUsageError:   onUsageError,
-		ExitErrHandler: func(*cli.Context, error) {}, // run decides
+		ExitErrHandler: func(*cli.Context, error) {}, // run chooses the exit status
 	}
 	for _, command := range app.Commands {
 		command.OnUsageError = onUsageError

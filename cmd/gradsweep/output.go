@@ -53,7 +53,7 @@ func (p *page) table(rows [][]string) {
 	}
 }
 
-// printable keeps a user's text from steering the terminal.
+// printable makes a user's text safe to print: the terminal finds no control characters in it.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && unicode.IsControl(r) {

@@ -115,7 +115,7 @@ func parseShard(text string) (host.Shard, error) {
 }
 
 func writeResult(p *page, result *host.Result) {
-	_ = result.WriteText(p) // a page takes all
+	_ = result.WriteText(p) // writing to a page cannot fail
 	writeTrainCommands(p, result.Recommendations())
 	if result.Page != "" {
 		p.line("\nReport: %s", result.Page)

@@ -27,7 +27,7 @@ func writeTrainCommands(p *page, recommendations []host.Recommendation) {
 	}
 }
 
-// trainWords spells out every setting, so that the command outlives a change of train's defaults.
+// trainWords spells out every setting, so that the command still does the same if train's defaults change.
 func trainWords(r host.Recommendation) []string {
 	words := []string{"gradsweep", "train", r.Source}
 	add := func(flag, value string) {

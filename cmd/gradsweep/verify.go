@@ -72,7 +72,7 @@ func verifyData(c *cli.Context, machine host.Machine) (*host.Verification, error
 	if err = cmp.Or(needArguments(c, 1, 1), err); err != nil {
 		return nil, err
 	}
-	// A preset lends its settings, but not its length.
+	// A preset gives the settings, but verify keeps its own short length.
 	if !c.IsSet("epochs") {
 		grid.Epochs = small.Epochs
 	}

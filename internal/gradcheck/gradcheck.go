@@ -1,4 +1,4 @@
-// Package gradcheck holds a trainer's gradient against one worked out in
+// Package gradcheck compares a trainer's gradient with one worked out in
 // float64 with gonum. It shares no arithmetic with the trainers, so it shows a
 // mistake that they all make.
 package gradcheck

@@ -1,7 +1,7 @@
 package mlp
 
 // ClassWeight is what one row of a class weighs: in its output deltas, and in
-// each score when it is classified rightly. kernels/network.cl mirrors it.
+// each score when it is classified rightly. kernels/opencl/network.cl mirrors it.
 type ClassWeight struct {
 	Training      float32
 	Holdout, Test int32

@@ -3,7 +3,7 @@ package mlp
 import "math/bits"
 
 // ClosedForm is what the setting must count in so many epochs, or, if bound
-// is true, the most that it can. It is a witness and an estimate: no trainer
+// is true, the most that it can. It serves to check and to predict: no trainer
 // takes its counts from here. A cascade's net is its inputs and its classes.
 func (s Setting) ClosedForm(net Network, parts Parts, epochs int) (counts Counts, bound bool) {
 	switch s.Algorithm {
@@ -52,7 +52,7 @@ func (s Setting) growingForm(net Network, parts Parts, epochs int) Counts {
 	return c
 }
 
-// cascadeBound takes every epoch for the dearer kind, in the largest network that there is time to build.
+// cascadeBound counts every epoch as one of the costlier phase, in the largest network that so many epochs can build.
 func (s Setting) cascadeBound(net Network, parts Parts, epochs int) Counts {
 	n, e, pool, classes := int64(parts.Train), int64(epochs), int64(s.Pool), int64(net[len(net)-1])
 	hidden := min(int64(s.MaxHidden), e/2)

@@ -44,7 +44,7 @@ const orderRounds = 4
 
 // Order is one epoch's permutation of the training rows. Any element can be
 // computed without the others, which lets a GPU shuffle in parallel:
-// kernels/epoch.cl mirrors it.
+// kernels/opencl/epoch.cl mirrors it.
 //
 // It is a Feistel network on a square of at least n cells, applied again
 // until it lands below n.

@@ -18,8 +18,8 @@ const (
 	leastWaste        = 1 << 20
 )
 
-// compact replaces the log by one without waste. The old log is as good, so
-// having no room for the copy is no error; losing hold of the log is.
+// compact replaces the log by one without waste. With no room for the copy it keeps
+// the old log, which is no error. Failing to open the log again is one.
 func (s *Store) compact() error {
 	s.compactAbove = 2 * s.index.waste
 	var kept []*result

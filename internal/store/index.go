@@ -13,7 +13,7 @@ type result struct {
 	finished, allCurves bool
 }
 
-// replaces reports whether r leaves no use for the other result of its key.
+// replaces reports whether r makes another result of the same key unnecessary.
 func (r result) replaces(other result) bool {
 	if other.allCurves && !r.allCurves {
 		return false
@@ -52,7 +52,7 @@ func (h *history) add(next result) (waste int64) {
 // furthest returns the longest result of at most so many epochs, and the later on a tie.
 func (h *history) furthest(limit int) (best result, found bool) {
 	for _, r := range h.results {
-		if r.epochs == limit && r.finished { // just what was asked for, even if a longer run has set out from it
+		if r.epochs == limit && r.finished { // prefer this to a checkpoint of a longer run at the same epoch
 			return r, true
 		}
 		if r.epochs <= limit && (!found || r.epochs >= best.epochs) {

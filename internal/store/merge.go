@@ -30,7 +30,7 @@ func Merge(ctx context.Context, dirs []string, out string, warn func(damage stri
 		}
 		parts, incomplete = append(parts, part), cmp.Or(incomplete, part.checkWhole())
 	}
-	// What out holds already has a say too. If it is no store, Create says whether it can be one.
+	// The results that out holds already are checked too. If it is not a store, Create reports any fault.
 	all := parts
 	if earlier, err := Open(out); err == nil {
 		defer earlier.Close()
@@ -157,7 +157,7 @@ func checkAgreement(ctx context.Context, folders []*Store) error {
 				state, key := &run.State, d.Name+Key(s.Protocol(), d, run)
 				outcome := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, mlp.Digest(state.Weights), state.BestEpoch, state.Holdout, state.Test, state.Ledger)))
 				other := conflict(fmt.Sprint(key, " at ", state.Epoch()), s, outcome)
-				if other == "" && run.Status() != Interrupted { // two that were asked the same must end alike
+				if other == "" && run.Status() != Interrupted { // two runs with the same plan must end alike
 					other = conflict(fmt.Sprint(key, " until ", run.Planned), s, outcome)
 				}
 				if other != "" {

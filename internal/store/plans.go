@@ -113,7 +113,7 @@ func (s *Store) reached() map[runID]int {
 	return epochs
 }
 
-// judge holds the results of one run, of which inexact devices may have made several, against its plan.
+// judge compares a run's results with its plan. There are several if inexact devices trained it too.
 func judge(results []*Run, plan *runPlan) []*Run {
 	if len(results) == 0 {
 		if plan == nil {

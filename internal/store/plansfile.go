@@ -91,11 +91,11 @@ func (s *Store) adoptPlans(file *plansFile) {
 		s.plansLost = true
 		s.damage = append(s.damage, fmt.Sprintf("%s is missing or damaged, so a lost run might not show", s.path(plansName)))
 	case file == nil, s.index.protocol == nil: // the plans of a log that is gone
-	case len(sweeps) > file.Sweeps && !lastPlanned: // the first release has swept here since, and its records have the say
+	case len(sweeps) > file.Sweeps && !lastPlanned: // the first release has run a sweep here since, so the plans are out of date
 	default:
 		s.plannedSweeps = file.Sweeps
 		for _, entry := range file.Settings {
-			dataset, _ := strconv.Unquote(entry.Dataset) // the checksum has vouched for it
+			dataset, _ := strconv.Unquote(entry.Dataset) // it passed the checksum
 			id := idOf(dataset, entry.Setting, 0)
 			for _, plan := range entry.Runs {
 				if plan != nil {

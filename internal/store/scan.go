@@ -25,7 +25,7 @@ func (s *Store) scan(size int64) error {
 		} else if !isFlaw(flaw) {
 			return flaw
 		}
-		// A length is no guide here, since bytes may have been lost as well as changed.
+		// The record's length cannot be trusted here, since bytes may have been lost as well as changed.
 		next, err := nextFrame(s.log, s.end+1, size)
 		if err != nil {
 			return err
@@ -40,7 +40,7 @@ func (s *Store) scan(size int64) error {
 	return nil
 }
 
-// isFlaw tells bad contents from a failure to read them.
+// isFlaw reports whether an error means damaged contents, and not a failed read.
 func isFlaw(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, errChecksum) || errors.Is(err, errMalformed)
 }

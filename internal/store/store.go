@@ -25,7 +25,7 @@ type Store struct {
 	log   logFile      // nil once closed
 	index index
 	end   int64 // where the next record goes
-	// torn says that bytes that do not count may follow end, and damaged that some come before it.
+	// torn says that an unfinished record may follow end. damaged says that a bad record comes before end.
 	torn, damaged bool
 	written       bool
 	// compactAbove holds back compaction after it has failed.
@@ -139,7 +139,7 @@ func (s *Store) load(flags int) (versionStated bool, err error) {
 	return versionStated, nil
 }
 
-// abandon closes a store that failed to open. The format explains any error but a refusal, given the folder and the error.
+// abandon closes a store that failed to open. Unless the error is a refusal, it is formatted with the folder's name.
 func (s *Store) abandon(err error, format string) error {
 	_ = s.Close() // the first error is the one that matters
 	if _, refused := errors.AsType[*RefusedError](err); refused {

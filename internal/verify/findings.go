@@ -44,7 +44,7 @@ type Outcome struct {
 	Packed         bool
 }
 
-// GradientCheck holds the CPU's gradient against an independent one in float64.
+// GradientCheck compares the CPU's gradient with an independent one in float64.
 type GradientCheck struct {
 	Network          []int
 	Activation, Loss string

@@ -36,7 +36,7 @@ func newVerifier(m machine.Machine) (*verifier, error) {
 
 func (v *verifier) close() { machine.Close(v.workers) }
 
-// others returns the trainers to hold against the CPU's usual one. Each can train all the jobs.
+// others returns the trainers to compare with the CPU's usual one. Each can train all the jobs.
 func (v *verifier) others(jobs []*mlp.Job) (_ []*schedule.Worker, err error) {
 	switch {
 	case v.Device == machine.CPU:

@@ -80,7 +80,7 @@ type reference struct {
 	job     *mlp.Job
 	dataset string
 	outcome Outcome
-	// by can train it again, to find where the two part. It is nil for a stored result.
+	// by can train it again, to find the first epoch that differs. It is nil for a stored result.
 	by *schedule.Worker
 }
 

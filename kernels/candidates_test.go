@@ -105,7 +105,7 @@ func TestACandidateThatFailsIsDropped(t *testing.T) {
 		"failed build": {trainingPhase, "FOR_LAYERS_DOWN", "SIDEWAYS"},
 		"wrong count":  {trainingPhase, "tally.of[UPDATES] += ITEM == 0", "tally.of[UPDATES] += ITEM < 2"},
 		"inexact":      {trainingPhase, "fma(x[k], scale, mine[4 * i + k])", "x[k] * scale + mine[4 * i + k]"},
-		"wrong score":  {scoringPhase, "tallyRight(&tally, v, at + ITEM, tileLabels[ITEM]);", ""},
+		"wrong score":  {scoringPhase, "if (ITEM < tile.have) judge", "if (false) judge"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -121,6 +121,13 @@ func TestACandidateThatFailsIsDropped(t *testing.T) {
 				return sound
 			}
 			mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, device, jobs...))
+			used, err := device.tunerFor(jobs[0].Run).prepare(t.Context(), len(jobs), true)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if _, faulty := used.plan[fault.phase].form.(tampered); faulty {
+				t.Error("the faulty candidate was used")
+			}
 		})
 	}
 }
@@ -186,7 +193,7 @@ func TestTuneReplacesASlowFirstChoice(t *testing.T) {
 				return []form{sound}
 			}
 			const step = "tally.of[PRESENTATIONS] += ITEM == 0;"
-			slow := tampered{sound, step, step + " for (int n = 0; n < 200; n++) atomic_add(&v.run->padding, 1);"}
+			slow := tampered{sound, step, step + " for (int n = 0; n < 200; n++) atomic_max(&v.run->bestScore, -n);"}
 			return []form{slow, tampered{sound, "FOR_LAYERS_DOWN", "SIDEWAYS"}, sound}
 		}
 		return device

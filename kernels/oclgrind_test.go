@@ -16,7 +16,7 @@ import (
 const caseVariable = "GRADSWEEP_OCLGRIND_CASE"
 
 type simulated struct {
-	form      string
+	form      string // if empty, every candidate is tried
 	setting   mlp.Setting
 	rows      int
 	allCurves bool
@@ -26,20 +26,21 @@ type simulated struct {
 var (
 	modern = mlp.Setting{Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced}
 
+	// Each form has a case whose deltas come at once, and one where they wait for the softmax and the loss.
 	simulatedCases = map[string]simulated{
 		"online":           {form: "online", setting: mlp.Setting{Batch: 1, Hidden: []int{5, 4}}, rows: 4},
-		"online softmax":   {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.CrossEntropy}, rows: 4},
-		"tiled batches":    {form: "tiled", setting: shaped(modern, 7, 5, 4), rows: 17},
+		"online softmax":   {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.CrossEntropy, Metric: mlp.ByLoss}, rows: 4, allCurves: true},
+		"tiled batches":    {form: "tiled", setting: shaped(modern, 7, 5, 4), rows: 17, allCurves: true},
 		"tiled blocks":     {form: "tiled", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
 		"streamed on-line": {form: "streamed", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 4},
-		"streamed batches": {form: "streamed", setting: shaped(modern, 7, 5, 4), rows: 17},
+		"streamed batches": {form: "streamed", setting: shaped(modern, 7, 5, 4), rows: 17, allCurves: true},
 		"layered on-line":  {form: "layered", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3},
-		"layered batches":  {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17},
+		"layered batches":  {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17, allCurves: true},
 		"layered blocks":   {form: "layered", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
-		"online curves":    {form: "online", setting: mlp.Setting{Batch: 1, Metric: mlp.ByLoss}, rows: 4, allCurves: true},
-		"tiled curves":     {form: "tiled", setting: shaped(modern, 7, 5), rows: 17, allCurves: true},
-		"streamed curves":  {form: "streamed", setting: mlp.Setting{Batch: 7}, rows: 17, allCurves: true},
-		"layered curves":   {form: "layered", setting: mlp.Setting{Batch: 7, Loss: mlp.CrossEntropy}, rows: 17, allCurves: true},
+		// These take Oclgrind minutes, and need -exhaustive.
+		"on-line candidates": {setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3, allCurves: true},
+		"batch candidates":   {setting: shaped(mlp.Setting{}, 13, 9), rows: 17, allCurves: true},
+		"block candidates":   {setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
 		// This one shows that the check can fail.
 		"race": {form: "online", setting: mlp.Setting{Batch: 1}, rows: 4, old: "patterns[i & 1]", new: "patterns[0]"},
 	}
@@ -57,6 +58,9 @@ func TestOclgrindFindsNoRaceOrStrayAccess(t *testing.T) {
 	}
 	environment := append(os.Environ(), cltest.Oclgrind(t)...)
 	for name, c := range simulatedCases {
+		if c.form == "" && !*exhaustive {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			child := exec.Command(os.Args[0], "-test.run=^TestOclgrindFindsNoRaceOrStrayAccess$")
@@ -64,6 +68,7 @@ func TestOclgrindFindsNoRaceOrStrayAccess(t *testing.T) {
 			var complaints strings.Builder
 			child.Stderr = &complaints
 			output, err := child.Output()
+			t.Logf("it took %v of CPU time", child.ProcessState.UserTime()) //TMP
 			if c.old != "" {
 				if !strings.Contains(complaints.String(), "data race") {
 					t.Errorf("Oclgrind missed a race:\n%s%s", output, &complaints)
@@ -76,15 +81,19 @@ func TestOclgrindFindsNoRaceOrStrayAccess(t *testing.T) {
 }
 
 func (c simulated) train(t *testing.T) {
-	device := openForm(t, c.form)
-	if device.device.Platform != "Oclgrind" {
-		t.Fatalf("the device is %s", device.device.Name)
+	if d := cltest.Device(t); d.Platform != "Oclgrind" {
+		t.Fatalf("the device is %s", d.Name)
 	}
-	device.limits.items = 64 // it interprets one work-item at a time
-	tamper(device, c.old, c.new)
 	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
 	c.setting.Rate, c.setting.Algorithm = 0.1, cmp.Or(c.setting.Algorithm, mlp.Backprop)
 	run := mlp.Run{Setting: c.setting, Trial: trial, AllCurves: c.allCurves}
 	jobs := []*mlp.Job{{Run: run, Until: 1}, {Run: run, Until: 2}}
+	if c.form == "" {
+		tryEveryCandidate(t, open(t).builderFor(run), jobs[:1])
+		return
+	}
+	device := openForm(t, c.form)
+	device.limits.items = 64 // it interprets one work-item at a time
+	tamper(device, c.old, c.new)
 	mlptest.Same(t, mlptest.Trained(t, plain, jobs...), mlptest.Trained(t, device, jobs...))
 }

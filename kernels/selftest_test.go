@@ -49,7 +49,7 @@ func TestSelfTest(t *testing.T) {
 		{name: "other rounding", old: "fma(x[k], scale, mine[4 * i + k])", new: "x[k] * scale + mine[4 * i + k]", warning: "in layer"},
 		{name: "wrong step", old: "s.rate * me->delta[l]", new: "-s.rate * me->delta[l]", refusal: "failed its self-test"},
 		{name: "wrong count", old: "tally.of[UPDATES] += ITEM == 0", new: "tally.of[UPDATES] += ITEM < 2", refusal: "count of updates"},
-		{name: "wrong score", old: "tallyRight(&tally, v, at + ITEM, tileLabels[ITEM]);", new: "", refusal: "rows right"},
+		{name: "wrong score", old: "if (ITEM < tile.have) judge", new: "if (false) judge", refusal: "rows right"},
 		{name: "failed build", old: "FOR_LAYERS_DOWN", new: "SIDEWAYS", refusal: "CL_BUILD_PROGRAM_FAILURE"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
 
-var moreShapes = stdflag.Int("shapes", 0, "also test every candidate on so many more seeded random shapes; each takes PoCL a minute or two")
+var moreShapes = stdflag.Int("shapes", 0, "also test every candidate on so many more seeded random shapes; each takes PoCL up to a minute")
 
 // awkwardRuns returns two runs of a pack, whose rows fill no tile, batch or block evenly.
 func awkwardRuns(net mlp.Network, setting mlp.Setting, seed uint64) (jobs []*mlp.Job) {
@@ -40,7 +40,8 @@ func randomRuns(seed uint64) []*mlp.Job {
 
 func TestEveryCandidateEqualsTheCPU(t *testing.T) {
 	backprop := mlp.Setting{Algorithm: mlp.Backprop}
-	packs := ifExhaustive([][]*mlp.Job{awkwardRuns(mlp.Network{5, 33, 2}, shaped(backprop, 117), 1)},
+	usual := mlp.Network{5, 33, 2} // its two packs share their scorers
+	packs := ifExhaustive([][]*mlp.Job{awkwardRuns(usual, shaped(backprop, 117), 1), awkwardRuns(usual, shaped(backprop, 1), 1)},
 		awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 1), 1),
 		awkwardRuns(mlp.Network{157, 83}, shaped(backprop, 259), 1), // only the layered form fits
 		randomRuns(0), randomRuns(1),

@@ -68,7 +68,6 @@ func TestOclgrindFindsNoRaceOrStrayAccess(t *testing.T) {
 			var complaints strings.Builder
 			child.Stderr = &complaints
 			output, err := child.Output()
-			t.Logf("it took %v of CPU time", child.ProcessState.UserTime()) //TMP
 			if c.old != "" {
 				if !strings.Contains(complaints.String(), "data race") {
 					t.Errorf("Oclgrind missed a race:\n%s%s", output, &complaints)

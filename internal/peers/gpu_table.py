@@ -161,6 +161,7 @@ def wait_for(child: subprocess.Popen[bytes], deadline: float) -> str:
         child.wait(3)
     except subprocess.TimeoutExpired:
         child.kill()
+        child.wait()
     return "ran out of time"
 
 

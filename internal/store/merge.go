@@ -30,7 +30,7 @@ func Merge(ctx context.Context, dirs []string, out string, warn func(damage stri
 		}
 		parts, incomplete = append(parts, part), cmp.Or(incomplete, part.checkWhole())
 	}
-	// What out holds already has a say too. If it is no store, Create says whether it can be one.
+	// The results that out holds already are checked too. If it is not a store, Create reports any fault.
 	all := parts
 	if earlier, err := Open(out); err == nil {
 		defer earlier.Close()
@@ -47,22 +47,35 @@ func Merge(ctx context.Context, dirs []string, out string, warn func(damage stri
 	if err != nil {
 		return nil, err
 	}
-	whole.planUnplanned()
+	if err := whole.takeIn(ctx, parts); err != nil {
+		return nil, errors.Join(err, whole.Close())
+	}
+	return whole, nil
+}
+
+// takeIn saves the parts' plans before their results, so that a merge that is cut short cannot pass for whole.
+func (s *Store) takeIn(ctx context.Context, parts []*Store) error {
+	s.planUnplanned()
 	for _, part := range parts {
-		if err := part.copyTo(ctx, whole); err != nil {
-			return nil, errors.Join(err, whole.Close())
+		if err := part.copyPlansTo(s); err != nil {
+			return err
+		}
+	}
+	if err := s.SavePlans(); err != nil {
+		return err
+	}
+	for _, part := range parts {
+		if err := part.copyResultsTo(ctx, s); err != nil {
+			return err
 		}
 	}
 	// These are counted anew, since a longer checkpoint from one folder may have replaced a shorter one from another.
 	for _, part := range parts {
 		for id := range part.plans {
-			whole.plans[id].Stored = 0
+			s.plans[id].Stored = 0
 		}
 	}
-	if err := whole.SavePlans(); err != nil {
-		return nil, errors.Join(err, whole.Close())
-	}
-	return whole, nil
+	return s.SavePlans()
 }
 
 // eachResult visits a data set's results with their weights: of each run, every length that is stored.
@@ -86,17 +99,24 @@ func (s *Store) eachResult(ctx context.Context, d Dataset, visit func(*Run) erro
 	return nil
 }
 
-func (s *Store) copyTo(ctx context.Context, whole *Store) error {
+func (s *Store) copyResultsTo(ctx context.Context, whole *Store) error {
 	for _, d := range s.Datasets() {
-		if err := whole.AddDataset(d); err != nil {
-			return err
-		}
 		saver := StartSaver(whole, time.Second, func(error) {})
 		err := s.eachResult(ctx, d, func(run *Run) error {
 			saver.Add(d.Name, run)
 			return nil
 		})
 		if err := cmp.Or(saver.Close(), err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyPlansTo copies the data sets and the sweeps too.
+func (s *Store) copyPlansTo(whole *Store) error {
+	for _, d := range s.Datasets() {
+		if err := whole.AddDataset(d); err != nil {
 			return err
 		}
 	}
@@ -137,7 +157,7 @@ func checkAgreement(ctx context.Context, folders []*Store) error {
 				state, key := &run.State, d.Name+Key(s.Protocol(), d, run)
 				outcome := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, mlp.Digest(state.Weights), state.BestEpoch, state.Holdout, state.Test, state.Ledger)))
 				other := conflict(fmt.Sprint(key, " at ", state.Epoch()), s, outcome)
-				if other == "" && run.Status() != Interrupted { // two that were asked the same must end alike
+				if other == "" && run.Status() != Interrupted { // two runs with the same plan must end alike
 					other = conflict(fmt.Sprint(key, " until ", run.Planned), s, outcome)
 				}
 				if other != "" {

@@ -59,8 +59,7 @@ func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*T
 	case job.Diverged && options.Notice != nil:
 		options.Notice(fmt.Sprintf("warning: training diverged in epoch %d, and the model is that of epoch %d; a lower --rate may do better", job.Epoch(), job.BestEpoch))
 	}
-	model := &Model{&modelfile.Model{Schema: data.set.Schema}}
-	model.file.Add(job, 1)
+	model := &Model{modelfile.OfRun(data.set.Schema, job)}
 	evaluation := model.evaluate(data.set.Data, job.Trial).concluded(options.SparseConfusion)
 	return &Training{*resultOf(outcome, began), model, evaluation}, cmp.Or(err, context.Cause(ctx))
 }

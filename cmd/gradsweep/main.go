@@ -43,11 +43,11 @@ the same bits and the same operation counts on both.
 
    gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
    gradsweep verify letter
-   gradsweep train letter --model letter.safetensors`,
+   gradsweep fit wine --model wine.safetensors`,
 		Version: fmt.Sprintf("%s (arithmetic %d, store format %d, model format %d)",
 			host.Version(), mlp.ArithmeticVersion, store.Version, modelfile.Version),
 		Commands: []*cli.Command{
-			sweepCommand(), verifyCommand(), trainCommand(), predictCommand(), exportCommand(),
+			sweepCommand(), verifyCommand(), fitCommand(), trainCommand(), predictCommand(), exportCommand(),
 			reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(), benchCommand(), completionCommand(),
 		},
 		Action:         noCommand,

@@ -32,11 +32,22 @@ With no flags it carries out the batch-versus-on-line study. Run the same comman
 			presetFlag(), jsonFlag(), targetFlag(), extendFlag(),
 			&cli.StringFlag{Name: "out", Usage: "keep results in `DIR`", DefaultText: "a folder under gradsweep-results", TakesFile: true},
 			&cli.BoolFlag{Name: "fresh", Usage: "remove the grid's results from the folder, and train them again", DisableDefaultText: true},
-			&cli.DurationFlag{Name: "save-every", Value: 30 * time.Second, Usage: "save unfinished runs at this `INTERVAL`"},
+			saveEveryFlag(),
 			&cli.StringFlag{Name: "shard", Category: machineCategory, Usage: "train part `I/N` of the grid, I from 0, to merge later"},
 		}),
 		Action: sweep,
 	}
+}
+
+func saveEveryFlag() cli.Flag {
+	return &cli.DurationFlag{Name: "save-every", Value: 30 * time.Second, Usage: "save unfinished runs at this `INTERVAL`"}
+}
+
+func checkSaveEvery(c *cli.Context) error {
+	if every := c.Duration("save-every"); every <= 0 {
+		return usageError("--save-every cannot be %v: give a time such as 30s", every)
+	}
+	return nil
 }
 
 func extendFlag() cli.Flag {
@@ -85,7 +96,11 @@ func sweep(c *cli.Context) error {
 			return err
 		}
 	}
-	return cmp.Or(err, show(c, result, func(p *page) { writeResult(p, result) }))
+	return cmp.Or(err, show(c, result, func(p *page) {
+		if writeResult(p, result); strings.EqualFold(c.String("preset"), "tune") {
+			p.line("%s", fitAdvice)
+		}
+	}))
 }
 
 func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
@@ -96,12 +111,10 @@ func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
 	switch {
 	case options.Extend < 1:
 		err = usageError("--extend cannot be %d: give a whole number from 1", options.Extend)
-	case options.SaveEvery <= 0:
-		err = usageError("--save-every cannot be %v: give a time such as 30s", options.SaveEvery)
 	case c.IsSet("shard"):
 		options.Shard, err = parseShard(c.String("shard"))
 	}
-	return options, err
+	return options, cmp.Or(err, checkSaveEvery(c))
 }
 
 func parseShard(text string) (host.Shard, error) {

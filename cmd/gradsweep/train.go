@@ -20,18 +20,21 @@ func trainCommand() *cli.Command {
 		Name:      "train",
 		Usage:     "train one network, and save the weights of its best epoch as a model",
 		ArgsUsage: "DATA",
-		Description: `With no other flags it gives a good model of most data in seconds. A sweep ends with the
-train command for the setting that it recommends.
+		Description: `It takes seconds, and a sweep ends with the train command for the setting that it recommends.
+For the best model, with no setting to choose, use fit.
 
    gradsweep train letter --model letter.safetensors
    gradsweep train mydata.csv --test unseen.csv --hidden 64 --rate 0.01 --model my.safetensors`,
 		Flags: slices.Concat(settingFlags(), dataFlags(), machineFlags("auto"), []cli.Flag{
-			jsonFlag(),
-			&cli.StringFlag{Name: "model", Usage: "save the model as the safetensors `FILE` (required)", TakesFile: true},
+			jsonFlag(), modelFlag(),
 			&cli.StringFlag{Name: "init", Category: plan.TrainingHeading, Usage: "start from the weights, and widths, in a safetensors `FILE`", TakesFile: true},
 		}),
 		Action: train,
 	}
+}
+
+func modelFlag() cli.Flag {
+	return &cli.StringFlag{Name: "model", Usage: "save the model as the safetensors `FILE` (required)", TakesFile: true}
 }
 
 func train(c *cli.Context) error {
@@ -101,7 +104,8 @@ func writeTraining(p *page, t *host.Training, path string) {
 		p.line("there are no test rows, so these figures are of the %s rows, and flatter the model", t.Evaluation.Part)
 	}
 	writeEvaluation(p, t.Evaluation)
-	p.line("\nModel: %s", path)
+	p.line("\n%s", fitAdvice)
+	p.line("Model: %s", path)
 }
 
 func metricName(s host.Setting) string {

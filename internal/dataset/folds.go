@@ -125,7 +125,7 @@ func (s *Set) groupSplitter(seed uint64, shares [3]float64) (splitter, error) {
 	}
 	return func(trial int) ([]int32, mlp.Parts) {
 		parts := s.divide(groups, shares[:], mlp.NewStream(seed, trial, mlp.ForSplit))
-		return joinParts(parts[0], parts[1], slices.Concat(parts[2], firstRows(len(s.Data.Labels))[s.ownRows():]))
+		return joinParts(parts[0], parts[1], slices.Concat(parts[2], s.TestFileRows()))
 	}, nil
 }
 

@@ -31,6 +31,8 @@ type Set struct {
 	// TestRows is the number of rows at the end of Data that came from a test file.
 	TestRows int
 
+	// beforeTest is the set to which a test file's rows were added.
+	beforeTest *Set
 	groups     *groupNumbers
 	format     string
 	gaps       []int    // missing cells in each column

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -46,7 +47,7 @@ func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*S
 	if added == 0 {
 		return nil, &Error{File: r.source.label, Cause: "the test file has no row with a " + r.class.Role, Remedy: "give a file with labelled rows"}
 	}
-	joined.TestRows += added
+	joined.TestRows, joined.beforeTest = joined.TestRows+added, s.WithoutTest()
 	joined.notes = append(slices.Clone(s.notes), fmt.Sprintf("the test file %q gives %d of the rows", r.source.label, added))
 	if ofKnownGroups > 0 {
 		joined.notes = append(joined.notes, sharedGroupsNotice(ofKnownGroups))
@@ -59,3 +60,9 @@ func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*S
 	}
 	return &joined, nil
 }
+
+// WithoutTest returns the set as it was before any test file.
+func (s *Set) WithoutTest() *Set { return cmp.Or(s.beforeTest, s) }
+
+// TestFileRows lists the rows that came from a test file.
+func (s *Set) TestFileRows() []int32 { return firstRows(len(s.Data.Labels))[s.ownRows():] }

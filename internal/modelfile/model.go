@@ -71,15 +71,27 @@ type Scaling struct {
 	TargetSpread float64      `json:"target_spread,omitempty"`
 }
 
-// Add makes a run's best weights a member.
-func (m *Model) Add(job *mlp.Job, share float32) {
+// OfRun returns the model of a run's best weights.
+func OfRun(schema dataset.Schema, job *mlp.Job) *Model {
 	t := job.Trial
-	scaling := Scaling{t.Offset, t.Factor, t.Fill, t.Low, t.High, t.Data.Sources, t.TargetMean, t.TargetSpread}
-	i := slices.IndexFunc(m.Scalings, func(known Scaling) bool { return reflect.DeepEqual(known, scaling) })
-	if i < 0 {
-		i, m.Scalings = len(m.Scalings), append(m.Scalings, scaling)
+	return &Model{
+		Schema:   schema,
+		Members:  []Member{{Layers: Layers{job.Network(), job.BestWeights}, Activation: job.Activation, Loss: job.Loss, Share: 1}},
+		Scalings: []Scaling{{t.Offset, t.Factor, t.Fill, t.Low, t.High, t.Data.Sources, t.TargetMean, t.TargetSpread}},
 	}
-	m.Members = append(m.Members, Member{Layers{job.Network(), job.BestWeights}, job.Activation, job.Loss, share, i})
+}
+
+// Add gives the members of another model of the same schema a share of this one.
+func (m *Model) Add(other *Model, share float64) {
+	for _, member := range other.Members {
+		scaling := other.Scalings[member.Scaling]
+		member.Scaling = slices.IndexFunc(m.Scalings, func(known Scaling) bool { return reflect.DeepEqual(known, scaling) })
+		if member.Scaling < 0 {
+			member.Scaling, m.Scalings = len(m.Scalings), append(m.Scalings, scaling)
+		}
+		member.Share = float32(float64(member.Share) * share)
+		m.Members = append(m.Members, member)
+	}
 }
 
 func (m *Model) version() int {

@@ -29,10 +29,15 @@ func Asked(p *Point) int    { return p.Epochs }
 func Extended(p *Point) int { return p.Limit }
 
 // Cost is the work of all the plan's runs, each at a length.
-func (p *Plan) Cost(length func(*Point) int) (total Cost, err error) {
+func (p *Plan) Cost(length func(*Point) int) (Cost, error) { return p.cost(p.Points(), length) }
+
+// CostOf is the work of all the trials of a point.
+func (p *Plan) CostOf(point *Point) (Cost, error) { return p.cost([]*Point{point}, Asked) }
+
+func (p *Plan) cost(points []*Point, length func(*Point) int) (total Cost, err error) {
 	const mostCount = 1 << 62
 	var roughly float64
-	for _, point := range p.Points() {
+	for _, point := range points {
 		// Sorting the weights, or a pool of candidates, takes under 32 operations for each.
 		perPattern := 32 * point.mostWeights() * float64(max(1, point.Passes)*point.MostRates())
 		if roughly += perPattern * float64(point.Task.Parts.Rows()) * float64(length(point)+1) * float64(p.Grid.Trials); roughly > mostCount {

@@ -126,6 +126,15 @@ func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
 	return point, point.checkSize()
 }
 
+// PointOf returns a point that is not among the task's, for a policy that makes up its own. It trains for its schedule's epochs.
+func (t *Task) PointOf(s mlp.Setting) (*Point, error) {
+	g, err := GridOf(s).forTask(t.Set, t.Set)
+	if err != nil {
+		return nil, err
+	}
+	return (&Plan{Grid: g, Extend: 1}).newPoint(t, g.settings(t.Parts.Train)[0])
+}
+
 func (p *Point) checkSize() error {
 	if weights := p.mostWeights(); weights > mostWeights {
 		return badinput.New("a network for %s would have %.3g weights, which cannot fit in memory (the limit is %d): ask for fewer hidden units",
@@ -197,21 +206,27 @@ func under(set *dataset.Set, p store.Protocol) *dataset.Set {
 // Notices says how the data was read, and what in the grid or the split may surprise. The trials must have been drawn.
 func (p *Plan) Notices() (notices []string) {
 	for _, t := range p.Tasks {
-		notices = append(notices, t.Set.Describe().Line())
-		if t.Set.TrainsOnAll && p.Grid.Folds == 0 {
-			notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
-		}
-		if rare := under(t.Set, p.Grid.Protocol()).FoldNotices(t.Trials[0]); rare != nil {
-			notices = append(notices, rare...)
-		} else if class := untrainedClass(t.Trials[0]); class >= 0 {
-			remedy := "give training more with --split, or drop --no-shuffle"
-			if t.Set.Groups != nil {
-				remedy = "its rows lie in too few groups of --group"
-			}
-			notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; %s", t.Set.ClassNames[class], remedy))
-		}
+		notices = append(append(notices, t.Set.Describe().Line()), p.SplitNotices(t)...)
 	}
 	return append(notices, p.Grid.Notices()...)
+}
+
+// SplitNotices says what in a task's split may surprise. The trials must have been drawn.
+func (p *Plan) SplitNotices(t *Task) (notices []string) {
+	if t.Set.TrainsOnAll && p.Grid.Folds == 0 {
+		notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
+	}
+	if rare := under(t.Set, p.Grid.Protocol()).FoldNotices(t.Trials[0]); rare != nil {
+		return append(notices, rare...)
+	}
+	if class := untrainedClass(t.Trials[0]); class >= 0 {
+		remedy := "give training more with --split, or drop --no-shuffle"
+		if t.Set.Groups != nil {
+			remedy = "its rows lie in too few groups of --group"
+		}
+		notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; %s", t.Set.ClassNames[class], remedy))
+	}
+	return notices
 }
 
 // untrainedClass returns the first class with no training row, or -1.

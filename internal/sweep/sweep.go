@@ -37,6 +37,8 @@ type Options struct {
 	InitialWeights []float32
 	// KeepWeights keeps finished runs' weights for Outcome.Jobs.
 	KeepWeights bool
+	// Unannounced leaves the notices about the data and the cost to the caller.
+	Unannounced bool
 }
 
 const defaultSaveEvery = 30 * time.Second
@@ -86,7 +88,9 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 		}
 	}
 
-	s.announce()
+	if !s.Unannounced {
+		s.announce()
+	}
 	err := s.train(ctx)
 	if summary := s.workers.Summary(); summary != "" {
 		s.Notice(summary)

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/plan"
+)
+
+// fitAdvice ends train, and a sweep that looks for a good model.
+const fitAdvice = "`gradsweep fit` usually makes a better model: it mixes several networks, and uses every row."
+
+func fitCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "fit",
+		Usage:     "make the best model of a table that a budget allows: a mix of networks, chosen on folds",
+		ArgsUsage: "DATA",
+		Description: `It trains candidate settings on five folds, drops poor ones in rounds, and saves a weighted mix
+of the best. Every row is used, and the model has the same bits on every machine.
+
+   gradsweep fit mydata.csv --model my.safetensors
+   gradsweep fit houses.csv --regress price --test unseen.csv --model houses.safetensors
+   gradsweep fit visits.csv --group customer --budget 4x --out visits-runs --model visits.safetensors`,
+		Flags: slices.Concat(dataFlags(), machineFlags("auto"), []cli.Flag{
+			jsonFlag(), modelFlag(), saveEveryFlag(),
+			&cli.StringFlag{Name: "out", Usage: "keep the runs in `DIR`, so that the same command resumes", TakesFile: true},
+			&cli.StringFlag{Name: "budget", Category: plan.TrainingHeading, DefaultText: "1x",
+				Usage: "the most `WORK`: operations, such as 5e11, or a multiple of the default, such as 2x"},
+			&cli.IntFlag{Name: "folds", Category: plan.TrainingHeading, DefaultText: "5", Usage: "hold out each of `K` folds in turn"},
+			&cli.Uint64Flag{Name: "seed", Category: plan.TrainingHeading, Value: 1, Usage: "`N`, from 1, decides the folds, initial weights and order of rows"},
+		}),
+		Action: fit,
+	}
+}
+
+func fit(c *cli.Context) error {
+	options, err := fitOptions(c)
+	if err = cmp.Or(needArguments(c, 1, 1), err); err != nil {
+		return err
+	}
+	if err := checkModelPath(c); err != nil {
+		return err
+	}
+	data, err := loadOne(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	machine, console := machineFrom(c)
+	options.Machine = machine
+	fitting, err := host.Fit(untilSignal(c.Context), data, options)
+	console.close()
+	switch path := c.String("model"); {
+	case err == nil:
+		err = fitting.Model.Save(path)
+	case exitStatus(err) == 2:
+	case options.Out == "":
+		err = fmt.Errorf("%w\nfit did not finish, so %s was not written; with --out DIR it could carry on from where it stopped", err, path)
+	default:
+		err = fmt.Errorf("%w\nfit did not finish, so %s was not written; the same command carries on from what is saved in %s", err, path, options.Out)
+	}
+	if err != nil {
+		return err
+	}
+	return show(c, fitting, func(p *page) { writeFitting(p, fitting, c.String("model")) })
+}
+
+func fitOptions(c *cli.Context) (options host.FitOptions, err error) {
+	options = host.FitOptions{
+		Folds: c.Int("folds"), Seed: c.Uint64("seed"), Out: c.String("out"), SaveEvery: c.Duration("save-every"),
+		Command: c.App.Metadata[commandLineKey].(string), SparseConfusion: true,
+	}
+	switch {
+	case c.IsSet("folds") && options.Folds < 2:
+		err = usageError("--folds cannot be %d: give a whole number from 2", options.Folds)
+	case options.Seed == 0:
+		err = usageError("--seed cannot be 0: give a whole number from 1")
+	case c.IsSet("budget"):
+		options.Budget, err = parseBudget(c.String("budget"))
+	}
+	return options, cmp.Or(err, checkSaveEvery(c))
+}
+
+func parseBudget(text string) (host.Budget, error) {
+	digits, multiple := strings.CutSuffix(strings.ToLower(strings.TrimSpace(text)), "x")
+	amount, err := strconv.ParseFloat(digits, 64)
+	switch {
+	case err != nil || !(amount > 0) || math.IsInf(amount, 0):
+		return host.Budget{}, usageError("--budget cannot be %q: give operations, such as 5e11, or a multiple of the default, such as 2x. "+
+			"It is never a time, so that every machine makes the same model", text)
+	case multiple:
+		return host.Budget{Times: amount}, nil
+	}
+	return host.Budget{Operations: amount}, nil
+}
+
+func writeFitting(p *page, f *host.Fitting, path string) {
+	p.line("%s: a mix of %d of the %s tried, each trained on %d folds", f.Dataset, len(f.Mix), english.Count(f.Tried, "setting"), f.Folds)
+	rows := [][]string{{"share", "scale", "hidden", "activation", "rate", "decay", "batch", "epochs"}}
+	for _, m := range f.Mix {
+		activation := m.Activation
+		if len(m.Hidden) == 0 {
+			activation = "-"
+		}
+		rows = append(rows, []string{fmt.Sprintf("%3.0f%%", 100*m.Share), m.Scale, mlp.HiddenName(m.Hidden), activation,
+			fmt.Sprint(m.Rate), fmt.Sprint(m.WeightDecay), fmt.Sprint(m.Batch), fmt.Sprint(m.ScheduleEpochs)})
+	}
+	p.table(rows)
+	p.line("cost: %.3g operations, of a budget of %.3g", float64(f.Counts.Operations), float64(f.Budget))
+
+	writeQuality(p, f.Estimate)
+	const hopeful = "This estimate is a little hopeful, since the same rows chose the mix"
+	if f.Test == nil {
+		p.line("%s; --test FILE gives a clean one.", hopeful)
+	} else {
+		p.line("%s. The test rows chose nothing.", hopeful)
+		writeQuality(p, f.Test)
+	}
+	if !beatsConstant(cmp.Or(f.Test, f.Estimate)) {
+		p.line("The model does little or no better than a constant guess.")
+	}
+	p.line("\nModel: %s", path)
+}
+
+func writeQuality(p *page, q *host.Quality) {
+	rows := [][]string{{grouped(q.Model.Rows) + " " + q.Model.Part + " rows"}, {"the model"}, {"a constant guess"}}
+	for _, f := range figuresOf(q.Model) {
+		rows[0], rows[1] = append(rows[0], f.name), append(rows[1], f.value)
+	}
+	for _, f := range figuresOf(q.Constant) {
+		rows[2] = append(rows[2], f.value)
+	}
+	p.line("")
+	p.table(rows)
+}
+
+func beatsConstant(q *host.Quality) bool {
+	const margin = 0.98
+	ours, constant := cmp.Or(q.Model.LogLoss, q.Model.RMSE), cmp.Or(q.Constant.LogLoss, q.Constant.RMSE)
+	return ours != nil && constant != nil && *ours < margin**constant
+}

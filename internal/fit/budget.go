@@ -1,0 +1,41 @@
+package fit
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
+)
+
+// Budget has the fields of host.Budget, which documents them.
+type Budget struct{ Operations, Times float64 }
+
+const (
+	operationsPerRow = 1e8
+	// A smaller table gets the budget of leastRows.
+	leastRows = 1000
+	// Past proportionalRows the budget grows as the square root of the rows.
+	proportionalRows = 20_000
+	// mostOperations keeps the counts within 64 bits.
+	mostOperations = 1 << 60
+)
+
+func defaultBudget(rows int) float64 {
+	n := float64(max(rows, leastRows))
+	return math.Round(operationsPerRow * min(n, math.Sqrt(n*proportionalRows)))
+}
+
+// operations resolves a budget, for a table on which the cheapest first round takes so many.
+func (b Budget) operations(rows int, least float64) (float64, error) {
+	switch {
+	case !(b.Operations >= 0 && b.Times >= 0) || b.Operations > 0 && b.Times > 0:
+		return 0, badinput.New("--budget must be one positive number: give operations, such as 5e11, or a multiple of the default, such as 2x")
+	case b.Operations == 0:
+		b.Operations = cmp.Or(b.Times, 1) * max(defaultBudget(rows), least)
+	}
+	if b.Operations < least {
+		return 0, badinput.New("a budget of %.3g operations is too small for one round, which takes %.0f: give --budget at least that, or a multiple of the default, such as 2x",
+			b.Operations, least)
+	}
+	return math.Floor(min(b.Operations, mostOperations)), nil
+}

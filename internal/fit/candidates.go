@@ -1,0 +1,60 @@
+package fit
+
+import (
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
+
+// Encoding is a value of --scale, with the settings to try on it.
+type Encoding struct {
+	Scale string
+	// Weight, against the other encodings' weights, is its share of the budget.
+	Weight float64
+	// Candidates come in the order in which a small budget takes them.
+	Candidates []Candidate
+}
+
+// Candidate is what varies among the settings that are tried.
+type Candidate struct {
+	Hidden      []int
+	Activation  string
+	Rate, Decay float64
+}
+
+var usualEncodings = []Encoding{
+	{dataset.Bins, 1, []Candidate{
+		{[]int{64, 64}, mlp.ReLU, 0.01, 0.1},
+	}},
+	{dataset.Clipped, 1, []Candidate{
+		{[]int{64, 64}, mlp.ReLU, 0.01, 0.1},
+	}},
+}
+
+// setting completes a candidate for folds of so many training rows.
+func (c Candidate) setting(trainRows, epochs int) mlp.Setting {
+	return mlp.Setting{
+		Algorithm: mlp.AdamW, Hidden: c.Hidden, Activation: c.Activation, Rate: c.Rate, WeightDecay: c.Decay, Batch: batchFor(trainRows),
+		Loss: mlp.CrossEntropy, Metric: mlp.ByLoss, Gradient: mlp.Mean, ClassWeight: mlp.Unweighted, Schedule: mlp.Cosine, ScheduleEpochs: epochs,
+	}
+}
+
+// batchFor keeps the updates in an epoch from being very few or very many.
+func batchFor(trainRows int) int {
+	const smallest, usual, leastUpdates, mostUpdates = 16, 64, 16, 256
+	batch := usual
+	for batch > smallest && trainRows/batch < leastUpdates {
+		batch /= 2
+	}
+	for batch < mlp.Block && trainRows/batch > mostUpdates {
+		batch *= 2
+	}
+	return batch
+}
+
+// Scales names the encodings that are tried, which are also the folders within Out.
+func Scales() (scales []string) {
+	for _, e := range usualEncodings {
+		scales = append(scales, e.Scale)
+	}
+	return scales
+}

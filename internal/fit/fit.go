@@ -1,0 +1,190 @@
+// Package fit makes a model of a table with no choice left to the user. It trains candidate
+// settings on folds, in a sweep for each encoding, and mixes those that best predict the held-out rows.
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/machine"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/modelfile"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/sweep"
+)
+
+const usualFolds = 5
+
+// Options are the choices of Run. host.FitOptions documents those that it has too.
+type Options struct {
+	// Options are those of each encoding's sweep, which gets a folder within Out.
+	sweep.Options
+	Budget Budget
+	Folds  int
+	Seed   uint64
+	// Encodings is nil but in tests.
+	Encodings []Encoding
+}
+
+// Outcome is a mix, with what it took.
+type Outcome struct {
+	Model *modelfile.Model
+	// Choices are the mix's settings, the largest share first. Each has a network for every fold.
+	Choices []Choice
+	Folds   []Fold
+	// Tried counts the settings that were trained, and Reused the runs that a folder already held.
+	Tried, Reused int
+	Budget        int64
+	Counts        mlp.Counts
+}
+
+// Choice is a setting's place in the mix.
+type Choice struct {
+	Scale string
+	mlp.Setting
+	Share float64
+}
+
+// Fold is some rows, and the mix of the networks that never trained on them.
+type Fold struct {
+	HeldOut []int32
+	Model   *modelfile.Model
+}
+
+// fitting is one call of Run.
+type fitting struct {
+	Options
+	Outcome
+	set     *dataset.Set
+	results []*result
+}
+
+// Run fits a model to data that has no test rows. If the context ends, the folders keep what is done.
+func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err error) {
+	f := &fitting{Options: options, set: data.Set}
+	if f.Machine, err = f.Machine.Checked(machine.Auto); err != nil {
+		return nil, err
+	}
+	f.Notice = withoutRepeats(f.Notice)
+	if f.Encodings == nil {
+		f.Encodings = usualEncodings
+	}
+	plans, least, err := f.plans(data)
+	if err != nil {
+		return nil, err
+	}
+	budget, err := options.Budget.operations(len(f.set.Data.Labels), least)
+	if err != nil {
+		return nil, err
+	}
+	f.Outcome.Budget = int64(budget)
+	f.Say("fitting on %d folds, in at most %.3g operations", plans[0].Grid.Folds, budget)
+	for i := range plans {
+		// What an encoding leaves of its share goes to those after it.
+		var weights float64
+		for _, e := range f.Encodings[i:] {
+			weights += e.Weight
+		}
+		share := (budget - float64(f.Counts.Operations)) * (f.Encodings[i].Weight / weights)
+		if err := f.train(ctx, newRounds(plans[i], f.Encodings[i].Candidates, share)); err != nil {
+			return nil, err
+		}
+		plans[i] = nil // frees its encoded copy of the data
+	}
+	if len(f.results) == 0 {
+		return nil, badinput.New("every candidate diverged or overflowed on %s, so there is no model: look for values near 1e38, and rescale their column", f.set.Name)
+	}
+	f.mix()
+	return &f.Outcome, nil
+}
+
+// withoutRepeats keeps each encoding's sweep from saying the same things about the machine.
+func withoutRepeats(notice func(string)) func(string) {
+	var given sync.Map
+	return func(line string) {
+		if _, repeated := given.LoadOrStore(line, true); !repeated {
+			notice(line)
+		}
+	}
+}
+
+// plans returns a plan for each encoding, and the least budget that affords a round. The last encoding can always have all of it.
+func (f *fitting) plans(data plan.Data) (plans []*plan.Plan, least float64, err error) {
+	g := plan.DefaultGrid()
+	g.Seed, g.Split = f.Seed, [3]float64{100, 0, 0}
+	if g.Folds, err = f.folds(); err != nil {
+		return nil, 0, err
+	}
+	for _, e := range f.Encodings {
+		g.Scale = e.Scale
+		p, err := plan.New([]plan.Data{data}, g, 1)
+		if err != nil {
+			return nil, 0, err
+		}
+		plans = append(plans, p)
+	}
+	last := len(plans) - 1
+	first, err := enter(plans[last], f.Encodings[last].Candidates[0], firstEpochs, math.Inf(1))
+	return plans, first.cost, err
+}
+
+// folds takes fewer than usual if the table cannot fill them, unless the user has asked for a number.
+func (f *fitting) folds() (int, error) {
+	most := f.set.MostFolds()
+	switch {
+	case most < 2:
+		return 0, badinput.New("all the rows of %s are in one group, so none can be held out: give --group a column with more values, or leave it out", f.set.Name)
+	case f.Options.Folds == 0 && most < usualFolds:
+		unit := "rows"
+		if f.set.Groups != nil {
+			unit = "groups"
+		}
+		f.Say("%s has only %d %s, so there are %[2]d folds and not %[4]d", f.set.Name, most, unit, usualFolds)
+		return most, nil
+	}
+	return cmp.Or(f.Options.Folds, usualFolds), nil
+}
+
+// train takes an encoding through its rounds, if it has any, and keeps their results.
+func (f *fitting) train(ctx context.Context, r *rounds) error {
+	if r == nil {
+		return nil
+	}
+	options := f.Options.Options
+	options.Policy, options.KeepWeights, options.Unannounced = r, true, true
+	if f.Out != "" {
+		options.Out = filepath.Join(f.Out, r.plan.Grid.Scale)
+	}
+	outcome, err := sweep.Run(ctx, r.plan, options)
+	if err != nil {
+		return err
+	}
+	if f.Outcome.Folds == nil { // every encoding has the same
+		task := r.plan.Tasks[0]
+		for _, notice := range r.plan.SplitNotices(task) {
+			f.Notice(notice)
+		}
+		for _, t := range task.Trials {
+			f.Outcome.Folds = append(f.Outcome.Folds, Fold{slices.Clone(t.Rows[t.Parts.Train:]), &modelfile.Model{Schema: f.set.Schema}})
+		}
+	}
+	var trained []*result
+	for _, point := range r.trained {
+		for _, job := range outcome.Jobs[point] {
+			f.Counts.Add(job.Counts(), 1)
+		}
+		if !slices.ContainsFunc(outcome.Jobs[point], func(job *mlp.Job) bool { return job.Diverged }) {
+			trained = append(trained, f.resultOf(r.plan.Grid.Scale, point.Setting, outcome.Jobs[point]))
+		}
+	}
+	f.Tried, f.Reused = f.Tried+len(r.trained), f.Reused+outcome.Reused
+	finite, err := f.predictHeldOut(ctx, trained)
+	f.results = append(f.results, finite...)
+	return err
+}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -14,11 +15,10 @@ const (
 )
 
 const (
-	clipAt     = 4 // standard deviations
-	mostBins   = 8
-	rowsPerBin = 16
-	// mostBinInputs is the width past which a table gets fewer bins for each column.
-	mostBinInputs = 2048
+	clipAt   = 4 // standard deviations
+	mostBins = 24
+	// A table gets fewer bins for each column if they would make more inputs, or more cells, than these.
+	mostBinInputs, mostBinCells = 2048, 1 << 27
 )
 
 // feature is the inputs that an encoding makes of one raw input.
@@ -45,7 +45,8 @@ func (s *Set) features(scale string) (all []feature) {
 			numbers++
 		}
 	}
-	bins := max(1, min(mostBins, s.ownRows()/rowsPerBin, mostBinInputs/max(numbers, 1)))
+	room := min(mostBinInputs, mostBinCells/s.ownRows()) / max(numbers, 1)
+	bins := max(1, min(mostBins, int(math.Sqrt(float64(s.ownRows())))/2, room))
 	seen, first := s.censusOfInputs(), 0
 	for _, c := range s.Schema.Columns {
 		if c.Role != roleInput {

@@ -8,8 +8,6 @@ import (
 // Encoding is a value of --scale, with the settings to try on it.
 type Encoding struct {
 	Scale string
-	// Weight, against the other encodings' weights, is its share of the budget.
-	Weight float64
 	// Candidates come in the order in which a small budget takes them.
 	Candidates []Candidate
 }
@@ -21,12 +19,28 @@ type Candidate struct {
 	Rate, Decay float64
 }
 
+// usualEncodings ends with the cheaper, so that the least budget is small.
+// The candidates differ widely, since a mix gains most from networks that err differently.
 var usualEncodings = []Encoding{
-	{dataset.Bins, 1, []Candidate{
+	{dataset.Bins, []Candidate{
 		{[]int{64, 64}, mlp.ReLU, 0.01, 0.1},
+		{nil, mlp.ReLU, 0.01, 0.3},
+		{[]int{32, 32}, mlp.ReLU, 0.01, 1},
+		{[]int{64, 64}, mlp.Tanh, 0.01, 0.1},
+		{[]int{32, 32}, mlp.ReLU, 0.003, 0.1},
+		{[]int{128, 128, 128}, mlp.ReLU, 0.005, 0.1},
+		{[]int{256, 256}, mlp.ReLU, 0.005, 0.1},
 	}},
-	{dataset.Clipped, 1, []Candidate{
+	{dataset.Clipped, []Candidate{
 		{[]int{64, 64}, mlp.ReLU, 0.01, 0.1},
+		{nil, mlp.ReLU, 0.01, 0.3},
+		{[]int{64, 64}, mlp.ReLU, 0.01, 1},
+		{[]int{64, 64}, mlp.Tanh, 0.01, 0.1},
+		{[]int{128, 128, 128}, mlp.ReLU, 0.005, 0.1},
+		{[]int{64, 64, 64}, mlp.Tanh, 0.01, 0.03},
+		{[]int{64, 64}, mlp.ReLU, 0.01, 0.01},
+		{[]int{256, 256}, mlp.ReLU, 0.005, 0.1},
+		{[]int{256, 256, 256, 256}, mlp.ReLU, 0.003, 0.1},
 	}},
 }
 

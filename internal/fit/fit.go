@@ -86,12 +86,8 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	f.Outcome.Budget = int64(budget)
 	f.Say("fitting on %d folds, in at most %.3g operations", plans[0].Grid.Folds, budget)
 	for i := range plans {
-		// What an encoding leaves of its share goes to those after it.
-		var weights float64
-		for _, e := range f.Encodings[i:] {
-			weights += e.Weight
-		}
-		share := (budget - float64(f.Counts.Operations)) * (f.Encodings[i].Weight / weights)
+		// What an encoding leaves of its equal share goes to those after it.
+		share := (budget - float64(f.Counts.Operations)) / float64(len(plans)-i)
 		if err := f.train(ctx, newRounds(plans[i], f.Encodings[i].Candidates, share)); err != nil {
 			return nil, err
 		}

@@ -33,7 +33,7 @@ func small(rates ...float64) (encodings []Encoding) {
 	for _, rate := range rates {
 		candidates = append(candidates, Candidate{[]int{5}, mlp.ReLU, rate, 0.1})
 	}
-	return []Encoding{{dataset.Bins, 1, candidates}, {dataset.Clipped, 1, candidates}}
+	return []Encoding{{dataset.Bins, candidates}, {dataset.Clipped, candidates}}
 }
 
 func iris() plan.Data { return plan.Data{Set: must(dataset.Load("iris", dataset.Options{}))} }

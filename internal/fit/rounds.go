@@ -20,7 +20,7 @@ const (
 	// A candidate goes on only if its last round took at least leastGain off its loss.
 	leastGain = 0.01
 	// firstRoundShare of an encoding's budget may go to its first round.
-	firstRoundShare = 0.4
+	firstRoundShare = 0.5
 )
 
 // rounds is the policy for one encoding. After each round the better half of the candidates

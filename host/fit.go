@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/fit"
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/predictor"
 	"github.com/gradsweep/gradsweep/internal/sweep"
@@ -56,7 +56,7 @@ type Fitting struct {
 	Test     *Quality `json:"test"`
 }
 
-// MixPart is a setting's place in a mix.
+// MixPart is a setting's place in a mix. A constant guess may have one, with the Algorithm "constant" and no other field.
 type MixPart struct {
 	// Share runs from 0 to 1.
 	Share float64 `json:"share"`
@@ -104,36 +104,18 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 	for _, c := range outcome.Choices {
 		f.Mix = append(f.Mix, MixPart{c.Share, c.Scale, Setting(c.Setting)})
 	}
-	guess := constantGuess(own.Data)
-	f.Estimate = data.quality("out-of-fold", outcome.Folds, guess, options.SparseConfusion)
+	f.Estimate = data.quality("out-of-fold", outcome.Folds, outcome.Constant, options.SparseConfusion)
 	if data.set.TestRows > 0 {
-		f.Test = data.quality("test", []fit.Fold{{HeldOut: data.set.TestFileRows(), Model: outcome.Model}}, guess, options.SparseConfusion)
+		f.Test = data.quality("test", []fit.Fold{{HeldOut: data.set.TestFileRows(), Model: outcome.Model}}, outcome.Constant, options.SparseConfusion)
 	}
 	return f, nil
 }
 
-func (d *Data) quality(part string, folds []fit.Fold, guess predictor.Prediction, sparse bool) *Quality {
+func (d *Data) quality(part string, folds []fit.Fold, guess *modelfile.Model, sparse bool) *Quality {
 	model, constant := newEvaluation(part, slices.Clone(d.set.ClassNames)), newEvaluation(part, slices.Clone(d.set.ClassNames))
 	for _, fold := range folds {
 		model.addRows(d.set.Data, fold.HeldOut, predictor.New(fold.Model).Predict)
-		constant.addRows(d.set.Data, fold.HeldOut, func([]float32) predictor.Prediction { return guess })
+		constant.addRows(d.set.Data, fold.HeldOut, predictor.New(guess).Predict)
 	}
 	return &Quality{model.concluded(sparse), constant.concluded(sparse)}
-}
-
-func constantGuess(data *mlp.Data) predictor.Prediction {
-	outputs := make([]float32, data.Classes)
-	if data.Targets != nil {
-		mean, _ := mlp.MeanAndSpread(data.Targets)
-		outputs[0] = float32(mean)
-		return predictor.Prediction{Outputs: outputs}
-	}
-	counts := make([]int, data.Classes)
-	for _, class := range data.Labels {
-		counts[class]++
-	}
-	for class, rows := range counts {
-		outputs[class] = float32(rows) / float32(len(data.Labels))
-	}
-	return predictor.Prediction{Outputs: outputs, Class: slices.Index(counts, slices.Max(counts))}
 }

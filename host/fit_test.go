@@ -23,12 +23,12 @@ func noise(random *rand.Rand, rows int, letters string) (x *mat.Dense, labels []
 }
 
 func TestFitLearnsNothingFromNoise(t *testing.T) {
-	for _, letters := range []string{"ab", "abcd", "aaaaaaaaab"} {
+	for _, letters := range []string{"ab", "abcd", strings.Repeat("a", 19) + "b"} {
 		random := rand.New(rand.NewPCG(1, 2))
 		x, labels := noise(random, 600, letters)
 		data, err := FromMatrix("noise", x, labels)
 		noError(t, err)
-		fitting, err := Fit(t.Context(), data, FitOptions{Machine: Machine{Device: "cpu"}, Budget: Budget{Times: 0.5}})
+		fitting, err := Fit(t.Context(), data, FitOptions{Machine: Machine{Device: "cpu"}, Budget: Budget{Times: 0.1}})
 		noError(t, err)
 		ours, constant := fitting.Estimate.Model, fitting.Estimate.Constant
 		if ours.Rows != 600 || math.Abs(ours.Accuracy-constant.Accuracy) > 0.06 || math.Abs(*ours.LogLoss / *constant.LogLoss - 1) > 0.03 {
@@ -66,6 +66,18 @@ func TestFitPredictsInTheTargetsUnits(t *testing.T) {
 	labels, values, err := fitting.Model.Predict(t.Context(), mat.NewDense(1, 6, []float64{-1, 0, 0, math.NaN(), 0, 0}))
 	if err != nil || labels != nil || math.Abs(values.At(0, 0)-5100) > 10 {
 		t.Errorf("got %v, %v and %v", labels, values, err)
+	}
+}
+
+func TestOneWildTargetDoesNotHideWhatIsLearnt(t *testing.T) {
+	x, _ := noise(rand.New(rand.NewPCG(1, 2)), 200, "a")
+	targets := mat.Col(nil, 0, x)
+	targets[0] = 40
+	data, err := FromMatrixTargets("wild", x, targets)
+	noError(t, err)
+	fitting, err := Fit(t.Context(), data, briefFit)
+	if noError(t, err); fitting.Mix[0].Algorithm != AdamW {
+		t.Errorf("the mix is %+v", fitting.Mix)
 	}
 }
 

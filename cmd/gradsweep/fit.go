@@ -103,14 +103,18 @@ func parseBudget(text string) (host.Budget, error) {
 }
 
 func writeFitting(p *page, f *host.Fitting, path string) {
-	p.line("%s: a mix of %d of the %s tried, each trained on %d folds", f.Dataset, len(f.Mix), english.Count(f.Tried, "setting"), f.Folds)
+	p.line("%s: tried %s on %d folds, and chose this mix:", f.Dataset, english.Count(f.Tried, "setting"), f.Folds)
 	rows := [][]string{{"share", "scale", "hidden", "activation", "rate", "decay", "batch", "epochs"}}
 	for _, m := range f.Mix {
-		activation := m.Activation
+		share, activation := fmt.Sprintf("%3.0f%%", 100*m.Share), m.Activation
+		if m.Scale == "" {
+			rows = append(rows, []string{share, "constant"})
+			continue
+		}
 		if len(m.Hidden) == 0 {
 			activation = "-"
 		}
-		rows = append(rows, []string{fmt.Sprintf("%3.0f%%", 100*m.Share), m.Scale, mlp.HiddenName(m.Hidden), activation,
+		rows = append(rows, []string{share, m.Scale, mlp.HiddenName(m.Hidden), activation,
 			fmt.Sprint(m.Rate), fmt.Sprint(m.WeightDecay), fmt.Sprint(m.Batch), fmt.Sprint(m.ScheduleEpochs)})
 	}
 	p.table(rows)

@@ -10,19 +10,14 @@ import (
 // Budget has the fields of host.Budget, which documents them.
 type Budget struct{ Operations, Times float64 }
 
-const (
-	operationsPerRow = 1e8
-	// A smaller table gets the budget of leastRows.
-	leastRows = 1000
-	// Past proportionalRows the budget grows as the square root of the rows.
-	proportionalRows = 20_000
-	// mostOperations keeps the counts within 64 bits.
-	mostOperations = 1 << 60
-)
+// mostOperations keeps the counts within 64 bits.
+const mostOperations = 1 << 60
 
+// defaultBudget grows as the rows to the power of 3/4, since a larger table needs fewer epochs.
+// Unlike math.Pow, square roots are the same on every processor.
 func defaultBudget(rows int) float64 {
-	n := float64(max(rows, leastRows))
-	return math.Round(operationsPerRow * min(n, math.Sqrt(n*proportionalRows)))
+	n := float64(rows)
+	return 8e8 * math.Sqrt(n*math.Sqrt(n))
 }
 
 // operations resolves a budget, for a table on which the cheapest first round takes so many.

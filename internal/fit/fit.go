@@ -34,7 +34,8 @@ type Options struct {
 
 // Outcome is a mix, with what it took.
 type Outcome struct {
-	Model *modelfile.Model
+	// Constant is the guess that the Model has to beat.
+	Model, Constant *modelfile.Model
 	// Choices are the mix's settings, the largest share first. Each has a network for every fold.
 	Choices []Choice
 	Folds   []Fold
@@ -61,8 +62,9 @@ type Fold struct {
 type fitting struct {
 	Options
 	Outcome
-	set     *dataset.Set
-	results []*result
+	set          *dataset.Set
+	results      []*result
+	constantLoss float64
 }
 
 // Run fits a model to data that has no test rows. If the context ends, the folders keep what is done.
@@ -87,7 +89,10 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	f.Say("fitting on %d folds, in at most %.3g operations", plans[0].Grid.Folds, budget)
 	for i := range plans {
 		// What an encoding leaves of its equal share goes to those after it.
-		share := (budget - float64(f.Counts.Operations)) / float64(len(plans)-i)
+		share := budget - float64(f.Counts.Operations)
+		if toCome := len(plans) - i; toCome > 1 {
+			share = min(share/float64(toCome), share-least)
+		}
 		if err := f.train(ctx, newRounds(plans[i], f.Encodings[i].Candidates, share)); err != nil {
 			return nil, err
 		}
@@ -95,6 +100,9 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	}
 	if len(f.results) == 0 {
 		return nil, badinput.New("every candidate diverged or overflowed on %s, so there is no model: look for values near 1e38, and rescale their column", f.set.Name)
+	}
+	if err := f.addConstant(ctx); err != nil {
+		return nil, err
 	}
 	f.mix()
 	return &f.Outcome, nil
@@ -110,7 +118,7 @@ func withoutRepeats(notice func(string)) func(string) {
 	}
 }
 
-// plans returns a plan for each encoding, and the least budget that affords a round. The last encoding can always have all of it.
+// plans returns a plan for each encoding, and the least budget that affords a round. That much is kept for the last encoding.
 func (f *fitting) plans(data plan.Data) (plans []*plan.Plan, least float64, err error) {
 	g := plan.DefaultGrid()
 	g.Seed, g.Split = f.Seed, [3]float64{100, 0, 0}
@@ -163,6 +171,7 @@ func (f *fitting) train(ctx context.Context, r *rounds) error {
 	}
 	if f.Outcome.Folds == nil { // every encoding has the same
 		task := r.plan.Tasks[0]
+		f.constantLoss = constantLoss(f.set, task.Trials)
 		for _, notice := range r.plan.SplitNotices(task) {
 			f.Notice(notice)
 		}

@@ -209,3 +209,11 @@ func TestTheDefaultBudgetGrowsNoFasterThanTheRows(t *testing.T) {
 		}
 	}
 }
+
+func TestLogarithm(t *testing.T) {
+	for x := 1e-9; x < 1e9; x *= 1.37 {
+		if got := logarithm(x); math.Abs(got-math.Log(x)) > 1e-14 {
+			t.Errorf("the logarithm of %g is %.17g, and not %.17g", x, math.Log(x), got)
+		}
+	}
+}

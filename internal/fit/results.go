@@ -18,14 +18,31 @@ type result struct {
 	// networks has a model for each fold.
 	networks []*modelfile.Model
 	fits     fits
+	// loss is the commonEpochLoss.
+	loss float64
 }
 
 func (f *fitting) resultOf(scale string, s mlp.Setting, folds []*mlp.Job) *result {
-	r := &result{Choice: Choice{Scale: scale, Setting: s}}
+	r := &result{Choice: Choice{Scale: scale, Setting: s}, loss: commonEpochLoss(folds)}
 	for _, job := range folds {
 		r.networks = append(r.networks, modelfile.OfRun(f.set.Schema, job))
 	}
 	return r
+}
+
+// addConstant lets a constant guess join the mix, or be all of it if nothing was learnt.
+func (f *fitting) addConstant(ctx context.Context) error {
+	f.Constant = constantModel(f.set)
+	constant, err := f.predictHeldOut(ctx, []*result{{
+		Choice:   Choice{Setting: mlp.Setting{Algorithm: ConstantGuess, Hidden: []int{}}},
+		networks: slices.Repeat([]*modelfile.Model{f.Constant}, len(f.Outcome.Folds)),
+	}})
+	if len(constant) > 0 && !slices.ContainsFunc(f.results, func(r *result) bool { return beats(r.loss, f.constantLoss) }) {
+		f.Notice("warning: no candidate predicts the held-out rows clearly better than a constant guess, so the model is that guess")
+		f.results = nil
+	}
+	f.results = append(f.results, constant...)
+	return err
 }
 
 // predictHeldOut gives the results their fits, and returns those whose predictions are all finite.

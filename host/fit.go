@@ -20,14 +20,12 @@ type FitOptions struct {
 	Budget Budget
 	// Folds is the number of folds. 0 means five, or fewer if there are fewer rows or groups.
 	Folds int
-	// Seed decides the folds, the initial weights and the order of rows. 0 means 1.
-	Seed uint64
+	// Seed decides the folds, the initial weights and the order of rows. Nil means 1.
+	Seed *uint64
 	// Out, SaveEvery and Command are as in [SweepOptions]. Within Out, each encoding has a sweep's folder.
 	Out       string
 	SaveEvery time.Duration
 	Command   string
-	// SparseConfusion is as in [TrainOptions].
-	SparseConfusion bool
 }
 
 // Budget bounds the work of [Fit], as [Counts.Operations] measures it. Set at most one
@@ -65,13 +63,14 @@ type MixPart struct {
 }
 
 // Quality sets a model beside a constant guess: the training rows' shares of the classes, or their mean target.
+// To save memory their Confusion is nil; [Evaluation.ConfusionRow] gives it.
 type Quality struct {
 	Model    *Evaluation `json:"model"`
 	Constant *Evaluation `json:"constant"`
 }
 
 // Fit makes as good a model as it can within a budget. It trains candidate settings on folds, drops poor ones
-// in rounds, and mixes the best; docs/models.md has the details. The model has the same bits on every machine.
+// in rounds, and mixes the best; docs/fit.md has the details. The model has the same bits on every machine.
 //
 // If the context ends or a device fails there is no model, and Out keeps what is done.
 func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) {
@@ -92,7 +91,7 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 	}
 	outcome, err := fit.Run(ctx, plan.Data{Set: own, Reading: reading.Encode()}, fit.Options{
 		Options: sweep.Options{Machine: options.internal(), Out: options.Out, SaveEvery: options.SaveEvery, Command: options.Command, Version: Version()},
-		Budget:  fit.Budget(options.Budget), Folds: options.Folds, Seed: cmp.Or(options.Seed, 1),
+		Budget:  fit.Budget(options.Budget), Folds: options.Folds, Seed: *cmp.Or(options.Seed, new(uint64(1))),
 	})
 	if err != nil {
 		return nil, err
@@ -104,18 +103,18 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 	for _, c := range outcome.Choices {
 		f.Mix = append(f.Mix, MixPart{c.Share, c.Scale, Setting(c.Setting)})
 	}
-	f.Estimate = data.quality("out-of-fold", outcome.Folds, outcome.Constant, options.SparseConfusion)
+	f.Estimate = data.quality("out-of-fold", outcome.Folds, outcome.Constant)
 	if data.set.TestRows > 0 {
-		f.Test = data.quality("test", []fit.Fold{{HeldOut: data.set.TestFileRows(), Model: outcome.Model}}, outcome.Constant, options.SparseConfusion)
+		f.Test = data.quality("test", []fit.Fold{{HeldOut: data.set.TestFileRows(), Model: outcome.Model}}, outcome.Constant)
 	}
 	return f, nil
 }
 
-func (d *Data) quality(part string, folds []fit.Fold, guess *modelfile.Model, sparse bool) *Quality {
+func (d *Data) quality(part string, folds []fit.Fold, guess *modelfile.Model) *Quality {
 	model, constant := newEvaluation(part, slices.Clone(d.set.ClassNames)), newEvaluation(part, slices.Clone(d.set.ClassNames))
 	for _, fold := range folds {
 		model.addRows(d.set.Data, fold.HeldOut, predictor.New(fold.Model).Predict)
 		constant.addRows(d.set.Data, fold.HeldOut, predictor.New(guess).Predict)
 	}
-	return &Quality{model.concluded(sparse), constant.concluded(sparse)}
+	return &Quality{model.concluded(true), constant.concluded(true)}
 }

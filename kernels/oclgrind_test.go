@@ -27,19 +27,21 @@ var (
 	modern = mlp.Setting{Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced}
 
 	simulatedCases = map[string]simulated{
-		"online":           {form: "online", setting: mlp.Setting{Batch: 1, Hidden: []int{5, 4}}, rows: 4},
-		"online softmax":   {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.CrossEntropy}, rows: 4},
-		"tiled batches":    {form: "tiled", setting: shaped(modern, 7, 5, 4), rows: 17},
-		"tiled blocks":     {form: "tiled", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
-		"streamed on-line": {form: "streamed", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 4},
-		"streamed batches": {form: "streamed", setting: shaped(modern, 7, 5, 4), rows: 17},
-		"layered on-line":  {form: "layered", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3},
-		"layered batches":  {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17},
-		"layered blocks":   {form: "layered", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
-		"online curves":    {form: "online", setting: mlp.Setting{Batch: 1, Metric: mlp.ByLoss}, rows: 4, allCurves: true},
-		"tiled curves":     {form: "tiled", setting: shaped(modern, 7, 5), rows: 17, allCurves: true},
-		"streamed curves":  {form: "streamed", setting: mlp.Setting{Batch: 7}, rows: 17, allCurves: true},
-		"layered curves":   {form: "layered", setting: mlp.Setting{Batch: 7, Loss: mlp.CrossEntropy}, rows: 17, allCurves: true},
+		"online":            {form: "online", setting: mlp.Setting{Batch: 1, Hidden: []int{5, 4}}, rows: 4},
+		"online softmax":    {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.CrossEntropy}, rows: 4},
+		"tiled batches":     {form: "tiled", setting: shaped(modern, 7, 5, 4), rows: 17},
+		"tiled blocks":      {form: "tiled", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
+		"streamed on-line":  {form: "streamed", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 4},
+		"streamed batches":  {form: "streamed", setting: shaped(modern, 7, 5, 4), rows: 17},
+		"layered on-line":   {form: "layered", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3},
+		"layered batches":   {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17},
+		"layered blocks":    {form: "layered", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
+		"online curves":     {form: "online", setting: mlp.Setting{Batch: 1, Metric: mlp.ByLoss}, rows: 4, allCurves: true},
+		"tiled curves":      {form: "tiled", setting: shaped(modern, 7, 5), rows: 17, allCurves: true},
+		"streamed curves":   {form: "streamed", setting: mlp.Setting{Batch: 7}, rows: 17, allCurves: true},
+		"layered curves":    {form: "layered", setting: mlp.Setting{Batch: 7, Loss: mlp.CrossEntropy}, rows: 17, allCurves: true},
+		"online regression": {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.MSE}, rows: 4, allCurves: true},
+		"tiled regression":  {form: "tiled", setting: mlp.Setting{Batch: 7, Loss: mlp.MSE}, rows: 17, allCurves: true},
 		// This one shows that the check can fail.
 		"race": {form: "online", setting: mlp.Setting{Batch: 1}, rows: 4, old: "patterns[i & 1]", new: "patterns[0]"},
 	}
@@ -82,7 +84,7 @@ func (c simulated) train(t *testing.T) {
 	}
 	device.limits.items = 64 // it interprets one work-item at a time
 	tamper(device, c.old, c.new)
-	trial := mlp.SyntheticTrial(3, 3, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
+	trial := mlp.SyntheticFor(mlp.Network{3, 3}, c.setting.Loss, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
 	c.setting.Rate, c.setting.Algorithm = 0.1, cmp.Or(c.setting.Algorithm, mlp.Backprop)
 	run := mlp.Run{Setting: c.setting, Trial: trial, AllCurves: c.allCurves}
 	jobs := []*mlp.Job{{Run: run, Until: 1}, {Run: run, Until: 2}}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/mattn/go-runewidth"
 
@@ -30,7 +31,7 @@ func figuresOf(e *host.Evaluation) (all []figure) {
 	}
 	add := func(name, format string, value *float64) {
 		if value != nil {
-			all = append(all, figure{name, fmt.Sprintf(format, *value)})
+			all = append(all, figure{name, strings.Replace(fmt.Sprintf(format, *value), "-0.0000", "0.0000", 1)})
 		}
 	}
 	add("log loss", "%.4f", e.LogLoss)

@@ -36,7 +36,7 @@ of the best. Every row is used, and the model has the same bits on every machine
 			&cli.StringFlag{Name: "budget", Category: plan.TrainingHeading, DefaultText: "1x",
 				Usage: "the most `WORK`: operations, such as 5e11, or a multiple of the default, such as 2x"},
 			&cli.IntFlag{Name: "folds", Category: plan.TrainingHeading, DefaultText: "5", Usage: "hold out each of `K` folds in turn"},
-			&cli.Uint64Flag{Name: "seed", Category: plan.TrainingHeading, Value: 1, Usage: "`N`, from 1, decides the folds, initial weights and order of rows"},
+			&cli.Uint64Flag{Name: "seed", Category: plan.TrainingHeading, Value: 1, Usage: "`N` decides the folds, initial weights and order of rows"},
 		}),
 		Action: fit,
 	}
@@ -75,14 +75,12 @@ func fit(c *cli.Context) error {
 
 func fitOptions(c *cli.Context) (options host.FitOptions, err error) {
 	options = host.FitOptions{
-		Folds: c.Int("folds"), Seed: c.Uint64("seed"), Out: c.String("out"), SaveEvery: c.Duration("save-every"),
-		Command: c.App.Metadata[commandLineKey].(string), SparseConfusion: true,
+		Folds: c.Int("folds"), Seed: new(c.Uint64("seed")), Out: c.String("out"), SaveEvery: c.Duration("save-every"),
+		Command: c.App.Metadata[commandLineKey].(string),
 	}
 	switch {
 	case c.IsSet("folds") && options.Folds < 2:
 		err = usageError("--folds cannot be %d: give a whole number from 2", options.Folds)
-	case options.Seed == 0:
-		err = usageError("--seed cannot be 0: give a whole number from 1")
 	case c.IsSet("budget"):
 		options.Budget, err = parseBudget(c.String("budget"))
 	}

@@ -1,4 +1,4 @@
-"""Scores `gradsweep fit` and LightGBM, each with its defaults, and prints the table of docs/models.md.
+"""Scores `gradsweep fit` and LightGBM, each with its defaults, and prints the table of docs/fit.md.
 
 usage: fit_tables.py GRADSWEEP FOLDER [FLAG...]      needs lightgbm, scikit-learn and pandas, as conda-forge has them
 

@@ -75,6 +75,21 @@ func ExampleVerify() {
 	// Output: found a difference: false
 }
 
+// Get a good model with no setting to choose.
+func ExampleFit() {
+	x, labels := ringAndCentre()
+	data, err := host.FromMatrix("circles", x, labels)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fitting, err := host.Fit(context.Background(), data, host.FitOptions{Budget: host.Budget{Times: 0.1}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("accuracy", fitting.Estimate.Model.Accuracy, "against", fitting.Estimate.Constant.Accuracy)
+	// Output: accuracy 1 against 0.5
+}
+
 // Train and predict in memory.
 func ExampleTrain() {
 	x, labels := ringAndCentre()

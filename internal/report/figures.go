@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -158,7 +159,7 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 		"A dot marks where a curve first gets to the %s %s.", curveScore(s), safeName(s), scoreName(s))}
 	for _, panel := range panels {
 		panel.X, panel.Y = shared.X, shared.Y
-		f.add("accuracy", panel.Title, panel.Draw())
+		f.add(scoreInFileName(s), panel.Title, panel.Draw())
 	}
 	if slices.ContainsFunc(drawn, func(r *study.Result) bool { return r.Diverged > 0 }) {
 		f.Caption += " A run counts as zero from the epoch at which it diverged."
@@ -187,7 +188,7 @@ func costFigure(s *study.Study, bestRates []*study.Result, families [][]*study.R
 		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: bestRateColour(i), Points: points})
 	}
 	f := figure{Caption: l.Title + " shows the leading batch sizes, each at its best rate."}
-	f.add("accuracy against work", "", l.Draw())
+	f.add(scoreInFileName(s)+" against work", "", l.Draw())
 	for _, family := range families {
 		if len(family) > 1 && !s.Options.Searched {
 			f.add("grid", family[0].Family, heatMap(s, family).Draw())
@@ -272,3 +273,5 @@ func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +
 			"An open bar is the whole of a run that never reached it."}
 }
+
+func scoreInFileName(s *study.Study) string { return strings.ReplaceAll(scoreName(s), "R²", "r2") }

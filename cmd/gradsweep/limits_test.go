@@ -78,7 +78,7 @@ func TestAConfusionMatrixIsWrittenARowToALine(t *testing.T) {
 	}
 	p := startProcess(t, "gradsweep", "train", file, "--numeric", "x", "--hidden", "1", "--epochs", "1", "--json", "--model", file+".model").wantExit(0, "")
 	var trained struct{ Evaluation host.Evaluation }
-	if err := json.Unmarshal([]byte(p.stdout.String()), &trained); err != nil {
+	if err := json.Unmarshal(p.stdout.Bytes(), &trained); err != nil {
 		t.Fatal(err)
 	}
 	e, counted := trained.Evaluation, 0

@@ -51,7 +51,7 @@ func wantEachFieldOnce[T any](t *testing.T, got []string) {
 
 func TestEveryFieldHasOneParameter(t *testing.T) {
 	inGrid := []string{"AutoRates", "LowTarget"} // --rates auto and --preset set these
-	inSetting := []string{"ScheduleEpochs"} // it follows from --epochs and --schedule
+	inSetting := []string{"ScheduleEpochs"}      // it follows from --epochs and --schedule
 	for _, p := range Parameters {
 		usual, other := DefaultGrid(), withOtherValue(t, p)
 		inGrid = append(inGrid, differingFields(usual, other)...)

@@ -31,6 +31,8 @@ type Set struct {
 	// TestRows is the number of rows at the end of Data that came from a test file.
 	TestRows int
 
+	// beforeTest is the set to which a test file's rows were added.
+	beforeTest *Set
 	groups     *groupNumbers
 	format     string
 	gaps       []int    // missing cells in each column
@@ -41,6 +43,9 @@ type Set struct {
 	// possibleRows is the product of the input columns' numbers of values, or 0 if they were not counted.
 	possibleRows float64
 }
+
+// Regression reports whether the set has targets, and not classes.
+func (s *Set) Regression() bool { return s.Data.Targets != nil }
 
 // finish counts the classes, hashes the encoded rows, and notes if many of them repeat.
 func (s *Set) finish(ctx context.Context) error {

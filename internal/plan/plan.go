@@ -75,7 +75,11 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range g.settings(task.Parts.Train) {
+		own, err := g.forTask(d.Set, data[0].Set)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range own.settings(task.Parts.Train) {
 			point, err := p.newPoint(task, s)
 			if err != nil {
 				return nil, err
@@ -120,6 +124,15 @@ func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
 		return nil, badinput.New("--warmup %d leaves none of the %d epochs for --schedule %s: lower it, or raise --epochs", s.Warmup, epochs, s.Schedule)
 	}
 	return point, point.checkSize()
+}
+
+// PointOf returns a point that is not among the task's, for a policy that makes up its own. It trains for its schedule's epochs.
+func (t *Task) PointOf(s mlp.Setting) (*Point, error) {
+	g, err := GridOf(s).forTask(t.Set, t.Set)
+	if err != nil {
+		return nil, err
+	}
+	return (&Plan{Grid: g, Extend: 1}).newPoint(t, g.settings(t.Parts.Train)[0])
 }
 
 func (p *Point) checkSize() error {
@@ -193,21 +206,27 @@ func under(set *dataset.Set, p store.Protocol) *dataset.Set {
 // Notices says how the data was read, and what in the grid or the split may surprise. The trials must have been drawn.
 func (p *Plan) Notices() (notices []string) {
 	for _, t := range p.Tasks {
-		notices = append(notices, t.Set.Describe().Line())
-		if t.Set.TrainsOnAll && p.Grid.Folds == 0 {
-			notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
-		}
-		if rare := under(t.Set, p.Grid.Protocol()).FoldNotices(t.Trials[0]); rare != nil {
-			notices = append(notices, rare...)
-		} else if class := untrainedClass(t.Trials[0]); class >= 0 {
-			remedy := "give training more with --split, or drop --no-shuffle"
-			if t.Set.Groups != nil {
-				remedy = "its rows lie in too few groups of --group"
-			}
-			notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; %s", t.Set.ClassNames[class], remedy))
-		}
+		notices = append(append(notices, t.Set.Describe().Line()), p.SplitNotices(t)...)
 	}
 	return append(notices, p.Grid.Notices()...)
+}
+
+// SplitNotices says what in a task's split may surprise. The trials must have been drawn.
+func (p *Plan) SplitNotices(t *Task) (notices []string) {
+	if t.Set.TrainsOnAll && p.Grid.Folds == 0 {
+		notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
+	}
+	if rare := under(t.Set, p.Grid.Protocol()).FoldNotices(t.Trials[0]); rare != nil {
+		return append(notices, rare...)
+	}
+	if class := untrainedClass(t.Trials[0]); class >= 0 {
+		remedy := "give training more with --split, or drop --no-shuffle"
+		if t.Set.Groups != nil {
+			remedy = "its rows lie in too few groups of --group"
+		}
+		notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; %s", t.Set.ClassNames[class], remedy))
+	}
+	return notices
 }
 
 // untrainedClass returns the first class with no training row, or -1.
@@ -224,5 +243,6 @@ func (t *Task) Record() store.Dataset {
 	return store.Dataset{
 		Name: t.Set.Name, Source: t.Set.Source, Reading: t.Reading, Hash: t.Set.Hash,
 		Inputs: t.Inputs, Classes: t.Set.Data.Classes, Parts: t.Parts, CommonestInTest: t.Set.CommonestInTest(t.Trials[0]),
+		Regression: t.Set.Regression(),
 	}
 }

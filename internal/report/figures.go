@@ -3,9 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"html/template"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -19,21 +19,51 @@ const (
 
 // figure is one or more charts with a caption.
 type figure struct {
-	Charts  []template.HTML
+	Charts  []namedChart
 	Caption string
+}
+
+// namedChart has a name from which its file's is made.
+type namedChart struct {
+	name string
+	chart.Drawing
+}
+
+func (f *figure) add(kind, label string, d chart.Drawing) {
+	f.Charts = append(f.Charts, namedChart{joinText(kind, ", ", label), d})
 }
 
 func figures(s *study.Study) []figure {
 	trained := slices.DeleteFunc(slices.Clone(s.Results), func(r *study.Result) bool { return len(r.Curve) == 0 })
+	if s.Options.Searched {
+		trained = nearBestRates(trained)
+	}
 	if len(trained) == 0 {
 		return nil
 	}
 	families := cheapest(groupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), mostFamiliesDrawn)
 	var bestRates []*study.Result
 	for _, method := range cheapest(byMethod(trained), mostBestRates) {
-		bestRates = append(bestRates, slices.MinFunc(method, study.CheaperFirst))
+		best := slices.MinFunc(method, study.CheaperFirst)
+		if s.Options.Searched {
+			best = method[slices.IndexFunc(method, isBestRate)]
+		}
+		bestRates = append(bestRates, best)
 	}
-	return []figure{curvesFigure(s, families), costFigure(s, bestRates, families), workAndTimeFigure(s, bestRates)}
+	all := []figure{curvesFigure(s, families), lossFigure(s, bestRates), costFigure(s, bestRates, families), workAndTimeFigure(s, bestRates)}
+	return slices.DeleteFunc(all, func(f figure) bool { return len(f.Charts) == 0 })
+}
+
+func isBestRate(r *study.Result) bool { return r.BestRate }
+
+// nearBestRates keeps each batch size's best rate and the rate on each side of it.
+func nearBestRates(results []*study.Result) (kept []*study.Result) {
+	for _, method := range byMethod(results) {
+		if i := slices.IndexFunc(method, isBestRate); i >= 0 {
+			kept = append(kept, method[max(0, i-1):min(i+2, len(method))]...)
+		}
+	}
+	return kept
 }
 
 // groupAdjacent splits the results wherever two neighbours do not belong together.
@@ -82,7 +112,7 @@ func safeName(s *study.Study) string {
 func accuracyChart(s *study.Study, x string) chart.Lines {
 	l := chart.Lines{
 		X:     chart.Axis{Label: x, Log: true},
-		Y:     chart.Axis{Label: scoredOn(s) + " accuracy (%)"},
+		Y:     chart.Axis{Label: curveScore(s) + " (%)"},
 		Level: 100 * s.Safe, LevelLabel: safeName(s),
 	}
 	l.Y.Include(l.Level)
@@ -109,9 +139,12 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 	var panels []chart.Lines
 	for _, method := range byMethod(drawn) {
 		panel := shared
-		panel.Title = joinText(method[0].Family, ", ", study.BatchName(method[0].Batch, s.Dataset.Parts))
+		panel.Title = methodName(s, method[0])
 		for _, r := range method {
 			series := chart.Series{Label: rateText(r.Rate), Colour: slices.Index(rates, r.Rate)}
+			if s.Options.Searched { // the sizes have different rates, so a colour stands for larger, best or smaller
+				series.Colour = [...]int{2, 0, 1}[1+cmp.Compare(r.Rate, method[slices.IndexFunc(method, isBestRate)].Rate)]
+			}
 			if r.Rate == 0 {
 				series.Label = "mean"
 			} else if r == method[0] {
@@ -122,14 +155,17 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 		}
 		panels = append(panels, panel)
 	}
-	f := figure{Caption: fmt.Sprintf("Mean %s accuracy after each epoch, with a band of one standard deviation across trials. "+
-		"A dot marks where a curve first gets to the %s accuracy.", scoredOn(s), safeName(s))}
+	f := figure{Caption: fmt.Sprintf("Mean %s after each epoch, with a band of one standard deviation across trials. "+
+		"A dot marks where a curve first gets to the %s %s.", curveScore(s), safeName(s), scoreName(s))}
 	for _, panel := range panels {
 		panel.X, panel.Y = shared.X, shared.Y
-		f.Charts = append(f.Charts, panel.SVG())
+		f.add(scoreInFileName(s), panel.Title, panel.Draw())
 	}
 	if slices.ContainsFunc(drawn, func(r *study.Result) bool { return r.Diverged > 0 }) {
 		f.Caption += " A run counts as zero from the epoch at which it diverged."
+	}
+	if s.Options.Searched {
+		f.Caption += " Of the rates that the search tried, only the best and its neighbours are drawn."
 	}
 	if len(families) == mostFamiliesDrawn && len(drawn) < len(s.Results) {
 		f.Caption += " Only the families with the best settings are drawn; the table has them all."
@@ -137,25 +173,30 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 	return f
 }
 
+func logChart(title, x, y string) chart.Lines {
+	return chart.Lines{Title: title, X: chart.Axis{Label: x, Log: true}, Y: chart.Axis{Label: y, Log: true}, Level: math.NaN()}
+}
+
 // bestRateColour skips the four colours of the default grid's rates, since here a colour stands for a batch size.
 func bestRateColour(index int) int { return (4 + index) % mostBestRates }
 
 func costFigure(s *study.Study, bestRates []*study.Result, families [][]*study.Result) figure {
 	l := accuracyChart(s, "operations")
-	l.Title = "Accuracy against work"
+	l.Title = capitalised(scoreName(s)) + " against work"
 	for i, r := range bestRates {
 		points := curvePoints(&l, r, func(p study.Point) float64 { return p.Operations }, false)
 		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: bestRateColour(i), Points: points})
 	}
-	f := figure{[]template.HTML{l.SVG()}, "Accuracy against work shows the leading batch sizes, each at its best rate."}
+	f := figure{Caption: l.Title + " shows the leading batch sizes, each at its best rate."}
+	f.add(scoreInFileName(s)+" against work", "", l.Draw())
 	for _, family := range families {
-		if len(family) > 1 {
-			f.Charts = append(f.Charts, heatMap(s, family).SVG())
+		if len(family) > 1 && !s.Options.Searched {
+			f.add("grid", family[0].Family, heatMap(s, family).Draw())
 		}
 	}
 	if len(f.Charts) > 1 {
-		f.Caption += fmt.Sprintf(" Each cell of a grid has a setting's peak accuracy, shaded by how far it is under the best, "+
-			"and its epochs to the %s accuracy if it reached that. The recommended setting is outlined.", safeName(s))
+		f.Caption += fmt.Sprintf(" Each cell of a grid has a setting's peak %s, shaded by how far it is under the best, "+
+			"and its epochs to the %s %[1]s if it reached that. The recommended setting is outlined.", scoreName(s), safeName(s))
 	}
 	return f
 }
@@ -173,7 +214,7 @@ var shades = []struct {
 }
 
 func heatMap(s *study.Study, family []*study.Result) chart.HeatMap {
-	h := chart.HeatMap{Title: cmp.Or(family[0].Family, "Peak accuracy (%)"), RowLabel: "batch size", ColumnLabel: "rate"}
+	h := chart.HeatMap{Title: cmp.Or(family[0].Family, "Peak "+scoreName(s)+" (%)"), RowLabel: "batch size", ColumnLabel: "rate"}
 	rates := ratesOf(family)
 	for _, rate := range rates {
 		h.Columns = append(h.Columns, rateText(rate))
@@ -202,12 +243,14 @@ func heatCell(s *study.Study, r *study.Result) chart.Cell {
 		cell.Detail = short(float64(r.ToSafe.Epochs)) + " ep."
 	} else if r.Diverged > 0 {
 		cell.Detail = "diverged"
+	} else if r.AtChance {
+		cell.Detail = "chance"
 	}
 	return cell
 }
 
 func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
-	goal := " to the " + safeName(s) + " accuracy"
+	goal := " to the " + safeName(s) + " " + scoreName(s)
 	work, time := chart.Bars{Title: "Work: operations" + goal}, chart.Bars{Title: "Wall time: seconds" + goal}
 	for i, r := range bestRates {
 		bar := chart.Bar{Label: r.Label, Colour: bestRateColour(i), Open: r.ToSafe == nil}
@@ -224,30 +267,11 @@ func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 		}
 		time.Bars = append(time.Bars, bar)
 	}
-	return figure{[]template.HTML{work.SVG(), time.SVG()},
+	return figure{[]namedChart{{"work", work.Draw()}, {"time", time.Draw()}},
 		"Operations depend only on the method, and are the same on every device. Seconds also depend on the machine: " +
 			"a batch's patterns can be worked on at once, so batch training can need a hundred times the operations and still finish first on a GPU. " +
 			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +
-			"An open bar is the whole of a run that never reached the accuracy."}
+			"An open bar is the whole of a run that never reached it."}
 }
 
-// slowDownChart has a mark for each data set and family.
-func slowDownChart(all []contrast) chart.Scatter {
-	c := chart.Scatter{
-		Title: "Slow-down against training-set size", Level: 1,
-		X: chart.Axis{Label: "training rows", Log: true},
-		Y: chart.Axis{Label: "batch epochs / on-line epochs", Log: true},
-	}
-	for i, family := range byFamily(all) {
-		c.Groups = append(c.Groups, family[0].family)
-		for _, one := range family {
-			v, d := one.Either, one.study.Dataset
-			c.Marks = append(c.Marks, chart.Mark{
-				Label: printable(d.Name), Hint: printable(joinText(d.Name, ", ", one.family)) + ": " + bounded(v.Times, v.Bound), Colour: i,
-				X: float64(d.Parts.Train), Y: v.Times, Low: v.Low, High: v.High,
-				Side: map[study.Bound]float64{study.Lower: 1, study.Upper: -1}[v.Bound], Estimate: v.Estimated,
-			})
-		}
-	}
-	return c
-}
+func scoreInFileName(s *study.Study) string { return strings.ReplaceAll(scoreName(s), "R²", "r2") }

@@ -20,22 +20,44 @@ var marks = []mark{
 	{"=", "tied", "cannot be told apart from it", func(r *study.Result) bool { return r.Tied != nil && *r.Tied }},
 	{"^", "rising", "still rising (see --extend)", func(r *study.Result) bool { return r.Rising && r.Schedule == "" && r.Short == 0 }},
 	{"!", "diverged", "some runs diverged", func(r *study.Result) bool { return r.Diverged > 0 }},
+	{"_", "at chance", "never left chance", func(r *study.Result) bool { return r.AtChance }},
 	{"~", "inexact", "inexact device", func(r *study.Result) bool { return !r.Exact }},
 	{"-", "short", "dropped before its last epoch", func(r *study.Result) bool { return r.Short > 0 }},
 	{"?", "interrupted", "interrupted", func(r *study.Result) bool { return r.Interrupted > 0 }},
 }
 
+// marksFor allows for a search, which ends most runs early, and cannot be extended.
+func marksFor(s *study.Study) []mark {
+	if !s.Options.Searched {
+		return marks
+	}
+	kept := slices.DeleteFunc(slices.Clone(marks), func(m mark) bool { return m.word == "short" || m.word == "rising" })
+	return append(kept, mark{"^", "rising", "still rising (see --epochs)", func(r *study.Result) bool { return r.BestRate && r.ToSafe == nil && r.Rising }})
+}
+
+// onTerminal leaves out the many rates that a search tried and rejected.
+func onTerminal(s *study.Study) []*study.Result {
+	if !s.Options.Searched || !slices.ContainsFunc(s.Results, isBestRate) {
+		return s.Results
+	}
+	return slices.DeleteFunc(slices.Clone(s.Results), func(r *study.Result) bool { return !r.BestRate })
+}
+
 func describeData(s *study.Study) string {
 	d := s.Dataset
-	return fmt.Sprintf("%s training, %s hold-out and %s test rows; %d classes; %s",
+	task := fmt.Sprint(d.Classes, " classes")
+	if d.Regression {
+		task = "a regression"
+	}
+	return fmt.Sprintf("%s training, %s hold-out and %s test rows; %s; %s",
 		whole(float64(d.Parts.Train)), whole(float64(d.Parts.Holdout)), whole(float64(d.Parts.Test)),
-		d.Classes, plural(len(s.Runs), "run"))
+		task, plural(len(s.Runs), "run"))
 }
 
 // addSettings adds a row for each setting, under its family's label.
-func (t *table) addSettings(s *study.Study, cells func(*study.Result) []string) {
+func (t *table) addSettings(results []*study.Result, cells func(*study.Result) []string) {
 	family := ""
-	for _, r := range s.Results {
+	for _, r := range results {
 		if r.Family != family {
 			family = r.Family
 			t.Rows = append(t.Rows, row{Section: family})
@@ -48,14 +70,14 @@ func (t *table) addSettings(s *study.Study, cells func(*study.Result) []string) 
 func terminalSettings(s *study.Study) *table {
 	t := &table{Columns: slices.Concat(
 		[]heading{{}, {Name: "batch", Text: true}, {Name: "rate"}},
-		columnsUnder("accuracy %", "peak", "test"),
+		columnsUnder(scoreName(s)+" %", "peak", "test"),
 		columnsUnder("to "+finePercent(s.Safe), "epochs", "crossings"),
 		columnsUnder("whole run", "epochs", "crossings", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
 	)}
-	t.addSettings(s, func(r *study.Result) []string {
+	t.addSettings(onTerminal(s), func(r *study.Result) []string {
 		symbols, epochs, crossings := "", "never", none
-		for _, m := range marks {
+		for _, m := range marksFor(s) {
 			if m.applies(r) {
 				symbols += m.symbol
 			}
@@ -85,14 +107,17 @@ func pageSettings(s *study.Study) *table {
 	t := &table{Title: "Every setting", Columns: slices.Concat(
 		[]heading{{Name: "batch", Text: true}, {Name: "rate"}, {Name: "notes", Text: true}},
 		columnsUnder(scoredOn(s)+" curve", "peak %", "epoch"),
-		columnsUnder("test accuracy %", "mean", interval),
+		columnsUnder("test "+scoreName(s)+" %", "mean", interval),
 		columnsUnder("to "+finePercent(s.Safe), "epochs", "operations"),
 		columnsUnder("whole run", "operations", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
 	)}
-	t.addSettings(s, func(r *study.Result) []string {
+	t.addSettings(s.Results, func(r *study.Result) []string {
 		var notes []string
-		for _, m := range marks {
+		if s.Options.Searched && r.BestRate {
+			notes = append(notes, "best rate")
+		}
+		for _, m := range marksFor(s) {
 			if m.applies(r) {
 				notes = append(notes, m.word)
 			}
@@ -125,7 +150,7 @@ func plusMinus(i study.Interval) string {
 func adviceTable(studies []*study.Study) *table {
 	t := &table{Title: "The setting to use", Columns: slices.Concat(
 		[]heading{{Name: "data set", Text: true}, {Name: "setting", Text: true}},
-		columnsUnder("test accuracy %", "setting", "guess"),
+		columnsUnder("test "+scoreName(studies...)+" %", "setting", "guess"),
 		columnsUnder("cost", "epochs", "operations"),
 		[]heading{{Name: "tied"}},
 	)}
@@ -141,8 +166,11 @@ func adviceTable(studies []*study.Study) *table {
 		}
 		t.add(cells...).Link = anchor(i)
 	}
+	t.drop(func(h heading) bool { return h.Name == "tied" && !slices.ContainsFunc(studies, hasTies) })
 	return t
 }
+
+func hasTies(s *study.Study) bool { return !s.Options.Searched }
 
 // anchor names a data set's section by its index, so that no user's text gets into a URL.
 func anchor(index int) string { return fmt.Sprintf("set-%d", index+1) }

@@ -98,27 +98,36 @@ func addModulo(a, b, modulus uint32) uint32 {
 	return over + modulus&uint32(int32(over)>>31)
 }
 
-// fill sets all n positions as At would, but faster: it hashes each half once, and never divides.
+// fill sets all n positions as At would, but faster. It hashes each half once, and never divides.
+// A half grows to under three times the side, so the table repeats itself that far and no round takes a remainder.
 func (o *Order) fill(positions []int32) {
+	type entry struct {
+		shifts [orderRounds]uint32
+		// half is the entry's index modulo the side.
+		half, timesSide uint32
+	}
 	n, side := o.n, o.side
-	shifts := make([][orderRounds]uint32, side)
+	table := make([]entry, 3*side)
 	for half := range side {
+		e := entry{half: half, timesSide: half * side}
 		for round, key := range &o.keys {
-			shifts[half][round] = o.shift(half, key)
+			e.shifts[round] = o.shift(half, key)
 		}
+		table[half], table[side+half], table[2*side+half] = e, e, e
 	}
 	for row := uint32(0); row*side < n; row++ {
 		cells := positions[row*side : min(n, (row+1)*side)]
 		for column := range cells {
 			for left, right := row, uint32(column); ; {
-				left = addModulo(left, shifts[right][0], side)
-				right = addModulo(right, shifts[left][1], side)
-				left = addModulo(left, shifts[right][2], side)
-				right = addModulo(right, shifts[left][3], side)
-				if cell := left*side + right; cell < n {
+				left += table[right].shifts[0]
+				right += table[left].shifts[1]
+				left += table[right].shifts[2]
+				right += table[left].shifts[3]
+				if cell := table[left].timesSide + table[right].half; cell < n {
 					cells[column] = int32(cell)
 					break
 				}
+				left, right = table[left].half, table[right].half
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func (n *Network) rowsAt(order []int32) []int32 {
 }
 
 // fetchAhead is how many rows before its turn a row is asked of the cache.
-const fetchAhead = 48
+const fetchAhead = mostStripRows
 
 // fetch takes as many of the data's rows as there are classes, from the head of a queue.
 func (n *Network) fetch(inputs strip, classes, queue []int32) {

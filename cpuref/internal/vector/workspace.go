@@ -6,29 +6,33 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// stripRows is the most patterns that go through the layers together: few
-// enough to stay in the cache, and a whole number of vectors and of tiles.
-const stripRows = 48
+const (
+	// stripRows is how many patterns go through the layers together: few
+	// enough to stay in the cache, and a whole number of vectors and of tiles.
+	stripRows = 48
+	// The last strip of a block may have up to mostStripRows, since a short one after it would cost nearly as many calls and loads as a whole one.
+	mostStripRows = 64
+)
 
 // workspace is what one core needs to take strips of patterns through a network.
 type workspace struct {
 	*Network
 	// values[k] feeds layer k: the inputs, then each layer's activations.
 	values, deltas []strip
-	classes        [stripRows]int32 // of the patterns in values
+	classes        [mostStripRows]int32 // of the patterns in values
 	outputs        outputLayer
 	// counts and points are what it has done and scored since they were last collected.
 	counts mlp.Counts
 	points int32
 	losses mlp.LossSum
 	// rowLosses is room for each pattern's loss.
-	rowLosses [stripRows]float32
+	rowLosses [mostStripRows]float32
 }
 
 func (n *Network) newWorkspace() *workspace {
-	w := &workspace{Network: n, outputs: n.newOutputLayer(stripRows), values: []strip{n.newStrip(stripRows, n.layers[0].In)}}
+	w := &workspace{Network: n, outputs: n.newOutputLayer(mostStripRows), values: []strip{n.newStrip(mostStripRows, n.layers[0].In)}}
 	for _, l := range n.layers {
-		w.values, w.deltas = append(w.values, n.newStrip(stripRows, l.Out)), append(w.deltas, n.newStrip(stripRows, l.Out))
+		w.values, w.deltas = append(w.values, n.newStrip(mostStripRows, l.Out)), append(w.deltas, n.newStrip(mostStripRows, l.Out))
 	}
 	return w
 }
@@ -70,8 +74,11 @@ func (w *workspace) score(ctx context.Context, queue []int32, rows int, points [
 // sumBlock sets gradient to that of so many rows from the head of a queue. It stops short if the context ends.
 // Each strip carries on the sums of the one before.
 func (w *workspace) sumBlock(ctx context.Context, gradient *perWeight, queue []int32, rows int, slopeOffset float32) {
-	for from := 0; from < rows && ctx.Err() == nil; from += stripRows {
-		classes := w.classes[:min(stripRows, rows-from)]
+	var classes []int32
+	for from := 0; from < rows && ctx.Err() == nil; from += len(classes) {
+		if classes = w.classes[:stripRows]; rows-from <= mostStripRows {
+			classes = w.classes[:rows-from]
+		}
 		w.fetch(w.values[0], classes, queue[from:])
 		w.present(classes, slopeOffset)
 		for k, l := range w.layers {

@@ -96,6 +96,9 @@ func differenceFromPlain(set *simd.Set) string {
 				inputs, s.Hidden = 1, nil
 			}
 			trial := mlp.SyntheticTrial(inputs, 3, mlp.Parts{Train: max(7, s.Batch), Holdout: 5}, 1)
+			if s.Algorithm == mlp.AdamW { // one run has limits on its inputs
+				trial.Low, trial.High = slices.Repeat([]float32{-0.1}, inputs), slices.Repeat([]float32{0.1}, inputs)
+			}
 			jobs[side] = append(jobs[side], &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial, AllCurves: s.Metric == mlp.ByLoss}, Until: 1})
 		}
 		if err := newTrainer(1, set).Advance(context.Background(), jobs[side], mlp.Unobserved{}); err != nil {

@@ -23,6 +23,13 @@ func (n *Network) coresFor(pieces, multiplyAdds int) int {
 // A core that is slow to wake delays nothing, because the others take its pieces.
 func (n *Network) share(ctx context.Context, pieces, multiplyAdds int, counts *mlp.Counts, do func(w *workspace, piece int)) error {
 	cores := n.coresFor(pieces, multiplyAdds)
+	if cores == 1 {
+		for piece := range pieces {
+			do(n.workspaces[0], piece)
+		}
+		n.workspaces[0].collect(counts)
+		return ctx.Err()
+	}
 	for len(n.workspaces) < cores {
 		n.workspaces = append(n.workspaces, n.newWorkspace())
 	}

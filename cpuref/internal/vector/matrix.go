@@ -150,12 +150,20 @@ func (w *perWeight) store(layers []mlp.Layer, to []float32) {
 	for k, l := range layers {
 		for _, p := range w.layers[k].panels {
 			for j := range min(p.width, l.Out-p.column) {
-				weights := to[l.Weight(p.column+j, 0):][:l.In]
-				for input := range weights {
-					weights[input] = p.cells[input*p.width+j]
-				}
+				copyColumn(to[l.Weight(p.column+j, 0):][:l.In], p.cells[j:], p.width)
 			}
 		}
 		copy(to[l.Bias(0):][:l.Out], w.layers[k].bias)
+	}
+}
+
+// copyColumn is unrolled because it follows every epoch, which on small data takes only microseconds.
+func copyColumn(to, from []float32, stride int) {
+	at := 0
+	for ; len(to) >= 4; to, at = to[4:], at+4*stride {
+		to[0], to[1], to[2], to[3] = from[at], from[at+stride], from[at+2*stride], from[at+3*stride]
+	}
+	for i := range to {
+		to[i] = from[at+i*stride]
 	}
 }

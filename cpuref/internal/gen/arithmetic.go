@@ -51,14 +51,15 @@ func reciprocal(d group) group {
 	return r
 }
 
-func squareRoot(x group) group {
+// reciprocalRoot is squareRoot before its last product.
+func reciprocalRoot(x group) group {
 	r := x.shifted(-1)
 	r = integer(0x5F375A86).with(subtractIntegers, r)
 	halves := number(0.5).times(x)
 	for range 3 {
 		r = r.times(halves.times(r).timesTakenFrom(r, number(1.5)))
 	}
-	return r.times(x)
+	return r
 }
 
 func magnitude(x group) group { return integer(1<<31-1).with(andBits, x) }

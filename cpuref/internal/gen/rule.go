@@ -84,8 +84,10 @@ func nesterovStep(s stepper, gradients group) group {
 func adamStep(s stepper, gradients group) group {
 	g := zeroBelow(gradients, 0x1p-50)
 	s.first.assign(flushed(g.times(number(0.1)).plusProduct(number(0.9), s.first)))
-	s.second.assign(flushed(g.times(number(0.001)).times(g).plusProduct(number(0.999), s.second)))
-	return reciprocal(squareRoot(s.second).plus(number(1e-8))).timesPlus(step("Rate").times(s.first), s.weights)
+	square := flushed(g.times(number(0.001)).times(g).plusProduct(number(0.999), s.second))
+	s.second.assign(square)
+	root := reciprocalRoot(square).times(s.second) // from memory, since AVX2 has too few registers to keep it
+	return reciprocal(root.plus(number(1e-8))).timesPlus(step("Rate").times(s.first), s.weights)
 }
 
 // ifBeyond gives yes where x lies above the edge after a move up, or below it after any other.

@@ -125,8 +125,8 @@ def compare_two_cores(program: str, speech: Path) -> None:
     def seconds(threads: int) -> float:
         with tempfile.TemporaryDirectory() as folder:
             printed = output(program, "train", speech, "--model", f"{folder}/model", "--hidden", "512x256", "--batch",
-                             1024, "--epochs", 3, "--device", "cpu", "--threads", threads, "--json")
-        return float(json.loads(printed)["runs"][0]["seconds"]) / 3
+                             1024, "--epochs", 10, "--device", "cpu", "--threads", threads, "--json")
+        return float(json.loads(printed)["runs"][0]["seconds"]) / 10
 
     one, two = least_of_rounds([partial(seconds, 1), partial(seconds, 2)], 2 * ROUNDS)
     print(f"two cores: an epoch takes {two * 1e3:.0f} ms, against {one * 1e3:.0f} on one; {verdict(one / two, 1.7)}")

@@ -2,8 +2,9 @@ package vector
 
 import (
 	"context"
-	"sync"
+	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -33,22 +34,22 @@ func (n *Network) share(ctx context.Context, pieces, multiplyAdds int, counts *m
 	for len(n.workspaces) < cores {
 		n.workspaces = append(n.workspaces, n.newWorkspace())
 	}
-	var (
-		taken atomic.Int64
-		done  sync.WaitGroup
-	)
+	var taken, done atomic.Int64
 	work := func(w *workspace) {
 		for piece := int(taken.Add(1)) - 1; piece < pieces; piece = int(taken.Add(1)) - 1 {
 			do(w, piece)
-			done.Done()
+			done.Add(1)
 		}
 	}
-	done.Add(pieces)
 	for _, w := range n.workspaces[1:cores] {
-		go work(w)
+		if w.next.Swap(&work) == nil {
+			go w.help()
+		}
 	}
 	work(n.workspaces[0])
-	done.Wait()
+	for int(done.Load()) < pieces {
+		runtime.Gosched()
+	}
 	for _, w := range n.workspaces[:cores] {
 		w.collect(counts)
 	}
@@ -58,4 +59,18 @@ func (n *Network) share(ctx context.Context, pieces, multiplyAdds int, counts *m
 func (w *workspace) collect(counts *mlp.Counts) {
 	counts.Add(w.counts, 1)
 	w.counts = mlp.Counts{}
+}
+
+// help does the work that share hands it. Between two batches it stays awake for a while, because waking a core takes longer than a step.
+func (w *workspace) help() {
+	const stayAwake = 2 * time.Millisecond
+	for work := w.next.Load(); ; work = w.next.Load() {
+		(*work)(w)
+		for began := time.Now(); w.next.Load() == work && time.Since(began) < stayAwake; {
+			runtime.Gosched()
+		}
+		if w.next.CompareAndSwap(work, nil) {
+			return
+		}
+	}
 }

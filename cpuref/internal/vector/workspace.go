@@ -2,6 +2,7 @@ package vector
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -27,6 +28,8 @@ type workspace struct {
 	losses mlp.LossSum
 	// rowLosses is room for each pattern's loss.
 	rowLosses [mostStripRows]float32
+	// next is the latest work that share has handed to its goroutine, or nil if it has none running.
+	next atomic.Pointer[func(*workspace)]
 }
 
 func (n *Network) newWorkspace() *workspace {

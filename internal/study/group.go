@@ -101,12 +101,17 @@ func newGroup(trials []*store.Run, parts mlp.Parts) *Group {
 	return g
 }
 
-// FullScore is the score that stands for an accuracy of 1. It is 0 for a part with no rows.
+// FullScore is the score that stands for an accuracy of 1 in the first run. It is 0 for a part with no rows.
 func (g *Group) FullScore(p Part) float64 {
 	if p.rows(g.parts) == 0 {
 		return 0
 	}
-	return p.fullScore(g.Runs[0], g.parts) // splits are stratified, so every trial has the same
+	return p.fullScore(g.Runs[0], g.parts)
+}
+
+// Rescale turns a run's scores into shares of FullScore. It is 1 unless the trials' parts differ, as folds may.
+func (g *Group) Rescale(run *store.Run, p Part) float64 {
+	return g.FullScore(p) / p.fullScore(run, g.parts)
 }
 
 // Mean is the mean accuracy by epoch, from the untrained network on, or nil for a part with no rows.
@@ -116,21 +121,21 @@ func (g *Group) Mean(p Part) []float64 {
 	}
 	sums := make([]float64, g.epochs+1)
 	for _, run := range g.counted {
-		addScores(sums, run, p, 1)
+		addScores(sums, run, p, g.Rescale(run, p))
 	}
 	return divide(sums, float64(len(g.counted))*g.FullScore(p))
 }
 
-// addScores adds a run's scores, multiplied by times, to sums. The sums are whole numbers, so they are exact in any order.
+// addScores adds a run's scores, multiplied by times, to sums. With equal parts the sums are whole numbers, and so exact.
 func addScores(sums []float64, run *store.Run, p Part, times float64) {
 	scores, after := p.Scores(run)
 	scores = scores[:min(len(scores), len(sums))]
 	head, tail := sums[:len(scores)], sums[len(scores):]
 	for epoch, score := range scores {
-		head[epoch] += times * float64(score)
+		head[epoch] += float64(times * float64(score)) // converted, so that it is never fused
 	}
 	for epoch := range tail {
-		tail[epoch] += times * float64(after)
+		tail[epoch] += float64(times * float64(after))
 	}
 }
 
@@ -151,7 +156,7 @@ func (g *Group) holdoutAt(epoch int) measure {
 		if epoch < len(scores) {
 			score = scores[epoch]
 		}
-		return float64(score) / g.FullScore(Holdout)
+		return float64(score) / Holdout.fullScore(run, g.parts)
 	}
 }
 
@@ -203,4 +208,12 @@ func curvesOf(groups []*Group) []curve {
 // withBatch returns the family's settings of one batch size.
 func (f *Family) withBatch(batch int) []*Group {
 	return slices.DeleteFunc(slices.Clone(f.Groups), func(g *Group) bool { return g.Batch != batch })
+}
+
+// batches lists the family's batch sizes, rising.
+func (f *Family) batches() (sizes []int) {
+	for _, g := range f.Groups {
+		sizes = append(sizes, g.Batch)
+	}
+	return slices.Compact(sizes)
 }

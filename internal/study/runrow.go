@@ -50,7 +50,7 @@ func runRow(d store.Dataset, run *store.Run) RunRow {
 		Status:       statusOf(run),
 		Exact:        !run.State.Inexact,
 		Weights:      cmp.Or(run.Weights, mlp.NewNetwork(d.Inputs, run.Hidden, d.Classes).Weights()),
-		TrainRows:    d.Parts.Train,
+		TrainRows:    cmp.Or(run.Parts, d.Parts).Train,
 		BestEpoch:    run.State.BestEpoch,
 		TestAccuracy: known(Test.atBest(run, d.Parts)),
 		Digest:       run.Digest,

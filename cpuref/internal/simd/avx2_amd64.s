@@ -7367,6 +7367,31 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func avx2Clamp(values []float32, low []float32, high []float32)
+TEXT ·avx2Clamp(SB), NOSPLIT, $0-72
+	MOVQ values_base+0(FP), AX
+	MOVQ low_base+24(FP), CX
+	MOVQ high_base+48(FP), DX
+	MOVQ values_len+8(FP), BX
+	CMPQ BX, $+8
+	JLT  skip1
+
+loop2:
+	VMOVUPS (AX), Y0
+	VMAXPS  (CX), Y0, Y0
+	VMINPS  (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	ADDQ    $-8, BX
+	CMPQ    BX, $+8
+	JGE     loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func avx2DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 TEXT ·avx2DescentSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX

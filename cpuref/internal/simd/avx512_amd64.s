@@ -13234,6 +13234,31 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func avx512Clamp(values []float32, low []float32, high []float32)
+TEXT ·avx512Clamp(SB), NOSPLIT, $0-72
+	MOVQ values_base+0(FP), AX
+	MOVQ low_base+24(FP), CX
+	MOVQ high_base+48(FP), DX
+	MOVQ values_len+8(FP), BX
+	CMPQ BX, $+16
+	JLT  skip1
+
+loop2:
+	VMOVUPS (AX), Z0
+	VMAXPS  (CX), Z0, Z0
+	VMINPS  (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $-16, BX
+	CMPQ    BX, $+16
+	JGE     loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func avx512DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
 TEXT ·avx512DescentSteps(SB), NOSPLIT, $0-116
 	MOVLQSX step_Decay+104(FP), AX

@@ -3,7 +3,7 @@ package cpuref
 import "github.com/gradsweep/gradsweep/internal/mlp"
 
 // The update rules: from a weight and its batch's gradient to the next weight.
-// Gradients point downhill, so a step adds them. kernels/rule.cl mirrors this file.
+// Gradients point downhill, so a step adds them. kernels/opencl/rule.cl mirrors this file.
 
 // step is what all the weights of one update share.
 type step struct {

@@ -6,15 +6,20 @@ import (
 	"slices"
 )
 
-// secondsPerWork turns a kind's work into a core's time, as the measured kinds suggest. It is 0 if there are none.
+// secondsPerWork turns a kind's work into a core's time. It is 0 if no kind is measured.
+// It takes the median, since one stall can make a kind with tiny epochs seem a thousand times as slow.
 func (t *training) secondsPerWork() float64 {
-	var sum, kinds float64
+	var measured []float64
 	for _, k := range t.kinds {
 		if k.cores.cost > 0 {
-			sum, kinds = sum+k.cores.cost/k.work, kinds+1
+			measured = append(measured, k.cores.cost/k.work)
 		}
 	}
-	return sum / max(1, kinds)
+	if len(measured) == 0 {
+		return 0
+	}
+	slices.Sort(measured)
+	return (measured[(len(measured)-1)/2] + measured[len(measured)/2]) / 2
 }
 
 // coreLoad is some runs' demand on the cores, in seconds.

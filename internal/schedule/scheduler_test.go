@@ -80,14 +80,14 @@ func jobsOf(groups []group) (jobs []*mlp.Job) {
 func simulate(t *testing.T, groups []group, threads int, models ...deviceModel) (outcome simulated) {
 	synctest.Test(t, func(t *testing.T) {
 		jobs := jobsOf(groups)
-		began, crowded, packs := time.Now(), new(atomic.Int64), new(atomic.Int64)
+		began, crowded := time.Now(), new(atomic.Int64)
 		options := Options{
 			Notice:   func(line string) { outcome.notices += line + "\n" },
 			Progress: func(p Progress) { outcome.progress = append(outcome.progress, p) },
 		}
 		var devices []*Worker
 		for i, model := range models {
-			devices = append(devices, &Worker{Name: "GPU", Index: i, Device: &madeUpDevice{deviceModel: model, began: began, crowded: crowded, packs: packs}})
+			devices = append(devices, &Worker{Name: "GPU", Index: i, Device: &madeUpDevice{deviceModel: model, began: began, crowded: crowded}})
 		}
 		if threads == 0 {
 			options.Devices = devices
@@ -101,7 +101,10 @@ func simulate(t *testing.T, groups []group, threads int, models ...deviceModel) 
 		s, heard := New(options), newLastWorkers()
 		defer s.Close()
 		outcome.err = s.Train(t.Context(), jobs, heard)
-		outcome.seconds, outcome.summary, outcome.packs = time.Since(began).Seconds(), s.Summary(), packs.Load()
+		outcome.seconds, outcome.summary = time.Since(began).Seconds(), s.Summary()
+		for _, d := range devices {
+			outcome.packs += d.Device.(*madeUpDevice).packs.Load()
+		}
 		for _, job := range jobs {
 			if outcome.err == nil && (job.Epoch() != job.Until || heard.finished[job] != 1) {
 				t.Errorf("a run is at epoch %d of %d, and was finished %d times", job.Epoch(), job.Until, heard.finished[job])
@@ -216,4 +219,14 @@ func TestShortRoundsComeToStartOnAGoodGPU(t *testing.T) {
 			t.Errorf("the rounds took %v", took)
 		}
 	})
+}
+
+func TestOneStalledKindDoesNotSetThePaceOfTheOthers(t *testing.T) {
+	s := &Scheduler{}
+	for _, cost := range []float64{2, 0, 9000, 3} {
+		s.kinds = append(s.kinds, &kind{work: 1, cores: coreSpeed{cost: cost}})
+	}
+	if got := (&training{Scheduler: s}).secondsPerWork(); got != 3 {
+		t.Errorf("got %g, want 3", got)
+	}
 }

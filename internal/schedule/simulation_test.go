@@ -82,7 +82,7 @@ type madeUpDevice struct {
 	deviceModel
 	began   time.Time
 	crowded *atomic.Int64
-	packs   *atomic.Int64 // counts the calls of Advance
+	packs   atomic.Int64 // counts the calls of Advance
 	mutex   sync.Mutex
 	busy    float64 // the share of it that the running packs want
 }

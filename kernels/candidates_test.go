@@ -12,7 +12,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
 
-var moreShapes = stdflag.Int("shapes", 0, "also test every candidate on so many more seeded random shapes; each takes PoCL a minute or two")
+var moreShapes = stdflag.Int("shapes", 0, "also test every candidate on so many more seeded random shapes; each takes PoCL up to a minute")
 
 // awkwardRuns returns two runs of a pack, whose rows fill no tile, batch or block evenly.
 func awkwardRuns(net mlp.Network, setting mlp.Setting, seed uint64) (jobs []*mlp.Job) {
@@ -40,7 +40,8 @@ func randomRuns(seed uint64) []*mlp.Job {
 
 func TestEveryCandidateEqualsTheCPU(t *testing.T) {
 	backprop := mlp.Setting{Algorithm: mlp.Backprop}
-	packs := ifExhaustive([][]*mlp.Job{awkwardRuns(mlp.Network{5, 33, 2}, shaped(backprop, 117), 1)},
+	usual := mlp.Network{5, 33, 2} // its two packs share their scorers
+	packs := ifExhaustive([][]*mlp.Job{awkwardRuns(usual, shaped(backprop, 117), 1), awkwardRuns(usual, shaped(backprop, 1), 1)},
 		awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 1), 1),
 		awkwardRuns(mlp.Network{157, 83}, shaped(backprop, 259), 1), // only the layered form fits
 		randomRuns(0), randomRuns(1),
@@ -105,7 +106,7 @@ func TestACandidateThatFailsIsDropped(t *testing.T) {
 		"failed build": {trainingPhase, "FOR_LAYERS_DOWN", "SIDEWAYS"},
 		"wrong count":  {trainingPhase, "tally.of[UPDATES] += ITEM == 0", "tally.of[UPDATES] += ITEM < 2"},
 		"inexact":      {trainingPhase, "fma(x[k], scale, mine[4 * i + k])", "x[k] * scale + mine[4 * i + k]"},
-		"wrong score":  {scoringPhase, "tallyRight(&tally, v, at + ITEM, tileLabels[ITEM]);", ""},
+		"wrong score":  {scoringPhase, "if (ITEM < tile.have) judge", "if (false) judge"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -121,6 +122,13 @@ func TestACandidateThatFailsIsDropped(t *testing.T) {
 				return sound
 			}
 			mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, device, jobs...))
+			used, err := device.tunerFor(jobs[0].Run).prepare(t.Context(), len(jobs), true)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if _, faulty := used.plan[fault.phase].form.(tampered); faulty {
+				t.Error("the faulty candidate was used")
+			}
 		})
 	}
 }
@@ -186,7 +194,7 @@ func TestTuneReplacesASlowFirstChoice(t *testing.T) {
 				return []form{sound}
 			}
 			const step = "tally.of[PRESENTATIONS] += ITEM == 0;"
-			slow := tampered{sound, step, step + " for (int n = 0; n < 200; n++) atomic_add(&v.run->padding, 1);"}
+			slow := tampered{sound, step, step + " for (int n = 0; n < 200; n++) atomic_max(&v.run->bestScore, -n);"}
 			return []form{slow, tampered{sound, "FOR_LAYERS_DOWN", "SIDEWAYS"}, sound}
 		}
 		return device

@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// Rule is a way to turn a gradient into a step. kernels/arithmetic.cl mirrors the values.
+// Rule is a way to turn a gradient into a step. kernels/opencl/arithmetic.cl mirrors the values.
 type Rule int
 
 // The update rules.

@@ -61,6 +61,7 @@ type simulated struct {
 	notices, summary string
 	progress         []Progress
 	looked           bool
+	packs            int64
 	err              error
 }
 
@@ -101,6 +102,9 @@ func simulate(t *testing.T, groups []group, threads int, models ...deviceModel) 
 		defer s.Close()
 		outcome.err = s.Train(t.Context(), jobs, heard)
 		outcome.seconds, outcome.summary = time.Since(began).Seconds(), s.Summary()
+		for _, d := range devices {
+			outcome.packs += d.Device.(*madeUpDevice).packs.Load()
+		}
 		for _, job := range jobs {
 			if outcome.err == nil && (job.Epoch() != job.Until || heard.finished[job] != 1) {
 				t.Errorf("a run is at epoch %d of %d, and was finished %d times", job.Epoch(), job.Until, heard.finished[job])
@@ -147,6 +151,13 @@ func TestAGoodGPUGetsTheBatchesAndTheCoresKeepOnLineRuns(t *testing.T) {
 	got := simulate(t, []group{{0, 3000, 8}, {1, 20000, 40}}, 8, fastGPU)
 	if want := "40 batch runs on device 0 (GPU); 8 on-line runs on cpu (8 threads)"; got.summary != want {
 		t.Errorf("got %q, want %q", got.summary, want)
+	}
+}
+
+func TestASlowDeviceIsNotTriedWithEveryKindAtOnce(t *testing.T) {
+	slow := changed(slowGPU, func(d *deviceModel) { d.build, d.sharesProcessor = 0.2, true })
+	if got := simulate(t, []group{{0, 25, 8}, {1, 25, 8}}, 1, slow); got.packs != 1 {
+		t.Errorf("in %.1f s it was given %d packs, want 1", got.seconds, got.packs)
 	}
 }
 
@@ -208,4 +219,14 @@ func TestShortRoundsComeToStartOnAGoodGPU(t *testing.T) {
 			t.Errorf("the rounds took %v", took)
 		}
 	})
+}
+
+func TestOneStalledKindDoesNotSetThePaceOfTheOthers(t *testing.T) {
+	s := &Scheduler{}
+	for _, cost := range []float64{2, 0, 9000, 3} {
+		s.kinds = append(s.kinds, &kind{work: 1, cores: coreSpeed{cost: cost}})
+	}
+	if got := (&training{Scheduler: s}).secondsPerWork(); got != 3 {
+		t.Errorf("got %g, want 3", got)
+	}
 }

@@ -31,9 +31,12 @@ func slowDown(small, large []curve, smallLevel, largeLevel float64) SlowDown {
 	switch {
 	case math.IsNaN(s.Times):
 	case !s.Large.Reached:
-		s.Bound, s.Estimated = Lower, max(s.Times, lag(small[s.Small.index], large[s.Large.index], s.Small.Epoch))
+		s.Bound, s.Estimated = Lower, lag(small[s.Small.index], large[s.Large.index], s.Small.Epoch)
 	case !s.Small.Reached:
-		s.Bound, s.Estimated = Upper, min(s.Times, 1/lag(large[s.Large.index], small[s.Small.index], s.Large.Epoch))
+		s.Bound, s.Estimated = Upper, 1/lag(large[s.Large.index], small[s.Small.index], s.Large.Epoch)
+	}
+	if s.Bound == Lower && s.Estimated < s.Times || s.Bound == Upper && s.Estimated > s.Times {
+		s.Estimated = math.NaN() // the bound has proved it wrong
 	}
 	return s
 }

@@ -51,6 +51,11 @@ func TestSafeRatesByHand(t *testing.T) {
 			SlowDown{reached(0.1, 3), SafeRate{Rate: 0.1, Epoch: 6, Trained: 6}, 2, Lower, nan},
 			SlowDown{reached(0.1, 3), reached(0.1, 6), 2, "", 2},
 		},
+		"batch keeps pace, and then stalls": {
+			[]*store.Run{run(1, 0.1, 0, 0, 200, 500, 600, 800), run(full, 0.1, 0, 0, 200, 500, 600, 600, 600, 600)},
+			SlowDown{reached(0.1, 4), SafeRate{Rate: 0.1, Epoch: 3, Trained: 6}, 1.5, Lower, nan},
+			SlowDown{reached(0.1, 4), reached(0.1, 3), 0.75, "", 0.75},
+		},
 		"batch never learns": {
 			[]*store.Run{run(1, 0.1, 0, 500, 800), run(full, 0.1, 0, 500, 500, 500)},
 			SlowDown{reached(0.1, 1), SafeRate{Rate: 0.1, Epoch: 1, Trained: 2}, 2, Lower, nan},

@@ -105,7 +105,8 @@ func (s scale) at(v float64) float64 {
 var superscripts = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", "-", "⁻")
 
 func (s scale) tickLabel(v float64) string {
-	if s.high <= 1e5 && !(s.Log && s.low < 1e-3) {
+	upright := s.from > s.to // its margin has room for four digits
+	if s.high <= 1e5 && !(s.Log && (s.low < 1e-3 || upright && s.high >= 1e4)) {
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 6, 64), 64) // FormatFloat's output always parses
 		return strconv.FormatFloat(rounded, 'f', -1, 64)
 	}

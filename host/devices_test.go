@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -84,7 +85,8 @@ func TestSeveralGPUsShareTheRuns(t *testing.T) {
 	want := unbroken(t, grid)
 	for _, device := range []string{autoDevice, gpuDevice, "0,1"} {
 		synctest.Test(t, func(t *testing.T) {
-			s := mustSweep(t, grid, SweepOptions{Machine: pacedMachine(device, &fakeGPU{name: "A"}, &fakeGPU{name: "B"})})
+			const pause = 20 * time.Millisecond
+			s := mustSweep(t, grid, SweepOptions{Machine: pacedMachine(device, &fakeGPU{name: "A", pauseForEach: pause}, &fakeGPU{name: "B", pauseForEach: pause})})
 			wantSameRuns(t, want, s.Result)
 			if where := runsByDevice(s.Result); where["A"] == 0 || where["B"] == 0 {
 				t.Errorf("with --device %s the runs were on %v", device, where)

@@ -25,9 +25,9 @@ type fakeGPU struct {
 	card, inexact string
 	mostLayers    int
 	remembered    []mlp.Trainer
-	// pause is how long an epoch of a pack takes.
-	pause   time.Duration
-	options kernels.Options
+	// An epoch of a pack takes pause, and pauseForEach more for each of its runs.
+	pause, pauseForEach time.Duration
+	options             kernels.Options
 }
 
 type fakeDrivers struct {
@@ -141,7 +141,7 @@ func (g *fakeGPU) Close() error {
 // Advance takes the jobs an epoch at a time, in step, as a pack goes.
 func (g *fakeGPU) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
 	for jobs = slices.Clone(jobs); len(jobs) > 0; jobs = slices.DeleteFunc(jobs, (*mlp.Job).Finished) {
-		time.Sleep(g.pause)
+		time.Sleep(g.pause + time.Duration(len(jobs))*g.pauseForEach)
 		for _, job := range jobs {
 			next := &mlp.Job{Run: job.Run, State: job.Clone(), Until: job.Epoch() + 1}
 			if err := cpuref.New(1).Advance(ctx, []*mlp.Job{next}, mlp.Unobserved{}); err != nil {

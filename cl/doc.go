@@ -5,6 +5,7 @@
 // The OpenCL library is loaded by the first call of [Devices], so a program
 // starts where OpenCL is absent. If the environment variable
 // GRADSWEEP_OPENCL_LIBRARY is set, it names the only library that is tried.
+// Loading sets POCL_PREGION_VALUE_REMAT to 0, unless it is set, to avoid a crash in PoCL 7.1.
 //
 // A [Context] owns the programs, kernels, buffers and queues made from it, and
 // releases those that are left when it is released itself. Releasing twice, or

@@ -85,7 +85,13 @@ func (f *function) check(status int32) error {
 	return nil
 }
 
+// poclRemat switches an optimisation in which PoCL 7.1's compiler crashes, and the process with it, on some sound kernels.
+const poclRemat = "POCL_PREGION_VALUE_REMAT"
+
 var loadLibrary = sync.OnceValue(func() error {
+	if os.Getenv(poclRemat) == "" {
+		_ = os.Setenv(poclRemat, "0") // it fails only on a malformed name
+	}
 	if name := os.Getenv(libraryVariable); name != "" {
 		if err := bind(name); err != nil {
 			return fmt.Errorf("%w (%v): correct %s, or unset it to use the system's library", ErrNoLibrary, err, libraryVariable)

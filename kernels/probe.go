@@ -12,11 +12,13 @@ import (
 )
 
 // probeCase is a*b + c, by fma or by a product and a sum. It mirrors a case of probe.cl.
+// If fused is over 1, a loop first adds b to a, fused - 1 times.
 type probeCase struct{ a, b, c, fused float32 }
 
 const (
 	flushes      = "it flushes subnormal numbers to zero"
 	flushesInFMA = "its fma flushes subnormal numbers to zero"
+	cutsLoops    = "it cuts long loops short, so long launches give wrong results"
 )
 
 var probes = []struct {
@@ -31,6 +33,8 @@ var probes = []struct {
 	{probeCase{0x1p-100, 0x1p-40, 0, 1}, 0x00000200, flushesInFMA},
 	{probeCase{0x1p-140, 0x1p+40, 0, 1}, 0x0d800000, flushesInFMA},
 	{probeCase{0x1p-63, 0x1p-63, 0x1p-149, 1}, 0x00800001, flushesInFMA},
+	// Mesa's llvmpipe leaves a loop early, in silence. A self-test may be too short to show that.
+	{probeCase{1, 1, 0, 66000}, 0x4780e800, cutsLoops},
 }
 
 // probed is what the probe kernel tells of a device.

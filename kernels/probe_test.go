@@ -27,6 +27,7 @@ func TestTheProbesNameEachFault(t *testing.T) {
 		want               string
 	}{
 		{right, apart, ""},
+		{right, apart, cutsLoops},
 		{apart, apart, "its fma rounds twice"},
 		{twice, apart, "its fma rounds twice"},
 		{right, right, "it fuses a product with a sum unasked"},
@@ -36,6 +37,13 @@ func TestTheProbesNameEachFault(t *testing.T) {
 	} {
 		answers := make([]probeCase, len(probes))
 		for i, p := range probes {
+			turns := max(0, p.fused-1)
+			if c.want == cutsLoops {
+				turns = min(turns, 65535)
+			}
+			if turns > 0 {
+				p.a += turns * p.b
+			}
 			if answers[i].a = c.productAndSum(p.probeCase); p.fused != 0 {
 				answers[i].a = c.fma(p.probeCase)
 			}

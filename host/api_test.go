@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/types"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,10 +15,12 @@ import (
 
 const releasedAPIFile = "../testdata/released-api.txt"
 
+var publicPackages = []string{"../cl", "../cpuref", "../host", "../kernels"}
+
 var recordAPI = flag.Bool("record-api", false, "add today's exported names to those that must stay, as a release does")
 
 func TestReleasedNamesAreUnchanged(t *testing.T) {
-	today := exportedNames(t, "../cl", "../cpuref", "../host", "../kernels")
+	today := exportedNames(t, publicPackages...)
 	text, err := os.ReadFile(releasedAPIFile)
 	if err != nil {
 		t.Fatal(err)
@@ -30,6 +33,16 @@ func TestReleasedNamesAreUnchanged(t *testing.T) {
 	if *recordAPI && !t.Failed() {
 		if err := os.WriteFile(releasedAPIFile, []byte(strings.Join(today, "")), 0o666); err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+// Go promotes an embedded type's methods, so one that encodes itself would hide the other fields of a user's struct.
+func TestNoTypeEncodesItself(t *testing.T) {
+	encoding := regexp.MustCompile(`\.(Marshal|Unmarshal|Gob|AppendText|AppendBinary)\w* of a`)
+	for _, line := range exportedNames(t, publicPackages...) {
+		if encoding.MatchString(line) {
+			t.Errorf("a struct that embeds this type would lose its own fields: %s", line)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"encoding/json"
 	"math"
 
 	"github.com/gradsweep/gradsweep/internal/dataset"
@@ -32,8 +31,8 @@ type Evaluation struct {
 	LogLoss *float64 `json:"log_loss,omitempty"`
 	AUC     *float64 `json:"auc,omitempty"`
 
-	// A regression has these in place of all since Rows. RMSE and MAE, the mean
-	// absolute error, are in the target's units. R2 is nil if the targets do not vary.
+	// A regression has these three, Part and Rows; its other fields are zero. RMSE and MAE, the
+	// mean absolute error, are in the target's units. R2 is nil if the targets do not vary.
 	RMSE *float64 `json:"rmse,omitempty"`
 	MAE  *float64 `json:"mae,omitempty"`
 	R2   *float64 `json:"r2,omitempty"`
@@ -43,15 +42,6 @@ type Evaluation struct {
 	errors  metrics.Errors
 	// predicted counts, for each class, its rows by their predictions.
 	predicted []map[int]int
-}
-
-// MarshalJSON leaves the figures of classes out of a regression's evaluation.
-func (e Evaluation) MarshalJSON() ([]byte, error) {
-	if len(e.Classes) == 0 {
-		return json.Marshal(map[string]any{"part": e.Part, "rows": e.Rows, "rmse": e.RMSE, "mae": e.MAE, "r2": e.R2})
-	}
-	type allFields Evaluation
-	return json.Marshal(allFields(e))
 }
 
 // ConfusionRow appends a class's row of the confusion matrix to row.

@@ -36,7 +36,8 @@ type Budget struct {
 	Times float64
 }
 
-// Fitting is what [Fit] made. Its JSON is what the command prints.
+// Fitting is what [Fit] made. Its JSON is what the command prints,
+// except that the command leaves the figures of classes out of a regression's evaluations.
 type Fitting struct {
 	Model   *Model `json:"-"`
 	Dataset string `json:"dataset"`

@@ -12,7 +12,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
 
-// Result is what a sweep found. Its JSON is what the command prints.
+// Result is what a sweep found. Its JSON is what the command prints,
+// except that for a regression the command ends names in _r2 and not in _accuracy.
 type Result struct {
 	Runs    []Run     `json:"runs"`
 	Summary []Summary `json:"summary"`

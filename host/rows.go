@@ -1,8 +1,6 @@
 package host
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 
 	"github.com/gradsweep/gradsweep/internal/english"
@@ -112,26 +110,6 @@ func (r Run) String() string {
 // String names the data set and the setting.
 func (s Summary) String() string {
 	return fmt.Sprintf("%q, %v: %s", s.Dataset, s.Setting, english.Count(s.Trials, "trial"))
-}
-
-// MarshalJSON writes a regression's R² under names that end in _r2.
-func (r Run) MarshalJSON() ([]byte, error) {
-	type allFields Run
-	return marshalScores(allFields(r), r.Setting)
-}
-
-// MarshalJSON writes a regression's R² under names that end in _r2.
-func (s Summary) MarshalJSON() ([]byte, error) {
-	type allFields Summary
-	return marshalScores(allFields(s), s.Setting)
-}
-
-func marshalScores(row any, s Setting) ([]byte, error) {
-	text, err := json.Marshal(row)
-	if mlp.Setting(s).Regression() { // a quote within a value is escaped, so only names can match
-		text = bytes.ReplaceAll(text, []byte(`_accuracy":`), []byte(`_r2":`))
-	}
-	return text, err
 }
 
 // The next two functions name no fields, so that a field added on this side does not compile

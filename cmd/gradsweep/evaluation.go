@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -69,36 +65,4 @@ func writeEvaluation(p *page, e *host.Evaluation) {
 		rows = append(rows, row)
 	}
 	p.table(rows)
-}
-
-// showEvaluated prints a document as JSON. The confusion matrix of its evaluation, which
-// may have a hundred million cells, is written a row to a line and never held whole.
-func showEvaluated(document any, e *host.Evaluation) error {
-	text, err := json.MarshalIndent(document, "", "  ")
-	if err != nil {
-		return err
-	}
-	// No text in JSON holds a line break, so this can only be the field.
-	const field = "\n    \"confusion\": "
-	before, after, found := bytes.Cut(text, []byte(field+"null"))
-	out := bufio.NewWriter(os.Stdout) // it keeps its first error
-	out.Write(before)
-	if found {
-		out.WriteString(field + "[")
-		var row []int
-		var line []byte
-		for class := range e.Classes {
-			row, line = e.ConfusionRow(row[:0], class), append(line[:0], "\n      ["...)
-			for _, count := range row {
-				line = append(strconv.AppendInt(line, int64(count), 10), ',')
-			}
-			if line[len(line)-1] = ']'; class+1 < len(e.Classes) {
-				line = append(line, ',')
-			}
-			out.Write(line)
-		}
-		out.WriteString("\n    ]")
-	}
-	out.Write(append(after, '\n'))
-	return out.Flush()
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -13,16 +12,10 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-func jsonFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "json", Usage: "print one JSON document, and nothing else, on standard output", DisableDefaultText: true}
-}
-
 // show prints a command's result: as JSON if that was asked for, and otherwise as text.
 func show(c *cli.Context, result any, text func(*page)) error {
 	if c.Bool("json") {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(result)
+		return printJSON(result)
 	}
 	var p page
 	text(&p)

@@ -59,7 +59,7 @@ func predict(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		return showEvaluated(map[string]any{"evaluation": evaluation}, evaluation)
+		return printJSON(evaluation)
 	}
 	if evaluation != nil {
 		var p page

@@ -64,9 +64,6 @@ func train(c *cli.Context) error {
 		return err
 	}
 	training.Seconds.Total = time.Since(began).Seconds()
-	if c.Bool("json") {
-		return showEvaluated(training, training.Evaluation)
-	}
 	return show(c, training, func(p *page) { writeTraining(p, training, c.String("model")) })
 }
 

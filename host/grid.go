@@ -47,7 +47,7 @@ type Grid struct {
 	Seed   uint64
 	// Split gives the per cent of rows for training, hold-out and test.
 	Split [3]float64
-	// Scale is "standard", "range", "none", "clipped" or "bins".
+	// Scale is "standard", "range", "none", "clipped", "bins" or "weighted-bins".
 	Scale string
 
 	// Schedules are [Constant], [Cosine] and [Linear]: how the rate falls over the Epochs. None means Constant.

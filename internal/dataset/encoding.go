@@ -10,9 +10,15 @@ import (
 
 // The values of --scale that choose a network's inputs as well as scale them.
 const (
-	Clipped = "clipped"
-	Bins    = "bins"
+	Clipped      = "clipped"
+	Bins         = "bins"
+	WeightedBins = "weighted-bins"
 )
+
+// ChoosesInputs reports whether a value of --scale is one of those.
+func ChoosesInputs(scale string) bool {
+	return scale == Clipped || scale == Bins || scale == WeightedBins
+}
 
 const (
 	clipAt   = 4 // standard deviations
@@ -36,7 +42,7 @@ type inputScaling struct{ offset, factor, fill, low, high float32 }
 // features lists what an encoding makes of the set, or nil for a scaling that takes the raw inputs as they are.
 // The list comes from all the rows but a test file's, and not from their labels, so that every trial has the same.
 func (s *Set) features(scale string) (all []feature) {
-	if scale != Clipped && scale != Bins {
+	if !ChoosesInputs(scale) {
 		return nil
 	}
 	numbers := 0

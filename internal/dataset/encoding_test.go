@@ -78,7 +78,7 @@ func TestRareCategoriesGetNoInput(t *testing.T) {
 }
 
 func TestATableThatSaysNothingStillHasAnInput(t *testing.T) {
-	for _, scale := range []string{Clipped, Bins} {
+	for _, scale := range []string{Clipped, Bins, WeightedBins} {
 		if rows := encodedRows("x,class\n1,a\n1,b\n", scale); len(rows[0]) != 1 || !mlp.Finite(rows[0]) {
 			t.Errorf("%s gives %v", scale, rows)
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // Scalings lists the values of --scale.
-var Scalings = []string{"standard", "range", "none", Clipped, Bins}
+var Scalings = []string{"standard", "range", "none", Clipped, Bins, WeightedBins}
 
 // moments summarises the training values of one input.
 type moments struct {

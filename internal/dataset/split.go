@@ -124,6 +124,9 @@ func (s *Set) TrialsContext(ctx context.Context, seed uint64, split [3]float64, 
 		if data.Targets != nil {
 			t.StandardiseTargets()
 		}
+		if scale == WeightedBins && ctx.Err() == nil {
+			weighInputs(ctx, t, features)
+		}
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}

@@ -22,7 +22,7 @@ type Candidate struct {
 // usualEncodings ends with the cheaper, so that the least budget is small.
 // The candidates differ widely, since a mix gains most from networks that err differently.
 var usualEncodings = []Encoding{
-	{dataset.Bins, []Candidate{
+	{dataset.WeightedBins, []Candidate{
 		{[]int{64, 64}, mlp.ReLU, 0.01, 0.1},
 		{nil, mlp.ReLU, 0.01, 0.3},
 		{[]int{32, 32}, mlp.ReLU, 0.01, 1},

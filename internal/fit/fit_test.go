@@ -33,7 +33,7 @@ func small(rates ...float64) (encodings []Encoding) {
 	for _, rate := range rates {
 		candidates = append(candidates, Candidate{[]int{5}, mlp.ReLU, rate, 0.1})
 	}
-	return []Encoding{{dataset.Bins, candidates}, {dataset.Clipped, candidates}}
+	return []Encoding{{dataset.WeightedBins, candidates}, {dataset.Clipped, candidates}}
 }
 
 func iris() plan.Data { return plan.Data{Set: must(dataset.Load("iris", dataset.Options{}))} }
@@ -154,7 +154,7 @@ func TestHeldOutRowsChangeNeitherEncodingNorWeights(t *testing.T) {
 		}
 		var targets []float64
 		for row := range rows {
-			targets = append(targets, cell(row, 3))
+			targets = append(targets, cell(row, 0)+cell(row, 3))
 		}
 		set := must(dataset.FromRowsTargets("made up", rows, 3, cell, targets))
 		set.Folds = usualFolds
@@ -162,7 +162,7 @@ func TestHeldOutRowsChangeNeitherEncodingNorWeights(t *testing.T) {
 		job.Loss = mlp.MSE
 		return mlptest.Trained(t, cpuref.New(1), job)[0]
 	}
-	for _, scale := range Scales() {
+	for _, scale := range []string{dataset.Clipped, dataset.Bins, dataset.WeightedBins} {
 		before := train(scale, nil)
 		a := before.Trial
 		after := train(scale, a.Rows[a.Parts.Train:])

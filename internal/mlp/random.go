@@ -10,6 +10,7 @@ const (
 	ForSplit Purpose = iota + 1
 	ForWeights
 	ForOrder
+	ForRelevance
 )
 
 // Stream is a random sequence that is read by index, so it has no state to save or share.

@@ -25,7 +25,7 @@ func (p *Plan) Memory(atOnce int) float64 {
 	for _, t := range p.Tasks {
 		rows := float64(t.Parts.Rows())
 		bytes += 4 * rows * float64(p.Grid.Trials)
-		if t.Trials == nil && (p.Grid.Scale == dataset.Clipped || p.Grid.Scale == dataset.Bins) {
+		if t.Trials == nil && dataset.ChoosesInputs(p.Grid.Scale) {
 			bytes += 4 * rows * float64(t.Inputs)
 		}
 		for _, point := range t.Points {

@@ -134,7 +134,7 @@ var Parameters = []*Parameter{
 	}, zeroIsUnset(initRange), func(g grid) *float64 { return &g.InitRange }, func(s setting) *float64 { return &s.InitRange }, 0),
 	splitParameter(3),
 	single(Parameter{
-		Flag: "scale", Help: "make inputs `standard` scores, their range, none, clipped scores, or quantile bins",
+		Flag: "scale", Help: "make inputs `standard` scores, their range, none, clipped scores, quantile bins, or weighted-bins",
 	}, oneOf(dataset.Scalings...), func(g grid) *string { return &g.Scale }, nil, "standard"),
 	single(Parameter{
 		Flag: "seed", Help: "`N` decides the splits, initial weights and order of rows",

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 // Description says how a data set was read.
@@ -83,10 +85,10 @@ func (d Description) Line() string {
 		}
 	}
 	if more := len(leftOut) - mostListed; more > 0 {
-		leftOut = append(leftOut[:mostListed], plural(more, "more column"))
+		leftOut = append(leftOut[:mostListed], english.Count(more, "more column"))
 	}
 	if d.Unlabelled > 0 {
-		leftOut = append(leftOut, plural(d.Unlabelled, "row")+" with no "+role)
+		leftOut = append(leftOut, english.Count(d.Unlabelled, "row")+" with no "+role)
 	}
 	clauses := []string{"the " + role + " is " + output}
 	if len(leftOut) > 0 {
@@ -98,7 +100,7 @@ func (d Description) Line() string {
 	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		name = strconv.Quote(name)
 	}
-	figures := fmt.Sprintf("%s: %s, %s", name, plural(d.Rows, "row"), plural(d.Attributes, "attribute"))
+	figures := fmt.Sprintf("%s: %s, %s", name, english.Count(d.Rows, "row"), english.Count(d.Attributes, "attribute"))
 	if role == roleClass {
 		figures += fmt.Sprintf(", %d classes", d.Classes)
 	}

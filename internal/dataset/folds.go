@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -120,7 +121,7 @@ func cutInOrder(groups []group, shares []float64) [][]int32 {
 func (s *Set) groupSplitter(seed uint64, shares [3]float64) (splitter, error) {
 	groups := s.groupsOf(firstRows(s.ownRows()))
 	if needed := len(slices.DeleteFunc(slices.Clone(shares[:]), func(share float64) bool { return share == 0 })); len(groups) < needed {
-		return nil, &Error{File: s.Name, Cause: fmt.Sprintf("--group makes %s, too few for a split into %d parts", plural(len(groups), "group"), needed),
+		return nil, &Error{File: s.Name, Cause: fmt.Sprintf("--group makes %s, too few for a split into %d parts", english.Count(len(groups), "group"), needed),
 			Remedy: "name a column with more values, or leave --group out"}
 	}
 	return func(trial int) ([]int32, mlp.Parts) {
@@ -135,9 +136,9 @@ func (s *Set) foldSplitter(seed uint64, testAside splitter) (splitter, error) {
 	rest, test := slices.Sorted(slices.Values(rows[:parts.Train])), rows[parts.Train:]
 	groups := s.groupsOf(rest)
 	if len(groups) < s.Folds {
-		few := plural(len(groups), "row")
+		few := english.Count(len(groups), "row")
 		if s.Groups != nil {
-			few = plural(len(groups), "group") + " of --group"
+			few = english.Count(len(groups), "group") + " of --group"
 		}
 		return nil, &Error{File: s.Name, Cause: fmt.Sprintf("%d folds cannot be made of the %s outside the test part", s.Folds, few),
 			Remedy: "give fewer --folds, or more data"}

@@ -3,6 +3,8 @@ package dataset
 import (
 	"fmt"
 	"strings"
+
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 // groupNumbers gives each value of the --group column a number, in the order of their first rows.
@@ -43,5 +45,5 @@ func (g *groupNumbers) has(r *Reader) bool {
 }
 
 func sharedGroupsNotice(rows int) string {
-	return fmt.Sprintf("the test file has %s of groups that the training file has too, so its figures may flatter the model", plural(rows, "row"))
+	return fmt.Sprintf("the test file has %s of groups that the training file has too, so its figures may flatter the model", english.Count(rows, "row"))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -62,7 +63,7 @@ func unlabelledRows(name string, rows, columns int, at func(i, j int) float64, o
 	case rows < 1 || columns < 1:
 		return fault(fmt.Sprintf("the data is %d rows by %d columns", rows, columns), "give at least two rows and one column")
 	case outputs != rows:
-		return fault(fmt.Sprintf("there are %s for %s", plural(outputs, kind), plural(rows, "row")), "give one "+kind+" for each row")
+		return fault(fmt.Sprintf("there are %s for %s", english.Count(outputs, kind), english.Count(rows, "row")), "give one "+kind+" for each row")
 	}
 	if err := checkSize(name, rows, columns); err != nil {
 		return nil, err

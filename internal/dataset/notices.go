@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 // notices says what the schema assumes, and what in the columns may spoil a result.
@@ -53,7 +54,7 @@ func (s *survey) notices(schema Schema) []string {
 		"%s, one for each category, which may lower the accuracy (try --ignore "+columnNumbers(wide)+")")
 	about(merged, (*profile).label, "different numbers in %s become equal in float32, which keeps 7 digits (subtract a constant from them)")
 	if more := len(lookalikes) - mostInNotice; more > 0 {
-		lookalikes = append(lookalikes[:mostInNotice], "similar spellings are kept apart in "+plural(more, "more column"))
+		lookalikes = append(lookalikes[:mostInNotice], "similar spellings are kept apart in "+english.Count(more, "more column"))
 	}
 	return append(notices, lookalikes...)
 }
@@ -139,7 +140,7 @@ func (p *profile) lookalikeNotice(categories []string) string {
 			if v := p.values[other]; v != nil && v.count < p.values[name].count {
 				name, other = other, name // the rarer one is the likelier slip
 			}
-			notice = fmt.Sprintf("in %s, %s (%s) is kept apart from %s", p.label(), table.Quote(name), plural(p.values[name].count, "row"), table.Quote(other))
+			notice = fmt.Sprintf("in %s, %s (%s) is kept apart from %s", p.label(), table.Quote(name), english.Count(p.values[name].count, "row"), table.Quote(other))
 		}
 	}
 	if pairs > 1 {

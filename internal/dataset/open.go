@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 // Open starts reading a source by a schema. Columns are matched by name, or by position where
@@ -126,7 +127,7 @@ func matchByName(schema Schema, columns []table.Column, class int) ([]int, *Erro
 	}
 	if len(absent) > 0 {
 		return nil, &Error{
-			Cause:  fmt.Sprintf("the file lacks %s that training had: %s", plural(len(absent), "column"), quoteList(absent, 8)),
+			Cause:  fmt.Sprintf("the file lacks %s that training had: %s", english.Count(len(absent), "column"), quoteList(absent, 8)),
 			Remedy: "add what is missing, or give --header no --skip 1 to match the columns by position"}
 	}
 	return cells, nil
@@ -162,7 +163,7 @@ func matchByPosition(schema Schema, columns []table.Column, class int) ([]int, *
 		}
 	}
 	return nil, &Error{
-		Cause:  fmt.Sprintf("the file has %s, and training had %d with the class", plural(len(columns), "column"), len(schema.Columns)),
+		Cause:  fmt.Sprintf("the file has %s, and training had %d with the class", english.Count(len(columns), "column"), len(schema.Columns)),
 		Remedy: "give the same columns in the same order, with or without the class"}
 }
 

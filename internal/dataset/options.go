@@ -134,11 +134,3 @@ func joinFirst(texts []string, most int) string {
 	}
 	return strings.Join(texts, ", ")
 }
-
-// plural gives "1 row" or "2 rows".
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 // Row.Class where a row has no class of the schema's.
@@ -68,7 +69,7 @@ func (o *occurrences) add(describe func() string) {
 }
 
 func (o occurrences) String() string {
-	return fmt.Sprintf("(%s, the first being %s)", plural(o.rows, "row"), o.first)
+	return fmt.Sprintf("(%s, the first being %s)", english.Count(o.rows, "row"), o.first)
 }
 
 // newReader takes, for each column of the schema, its index in the table or -1.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/dataset/table"
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 // The types of a column.
@@ -103,10 +104,10 @@ func (s Schema) flaw() string {
 		}
 	}
 	if classes != 1 {
-		return "it has " + plural(classes, "class column")
+		return "it has " + english.Count(classes, "class column")
 	}
 	if inputs := s.Inputs(); inputs < 1 || inputs > maxInputs {
-		return "it has " + plural(inputs, "input")
+		return "it has " + english.Count(inputs, "input")
 	}
 	return ""
 }

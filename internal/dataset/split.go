@@ -30,7 +30,7 @@ func (s *Set) Parts(split [3]float64) (mlp.Parts, error) {
 	for i, size := range []int{parts.Train, parts.Holdout, parts.Test} {
 		if i == 0 && split[0] == 0 || size <= 0 && split[i] > 0 {
 			return mlp.Parts{}, &Error{File: s.Name,
-				Cause:  fmt.Sprintf("%s of %s leaves no %s rows", given, plural(rows, "row"), [...]string{"training", "hold-out", "test"}[i]),
+				Cause:  fmt.Sprintf("%s of %s leaves no %s rows", given, english.Count(rows, "row"), [...]string{"training", "hold-out", "test"}[i]),
 				Remedy: "give that part a larger share with --split, or train on all rows with --split 100,0,0"}
 		}
 	}

@@ -89,6 +89,23 @@ func (s *Store) Load(dataset string, setting mlp.Setting, trial, epochs int) (*R
 
 // LoadLike is Load for the key of the given run, which may be an inexact one. It can pass over results that lack some curve.
 func (s *Store) LoadLike(dataset string, like *Run, epochs int, needAllCurves bool) (*Run, error) {
+	return s.loadChosen(dataset, like, needAllCurves, func(h *history) (result, bool) { return h.furthest(epochs) })
+}
+
+// LoadLonger returns, with weights, the shortest finished result with the given run's key of more than epochs and at most limit, or nil.
+func (s *Store) LoadLonger(dataset string, like *Run, epochs, limit int, needAllCurves bool) (*Run, error) {
+	return s.loadChosen(dataset, like, needAllCurves, func(h *history) (shortest result, found bool) {
+		for _, r := range h.results {
+			if r.finished && epochs < r.epochs && r.epochs <= limit && (!found || r.epochs < shortest.epochs) {
+				shortest, found = r, true
+			}
+		}
+		return shortest, found
+	})
+}
+
+// loadChosen reads the one that choose picks of the results with a run's key, or returns nil.
+func (s *Store) loadChosen(dataset string, like *Run, needAllCurves bool, choose func(*history) (result, bool)) (*Run, error) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
 	held, err := s.dataset(dataset)
@@ -99,33 +116,11 @@ func (s *Store) LoadLike(dataset string, like *Run, epochs int, needAllCurves bo
 		if needAllCurves {
 			h = h.withAllCurves()
 		}
-		if furthest, found := h.furthest(epochs); found {
-			return s.readRun(furthest, weightsPart)
+		if chosen, found := choose(h); found {
+			return s.readRun(chosen, weightsPart)
 		}
 	}
 	return nil, nil
-}
-
-// LoadLonger returns, with weights, the shortest finished result with the given run's key of more than epochs and at most limit, or nil.
-func (s *Store) LoadLonger(dataset string, like *Run, epochs, limit int, needAllCurves bool) (*Run, error) {
-	s.mutex.RLock()
-	defer s.mutex.RUnlock()
-	held, err := s.dataset(dataset)
-	if err != nil {
-		return nil, err
-	}
-	var shortest *result
-	if h := held.runs[Key(*s.index.protocol, held.Dataset, like)]; h != nil {
-		for _, r := range h.results {
-			if r.finished && epochs < r.epochs && r.epochs <= limit && (r.allCurves || !needAllCurves) && (shortest == nil || r.epochs < shortest.epochs) {
-				shortest = &r
-			}
-		}
-	}
-	if shortest == nil {
-		return nil, nil
-	}
-	return s.readRun(*shortest, weightsPart)
 }
 
 func (s *Store) dataset(dataset string) (*datasetIndex, error) {

@@ -1,6 +1,8 @@
 package host_test
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"testing"
 
 	"github.com/gradsweep/gradsweep/host"
@@ -33,6 +35,9 @@ var goldenGrids = []struct {
 		g.Schedules, g.Warmup = []string{host.Constant, host.Cosine, host.Linear}, 3
 		g.Momenta, g.Nesterov, g.WeightDecays = []float64{0.9}, true, []float64{0.1}
 	}},
+	{"clipped folds", "pima", false, func(g *host.Grid) { g.Scale, g.Folds = "clipped", 2 }},
+	{"bins", "glass", false, func(g *host.Grid) { g.Scale = "bins" }},
+	{"weighted bins", "glass", false, func(g *host.Grid) { g.Scale = "weighted-bins" }},
 	{"in order", "vowel", false, func(g *host.Grid) { g.NoShuffle = true }},
 }
 
@@ -74,4 +79,26 @@ func goldenRuns(t *testing.T, source string, grid host.Grid, device string) (run
 		runs = append(runs, goldenRun{run.Digest, run.BestEpoch, run.Counts.Operations})
 	}
 	return runs
+}
+
+// The file's hash pins the candidates, the rounds and the mix, on every processor that the golden digests are checked on.
+func TestGoldenDigestsOfFit(t *testing.T) {
+	for name, read := range map[string]host.ReadOptions{"fit": {}, "fit regression": {Regress: "1"}} {
+		t.Run("cpu/"+name, func(t *testing.T) {
+			data, err := host.Load("iris", read)
+			if err != nil {
+				t.Fatal(err)
+			}
+			fitting, err := host.Fit(t.Context(), data, host.FitOptions{Machine: host.Machine{Device: "cpu"}, Budget: host.Budget{Operations: 6e8}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			hash := sha256.New()
+			if _, err := fitting.Model.WriteTo(hash); err != nil {
+				t.Fatal(err)
+			}
+			got := goldenRun{Digest: hex.EncodeToString(hash.Sum(nil)), Operations: fitting.Counts.Operations}
+			mlptest.Golden(t, "../testdata/golden-digests.json", name, []goldenRun{got})
+		})
+	}
 }

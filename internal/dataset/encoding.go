@@ -24,7 +24,7 @@ const (
 	clipAt   = 4 // standard deviations
 	mostBins = 24
 	// A table gets fewer bins for each column if they would make more inputs, or more cells, than these.
-	mostBinInputs, mostBinCells = 2048, 1 << 27
+	mostBinInputs, mostBinCells = 512, 1 << 27
 )
 
 // feature is the inputs that an encoding makes of one raw input.

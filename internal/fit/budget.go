@@ -17,7 +17,7 @@ const mostOperations = 1 << 60
 // Unlike math.Pow, square roots are the same on every processor.
 func defaultBudget(rows int) float64 {
 	n := float64(rows)
-	return 8e8 * math.Sqrt(n*math.Sqrt(n))
+	return 6e8 * math.Sqrt(n*math.Sqrt(n))
 }
 
 // operations resolves a budget, for a table on which the cheapest first round takes so many.

@@ -52,6 +52,14 @@ func (c Candidate) setting(trainRows, epochs int) mlp.Setting {
 	}
 }
 
+// mostEpochs is few for a linear model. It has converged by then, and its epochs take far more time than their operations suggest.
+func (c Candidate) mostEpochs() int {
+	if len(c.Hidden) == 0 {
+		return 75
+	}
+	return 675
+}
+
 // batchFor keeps the updates in an epoch from being very few or very many.
 func batchFor(trainRows int) int {
 	const smallest, usual, leastUpdates, mostUpdates = 16, 64, 16, 256

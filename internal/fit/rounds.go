@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	firstEpochs, mostEpochs = 25, 675
+	firstEpochs = 25
 	// Each round trains lengthening times as long as the one before.
 	lengthening = 3
 	// A candidate goes on only if its last round took at least leastGain off its loss.
@@ -100,7 +100,7 @@ func (r *rounds) Next(curves sweep.Curves) (round sweep.Round) {
 func (r *rounds) promote(curves sweep.Curves) {
 	var improved []entrant
 	for _, e := range r.current {
-		if loss := holdoutLoss(curves(e.point)); loss < (1-leastGain)*e.loss && e.point.Epochs < mostEpochs {
+		if loss := holdoutLoss(curves(e.point)); loss < (1-leastGain)*e.loss && e.point.Epochs < e.mostEpochs() {
 			e.loss, improved = loss, append(improved, e)
 		}
 	}

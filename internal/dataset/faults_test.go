@@ -29,6 +29,7 @@ func TestBadInput(t *testing.T) {
 		{"two likely classes", "letter,x,k\n" + repeatRows(30, func(i int) string { return fmt.Sprintf("c%d,1.5,%d", i%3, i%4) }), Options{}, []string{"--class 1 or --class 3"}},
 		{"unclear header", "a,b\nc,d\ne,f\n", Options{}, []string{"line 1", "--header"}},
 		{"unclear comma", "x;y\n1,234;a\n5,678;b\n", Options{}, []string{"line 2, column 1", "--decimal"}},
+		{"a point used both ways", "x;z;y\n0.5;1.000,5;a\n1.5;1.200;b\n", Options{}, []string{"line 3, column 2", `"1.000,5" on line 2`, "--decimal comma"}},
 		{"unclear point", "x;y\n950;a\n1.200;b\n", Options{}, []string{"line 3, column 1", "--decimal"}},
 		{"stray word above categories", "two,a,p\n" + strings.Repeat("1,a,p\n2,b,q\n", 3), Options{}, []string{`line 1, column 1: "two"`}},
 		{"short row", good + "1,c0\n", Options{}, []string{"line 32", "is 2, but the table's is 3"}},

@@ -3,6 +3,7 @@ package cpuref
 import (
 	"math"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -83,9 +84,9 @@ func tanhSlope(a float32) float32 { return fma(-a, a, 1) }
 // activate gives a hidden unit's value.
 func activate(activation string, sum float32) float32 {
 	switch activation {
-	case mlp.ReLU:
+	case api.ReLU:
 		return atLeast(sum, 0)
-	case mlp.Tanh:
+	case api.Tanh:
 		return tanh(sum)
 	}
 	return sigmoid(sum)
@@ -94,12 +95,12 @@ func activate(activation string, sum float32) float32 {
 // hiddenDelta multiplies a hidden unit's blame by the derivative at its value a.
 func hiddenDelta(activation string, blame, a float32) float32 {
 	switch activation {
-	case mlp.ReLU:
+	case api.ReLU:
 		if a > 0 {
 			return blame
 		}
 		return 0
-	case mlp.Tanh:
+	case api.Tanh:
 		return blame * tanhSlope(a)
 	}
 	return blame * slope(a)

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -127,8 +128,8 @@ func TestSoftmaxIsWithinItsErrorBound(t *testing.T) {
 
 func TestReLUGivesPlusZeroForAllButPositiveSums(t *testing.T) {
 	for _, sum := range []float32{-1, minusZero, 0, nan, -infinity} {
-		a := activate(mlp.ReLU, sum)
-		if delta := hiddenDelta(mlp.ReLU, infinity, a); mlp.Bits(a) != 0 || mlp.Bits(delta) != 0 {
+		a := activate(api.ReLU, sum)
+		if delta := hiddenDelta(api.ReLU, infinity, a); mlp.Bits(a) != 0 || mlp.Bits(delta) != 0 {
 			t.Errorf("a sum of %g has the value %g and the delta %g", sum, a, delta)
 		}
 	}

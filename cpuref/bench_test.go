@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -44,7 +45,7 @@ func BenchmarkAdam(b *testing.B) {
 	for _, batch := range []int{32, 64, 128} {
 		b.Run(fmt.Sprint("batch=", batch), func(b *testing.B) {
 			job := mlptest.Job(trial, []int{256, 128}, batch, 0.001, b.N)
-			job.Algorithm, job.Activation, job.Loss, job.Gradient = mlp.Adam, mlp.ReLU, mlp.CrossEntropy, mlp.Mean
+			job.Algorithm, job.Activation, job.Loss, job.Gradient = api.Adam, api.ReLU, api.CrossEntropy, api.Mean
 			job.WeightDecay = 1e-4
 			mlptest.Trained(b, New(1), job)
 		})

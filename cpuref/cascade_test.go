@@ -10,12 +10,13 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
 
 func cascadeJob(trial *mlp.Trial, pool, maxHidden int) *mlp.Job {
-	setting := mlp.Setting{Algorithm: mlp.Cascade, Batch: trial.Parts.Train, Pool: pool, MaxHidden: maxHidden}
+	setting := mlp.Setting{Algorithm: api.Cascade, Batch: trial.Parts.Train, Pool: pool, MaxHidden: maxHidden}
 	return &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}, Until: mlp.CascadeEpochs}
 }
 
@@ -63,7 +64,7 @@ func TestCascadeIsTheSameOnEveryTrainerAndInPieces(t *testing.T) {
 		options                          mlp.Setting
 	}{
 		{6, 2, 8, 3, mlp.Parts{Train: 60, Holdout: 9, Test: 5}, mlp.Setting{}},
-		{1, 3, 2, 1, mlp.Parts{Train: mlp.Block + 3, Test: mlp.Block + 1}, mlp.Setting{ClassWeight: mlp.Balanced, Metric: mlp.Balanced}},
+		{1, 3, 2, 1, mlp.Parts{Train: mlp.Block + 3, Test: mlp.Block + 1}, mlp.Setting{ClassWeight: api.Balanced, Metric: api.Balanced}},
 		{1, 33, 33, 1, mlp.Parts{Train: 13, Holdout: 1}, mlp.Setting{}},
 		{2, 2, 1, 0, mlp.Parts{Train: 20, Holdout: 9}, mlp.Setting{}},
 		{2, 2, 3, 2, mlp.Parts{Train: 20, Holdout: 9}, mlp.Setting{InitRange: 3e38}},
@@ -169,7 +170,7 @@ func TestCascadeWeighsClasses(t *testing.T) {
 		job.ClassWeight, job.Weights, job.Until = classWeight, make([]float32, 4), 1
 		return mlptest.Trained(t, New(1), job)[0].Weights[2]
 	}
-	if even, balanced := firstBiasStep(mlp.Unweighted), firstBiasStep(mlp.Balanced); even < 1 || magnitude(balanced) > 1e-5 {
+	if even, balanced := firstBiasStep(api.Unweighted), firstBiasStep(api.Balanced); even < 1 || magnitude(balanced) > 1e-5 {
 		t.Errorf("the common class's bias moves by %g, and balanced by %g", even, balanced)
 	}
 }

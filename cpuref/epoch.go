@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/vector"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -135,7 +136,7 @@ func (t *training) record() {
 }
 
 func (t *training) beatsBest(epoch int) bool {
-	if t.Metric == mlp.ByLoss {
+	if t.Metric == api.ByLoss {
 		return t.HoldoutLoss[epoch] < t.HoldoutLoss[t.BestEpoch]
 	}
 	return t.Holdout[epoch] > t.Holdout[t.BestEpoch]

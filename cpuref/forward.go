@@ -2,6 +2,7 @@ package cpuref
 
 import (
 	"github.com/gradsweep/gradsweep/cpuref/internal/vector"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -40,9 +41,9 @@ func plainPass(run mlp.Run, weights []float32) forwardPass {
 // outputs were finite. Unless scores is nil, it gets each output after activation.
 func (f *Forward) Classify(inputs, scores []float32) (class int, finite bool) {
 	sums := f.pass(inputs)
-	if f.loss == mlp.MSE {
+	if f.loss == api.MSE {
 		copy(scores, sums)
-	} else if f.loss == mlp.CrossEntropy && scores != nil {
+	} else if f.loss == api.CrossEntropy && scores != nil {
 		const noTarget = -1 // so that each delta is minus a probability
 		softmax(scores, sums, noTarget)
 		for unit := range scores {

@@ -5,18 +5,19 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 func TestForwardHasThePlainBits(t *testing.T) {
 	for _, net := range []mlp.Network{{1, 2}, {5, 9, 3}, {16, 70, 33, 26}} {
-		for _, activation := range []string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU} {
+		for _, activation := range []string{api.Sigmoid, api.Tanh, api.ReLU} {
 			run := mlp.Run{
 				Setting: mlp.Setting{Hidden: net[1 : len(net)-1], Activation: activation},
 				Trial:   &mlp.Trial{Data: &mlp.Data{Inputs: net[0], Classes: net[len(net)-1]}},
 			}
 			weights, stream := run.InitialWeights(), mlp.NewStream(2, 0, mlp.ForWeights)
-			fast, plain := NewForward(net, activation, mlp.Squared, weights).pass, plainPass(run, weights)
+			fast, plain := NewForward(net, activation, api.Squared, weights).pass, plainPass(run, weights)
 			inputs := make([]float32, net[0])
 			for pattern := range 5 {
 				for i := range inputs {
@@ -33,8 +34,8 @@ func TestForwardHasThePlainBits(t *testing.T) {
 func TestForwardScoresWorkedByHand(t *testing.T) {
 	weights := []float32{0, 2, 0, 0} // the sums are 0 and twice the input
 	input := []float32{float32(math.Log(3) / 2)}
-	for loss, want := range map[string][2]float64{mlp.CrossEntropy: {0.25, 0.75}, mlp.Squared: {0.5, 0.75}} {
-		f, scores := NewForward(mlp.Network{1, 2}, mlp.Sigmoid, loss, weights), make([]float32, 2)
+	for loss, want := range map[string][2]float64{api.CrossEntropy: {0.25, 0.75}, api.Squared: {0.5, 0.75}} {
+		f, scores := NewForward(mlp.Network{1, 2}, api.Sigmoid, loss, weights), make([]float32, 2)
 		class, finite := f.Classify(input, scores)
 		if class != 1 || !finite || math.Abs(float64(scores[0])-want[0])+math.Abs(float64(scores[1])-want[1]) > 1e-6 {
 			t.Errorf("%s: class %d, finite %v, scores %v; want class 1 and %v", loss, class, finite, scores, want)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -88,7 +89,7 @@ func TestBatchUpdateByHand(t *testing.T) {
 func totalLoss(run mlp.Run, weights []float64) (total float64) {
 	logistic := func(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
 	hidden := map[string]func(float64) float64{
-		mlp.Sigmoid: logistic, mlp.Tanh: math.Tanh, mlp.ReLU: func(z float64) float64 { return max(z, 0) },
+		api.Sigmoid: logistic, api.Tanh: math.Tanh, api.ReLU: func(z float64) float64 { return max(z, 0) },
 	}[run.Activation]
 	inputs, classWeights := make([]float32, run.Trial.Data.Inputs), run.ClassWeights()
 	for position := range run.Trial.Parts.Train {
@@ -105,7 +106,7 @@ func totalLoss(run mlp.Run, weights []float64) (total float64) {
 			values = next
 		}
 		cost := floats.LogSumExp(sums) - sums[class]
-		if run.Loss == mlp.Squared {
+		if run.Loss == api.Squared {
 			cost = 0
 			for unit, sum := range sums {
 				cost += math.Pow(logistic(sum)-float64(target(unit, class)), 2) / 2
@@ -127,12 +128,12 @@ func widened(values []float32) (wide []float64) {
 func checkGradient(t *testing.T, trainer mlp.Trainer, rows int, hidden []int, options mlp.Setting) {
 	t.Helper()
 	job := mlptest.Job(mlp.SyntheticTrial(3, 3, mlp.Parts{Train: rows}, 5), hidden, rows, 1, 1)
-	options.Algorithm, options.Hidden, options.Batch, options.Rate, options.InitRange = mlp.Backprop, hidden, rows, 1, 1.5
+	options.Algorithm, options.Hidden, options.Batch, options.Rate, options.InitRange = api.Backprop, hidden, rows, 1, 1.5
 	job.Setting = options
 	start := widened(job.InitialWeights())
 	objective := func(weights []float64) float64 {
 		total := totalLoss(job.Run, weights)
-		if job.Gradient == mlp.Mean {
+		if job.Gradient == api.Mean {
 			total /= float64(rows)
 		}
 		for _, l := range job.Network().Layers() {
@@ -164,11 +165,11 @@ func TestStepIsMinusTheGradient(t *testing.T) {
 func TestOptionsChangeTheGradientAsTheyChangeTheLoss(t *testing.T) {
 	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
 		for _, options := range []mlp.Setting{
-			{ClassWeight: mlp.Balanced}, {Gradient: mlp.Mean}, {WeightDecay: 0.3},
-			{ClassWeight: mlp.Balanced, Gradient: mlp.Mean, WeightDecay: 0.3},
+			{ClassWeight: api.Balanced}, {Gradient: api.Mean}, {WeightDecay: 0.3},
+			{ClassWeight: api.Balanced, Gradient: api.Mean, WeightDecay: 0.3},
 		} {
 			for _, loss := range losses {
-				options.Activation, options.Loss = mlp.Tanh, loss
+				options.Activation, options.Loss = api.Tanh, loss
 				checkGradient(t, trainer, 10, []int{4}, options)
 			}
 		}

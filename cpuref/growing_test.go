@@ -7,13 +7,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
 
 func growingJob(trial *mlp.Trial, hidden []int, stageEpochs, maxPatterns, passes int) *mlp.Job {
 	job := mlptest.Job(trial, hidden, 1, 0.1, 0)
-	job.Algorithm, job.StageEpochs, job.MaxPatterns, job.Passes = mlp.Growing, stageEpochs, maxPatterns, passes
+	job.Algorithm, job.StageEpochs, job.MaxPatterns, job.Passes = api.Growing, stageEpochs, maxPatterns, passes
 	job.Until = job.GrowingEpochs(trial.Parts.Train)
 	return job
 }
@@ -76,7 +77,7 @@ func TestGrowingIsTheSameOnEveryTrainerAndInPieces(t *testing.T) {
 		job := growingJob(trial, oneOf(t, "hidden", []int{9}, nil, []int{2, 3}),
 			oneOf(t, "stage epochs", 1, 3), oneOf(t, "most patterns", 6, 1), oneOf(t, "passes", 2, 1, 3))
 		job.Activation, job.Loss = oneOf(t, "activation", activations...), oneOf(t, "loss", losses...)
-		job.ClassWeight, job.Rate = oneOf(t, "class weight", mlp.Unweighted, mlp.Balanced), oneOf(t, "rate", 0.1, 3e38)
+		job.ClassWeight, job.Rate = oneOf(t, "class weight", api.Unweighted, api.Balanced), oneOf(t, "rate", 0.1, 3e38)
 		job.Until -= oneOf(t, "epochs short", 0, 1)
 		mlptest.Same(t, []*mlp.Job{checkVectorEqualsPlain(t, job)}, inPieces(t, job))
 	})

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -73,17 +74,17 @@ func chooseSet(sets []*simd.Set, widest string) (c choice) {
 
 // checkedSettings use every routine between them. The two that are alike share a core.
 var checkedSettings = []mlp.Setting{
-	{Algorithm: mlp.Backprop, Batch: 1},
-	{Algorithm: mlp.Backprop, Batch: 1, InitRange: 2, Metric: mlp.ByLoss},
-	{Algorithm: mlp.Backprop, Batch: 1, Activation: mlp.Tanh, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced},
-	{Algorithm: mlp.Backprop, Batch: 1, Activation: mlp.ReLU},
-	{Algorithm: mlp.Backprop, Batch: 4, Momentum: 0.9, Activation: mlp.Tanh},
-	{Algorithm: mlp.Backprop, Batch: 4, Momentum: 0.9, Nesterov: true},
-	{Algorithm: mlp.Adam, Batch: 4, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, Metric: mlp.ByLoss},
-	{Algorithm: mlp.AdamW, Batch: 4, WeightDecay: 0.1},
-	{Algorithm: mlp.Quickprop, Batch: 4},
-	{Algorithm: mlp.Rprop, Batch: 4},
-	{Algorithm: mlp.Backprop, Batch: mlp.Block + 1},
+	{Algorithm: api.Backprop, Batch: 1},
+	{Algorithm: api.Backprop, Batch: 1, InitRange: 2, Metric: api.ByLoss},
+	{Algorithm: api.Backprop, Batch: 1, Activation: api.Tanh, Loss: api.CrossEntropy, ClassWeight: api.Balanced},
+	{Algorithm: api.Backprop, Batch: 1, Activation: api.ReLU},
+	{Algorithm: api.Backprop, Batch: 4, Momentum: 0.9, Activation: api.Tanh},
+	{Algorithm: api.Backprop, Batch: 4, Momentum: 0.9, Nesterov: true},
+	{Algorithm: api.Adam, Batch: 4, Activation: api.ReLU, Loss: api.CrossEntropy, Metric: api.ByLoss},
+	{Algorithm: api.AdamW, Batch: 4, WeightDecay: 0.1},
+	{Algorithm: api.Quickprop, Batch: 4},
+	{Algorithm: api.Rprop, Batch: 4},
+	{Algorithm: api.Backprop, Batch: mlp.Block + 1},
 }
 
 // differenceFromPlain trains some tiny runs both ways. It is empty if they agree.
@@ -96,10 +97,10 @@ func differenceFromPlain(set *simd.Set) string {
 				inputs, s.Hidden = 1, nil
 			}
 			trial := mlp.SyntheticTrial(inputs, 3, mlp.Parts{Train: max(7, s.Batch), Holdout: 5}, 1)
-			if s.Algorithm == mlp.AdamW { // one run has limits on its inputs
+			if s.Algorithm == api.AdamW { // one run has limits on its inputs
 				trial.Low, trial.High = slices.Repeat([]float32{-0.1}, inputs), slices.Repeat([]float32{0.1}, inputs)
 			}
-			jobs[side] = append(jobs[side], &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial, AllCurves: s.Metric == mlp.ByLoss}, Until: 1})
+			jobs[side] = append(jobs[side], &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial, AllCurves: s.Metric == api.ByLoss}, Until: 1})
 		}
 		if err := newTrainer(1, set).Advance(context.Background(), jobs[side], mlp.Unobserved{}); err != nil {
 			return err.Error()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/cpuref/internal/vector"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -32,11 +33,11 @@ type layeredLearner interface {
 // the plain loops if the set is nil. It copies what it needs of the state.
 func newLearner(set *simd.Set, run mlp.Run, from *mlp.State) learner {
 	switch {
-	case run.Algorithm == mlp.Cascade && set == nil:
+	case run.Algorithm == api.Cascade && set == nil:
 		return newCascade(run, from, plainLoops{})
-	case run.Algorithm == mlp.Cascade:
+	case run.Algorithm == api.Cascade:
 		return newCascade(run, from, newVectorLoops(set, run.Trial.Data.Classes))
-	case run.Algorithm == mlp.Growing:
+	case run.Algorithm == api.Growing:
 		return newGrowing(run, from, newLayered(set, run, from))
 	}
 	return newLayered(set, run, from)

@@ -3,6 +3,7 @@ package cpuref
 import (
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
@@ -25,9 +26,9 @@ func bundledTrials(t *testing.T, name string, n int) []*mlp.Trial {
 func everyAlgorithm(trial *mlp.Trial, epochs, stageEpochs int) []*mlp.Job {
 	hidden := []int{32}
 	growing := growingJob(trial, hidden, stageEpochs, 200, 2)
-	growing.Loss = mlp.CrossEntropy // squared error is too flat where XOR's last pattern starts
+	growing.Loss = api.CrossEntropy // squared error is too flat where XOR's last pattern starts
 	jobs := []*mlp.Job{mlptest.Job(trial, hidden, 1, 0.1, epochs), cascadeJob(trial, mlp.DefaultPool, mlp.DefaultMaxHidden), growing}
-	for algorithm, rate := range map[string]float64{mlp.Quickprop: 0.01, mlp.Rprop: 0.1, mlp.Adam: 0.01} {
+	for algorithm, rate := range map[string]float64{api.Quickprop: 0.01, api.Rprop: 0.1, api.Adam: 0.01} {
 		job := mlptest.Job(trial, hidden, 0, rate, epochs)
 		job.Algorithm = algorithm
 		jobs = append(jobs, job)

@@ -3,6 +3,7 @@ package cpuref
 import (
 	"math"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -26,7 +27,7 @@ func logarithm(x float32) float32 {
 // rowLoss is one pattern's loss, from its output sums: the function whose gradient the output deltas follow.
 func rowLoss(loss string, sums []float32, class int) float32 {
 	var total float32
-	if loss == mlp.CrossEntropy {
+	if loss == api.CrossEntropy {
 		most := sums[largest(sums)]
 		for _, sum := range sums {
 			total += softmaxTerm(sum, most)

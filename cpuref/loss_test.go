@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -66,7 +67,7 @@ func float64Losses(run mlp.Run, weights []float32, rows mlp.Span) (mean float64,
 			loss += math.Pow(float64(target(unit, class))-values[unit], 2) / 2
 			exponentials += math.Exp(sum)
 		}
-		if run.Loss == mlp.CrossEntropy {
+		if run.Loss == api.CrossEntropy {
 			loss = math.Log(exponentials) - sums[class]
 		}
 		mean += loss * float64(run.ClassWeights()[class].Training) / float64(rows.Len())
@@ -80,7 +81,7 @@ func float64Losses(run mlp.Run, weights []float32, rows mlp.Span) (mean float64,
 func TestLossesAreThoseOfFloat64(t *testing.T) {
 	trial := mlp.SyntheticTrial(5, 7, mlp.Parts{Train: 300, Holdout: 70, Test: 50}, 3)
 	for _, loss := range losses {
-		for _, classWeight := range []string{mlp.Unweighted, mlp.Balanced} {
+		for _, classWeight := range []string{api.Unweighted, api.Balanced} {
 			job := mlptest.Job(trial, []int{9}, 0, 0.01, 4)
 			job.Loss, job.ClassWeight, job.InitRange, job.AllCurves = loss, classWeight, 2, true
 			before := mlptest.Trained(t, New(1), job)[0]
@@ -109,10 +110,10 @@ func TestLossesAreThoseOfFloat64(t *testing.T) {
 func TestCurvesChangeNothingElseInAnyAlgorithm(t *testing.T) {
 	trial := mlp.SyntheticTrial(4, 3, mlp.Parts{Train: 37, Holdout: 11, Test: 6}, 2)
 	for _, s := range []mlp.Setting{
-		{Algorithm: mlp.Backprop, Batch: 1, Rate: 0.1, Hidden: []int{5}},
-		{Algorithm: mlp.Adam, Batch: 8, Rate: 0.1, Loss: mlp.CrossEntropy},
-		{Algorithm: mlp.Growing, Batch: 1, Rate: 0.1, StageEpochs: 1, MaxPatterns: 37, Passes: 2},
-		{Algorithm: mlp.Cascade, Batch: 37, Pool: 2, MaxHidden: 3},
+		{Algorithm: api.Backprop, Batch: 1, Rate: 0.1, Hidden: []int{5}},
+		{Algorithm: api.Adam, Batch: 8, Rate: 0.1, Loss: api.CrossEntropy},
+		{Algorithm: api.Growing, Batch: 1, Rate: 0.1, StageEpochs: 1, MaxPatterns: 37, Passes: 2},
+		{Algorithm: api.Cascade, Batch: 37, Pool: 2, MaxHidden: 3},
 	} {
 		job := &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial}, Until: 120}
 		without := mlptest.Trained(t, New(1), job)
@@ -131,7 +132,7 @@ func TestCurvesChangeNothingElseInAnyAlgorithm(t *testing.T) {
 
 func TestMetricLossChoosesTheEpochAndThePatience(t *testing.T) {
 	job := mlptest.Job(mlp.SyntheticTrial(4, 3, mlp.Parts{Train: 30, Holdout: 30}, 2), []int{16}, 1, 0.1, 500)
-	job.Loss, job.Metric, job.Patience = mlp.CrossEntropy, mlp.ByLoss, 7
+	job.Loss, job.Metric, job.Patience = api.CrossEntropy, api.ByLoss, 7
 	job = mlptest.Trained(t, New(1), job)[0]
 	least := 1 + slices.Index(job.HoldoutLoss[1:], slices.Min(job.HoldoutLoss[1:]))
 	mostAccurate := 1 + slices.Index(job.Holdout[1:], slices.Max(job.Holdout[1:]))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -96,7 +97,7 @@ func (p *plain) outputDeltas(deltas []float32, label int) {
 		deltas[0] = p.miss(label)
 		return
 	}
-	if p.Loss == mlp.CrossEntropy {
+	if p.Loss == api.CrossEntropy {
 		softmax(deltas, p.sums, label)
 	} else {
 		for unit, sum := range p.sums {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -30,19 +31,19 @@ func checkByHand(t *testing.T, setting mlp.Setting, updates int64, start float32
 }
 
 func TestMomentumByHand(t *testing.T) {
-	checkByHand(t, mlp.Setting{Algorithm: mlp.Backprop, Momentum: 0.75}, 0, 10, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: api.Backprop, Momentum: 0.75}, 0, 10, []handStep{
 		{"from rest", 2, []float32{0}, []float32{1}, 1},
 		{"gathering speed", 2, []float32{1}, []float32{1.75}, 1.75},
 		{"against the gradient", -2, []float32{4}, []float32{2}, 2},
 		{"coming to rest", 0, []float32{negligible}, []float32{0}, 0},
 	})
-	checkByHand(t, mlp.Setting{Algorithm: mlp.Backprop, Momentum: 0.75, Gradient: mlp.Mean, WeightDecay: 0.1}, 0, 10, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: api.Backprop, Momentum: 0.75, Gradient: api.Mean, WeightDecay: 0.1}, 0, 10, []handStep{
 		{"the mean of 4 rows, less the decay", 12, []float32{0}, []float32{1}, 1},
 	})
 }
 
 func TestNesterovByHand(t *testing.T) {
-	checkByHand(t, mlp.Setting{Algorithm: mlp.Backprop, Momentum: 0.75, Nesterov: true}, 0, 10, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: api.Backprop, Momentum: 0.75, Nesterov: true}, 0, 10, []handStep{
 		{"from rest", 2, []float32{0}, []float32{1}, 1.75},
 		{"against the gradient", -2, []float32{4}, []float32{2}, 0.5},
 		{"coming to rest", 0, []float32{negligible}, []float32{0}, 0},
@@ -50,14 +51,14 @@ func TestNesterovByHand(t *testing.T) {
 }
 
 func TestAdamWByHand(t *testing.T) {
-	checkByHand(t, mlp.Setting{Algorithm: mlp.AdamW, WeightDecay: 0.2}, 0, 10, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: api.AdamW, WeightDecay: 0.2}, 0, 10, []handStep{
 		{"the decay stays out of the moments", 3, []float32{0, 0}, []float32{0.3, 0.009}, -1 + 0.5},
 		{"and needs no gradient", 0, []float32{0, 0}, []float32{0, 0}, -1},
 	})
 }
 
 func TestAdamByHand(t *testing.T) {
-	adam := mlp.Setting{Algorithm: mlp.Adam}
+	adam := mlp.Setting{Algorithm: api.Adam}
 	checkByHand(t, adam, 0, 10, []handStep{
 		{"the first step is the rate", 3, []float32{0, 0}, []float32{0.3, 0.009}, 0.5},
 		{"whatever the gradient", -200, []float32{0, 0}, []float32{-20, 40}, -0.5},
@@ -90,15 +91,15 @@ func TestQuickpropByHand(t *testing.T) {
 		minus := func(m []float32) []float32 { return []float32{-m[0], -m[1]} }
 		steps = append(steps, handStep{c.name + ", mirrored", -c.gradient, minus(c.before), minus(c.after), -c.move})
 	}
-	checkByHand(t, mlp.Setting{Algorithm: mlp.Quickprop}, 0, 0, steps)
-	checkByHand(t, mlp.Setting{Algorithm: mlp.Quickprop}, 0, 10000, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: api.Quickprop}, 0, 0, steps)
+	checkByHand(t, mlp.Setting{Algorithm: api.Quickprop}, 0, 10000, []handStep{
 		{"a large weight decays", 0, []float32{0, 0}, []float32{-1, -0.5}, -0.5},
 	})
 }
 
 // The memory is the last gradient and the step size.
 func TestRpropByHand(t *testing.T) {
-	checkByHand(t, mlp.Setting{Algorithm: mlp.Rprop}, 0, 10, []handStep{
+	checkByHand(t, mlp.Setting{Algorithm: api.Rprop}, 0, 10, []handStep{
 		{"the first step is the rate", -7, []float32{0, 0}, []float32{-7, 0.5}, -0.5},
 		{"the same sign lengthens it", 3, []float32{1, 2}, []float32{3, 2.4}, 2.4},
 		{"even if the product underflows", -1e-30, []float32{-1e-30, 2}, []float32{-1e-30, 2.4}, -2.4},
@@ -114,7 +115,7 @@ func TestRpropByHand(t *testing.T) {
 func TestQuickpropOffsetsTheOutputSlope(t *testing.T) {
 	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
 		job := mlptest.Job(oneInputTrial([]float32{2}, []int32{0}), nil, 0, 1, 1)
-		job.Algorithm, job.Weights = mlp.Quickprop, make([]float32, 4)
+		job.Algorithm, job.Weights = api.Quickprop, make([]float32, 4)
 		checkClose(t, mlptest.Trained(t, trainer, job)[0].Weights, []float64{0.35, -0.35, 0.175, -0.175}, 1e-6)
 	})
 }
@@ -124,11 +125,11 @@ func TestDecayNeverReachesTheSubnormals(t *testing.T) {
 	trial := mlp.SyntheticTrial(2, 2, mlp.Parts{Train: 4}, 1)
 	clear(trial.Factor)
 	for _, setting := range []mlp.Setting{
-		{Algorithm: mlp.Backprop}, {Algorithm: mlp.Backprop, Momentum: 0.5}, {Algorithm: mlp.Backprop, Momentum: 0.5, Nesterov: true},
-		{Algorithm: mlp.Adam}, {Algorithm: mlp.AdamW}, {Algorithm: mlp.Quickprop},
+		{Algorithm: api.Backprop}, {Algorithm: api.Backprop, Momentum: 0.5}, {Algorithm: api.Backprop, Momentum: 0.5, Nesterov: true},
+		{Algorithm: api.Adam}, {Algorithm: api.AdamW}, {Algorithm: api.Quickprop},
 	} {
 		setting.Hidden, setting.Batch, setting.Rate, setting.WeightDecay = []int{3}, 1, 0.1, 1
-		setting.Activation, setting.Loss = mlp.ReLU, mlp.CrossEntropy
+		setting.Activation, setting.Loss = api.ReLU, api.CrossEntropy
 		job := &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}}
 		for job.Until < 600 {
 			job.Until += 5

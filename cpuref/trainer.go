@@ -5,6 +5,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/cpuref/internal/vector"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -29,7 +30,7 @@ func newTrainer(threads int, set *simd.Set) trainer { return trainer{max(1, thre
 
 // runsPerCore is how many runs of this shape are worth training in turns on one core: 1 if sharing gains nothing.
 func runsPerCore(set *simd.Set, run mlp.Run) int {
-	if set == nil || run.Algorithm != mlp.Backprop || !run.Online() {
+	if set == nil || run.Algorithm != api.Backprop || !run.Online() {
 		return 1
 	}
 	return vector.RunsPerCore(set, run.Network())

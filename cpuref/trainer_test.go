@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -262,7 +263,7 @@ func TestPatience(t *testing.T) {
 // The network always answers class 0, which has three of the four rows.
 func TestBalancedMetricWeighsClassesAlike(t *testing.T) {
 	forEachTrainer(t, func(t *testing.T, trainer mlp.Trainer) {
-		for metric, want := range map[string]float64{mlp.Accuracy: 0.75, mlp.Balanced: 0.5} {
+		for metric, want := range map[string]float64{api.Accuracy: 0.75, api.Balanced: 0.5} {
 			job := mlptest.Job(oneInputTrial([]float32{1, 2, 3, 4}, []int32{0, 0, 1, 0}), nil, 1, 0.1, 0)
 			job.Metric, job.Weights = metric, []float32{0, 0, 1, 0}
 			full, _ := job.FullScores()
@@ -293,7 +294,7 @@ func TestEachEpochHasItsScheduledRate(t *testing.T) {
 		trial := mlp.SyntheticTrial(3, 2, mlp.Parts{Train: 20}, 11)
 		for _, batch := range []int{1, 7} {
 			scheduled, byHand := mlptest.Job(trial, []int{4}, batch, 0.3, 5), mlptest.Job(trial, []int{4}, batch, 0, 0)
-			scheduled.Schedule, scheduled.ScheduleEpochs, scheduled.Warmup = mlp.Linear, 5, 1
+			scheduled.Schedule, scheduled.ScheduleEpochs, scheduled.Warmup = api.Linear, 5, 1
 			for _, rate := range []float64{0.15, 0.3, 0.225, 0.15, 0.075} {
 				byHand.Rate, byHand.Until = rate, byHand.Until+1
 				byHand = mlptest.Trained(t, trainer, byHand)[0]

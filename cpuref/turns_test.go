@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -43,7 +44,7 @@ func TestRunsInTurnsEqualPlain(t *testing.T) {
 		trials := []*mlp.Trial{mlp.SyntheticTrial(inputs, classes, parts, 1), mlp.SyntheticTrial(inputs, classes, parts, 2)}
 		like := mlptest.Job(trials[0], oneOf(t, "hidden", []int{9}, nil, []int{33}, []int{4, 17}), 1, 0, 0).Setting
 		like.Activation, like.Loss = oneOf(t, "activation", activations...), oneOf(t, "loss", losses...)
-		like.ClassWeight = oneOf(t, "class weight", mlp.Unweighted, mlp.Balanced)
+		like.ClassWeight = oneOf(t, "class weight", api.Unweighted, api.Balanced)
 		jobs := make([]*mlp.Job, rapid.IntRange(2, 6).Draw(t, "runs"))
 		for i := range jobs {
 			job := &mlp.Job{Run: mlp.Run{Setting: like, Trial: oneOf(t, "trial", trials...)}, Until: oneOf(t, "begun", -1, -1, 1)}
@@ -66,9 +67,9 @@ func TestWhichRunsShareACore(t *testing.T) {
 			{"another trial", func(j *mlp.Job) { j.Trial = smallTrial(2) }, true},
 			{"one that is to be alone", func(j *mlp.Job) { j.Alone = true }, false},
 			{"another network", func(j *mlp.Job) { j.Hidden = []int{6} }, false},
-			{"another activation", func(j *mlp.Job) { j.Activation = mlp.Tanh }, false},
-			{"another loss", func(j *mlp.Job) { j.Loss = mlp.CrossEntropy }, false},
-			{"class weights", func(j *mlp.Job) { j.ClassWeight = mlp.Balanced }, false},
+			{"another activation", func(j *mlp.Job) { j.Activation = api.Tanh }, false},
+			{"another loss", func(j *mlp.Job) { j.Loss = api.CrossEntropy }, false},
+			{"class weights", func(j *mlp.Job) { j.ClassWeight = api.Balanced }, false},
 			{"other rows", func(j *mlp.Job) { j.Trial = mlp.SyntheticTrial(3, 2, mlp.Parts{Train: 9}, 1) }, false},
 			{"a batch", func(j *mlp.Job) { j.Batch = 2 }, false},
 			{"momentum", func(j *mlp.Job) { j.Momentum = 0.5 }, false},

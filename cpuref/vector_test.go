@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -55,23 +56,23 @@ func oneOf[T any](t *rapid.T, label string, choices ...T) T {
 }
 
 var (
-	activations = []string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}
-	losses      = []string{mlp.Squared, mlp.CrossEntropy}
+	activations = []string{api.Sigmoid, api.Tanh, api.ReLU}
+	losses      = []string{api.Squared, api.CrossEntropy}
 )
 
 // drawOptions draws all that a layered run can be given, apart from its shape, batch and rate.
 func drawOptions(t *rapid.T, job *mlp.Job) {
-	job.Algorithm = oneOf(t, "algorithm", mlp.Backprop, mlp.Adam, mlp.AdamW, mlp.Quickprop, mlp.Rprop)
-	if job.Algorithm == mlp.Backprop {
+	job.Algorithm = oneOf(t, "algorithm", api.Backprop, api.Adam, api.AdamW, api.Quickprop, api.Rprop)
+	if job.Algorithm == api.Backprop {
 		job.Momentum = oneOf(t, "momentum", 0, 0.9)
 		job.Nesterov = job.Momentum != 0 && rapid.Bool().Draw(t, "Nesterov")
 	}
-	job.Schedule, job.ScheduleEpochs = oneOf(t, "schedule", "", mlp.Cosine, mlp.Linear), job.Until
+	job.Schedule, job.ScheduleEpochs = oneOf(t, "schedule", "", api.Cosine, api.Linear), job.Until
 	job.Warmup = oneOf(t, "warm-up", 0, 2)
 	job.Activation, job.Loss = oneOf(t, "activation", activations...), oneOf(t, "loss", losses...)
-	job.WeightDecay, job.Gradient = oneOf(t, "weight decay", 0, 0.01), oneOf(t, "gradient", mlp.Sum, mlp.Mean)
-	job.ClassWeight = oneOf(t, "class weight", mlp.Unweighted, mlp.Balanced)
-	job.Metric, job.Patience = oneOf(t, "metric", mlp.Accuracy, mlp.Balanced, mlp.ByLoss), oneOf(t, "patience", 0, 1, 2)
+	job.WeightDecay, job.Gradient = oneOf(t, "weight decay", 0, 0.01), oneOf(t, "gradient", api.Sum, api.Mean)
+	job.ClassWeight = oneOf(t, "class weight", api.Unweighted, api.Balanced)
+	job.Metric, job.Patience = oneOf(t, "metric", api.Accuracy, api.Balanced, api.ByLoss), oneOf(t, "patience", 0, 1, 2)
 	job.AllCurves = rapid.Bool().Draw(t, "all curves")
 	job.Trial.KeepOrder = rapid.Bool().Draw(t, "keep order")
 }
@@ -105,7 +106,7 @@ func TestVectorEqualsPlainInRegressionAndWithClampedInputs(t *testing.T) {
 		}
 		job := mlptest.Job(trial, oneOf(t, "hidden", []int{9}, nil, []int{3, 20}), oneOf(t, "batch", 1, 7, 0), oneOf(t, "rate", 0.01, 5), 3)
 		drawOptions(t, job)
-		job.Loss, job.Metric, job.ClassWeight = mlp.MSE, mlp.ByLoss, mlp.Unweighted
+		job.Loss, job.Metric, job.ClassWeight = api.MSE, api.ByLoss, api.Unweighted
 		slower := *job // on-line, the two train in turns
 		slower.Rate /= 2
 		checkVectorEqualsPlain(t, job, &slower)
@@ -119,7 +120,7 @@ func TestVectorEqualsPlainOnlineWithEveryUnit(t *testing.T) {
 		for _, activation := range activations {
 			for _, loss := range losses {
 				job := mlptest.Job(trial, []int{9, 5}, 1, 0.05, 2)
-				job.Activation, job.Loss, job.ClassWeight = activation, loss, mlp.Balanced
+				job.Activation, job.Loss, job.ClassWeight = activation, loss, api.Balanced
 				checkVectorEqualsPlain(t, job)
 			}
 		}

@@ -47,10 +47,10 @@ func Cost(data []*Data, grid Grid, options CostOptions) (*Costs, error) {
 	if err != nil {
 		return nil, err
 	}
-	costs := &Costs{Settings: []SettingCost{}, Total: Counts(total.Counts), Bound: total.Bound}
+	costs := &Costs{Settings: []SettingCost{}, Total: total.Counts, Bound: total.Bound}
 	for _, point := range p.Points() {
 		cost := point.Cost(point.Limit)
-		costs.Settings = append(costs.Settings, SettingCost{point.Task.Set.Name, Setting(point.Setting), p.Grid.Trials, Counts(cost.Counts), cost.Bound})
+		costs.Settings = append(costs.Settings, SettingCost{point.Task.Set.Name, Setting(point.Setting), p.Grid.Trials, cost.Counts, cost.Bound})
 		costs.Runs += p.Grid.Trials * point.MostRates()
 	}
 	return costs, nil

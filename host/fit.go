@@ -99,7 +99,7 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 	}
 	f := &Fitting{
 		Model: &Model{outcome.Model}, Dataset: own.Name, Folds: len(outcome.Folds),
-		Tried: outcome.Tried, Counts: Counts(outcome.Counts), Budget: outcome.Budget, Reused: outcome.Reused,
+		Tried: outcome.Tried, Counts: outcome.Counts, Budget: outcome.Budget, Reused: outcome.Reused,
 	}
 	for _, c := range outcome.Choices {
 		f.Mix = append(f.Mix, MixPart{c.Share, c.Scale, Setting(c.Setting)})

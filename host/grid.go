@@ -1,7 +1,7 @@
 package host
 
 import (
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
@@ -74,41 +74,8 @@ type Grid struct {
 	Folds int
 }
 
-// Setting is one point of a [Grid]. What an algorithm has no use for is zero, or as in [StudyGrid].
-type Setting struct {
-	Algorithm   string  `json:"algorithm"`
-	Hidden      []int   `json:"hidden"`
-	Batch       int     `json:"batch"`      // in rows, from 1 to all the training rows
-	Rate        float64 `json:"rate"`       // as the user gave it; training rounds it to float32
-	Activation  string  `json:"activation"` // of the hidden units
-	Loss        string  `json:"loss"`
-	Momentum    float64 `json:"momentum"`
-	WeightDecay float64 `json:"weight_decay"`
-	Gradient    string  `json:"gradient"`
-	ClassWeight string  `json:"class_weight"`
-	Metric      string  `json:"metric"`
-	Patience    int     `json:"patience"`
-	InitRange   float64 `json:"init_range"` // 0 means 1/sqrt(fan-in)
-
-	// For cascade-correlation.
-	Pool      int `json:"pool"`
-	MaxHidden int `json:"max_hidden"`
-
-	// For the growing training set.
-	StageEpochs int `json:"stage_epochs"`
-	MaxPatterns int `json:"max_patterns"`
-	Passes      int `json:"passes"`
-
-	// Nesterov says that momentum looks ahead.
-	Nesterov bool `json:"nesterov,omitempty"`
-	// Schedule is empty for a constant rate. Otherwise the rate falls over ScheduleEpochs.
-	Schedule       string `json:"schedule,omitempty"`
-	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
-	Warmup         int    `json:"warmup,omitempty"` // in epochs
-}
-
-// String names the setting in a few words, leaving out what is as in [StudyGrid].
-func (s Setting) String() string { return mlp.Setting(s).String() }
+// Setting is one point of a [Grid]. [api.Setting] lists its fields.
+type Setting = api.Setting
 
 // StudyGrid is Wilson and Martinez's protocol: on-line and full batch, at four rates, for ten trials.
 func StudyGrid() Grid { return Grid(plan.DefaultGrid()) }

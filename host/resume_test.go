@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
@@ -46,7 +47,7 @@ func TestInterruptedSweepCarriesOnToTheSameBits(t *testing.T) {
 
 func TestCascadeCarriesOn(t *testing.T) {
 	dir := t.TempDir()
-	cascade := func(g *Grid) { g.Algorithms = []string{mlp.Cascade} }
+	cascade := func(g *Grid) { g.Algorithms = []string{api.Cascade} }
 	for _, epochs := range []int{7, 60, 150} {
 		grid := smallGrid(cascade, forEpochs(epochs))
 		wantSameRuns(t, unbroken(t, grid), mustSweep(t, grid, SweepOptions{Out: dir}).Result)

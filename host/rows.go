@@ -117,7 +117,7 @@ func (s Summary) String() string {
 
 func runOf(r study.RunRow) Run {
 	return Run{r.Dataset, Setting(r.Setting), r.Trial, r.Device, r.Status, r.Exact, r.Weights, r.TrainRows, r.BestEpoch,
-		r.HoldoutAccuracy, r.TestAccuracy, r.TrainAccuracy, r.Digest, Counts(r.Counts), Counts(r.CountsToBest), r.Seconds, r.Packed}
+		r.HoldoutAccuracy, r.TestAccuracy, r.TrainAccuracy, r.Digest, r.Counts, r.CountsToBest, r.Seconds, r.Packed}
 }
 
 func summaryOf(s study.SummaryRow) Summary {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/cltest"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
@@ -44,7 +45,7 @@ func TestBadSweepsAreRefusedBeforeTheFolderIsMade(t *testing.T) {
 		"--warmup cannot be -1":       func(r *request) { r.Warmup = -1 },
 		"leaves none of the 20":       func(r *request) { r.Schedules, r.Warmup = []string{Linear}, 20 },
 		"--extend cannot go with":     func(r *request) { r.Schedules, r.Extend = []string{Constant, Cosine}, 2 },
-		"runs only on the CPU":        func(r *request) { r.Algorithms = []string{mlp.Backprop, mlp.Growing} },
+		"runs only on the CPU":        func(r *request) { r.Algorithms = []string{api.Backprop, api.Growing} },
 	} {
 		r := request{smallGrid(), SweepOptions{Out: filepath.Join(t.TempDir(), "out"), Machine: machineWith(gpuDevice, &fakeGPU{name: "Fake"})}}
 		change(&r)
@@ -61,9 +62,9 @@ func TestBadSweepsAreRefusedBeforeTheFolderIsMade(t *testing.T) {
 
 func TestNoRunIsMadeTwice(t *testing.T) {
 	s := mustSweep(t, smallGrid(func(g *Grid) {
-		g.Algorithms = []string{mlp.Backprop, mlp.Backprop, mlp.Rprop, mlp.Cascade, mlp.Growing}
+		g.Algorithms = []string{api.Backprop, api.Backprop, api.Rprop, api.Cascade, api.Growing}
 		g.Batches, g.Rates, g.Momenta = []int{FullBatch, 90, 1000, Online}, []float64{0.1, 0.1, 0.01}, []float64{0, math.Copysign(0, -1)}
-		g.Hidden, g.Activations = [][]int{nil, {}}, []string{mlp.Sigmoid, mlp.Tanh}
+		g.Hidden, g.Activations = [][]int{nil, {}}, []string{api.Sigmoid, api.Tanh}
 		g.Trials, g.MaxPatterns = 1, 10
 	}), SweepOptions{})
 	wantText(t, s.notices, "\n9 runs, at most", "rprop ignores --momentum, --batch\n",
@@ -100,19 +101,19 @@ func TestCostIsWhatIsThenCounted(t *testing.T) {
 				t.Errorf("%v counted %+v; its closed form is %+v (%v)", mlp.Setting(run.Setting), run.Counts, closed, err)
 			}
 		}
-		if costs.Runs != len(result.Runs) || costs.Bound != (algorithm == mlp.Cascade) {
+		if costs.Runs != len(result.Runs) || costs.Bound != (algorithm == api.Cascade) {
 			t.Errorf("%s: %d runs, bound %t; then there were %d", algorithm, costs.Runs, costs.Bound, len(result.Runs))
 		}
 		for i, cost := range (*mlp.Counts)(&costs.Total).Fields() {
 			if count := *counted.Fields()[i]; count > *cost || count < *cost && !costs.Bound {
-				t.Errorf("%s: the cost in %s is %d, and %d were counted", algorithm, mlp.CountNames[i], *cost, count)
+				t.Errorf("%s: the cost in %s is %d, and %d were counted", algorithm, api.CountNames[i], *cost, count)
 			}
 		}
 	}
 }
 
 func TestDivergedRunDisturbsNoOther(t *testing.T) {
-	relu := func(g *Grid) { g.Activations, g.Losses = []string{mlp.ReLU}, []string{mlp.CrossEntropy} }
+	relu := func(g *Grid) { g.Activations, g.Losses = []string{api.ReLU}, []string{api.CrossEntropy} }
 	mixed := unbroken(t, smallGrid(relu, func(g *Grid) { g.Rates = append(g.Rates, 1e30) }))
 	digests := map[string]bool{}
 	for _, run := range mixed.Runs {
@@ -155,7 +156,7 @@ func TestDefaultFolder(t *testing.T) {
 func TestRunsPassBetweenCPUAndOpenCL(t *testing.T) {
 	cltest.Device(t)
 	// Each kind of run costs a build, so only backprop is also on-line. The kernels' tests hand over the other rules' states.
-	for algorithm, batches := range map[string][]int{mlp.Backprop: {Online, FullBatch}, mlp.Adam: {FullBatch}} {
+	for algorithm, batches := range map[string][]int{api.Backprop: {Online, FullBatch}, api.Adam: {FullBatch}} {
 		t.Run(algorithm, func(t *testing.T) {
 			grid := smallGrid(func(g *Grid) { g.Algorithms, g.Batches = []string{algorithm}, batches })
 			for _, devices := range [][]string{{cpuDevice, openCLDevice}, {openCLDevice, cpuDevice}} {

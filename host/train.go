@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/plan"
@@ -89,7 +90,7 @@ func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, i
 	switch point := p.Points()[0]; {
 	case !slices.Equal(start.Network[1:len(start.Network)-1], point.Hidden):
 		err = badInput("%s: its network is %v, and %s with --hidden %s needs %v; leave --hidden out, or give weights for these inputs and classes",
-			options.Init, start.Network, data.set.Name, mlp.HiddenName(point.Hidden), point.Network())
+			options.Init, start.Network, data.set.Name, api.HiddenName(point.Hidden), point.Network())
 	case !slices.Equal(start.Network, point.Network()):
 		err = badInput("%s: its network is %v, and %s needs %v; give weights for these inputs and classes", options.Init, start.Network, data.set.Name, point.Network())
 	}

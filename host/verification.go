@@ -70,11 +70,11 @@ func verificationOf(f *verify.Findings, err error) (*Verification, error) {
 		return nil, err
 	}
 	outcome := func(o verify.Outcome) Outcome {
-		return Outcome{o.Device, o.Digest, o.BestEpoch, Counts(o.Counts), o.Seconds, o.Packed}
+		return Outcome{o.Device, o.Digest, o.BestEpoch, o.Counts, o.Seconds, o.Packed}
 	}
 	v := &Verification{f.Equal, f.GPUChecked, f.Verdict, []RunCheck{}, []GradientCheck{}, append([]string{}, f.Unchecked...), append([]string{}, f.Faults...)}
 	for _, r := range f.Runs {
-		v.Runs = append(v.Runs, RunCheck{r.Dataset, Setting(r.Setting), r.Trial, outcome(r.Reference), outcome(r.Other), Counts(r.ClosedForm), r.Difference == "", r.Difference})
+		v.Runs = append(v.Runs, RunCheck{r.Dataset, Setting(r.Setting), r.Trial, outcome(r.Reference), outcome(r.Other), r.ClosedForm, r.Difference == "", r.Difference})
 	}
 	for _, g := range f.Gradients {
 		v.Gradients = append(v.Gradients, GradientCheck(g))

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -72,16 +73,16 @@ func TestVerifyNeverPassesUnchecked(t *testing.T) {
 		return Verify(t.Context(), named(t, "iris")[0], grid, m)
 	}
 	gpu := &fakeGPU{name: "Fake"}
-	_, err := verify(machineWith(cpuDevice), mlp.Backprop)
+	_, err := verify(machineWith(cpuDevice), api.Backprop)
 	wantRefusal(t, err, "with itself")
-	_, err = verify(Machine{drivers: &fakeDrivers{listError: cl.ErrNoLibrary}}, mlp.Backprop)
+	_, err = verify(Machine{drivers: &fakeDrivers{listError: cl.ErrNoLibrary}}, api.Backprop)
 	wantFailure(t, err, "--device plain")
-	_, err = verify(machineWith("", &fakeGPU{name: "Fake", buildError: errors.New("no compiler")}), mlp.Backprop)
+	_, err = verify(machineWith("", &fakeGPU{name: "Fake", buildError: errors.New("no compiler")}), api.Backprop)
 	wantFailure(t, err, "no compiler")
-	_, err = verify(machineWith("", gpu), mlp.Cascade, mlp.Growing)
+	_, err = verify(machineWith("", gpu), api.Cascade, api.Growing)
 	wantFailure(t, err, "nothing could be checked")
 
-	v, err := verify(machineWith("", gpu), mlp.Rprop, mlp.Cascade)
+	v, err := verify(machineWith("", gpu), api.Rprop, api.Cascade)
 	if wantVerdict(t, v, err, true, "2 runs"); len(v.Unchecked) != 1 {
 		t.Errorf("the unchecked runs are %q, want the cascade", v.Unchecked)
 	}

@@ -1,7 +1,7 @@
 package host
 
 import (
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -15,46 +15,46 @@ const (
 
 // The algorithms, which docs/algorithms.md describes.
 const (
-	Backprop  = mlp.Backprop
-	Adam      = mlp.Adam
-	AdamW     = mlp.AdamW
-	Quickprop = mlp.Quickprop
-	Rprop     = mlp.Rprop
-	Cascade   = mlp.Cascade
-	Growing   = mlp.Growing
+	Backprop  = api.Backprop
+	Adam      = api.Adam
+	AdamW     = api.AdamW
+	Quickprop = api.Quickprop
+	Rprop     = api.Rprop
+	Cascade   = api.Cascade
+	Growing   = api.Growing
 )
 
 // The activations of hidden units.
 const (
-	Sigmoid = mlp.Sigmoid
-	Tanh    = mlp.Tanh
-	ReLU    = mlp.ReLU
+	Sigmoid = api.Sigmoid
+	Tanh    = api.Tanh
+	ReLU    = api.ReLU
 )
 
 // The losses.
 const (
-	Squared      = mlp.Squared
-	CrossEntropy = mlp.CrossEntropy
+	Squared      = api.Squared
+	CrossEntropy = api.CrossEntropy
 )
 
 // The schedules of the learning rate.
 const (
-	Constant = mlp.Constant
-	Cosine   = mlp.Cosine
-	Linear   = mlp.Linear
+	Constant = api.Constant
+	Cosine   = api.Cosine
+	Linear   = api.Linear
 )
 
 // The values of a grid's Gradient.
 const (
-	Sum  = mlp.Sum
-	Mean = mlp.Mean
+	Sum  = api.Sum
+	Mean = api.Mean
 )
 
 // A grid's ClassWeight is Unweighted or Balanced, and its Metric is Accuracy or Balanced.
 const (
-	Unweighted = mlp.Unweighted
-	Accuracy   = mlp.Accuracy
-	Balanced   = mlp.Balanced
+	Unweighted = api.Unweighted
+	Accuracy   = api.Accuracy
+	Balanced   = api.Balanced
 )
 
 // The values of a grid's Scale.

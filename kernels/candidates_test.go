@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -32,14 +33,14 @@ func randomRuns(seed uint64) []*mlp.Job {
 	for range pick(0, 1, 1, 2) {
 		net = append(net, pick(1, 5, 31, 33, 70, 201))
 	}
-	settings := []mlp.Setting{{Algorithm: mlp.Backprop}, modern, {Algorithm: mlp.Backprop, Activation: mlp.Tanh}}
+	settings := []mlp.Setting{{Algorithm: api.Backprop}, modern, {Algorithm: api.Backprop, Activation: api.Tanh}}
 	setting := settings[r.IntN(len(settings))]
 	setting.Batch = pick(1, 1, 2, 7, 13, 65, 100, 255, 257, 600)
 	return awkwardRuns(append(net, pick(2, 3, 27)), setting, seed)
 }
 
 func TestEveryCandidateEqualsTheCPU(t *testing.T) {
-	backprop := mlp.Setting{Algorithm: mlp.Backprop}
+	backprop := mlp.Setting{Algorithm: api.Backprop}
 	usual := mlp.Network{5, 33, 2} // its two packs share their scorers
 	packs := ifExhaustive([][]*mlp.Job{awkwardRuns(usual, shaped(backprop, 117), 1), awkwardRuns(usual, shaped(backprop, 1), 1)},
 		awkwardRuns(mlp.Network{7, 19, 3}, shaped(backprop, 1), 1),

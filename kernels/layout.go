@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -52,7 +53,7 @@ func newDeviceRun(job *mlp.Job, trial int) deviceRun {
 		trainRows: int32(parts.Train), testFrom: int32(parts.TestSpan().From), rows: int32(parts.Rows()),
 		shuffled: int32(flag(job.Shuffled())), scheduled: int32(flag(job.RateVaries())), patience: int32(job.Patience),
 		lastEpoch: int32(job.Until), bestIsLast: int32(flag(parts.Holdout == 0)),
-		status: training, epoch: int32(job.Epoch()), bestEpoch: int32(job.BestEpoch), bestByLoss: int32(flag(job.Metric == mlp.ByLoss)),
+		status: training, epoch: int32(job.Epoch()), bestEpoch: int32(job.BestEpoch), bestByLoss: int32(flag(job.Metric == api.ByLoss)),
 	}
 	if job.Epoch() >= 0 {
 		r.bestScore = job.Holdout[job.BestEpoch]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/cltest"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
@@ -24,12 +25,12 @@ type simulated struct {
 }
 
 var (
-	modern = mlp.Setting{Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced}
+	modern = mlp.Setting{Algorithm: api.Adam, Activation: api.ReLU, Loss: api.CrossEntropy, ClassWeight: api.Balanced}
 
 	// Each form has a case whose deltas come at once, and one where they wait for the softmax and the loss.
 	simulatedCases = map[string]simulated{
 		"online":            {form: "online", setting: mlp.Setting{Batch: 1, Hidden: []int{5, 4}}, rows: 4},
-		"online softmax":    {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.CrossEntropy, Metric: mlp.ByLoss}, rows: 4, allCurves: true},
+		"online softmax":    {form: "online", setting: mlp.Setting{Batch: 1, Loss: api.CrossEntropy, Metric: api.ByLoss}, rows: 4, allCurves: true},
 		"tiled batches":     {form: "tiled", setting: shaped(modern, 7, 5, 4), rows: 17, allCurves: true},
 		"tiled blocks":      {form: "tiled", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
 		"streamed on-line":  {form: "streamed", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 4},
@@ -37,8 +38,8 @@ var (
 		"layered on-line":   {form: "layered", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3},
 		"layered batches":   {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17, allCurves: true},
 		"layered blocks":    {form: "layered", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
-		"online regression": {form: "online", setting: mlp.Setting{Batch: 1, Loss: mlp.MSE}, rows: 4, allCurves: true},
-		"tiled regression":  {form: "tiled", setting: mlp.Setting{Batch: 7, Loss: mlp.MSE}, rows: 17, allCurves: true},
+		"online regression": {form: "online", setting: mlp.Setting{Batch: 1, Loss: api.MSE}, rows: 4, allCurves: true},
+		"tiled regression":  {form: "tiled", setting: mlp.Setting{Batch: 7, Loss: api.MSE}, rows: 17, allCurves: true},
 		// These are slow, and need -exhaustive.
 		"on-line candidates": {setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3, allCurves: true},
 		"batch candidates":   {setting: shaped(mlp.Setting{}, 13, 9), rows: 17, allCurves: true},
@@ -86,7 +87,7 @@ func (c simulated) train(t *testing.T) {
 		t.Fatalf("the device is %s", d.Name)
 	}
 	trial := mlp.SyntheticFor(mlp.Network{3, 3}, c.setting.Loss, mlp.Parts{Train: c.rows, Holdout: 70, Test: 3}, 1)
-	c.setting.Rate, c.setting.Algorithm = 0.1, cmp.Or(c.setting.Algorithm, mlp.Backprop)
+	c.setting.Rate, c.setting.Algorithm = 0.1, cmp.Or(c.setting.Algorithm, api.Backprop)
 	run := mlp.Run{Setting: c.setting, Trial: trial, AllCurves: c.allCurves}
 	jobs := []*mlp.Job{{Run: run, Until: 1}, {Run: run, Until: 2}}
 	if c.form == "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -27,8 +28,8 @@ type shape struct {
 
 func shapeOf(r mlp.Run) shape {
 	return shape{
-		net: r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, mlp.Sigmoid),
-		softmax: r.Loss == mlp.CrossEntropy, regression: r.Regression(), weighted: r.ClassWeight == mlp.Balanced, rule: r.Rule(),
+		net: r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, api.Sigmoid),
+		softmax: r.Loss == api.CrossEntropy, regression: r.Regression(), weighted: r.ClassWeight == api.Balanced, rule: r.Rule(),
 		scoresLosses: r.ScoresLosses(), allCurves: r.AllCurves,
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -50,7 +51,7 @@ var (
 func (c usualPack) shape() shape {
 	s := shape{net: c.net, parts: mlp.Parts{Train: full, Holdout: 4000, Test: 4000}, batch: c.batch, online: c.batch == 1 && !c.adam}
 	if c.adam {
-		s.activation, s.softmax, s.rule = mlp.ReLU, true, mlp.AdamRule
+		s.activation, s.softmax, s.rule = api.ReLU, true, mlp.AdamRule
 	}
 	return s
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -14,23 +15,23 @@ var variety = []struct {
 	form    string
 	setting mlp.Setting
 }{
-	{"online", mlp.Setting{Batch: 1, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced}},
-	{"online", mlp.Setting{Batch: 1, Activation: mlp.Tanh, Metric: mlp.Balanced}},
-	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Gradient: mlp.Mean, WeightDecay: 0.01}},
-	{"tiled", mlp.Setting{Batch: 1, Momentum: 0.9, Activation: mlp.Tanh}},
-	{"tiled", mlp.Setting{Algorithm: mlp.Quickprop, WeightDecay: 0.0001}},
-	{"tiled", mlp.Setting{Algorithm: mlp.Rprop, Metric: mlp.Balanced}},
-	{"streamed", mlp.Setting{Batch: 1, WeightDecay: 0.1, Activation: mlp.Tanh}},
-	{"streamed", mlp.Setting{Batch: 7, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Gradient: mlp.Mean}},
-	{"layered", mlp.Setting{Batch: 257, Algorithm: mlp.Adam, Activation: mlp.ReLU, Loss: mlp.CrossEntropy, ClassWeight: mlp.Balanced, Metric: mlp.Balanced, Gradient: mlp.Mean}},
-	{"layered", mlp.Setting{Batch: 7, Momentum: 0.5, WeightDecay: 0.01, Activation: mlp.Tanh, Gradient: mlp.Mean}},
-	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.AdamW, WeightDecay: 0.1, Gradient: mlp.Mean}},
+	{"online", mlp.Setting{Batch: 1, Activation: api.ReLU, Loss: api.CrossEntropy, ClassWeight: api.Balanced}},
+	{"online", mlp.Setting{Batch: 1, Activation: api.Tanh, Metric: api.Balanced}},
+	{"tiled", mlp.Setting{Batch: 7, Algorithm: api.Adam, Activation: api.ReLU, Loss: api.CrossEntropy, ClassWeight: api.Balanced, Gradient: api.Mean, WeightDecay: 0.01}},
+	{"tiled", mlp.Setting{Batch: 1, Momentum: 0.9, Activation: api.Tanh}},
+	{"tiled", mlp.Setting{Algorithm: api.Quickprop, WeightDecay: 0.0001}},
+	{"tiled", mlp.Setting{Algorithm: api.Rprop, Metric: api.Balanced}},
+	{"streamed", mlp.Setting{Batch: 1, WeightDecay: 0.1, Activation: api.Tanh}},
+	{"streamed", mlp.Setting{Batch: 7, Algorithm: api.Adam, Activation: api.ReLU, Loss: api.CrossEntropy, ClassWeight: api.Balanced, Gradient: api.Mean}},
+	{"layered", mlp.Setting{Batch: 257, Algorithm: api.Adam, Activation: api.ReLU, Loss: api.CrossEntropy, ClassWeight: api.Balanced, Metric: api.Balanced, Gradient: api.Mean}},
+	{"layered", mlp.Setting{Batch: 7, Momentum: 0.5, WeightDecay: 0.01, Activation: api.Tanh, Gradient: api.Mean}},
+	{"tiled", mlp.Setting{Batch: 7, Algorithm: api.AdamW, WeightDecay: 0.1, Gradient: api.Mean}},
 	{"streamed", mlp.Setting{Batch: 7, Momentum: 0.9, Nesterov: true, WeightDecay: 0.01}},
 	{"layered", mlp.Setting{Batch: 1}},
-	{"online", mlp.Setting{Batch: 1, Loss: mlp.MSE, Metric: mlp.ByLoss}},
-	{"tiled", mlp.Setting{Batch: 7, Algorithm: mlp.AdamW, Activation: mlp.ReLU, Loss: mlp.MSE, Metric: mlp.ByLoss, Gradient: mlp.Mean}},
-	{"streamed", mlp.Setting{Batch: 7, Loss: mlp.MSE, Metric: mlp.ByLoss}},
-	{"layered", mlp.Setting{Algorithm: mlp.Quickprop, Loss: mlp.MSE, Metric: mlp.ByLoss}},
+	{"online", mlp.Setting{Batch: 1, Loss: api.MSE, Metric: api.ByLoss}},
+	{"tiled", mlp.Setting{Batch: 7, Algorithm: api.AdamW, Activation: api.ReLU, Loss: api.MSE, Metric: api.ByLoss, Gradient: api.Mean}},
+	{"streamed", mlp.Setting{Batch: 7, Loss: api.MSE, Metric: api.ByLoss}},
+	{"layered", mlp.Setting{Algorithm: api.Quickprop, Loss: api.MSE, Metric: api.ByLoss}},
 }
 
 // packOf returns runs of a setting that learn, that run out of patience, that diverge, and that follow schedules.
@@ -41,16 +42,16 @@ func packOf(setting mlp.Setting, trial *mlp.Trial, epochs int) (jobs []*mlp.Job)
 		job.Setting = setting
 		job.AllCurves = setting.Regression() && setting.Batch != 7 // so that both ways to its deltas are taken
 		job.Hidden, job.Batch, job.Rate = plain.Hidden, plain.Batch, rate
-		job.Algorithm = cmp.Or(setting.Algorithm, mlp.Backprop)
+		job.Algorithm = cmp.Or(setting.Algorithm, api.Backprop)
 		if rate < 1e-9 {
 			job.Patience = 2
 		}
 		jobs = append(jobs, job)
 	}
-	if setting.Algorithm == mlp.Rprop {
+	if setting.Algorithm == api.Rprop {
 		return jobs
 	}
-	for warmup, schedule := range []string{mlp.Linear, "", mlp.Cosine} {
+	for warmup, schedule := range []string{api.Linear, "", api.Cosine} {
 		job := *jobs[0]
 		job.Schedule, job.ScheduleEpochs, job.Warmup = schedule, epochs, warmup
 		jobs = append(jobs, &job)
@@ -86,7 +87,7 @@ func TestEveryRuleEqualsTheCPUAndChangesHands(t *testing.T) {
 				job.Until = epochs
 			}
 			mlptest.Same(t, want, mlptest.Trained(t, device, mixed...))
-			if c.setting.Algorithm != mlp.Rprop && !want[1].Stopped {
+			if c.setting.Algorithm != api.Rprop && !want[1].Stopped {
 				t.Error("no run ran out of patience")
 			}
 		})

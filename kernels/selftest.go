@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -71,9 +72,9 @@ func trainedAlike(ours, theirs *mlp.Job) bool {
 func selfTestJobs(s shape, like mlp.Setting) []*mlp.Job {
 	const shortBatch, leastPatterns = 3, 12 // with fewer steps, another rounding can go unseen
 	like.Batch = min(s.batch, mlp.Block+shortBatch)
-	like.Rate, like.InitRange, like.Patience, like.Metric = 0.06, 0, 0, mlp.Accuracy
+	like.Rate, like.InitRange, like.Patience, like.Metric = 0.06, 0, 0, api.Accuracy
 	if s.scoresLosses {
-		like.Metric = mlp.ByLoss
+		like.Metric = api.ByLoss
 	}
 	like.Schedule, like.Warmup = "", 1 // the one epoch has half the rate, which tests the table of rates
 	classes := s.net[len(s.net)-1]

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -32,7 +33,7 @@ func tamper(trainer *Trainer, old, new string) {
 
 func TestTheSelfTestHasScoresToCompare(t *testing.T) {
 	for _, c := range usualPacks {
-		like := mlp.Setting{Algorithm: mlp.Backprop, Hidden: c.net[1 : len(c.net)-1]}
+		like := mlp.Setting{Algorithm: api.Backprop, Hidden: c.net[1 : len(c.net)-1]}
 		job := mlptest.Trained(t, vector, selfTestJobs(c.shape(), like)[0])[0]
 		if min(job.Holdout[0], job.Test[0], job.Holdout[1], job.Test[1]) < 5 {
 			t.Errorf("%s: the curves are %v and %v", c.name(), job.Holdout, job.Test)

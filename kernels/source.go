@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -71,7 +72,7 @@ func preamble(s shape, flatItems int, q quirks) string {
 		"LAYERS":           layers,
 		"BLOCK":            mlp.Block,
 		"FLAT_ITEMS":       flatItems,
-		"ACTIVATION":       max(0, slices.Index([]string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}, s.activation)),
+		"ACTIVATION":       max(0, slices.Index([]string{api.Sigmoid, api.Tanh, api.ReLU}, s.activation)),
 		"SOFTMAX":          flag(s.softmax),
 		"REGRESSION":       flag(s.regression),
 		"WEIGHTED":         flag(s.weighted),

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -201,7 +202,7 @@ func TestSuitsNamesTheCause(t *testing.T) {
 	usual := mlptest.Job(trial, []int{4}, 5, 0.1, 1).Run
 	device := withCache("", usual)
 	for cause, change := range map[string]func(*mlp.Run){
-		"no OpenCL kernels": func(r *mlp.Run) { r.Algorithm = mlp.Cascade },
+		"no OpenCL kernels": func(r *mlp.Run) { r.Algorithm = api.Cascade },
 		"no algorithm":      func(r *mlp.Run) { r.Algorithm = "divination" },
 		"at most 24":        func(r *mlp.Run) { r.Hidden = make([]int, 25) },
 		"device memory":     func(r *mlp.Run) { r.Hidden = []int{20_000, 20_000} },

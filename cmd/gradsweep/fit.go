@@ -11,8 +11,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
@@ -112,7 +112,7 @@ func writeFitting(p *page, f *host.Fitting, path string) {
 		if len(m.Hidden) == 0 {
 			activation = "-"
 		}
-		rows = append(rows, []string{share, m.Scale, mlp.HiddenName(m.Hidden), activation,
+		rows = append(rows, []string{share, m.Scale, api.HiddenName(m.Hidden), activation,
 			fmt.Sprint(m.Rate), fmt.Sprint(m.WeightDecay), fmt.Sprint(m.Batch), fmt.Sprint(m.ScheduleEpochs)})
 	}
 	p.table(rows)

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -138,7 +139,7 @@ func sideBySide(r host.RunCheck) [][]string {
 		both("best epoch", func(o host.Outcome) string { return strconv.Itoa(o.BestEpoch) }),
 	}
 	count := func(c host.Counts, i int) string { return grouped(*(*mlp.Counts)(&c).Fields()[i]) }
-	for i, name := range mlp.CountNames {
+	for i, name := range api.CountNames {
 		rows = append(rows, []string{"  " + strings.ReplaceAll(name, "_", " "), count(r.Reference.Counts, i), count(r.Other.Counts, i), count(r.ClosedForm, i)})
 	}
 	return append(rows, both("seconds", func(o host.Outcome) string {

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -23,32 +24,32 @@ type Candidate struct {
 // The candidates differ widely, since a mix gains most from networks that err differently.
 var usualEncodings = []Encoding{
 	{dataset.WeightedBins, []Candidate{
-		{[]int{64, 64}, mlp.ReLU, 0.01, 0.1},
-		{nil, mlp.ReLU, 0.01, 0.3},
-		{[]int{32, 32}, mlp.ReLU, 0.01, 1},
-		{[]int{64, 64}, mlp.Tanh, 0.01, 0.1},
-		{[]int{32, 32}, mlp.ReLU, 0.003, 0.1},
-		{[]int{128, 128, 128}, mlp.ReLU, 0.005, 0.1},
-		{[]int{256, 256}, mlp.ReLU, 0.005, 0.1},
+		{[]int{64, 64}, api.ReLU, 0.01, 0.1},
+		{nil, api.ReLU, 0.01, 0.3},
+		{[]int{32, 32}, api.ReLU, 0.01, 1},
+		{[]int{64, 64}, api.Tanh, 0.01, 0.1},
+		{[]int{32, 32}, api.ReLU, 0.003, 0.1},
+		{[]int{128, 128, 128}, api.ReLU, 0.005, 0.1},
+		{[]int{256, 256}, api.ReLU, 0.005, 0.1},
 	}},
 	{dataset.Clipped, []Candidate{
-		{[]int{64, 64}, mlp.ReLU, 0.01, 0.1},
-		{nil, mlp.ReLU, 0.01, 0.3},
-		{[]int{64, 64}, mlp.ReLU, 0.01, 1},
-		{[]int{64, 64}, mlp.Tanh, 0.01, 0.1},
-		{[]int{128, 128, 128}, mlp.ReLU, 0.005, 0.1},
-		{[]int{64, 64, 64}, mlp.Tanh, 0.01, 0.03},
-		{[]int{64, 64}, mlp.ReLU, 0.01, 0.01},
-		{[]int{256, 256}, mlp.ReLU, 0.005, 0.1},
-		{[]int{256, 256, 256, 256}, mlp.ReLU, 0.003, 0.1},
+		{[]int{64, 64}, api.ReLU, 0.01, 0.1},
+		{nil, api.ReLU, 0.01, 0.3},
+		{[]int{64, 64}, api.ReLU, 0.01, 1},
+		{[]int{64, 64}, api.Tanh, 0.01, 0.1},
+		{[]int{128, 128, 128}, api.ReLU, 0.005, 0.1},
+		{[]int{64, 64, 64}, api.Tanh, 0.01, 0.03},
+		{[]int{64, 64}, api.ReLU, 0.01, 0.01},
+		{[]int{256, 256}, api.ReLU, 0.005, 0.1},
+		{[]int{256, 256, 256, 256}, api.ReLU, 0.003, 0.1},
 	}},
 }
 
 // setting completes a candidate for folds of so many training rows.
 func (c Candidate) setting(trainRows, epochs int) mlp.Setting {
 	return mlp.Setting{
-		Algorithm: mlp.AdamW, Hidden: c.Hidden, Activation: c.Activation, Rate: c.Rate, WeightDecay: c.Decay, Batch: batchFor(trainRows),
-		Loss: mlp.CrossEntropy, Metric: mlp.ByLoss, Gradient: mlp.Mean, ClassWeight: mlp.Unweighted, Schedule: mlp.Cosine, ScheduleEpochs: epochs,
+		Algorithm: api.AdamW, Hidden: c.Hidden, Activation: c.Activation, Rate: c.Rate, WeightDecay: c.Decay, Batch: batchFor(trainRows),
+		Loss: api.CrossEntropy, Metric: api.ByLoss, Gradient: api.Mean, ClassWeight: api.Unweighted, Schedule: api.Cosine, ScheduleEpochs: epochs,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
@@ -15,13 +16,13 @@ const ConstantGuess = "constant"
 // constantModel ignores its inputs, and gives the classes' shares of the rows, or the mean target.
 func constantModel(set *dataset.Set) *modelfile.Model {
 	outputs := set.Data.Classes
-	member := modelfile.Member{Layers: modelfile.Layers{Network: mlp.Network{1, outputs}, Weights: make([]float32, 2*outputs)}, Activation: mlp.ReLU, Share: 1}
+	member := modelfile.Member{Layers: modelfile.Layers{Network: mlp.Network{1, outputs}, Weights: make([]float32, 2*outputs)}, Activation: api.ReLU, Share: 1}
 	scaling := modelfile.Scaling{Offset: []float32{0}, Factor: []float32{0}, Fill: []float32{0}, Sources: []mlp.Source{{Gap: true}}}
 	if set.Regression() {
 		scaling.TargetMean, scaling.TargetSpread = mlp.MeanAndSpread(set.Data.Targets)
-		member.Loss = mlp.MSE
+		member.Loss = api.MSE
 	} else {
-		member.Loss = mlp.CrossEntropy
+		member.Loss = api.CrossEntropy
 		for class := range outputs {
 			member.Weights[outputs+class] = float32(logShare(set, class))
 		}

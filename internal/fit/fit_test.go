@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/cltest"
 	"github.com/gradsweep/gradsweep/internal/dataset"
@@ -31,7 +32,7 @@ func must[T any](value T, err error) T {
 func small(rates ...float64) (encodings []Encoding) {
 	var candidates []Candidate
 	for _, rate := range rates {
-		candidates = append(candidates, Candidate{[]int{5}, mlp.ReLU, rate, 0.1})
+		candidates = append(candidates, Candidate{[]int{5}, api.ReLU, rate, 0.1})
 	}
 	return []Encoding{{dataset.WeightedBins, candidates}, {dataset.Clipped, candidates}}
 }
@@ -159,7 +160,7 @@ func TestHeldOutRowsChangeNeitherEncodingNorWeights(t *testing.T) {
 		set := must(dataset.FromRowsTargets("made up", rows, 3, cell, targets))
 		set.Folds = usualFolds
 		job := mlptest.Job(must(set.Trials(1, [3]float64{100, 0, 0}, scale, usualFolds))[fold], []int{4}, 8, 0.01, 3)
-		job.Loss = mlp.MSE
+		job.Loss = api.MSE
 		return mlptest.Trained(t, cpuref.New(1), job)[0]
 	}
 	for _, scale := range []string{dataset.Clipped, dataset.Bins, dataset.WeightedBins} {

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -26,7 +27,7 @@ const (
 // Error returns the largest relative error of any layer's gradient, on a few made-up patterns.
 func Error(ctx context.Context, trainer mlp.Trainer, net mlp.Network, activation, loss string) (float64, error) {
 	trial := mlp.SyntheticFor(net, loss, mlp.Parts{Train: patterns}, 1)
-	setting := mlp.Setting{Algorithm: mlp.Backprop, Hidden: net[1 : len(net)-1], Batch: patterns, Rate: rate, Activation: activation, Loss: loss}
+	setting := mlp.Setting{Algorithm: api.Backprop, Hidden: net[1 : len(net)-1], Batch: patterns, Rate: rate, Activation: activation, Loss: loss}
 	job := &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}, Until: 1}
 	start := widened(job.InitialWeights())
 	if err := trainer.Advance(ctx, []*mlp.Job{job}, mlp.Unobserved{}); err != nil {

@@ -9,12 +9,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 func eachKind(t *testing.T, test func(t *testing.T, activation, loss string)) {
-	for _, activation := range []string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU} {
-		for _, loss := range []string{mlp.Squared, mlp.CrossEntropy, mlp.MSE} {
+	for _, activation := range []string{api.Sigmoid, api.Tanh, api.ReLU} {
+		for _, loss := range []string{api.Squared, api.CrossEntropy, api.MSE} {
 			t.Run(activation+"/"+loss, func(t *testing.T) { test(t, activation, loss) })
 		}
 	}
@@ -27,7 +28,7 @@ func TestTheYardstickAgreesWithFiniteDifferences(t *testing.T) {
 		p, weights := newProblem(run), widened(run.InitialWeights())
 		want := fd.Gradient(nil, func(w []float64) (sum float64) {
 			for i, output := range p.forward(w)[len(p.layers)].RawMatrix().Data {
-				if target := p.targets.RawMatrix().Data[i]; loss != mlp.CrossEntropy {
+				if target := p.targets.RawMatrix().Data[i]; loss != api.CrossEntropy {
 					sum += (output - target) * (output - target) / 2
 				} else {
 					sum -= target * math.Log(output)
@@ -44,7 +45,7 @@ func TestTheYardstickAgreesWithFiniteDifferences(t *testing.T) {
 func TestTheTrainerPasses(t *testing.T) {
 	eachKind(t, func(t *testing.T, activation, loss string) {
 		for _, net := range []mlp.Network{{1, 2}, {16, 32, 26}, {130, 200, 30}, {4, 8, 8, 8, 8, 8, 3}} {
-			if loss == mlp.MSE {
+			if loss == api.MSE {
 				net[len(net)-1] = 1
 			}
 			if got, err := Error(t.Context(), cpuref.New(1), net, activation, loss); err != nil || got > Tolerance {
@@ -64,7 +65,7 @@ func (f forgetful) Advance(ctx context.Context, jobs []*mlp.Job, o mlp.Observer)
 }
 
 func TestOneWrongWeightFails(t *testing.T) {
-	got, err := Error(t.Context(), forgetful{cpuref.New(1)}, mlp.Network{4, 8, 3}, mlp.Sigmoid, mlp.Squared)
+	got, err := Error(t.Context(), forgetful{cpuref.New(1)}, mlp.Network{4, 8, 3}, api.Sigmoid, api.Squared)
 	if err != nil || got <= Tolerance {
 		t.Errorf("the error is %g (%v), which passes", got, err)
 	}

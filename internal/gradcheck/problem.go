@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -38,9 +39,9 @@ func matrixOf(l mlp.Layer, weights []float64) *mat.Dense {
 // unit returns a function, and its derivative in terms of its value.
 func unit(name string) (value, slope func(float64) float64) {
 	switch name {
-	case mlp.Tanh:
+	case api.Tanh:
 		return math.Tanh, func(a float64) float64 { return 1 - a*a }
-	case mlp.ReLU:
+	case api.ReLU:
 		return func(z float64) float64 { return max(z, 0) }, func(a float64) float64 { return math.Ceil(min(a, 1)) }
 	}
 	return func(z float64) float64 { return 1 / (1 + math.Exp(-z)) }, func(a float64) float64 { return a * (1 - a) }
@@ -53,14 +54,14 @@ func (p problem) forward(weights []float64) []*mat.Dense {
 		value, _ := unit(p.Activation)
 		top := k == len(p.layers)-1
 		if top {
-			value, _ = unit(mlp.Sigmoid)
+			value, _ = unit(api.Sigmoid)
 		}
 		next := new(mat.Dense)
 		next.Mul(levels[k], matrixOf(l, weights).T())
 		for row := range next.RawMatrix().Rows {
 			sums := next.RawRowView(row)
 			floats.Add(sums, weights[l.Bias(0):][:l.Out])
-			if top && p.Loss == mlp.CrossEntropy {
+			if top && p.Loss == api.CrossEntropy {
 				floats.AddConst(-floats.LogSumExp(sums), sums)
 				value = math.Exp
 			}
@@ -85,8 +86,8 @@ func (p problem) gradient(weights []float64) []float64 {
 	}
 	blame := new(mat.Dense)
 	blame.Sub(levels[len(p.layers)], p.targets)
-	if p.Loss != mlp.CrossEntropy && !p.Regression() {
-		timesSlope(blame, len(p.layers), mlp.Sigmoid)
+	if p.Loss != api.CrossEntropy && !p.Regression() {
+		timesSlope(blame, len(p.layers), api.Sigmoid)
 	}
 	for k := len(p.layers) - 1; k >= 0; k-- {
 		l := p.layers[k]

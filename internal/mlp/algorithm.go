@@ -3,17 +3,8 @@ package mlp
 import (
 	"fmt"
 	"slices"
-)
 
-// The algorithms' names.
-const (
-	Backprop  = "backprop"
-	Adam      = "adam"
-	AdamW     = "adamw"
-	Quickprop = "quickprop"
-	Rprop     = "rprop"
-	Cascade   = "cascade"
-	Growing   = "growing"
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 // Algorithm is one way to train a network.
@@ -27,13 +18,13 @@ type Algorithm struct {
 
 // Algorithms lists every algorithm.
 var Algorithms = []Algorithm{
-	{Name: Backprop, Rule: DescentRule},
-	{Name: Adam, Rule: AdamRule},
-	{Name: AdamW, Rule: AdamWRule},
-	{Name: Quickprop, Rule: QuickpropRule},
-	{Name: Rprop, Rule: RpropRule},
-	{Name: Cascade, Rule: DescentRule, CPUOnly: true},
-	{Name: Growing, Rule: DescentRule, CPUOnly: true},
+	{Name: api.Backprop, Rule: DescentRule},
+	{Name: api.Adam, Rule: AdamRule},
+	{Name: api.AdamW, Rule: AdamWRule},
+	{Name: api.Quickprop, Rule: QuickpropRule},
+	{Name: api.Rprop, Rule: RpropRule},
+	{Name: api.Cascade, Rule: DescentRule, CPUOnly: true},
+	{Name: api.Growing, Rule: DescentRule, CPUOnly: true},
 }
 
 // AlgorithmNames lists the names of all the algorithms.
@@ -58,7 +49,7 @@ func (s Setting) CheckAlgorithm() error {
 	switch {
 	case s.algorithm().Name == "":
 		return fmt.Errorf("this release of gradsweep has no algorithm %q: use the release that stored the run, or a later one", s.Algorithm)
-	case s.Schedule != "" && s.Schedule != Cosine && s.Schedule != Linear:
+	case s.Schedule != "" && s.Schedule != api.Cosine && s.Schedule != api.Linear:
 		return fmt.Errorf("this release of gradsweep has no schedule %q: use the release that stored the run, or a later one", s.Schedule)
 	}
 	return nil

@@ -1,5 +1,7 @@
 package mlp
 
+import "github.com/gradsweep/gradsweep/host/api"
+
 // ClassWeight is what one row of a class weighs: in its output deltas, and in
 // each score when it is classified rightly. kernels/opencl/network.cl mirrors it.
 type ClassWeight struct {
@@ -19,12 +21,12 @@ func (r Run) ClassWeights() []ClassWeight {
 		weights[class] = ClassWeight{1, 1, 1}
 	}
 	parts := r.Trial.Parts
-	if r.ClassWeight == Balanced {
+	if r.ClassWeight == api.Balanced {
 		for class, share := range r.Trial.rowShares(Span{0, parts.Train}) {
 			weights[class].Training = float32(float64(parts.Train) / float64(share))
 		}
 	}
-	if r.Metric == Balanced {
+	if r.Metric == api.Balanced {
 		holdout, test := r.Trial.rowShares(parts.HoldoutSpan()), r.Trial.rowShares(parts.TestSpan())
 		for class := range weights {
 			weights[class].Holdout = int32((fullScore + holdout[class]/2) / holdout[class])
@@ -35,7 +37,7 @@ func (r Run) ClassWeights() []ClassWeight {
 }
 
 // CountsRows reports whether a score is the number of rows that are right.
-func (s Setting) CountsRows() bool { return s.Metric != Balanced && !s.Regression() }
+func (s Setting) CountsRows() bool { return s.Metric != api.Balanced && !s.Regression() }
 
 // FullScores returns the scores of a network that gets every row right.
 func (r Run) FullScores() (holdout, test int32) {

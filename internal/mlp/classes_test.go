@@ -3,6 +3,8 @@ package mlp
 import (
 	"slices"
 	"testing"
+
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 // Class 2 occurs in the test rows only.
@@ -14,7 +16,7 @@ func TestClassWeights(t *testing.T) {
 	if got := run.ClassWeights(); !slices.Equal(got, slices.Repeat([]ClassWeight{{1, 1, 1}}, 3)) {
 		t.Errorf("unbalanced: %v", got)
 	}
-	run.ClassWeight, run.Metric = Balanced, Balanced
+	run.ClassWeight, run.Metric = api.Balanced, api.Balanced
 	got := run.ClassWeights()
 	if got[0].Training != 2.0/3 || got[1].Training != 2 || got[0].Holdout != 1<<29 || got[1].Holdout != 1<<28 {
 		t.Errorf("balanced: %v", got)

@@ -1,15 +1,19 @@
 package mlp
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/gradsweep/gradsweep/host/api"
+)
 
 // ClosedForm is what the setting must count in so many epochs, or, if bound
 // is true, the most that it can. It serves to check and to predict: no trainer
 // takes its counts from here. A cascade's net is its inputs and its classes.
 func (s Setting) ClosedForm(net Network, parts Parts, epochs int) (counts Counts, bound bool) {
 	switch s.Algorithm {
-	case Cascade:
+	case api.Cascade:
 		return s.cascadeBound(net, parts, epochs), true
-	case Growing:
+	case api.Growing:
 		return s.growingForm(net, parts, epochs), false
 	}
 	n, e := int64(parts.Train), int64(epochs)

@@ -1,51 +1,9 @@
 package mlp
 
-// Counts is the work that training took, in units that name no machine.
-type Counts struct {
-	Epochs           int64 `json:"epochs"`
-	Presentations    int64 `json:"presentations"`
-	Updates          int64 `json:"updates"`
-	Crossings        int64 `json:"crossings"`
-	Operations       int64 `json:"operations"`
-	MultiplyAdds     int64 `json:"multiply_adds"`
-	ScoringCrossings int64 `json:"scoring_crossings"`
-	GlobalOperations int64 `json:"global_operations"`
-}
+import "github.com/gradsweep/gradsweep/host/api"
 
-// CountNames names the counts, in the order of Fields.
-var CountNames = [...]string{
-	"epochs", "presentations", "updates", "crossings", "operations", "multiply_adds", "scoring_crossings",
-	"global_operations",
-}
-
-// Fields points at each count, for code that treats them alike.
-func (c *Counts) Fields() [len(CountNames)]*int64 {
-	return [...]*int64{
-		&c.Epochs, &c.Presentations, &c.Updates, &c.Crossings, &c.Operations, &c.MultiplyAdds, &c.ScoringCrossings,
-		&c.GlobalOperations,
-	}
-}
-
-// Add raises c by times the other counts.
-func (c *Counts) Add(other Counts, times int) {
-	theirs := other.Fields()
-	for i, mine := range c.Fields() {
-		*mine += *theirs[i] * int64(times)
-	}
-}
-
-// Cross counts training connection-crossings. Each is also an operation and a multiply-add.
-func (c *Counts) Cross(connections int) {
-	c.Crossings += int64(connections)
-	c.Operations += int64(connections)
-	c.MultiplyAdds += int64(connections)
-}
-
-// Global counts work on the weights as a whole. Each piece of it is also an operation.
-func (c *Counts) Global(operations int64) {
-	c.GlobalOperations += operations
-	c.Operations += operations
-}
+// Counts is the work that training took.
+type Counts = api.Counts
 
 // Ledger holds the counts of every epoch, run-length coded. Epoch 0 is the
 // scoring of the untrained network.

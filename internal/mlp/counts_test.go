@@ -3,6 +3,8 @@ package mlp
 import (
 	"encoding/json"
 	"testing"
+
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 func TestLedger(t *testing.T) {
@@ -36,9 +38,9 @@ func TestFieldsAndNamesMatchTheJSON(t *testing.T) {
 	if err := json.Unmarshal(encoded, &byName); err != nil {
 		t.Fatal(err)
 	}
-	for i, name := range CountNames {
-		if byName[name] != i+1 || len(byName) != len(CountNames) {
-			t.Errorf("%s should be field %d of %d in %s", name, i+1, len(CountNames), encoded)
+	for i, name := range api.CountNames {
+		if byName[name] != i+1 || len(byName) != len(api.CountNames) {
+			t.Errorf("%s should be field %d of %d in %s", name, i+1, len(api.CountNames), encoded)
 		}
 	}
 }
@@ -57,7 +59,7 @@ func TestClosedFormByHand(t *testing.T) {
 	if got, _ := (Setting{Batch: 4}).ClosedForm(net, parts, 2); got != want {
 		t.Errorf("batch 4: %+v, want %+v", got, want)
 	}
-	for _, s := range []Setting{{Batch: 1, Momentum: 0.9}, {Batch: 1, WeightDecay: 0.1}, {Batch: 1, Algorithm: Adam}} {
+	for _, s := range []Setting{{Batch: 1, Momentum: 0.9}, {Batch: 1, WeightDecay: 0.1}, {Batch: 1, Algorithm: api.Adam}} {
 		if got, _ := s.ClosedForm(net, parts, 2); got.MultiplyAdds != 920+6*20+23*20 {
 			t.Errorf("%v has %d multiply-adds, which leaves out its steps", s, got.MultiplyAdds)
 		}
@@ -71,7 +73,7 @@ func TestClosedFormByHand(t *testing.T) {
 // Four stages of 3 epochs present 3 * (1 + 2 + 3 + 4) patterns. Sorting 23 weights takes 5 rounds.
 func TestGrowingClosedFormByHand(t *testing.T) {
 	net, parts := Network{4, 3, 2}, Parts{Train: 10, Holdout: 3, Test: 2}
-	s := Setting{Algorithm: Growing, Batch: 1, StageEpochs: 3, MaxPatterns: 4, Passes: 2}
+	s := Setting{Algorithm: api.Growing, Batch: 1, StageEpochs: 3, MaxPatterns: 4, Passes: 2}
 	want := Counts{
 		Epochs: 12, Presentations: 30, Updates: 60, Crossings: 46 * 60, GlobalOperations: 23 * 5 * 60,
 		Operations: (46 + 23*5) * 60, MultiplyAdds: 52 * 60, ScoringCrossings: 23 * 5 * 13,

@@ -3,6 +3,8 @@ package mlp
 import (
 	"fmt"
 	"slices"
+
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 // Difference says how two states of one run differ, or is empty if they do not.
@@ -31,7 +33,7 @@ func Difference(net Network, a, b *State) string {
 		ours, theirs := a.Ledger.Through(epoch), b.Ledger.Through(epoch)
 		for i, count := range ours.Fields() {
 			if other := theirs.Fields()[i]; *count != *other {
-				return fmt.Sprintf("the count of %s after epoch %d is %d against %d", CountNames[i], epoch, *count, *other)
+				return fmt.Sprintf("the count of %s after epoch %d is %d against %d", api.CountNames[i], epoch, *count, *other)
 			}
 		}
 	}

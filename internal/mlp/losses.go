@@ -3,10 +3,9 @@ package mlp
 import (
 	"fmt"
 	"slices"
-)
 
-// ByLoss is the metric that chooses the best epoch by hold-out loss. Its scores are those of Accuracy.
-const ByLoss = "loss"
+	"github.com/gradsweep/gradsweep/host/api"
+)
 
 // The values of --curves.
 const (
@@ -28,7 +27,7 @@ func FixedLoss(loss, classWeight float32) int64 { return int64(loss * (classWeig
 func MeanLoss(sum int64, rows int) float64 { return float64(sum) / LossScale / float64(rows) }
 
 // ScoresLosses reports whether the run records its hold-out and test loss.
-func (r Run) ScoresLosses() bool { return r.AllCurves || r.Metric == ByLoss || r.Regression() }
+func (r Run) ScoresLosses() bool { return r.AllCurves || r.Metric == api.ByLoss || r.Regression() }
 
 // LossSum is the fixed-point loss of some rows and their score, which for training rows is the number classified rightly.
 type LossSum struct {

@@ -5,8 +5,9 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"math"
-	"strconv"
 	"strings"
+
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 // Network lists the widths of a layered network: inputs, hidden layers, classes.
@@ -55,23 +56,7 @@ func (n Network) Weights() int {
 }
 
 // String gives the widths as in "16-32-26".
-func (n Network) String() string { return joinInts(n, "-") }
-
-// HiddenName spells hidden layers as the command line does: "32", "64x32", or "0" for none.
-func HiddenName(hidden []int) string {
-	if len(hidden) == 0 {
-		return "0"
-	}
-	return joinInts(hidden, "x")
-}
-
-func joinInts(values []int, separator string) string {
-	words := make([]string, len(values))
-	for i, v := range values {
-		words[i] = strconv.Itoa(v)
-	}
-	return strings.Join(words, separator)
-}
+func (n Network) String() string { return strings.ReplaceAll(api.HiddenName(n), "x", "-") }
 
 // Bits returns a weight's bits. Devices disagree on a NaN's sign and payload, so all NaNs are one.
 func Bits(weight float32) uint32 {

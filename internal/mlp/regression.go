@@ -1,9 +1,13 @@
 package mlp
 
-import "math"
+import (
+	"math"
+
+	"github.com/gradsweep/gradsweep/host/api"
+)
 
 // Regression reports whether the setting predicts a number, and not a class.
-func (s Setting) Regression() bool { return s.Loss == MSE }
+func (s Setting) Regression() bool { return s.Loss == api.MSE }
 
 // ScoreName says what the setting's scores measure.
 func (s Setting) ScoreName() string {

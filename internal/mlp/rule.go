@@ -3,6 +3,8 @@ package mlp
 import (
 	"math"
 	"sync"
+
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 // Rule is a way to turn a gradient into a step. kernels/opencl/arithmetic.cl mirrors the values.
@@ -46,7 +48,7 @@ func (r Rule) Memories() int {
 
 // GradientScale multiplies the summed gradient of so many rows before the rule sees it.
 func (s Setting) GradientScale(rows int) float32 {
-	if s.Gradient == Mean {
+	if s.Gradient == api.Mean {
 		return float32(1 / float64(rows))
 	}
 	return 1

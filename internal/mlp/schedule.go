@@ -1,12 +1,9 @@
 package mlp
 
-import "math"
+import (
+	"math"
 
-// The schedules of the learning rate. A Setting holds Constant as the empty word.
-const (
-	Constant = "constant"
-	Cosine   = "cosine"
-	Linear   = "linear"
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 // RateVaries reports whether some epochs have another rate than Rate.
@@ -23,7 +20,7 @@ func (s Setting) RateAt(epoch int) float32 {
 	}
 	// The share of the falling part that is still to come, this epoch included.
 	left := float64(max(0, s.ScheduleEpochs-epoch+1)) / float64(max(1, s.ScheduleEpochs-s.Warmup))
-	if s.Schedule == Cosine {
+	if s.Schedule == api.Cosine {
 		// (1 + cos(pi (1 - left))) / 2, in a form that stays accurate near 0.
 		sine := sineToQuarterTurn(left * (math.Pi / 2))
 		left = sine * sine

@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"math"
 	"testing"
+
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 func TestRatesFollowTheTextbookFormulas(t *testing.T) {
 	const rate, epochs, warmup = 0.3, 1000, 7
 	formulas := map[string]func(done float64) float64{
-		"":     func(float64) float64 { return 1 },
-		Linear: func(done float64) float64 { return 1 - done },
-		Cosine: func(done float64) float64 { return (1 + math.Cos(math.Pi*done)) / 2 },
+		"":         func(float64) float64 { return 1 },
+		api.Linear: func(done float64) float64 { return 1 - done },
+		api.Cosine: func(done float64) float64 { return (1 + math.Cos(math.Pi*done)) / 2 },
 	}
 	for schedule, formula := range formulas {
 		s := Setting{Rate: rate, Schedule: schedule, ScheduleEpochs: epochs, Warmup: warmup}
@@ -31,7 +33,7 @@ func TestRatesFollowTheTextbookFormulas(t *testing.T) {
 
 func TestRatesHaveTheSameBitsEverywhere(t *testing.T) {
 	hash := sha256.New()
-	for _, schedule := range []string{Cosine, Linear} {
+	for _, schedule := range []string{api.Cosine, api.Linear} {
 		s := Setting{Rate: 0.01, Schedule: schedule, ScheduleEpochs: 9973, Warmup: 100}
 		for epoch := 1; epoch <= s.ScheduleEpochs; epoch++ {
 			hash.Write(binary.LittleEndian.AppendUint32(nil, math.Float32bits(s.RateAt(epoch))))

@@ -1,6 +1,10 @@
 package mlp
 
-import "math"
+import (
+	"math"
+
+	"github.com/gradsweep/gradsweep/host/api"
+)
 
 // SyntheticTrial makes a small learnable problem from a seed, for self-tests
 // and tests. Its rows are out of order, need scaling, and have a few gaps.
@@ -44,7 +48,7 @@ func SyntheticRegression(inputs int, parts Parts, seed uint64) *Trial {
 
 // SyntheticFor makes a problem for a network and a loss.
 func SyntheticFor(net Network, loss string, parts Parts, seed uint64) *Trial {
-	if loss == MSE {
+	if loss == api.MSE {
 		return SyntheticRegression(net[0], parts, seed)
 	}
 	return SyntheticTrial(net[0], net[len(net)-1], parts, seed)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -48,12 +49,12 @@ func (s Scaling) check(rawInputs int, regression bool) error {
 }
 
 func (m *Model) checkMember(member Member) error {
-	losses := []string{mlp.Squared, mlp.CrossEntropy}
+	losses := []string{api.Squared, api.CrossEntropy}
 	if m.Schema.Regression() {
-		losses = []string{mlp.MSE}
+		losses = []string{api.MSE}
 	}
 	switch inputs, outputs := member.Network[0], member.Network[len(member.Network)-1]; {
-	case !slices.Contains([]string{mlp.Sigmoid, mlp.Tanh, mlp.ReLU}, member.Activation):
+	case !slices.Contains([]string{api.Sigmoid, api.Tanh, api.ReLU}, member.Activation):
 		return damaged("its activation is %.20q", member.Activation)
 	case !slices.Contains(losses, member.Loss):
 		return damaged("its loss is %.20q", member.Loss)

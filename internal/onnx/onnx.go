@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
@@ -18,7 +19,7 @@ import (
 var (
 	gap        = math.Float32frombits(0x7fc00000)
 	acrossRow  = attribute("axis", 1)
-	activation = map[string]string{mlp.Sigmoid: "Sigmoid", mlp.Tanh: "Tanh", mlp.ReLU: "Relu"}
+	activation = map[string]string{api.Sigmoid: "Sigmoid", api.Tanh: "Tanh", api.ReLU: "Relu"}
 )
 
 // Write writes the graph. The same model gives the same bytes.
@@ -130,9 +131,9 @@ func (g *graph) network(values string, member modelfile.Member) string {
 
 func (g *graph) outputLayer(sums, loss string, s modelfile.Scaling) string {
 	switch loss {
-	case mlp.CrossEntropy:
+	case api.CrossEntropy:
 		return g.applyWith("Softmax", []string{sums}, acrossRow)
-	case mlp.MSE:
+	case api.MSE:
 		return g.apply("Add", g.apply("Mul", sums, vector(g, float32(s.TargetSpread))), vector(g, float32(s.TargetMean)))
 	}
 	return g.apply("Sigmoid", sums)

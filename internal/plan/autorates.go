@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -108,13 +109,13 @@ func (p *Point) MostRates() int {
 // LikelyRate is the index in SearchedRates around which a search begins. A poor guess costs only time.
 func (p *Point) LikelyRate() int {
 	rate := 0.02 // for the rules whose steps do not grow with the gradient
-	if p.Algorithm != mlp.Adam && p.Algorithm != mlp.AdamW && p.Algorithm != mlp.Rprop {
+	if p.Algorithm != api.Adam && p.Algorithm != api.AdamW && p.Algorithm != api.Rprop {
 		// The best rate for a summed gradient falls with the batch size, once that passes about ten.
 		rate = min(0.5, 5/float64(p.Batch)) * (1 - p.Momentum)
-		if p.Gradient == mlp.Mean {
+		if p.Gradient == api.Mean {
 			rate *= float64(p.Batch)
 		}
-		if p.Loss == mlp.CrossEntropy || p.Activation != mlp.Sigmoid {
+		if p.Loss == api.CrossEntropy || p.Activation != api.Sigmoid {
 			rate /= 5
 		}
 	}

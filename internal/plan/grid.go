@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -24,11 +25,11 @@ func DefaultGrid() (g Grid) {
 func GridOf(s mlp.Setting) Grid {
 	g := DefaultGrid()
 	if s.Regression() { // the data decides that, and --loss has no word for it
-		s.Loss = mlp.Squared
+		s.Loss = api.Squared
 	}
 	for _, p := range Parameters {
 		// A cascade may be allowed no hidden unit, but one with no pool either has left both out.
-		if p.OptionOf != mlp.Cascade || s.Pool != 0 || s.MaxHidden != 0 {
+		if p.OptionOf != api.Cascade || s.Pool != 0 || s.MaxHidden != 0 {
 			p.take(&g, &s)
 		}
 	}
@@ -58,7 +59,7 @@ func (g Grid) Check() error {
 	switch {
 	case size > MostOfAKind:
 		return badinput.New("the grid has %.0f settings, which cannot fit in memory: shorten its lists", size)
-	case g.Nesterov && slices.Contains(g.Algorithms, mlp.Backprop) && slices.Max(g.Momenta) == 0:
+	case g.Nesterov && slices.Contains(g.Algorithms, api.Backprop) && slices.Max(g.Momenta) == 0:
 		return badinput.New("--nesterov needs momentum: add --momentum 0.9, or leave it out")
 	}
 	return nil
@@ -71,7 +72,7 @@ func (g Grid) CheckSingle() error {
 			return badinput.New("--%s has %d values, and train takes one: choose among them with a sweep", p.Flag, values)
 		}
 	}
-	if slices.Contains(g.Algorithms, mlp.Cascade) {
+	if slices.Contains(g.Algorithms, api.Cascade) {
 		return badinput.New("cascade builds a network that is not layered, which a model cannot hold: give another --algorithm, or use sweep")
 	}
 	return g.CheckFixedRates()
@@ -84,19 +85,19 @@ func (g Grid) forTask(set, first *dataset.Set) (Grid, error) {
 		return g, badinput.New("only one of %q and %q is a regression, and R² cannot be compared with accuracy: sweep them apart", first.Name, set.Name)
 	case !set.Regression():
 		return g, nil
-	case slices.Contains(g.Algorithms, mlp.Cascade):
+	case slices.Contains(g.Algorithms, api.Cascade):
 		return g, badinput.New("cascade only classifies, so it cannot go with --regress: give another --algorithm")
-	case g.ClassWeight == mlp.Balanced || g.Metric == mlp.Balanced:
+	case g.ClassWeight == api.Balanced || g.Metric == api.Balanced:
 		return g, badinput.New("a regression has no classes to balance: leave out --class-weight and --metric")
 	}
-	g.Losses, g.Metric = []string{mlp.MSE}, mlp.ByLoss
+	g.Losses, g.Metric = []string{api.MSE}, api.ByLoss
 	return g, nil
 }
 
 // blankSetting has the values that an algorithm keeps for the parameters that it ignores.
 func blankSetting(algorithm string) mlp.Setting {
-	s := mlp.Setting{Algorithm: algorithm, Batch: FullBatch, Activation: mlp.Sigmoid, Loss: mlp.Squared, Gradient: mlp.Sum, Schedule: mlp.Constant}
-	if algorithm == mlp.Growing {
+	s := mlp.Setting{Algorithm: algorithm, Batch: FullBatch, Activation: api.Sigmoid, Loss: api.Squared, Gradient: api.Sum, Schedule: api.Constant}
+	if algorithm == api.Growing {
 		s.Batch = Online
 	}
 	return s
@@ -136,9 +137,9 @@ func (g Grid) resolved(s mlp.Setting, trainRows int) mlp.Setting {
 	s.Nesterov = s.Nesterov && s.Momentum != 0
 	s.Hidden = append([]int{}, s.Hidden...)
 	if len(s.Hidden) == 0 {
-		s.Activation = mlp.Sigmoid
+		s.Activation = api.Sigmoid
 	}
-	if s.Schedule == mlp.Constant {
+	if s.Schedule == api.Constant {
 		s.Schedule = ""
 	}
 	if s.Schedule != "" {
@@ -150,11 +151,11 @@ func (g Grid) resolved(s mlp.Setting, trainRows int) mlp.Setting {
 // epochs is how long a setting trains, unless it is extended.
 func (g Grid) epochs(s mlp.Setting, trainRows int) int {
 	switch {
-	case s.Algorithm == mlp.Growing:
+	case s.Algorithm == api.Growing:
 		return s.GrowingEpochs(trainRows)
 	case g.Epochs > 0:
 		return g.Epochs
-	case s.Algorithm == mlp.Cascade:
+	case s.Algorithm == api.Cascade:
 		return mlp.CascadeEpochs
 	case g.AutoRates:
 		return searchEpochs
@@ -180,14 +181,14 @@ func (g Grid) Notices() (notices []string) {
 				flags = append(flags, "--"+p.Flag)
 			}
 		}
-		if algorithm == mlp.Growing && g.Epochs > 0 {
+		if algorithm == api.Growing && g.Epochs > 0 {
 			flags = append(flags, "--epochs")
 		}
 		if len(flags) > 0 {
 			notices = append(notices, fmt.Sprintf("%s ignores %s", algorithm, strings.Join(flags, ", ")))
 		}
 	}
-	if slices.Contains(g.Algorithms, mlp.AdamW) && slices.Max(g.WeightDecays) == 0 {
+	if slices.Contains(g.Algorithms, api.AdamW) && slices.Max(g.WeightDecays) == 0 {
 		notices = append(notices, "with no --weight-decay, adamw trains just as adam does; 0.01 is usual")
 	}
 	return notices

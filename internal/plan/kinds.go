@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 // Batch sizes with names.
@@ -82,7 +82,7 @@ var (
 		fault: noFault[uint64],
 	}
 	batchSize = kind[int]{parse: parseBatch, spell: SpellBatch}.allowing(func(rows int) bool { return rows >= 1 || rows == FullBatch }, batchRemedy)
-	layers    = kind[[]int]{parse: ParseLayers, spell: mlp.HiddenName}.allowing(func(widths []int) bool {
+	layers    = kind[[]int]{parse: ParseLayers, spell: api.HiddenName}.allowing(func(widths []int) bool {
 		return len(widths) <= mostLayers && !slices.ContainsFunc(widths, func(width int) bool { return width < 1 })
 	}, "give widths of 1 or more, such as 32 or 64x32, for up to 100 layers")
 )

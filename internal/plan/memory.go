@@ -3,11 +3,11 @@ package plan
 import (
 	"fmt"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 // Memory estimates the most bytes that training the plan adds to the process,
@@ -32,7 +32,7 @@ func (p *Plan) Memory(atOnce int) float64 {
 			trials := float64(p.Grid.Trials * point.MostRates())
 			arrays := float64(2 + point.Rule().Memories()) // the last and the best weights, and the rule's
 			runs += trials
-			if point.AllCurves || point.Metric == mlp.ByLoss {
+			if point.AllCurves || point.Metric == api.ByLoss {
 				bytes += trials * lossBytes * float64(point.Limit)
 			}
 			bytes += trials * (runOverhead + epochBytes*float64(point.Limit) + 4*arrays*point.mostWeights())

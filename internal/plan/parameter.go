@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -161,4 +162,4 @@ func allBut(algorithm string) []string {
 func algorithmList() string { return strings.Join(mlp.AlgorithmNames(), ", ") }
 
 // modelAlgorithmList names the algorithms whose networks a model can hold.
-func modelAlgorithmList() string { return english.Or(allBut(mlp.Cascade)) }
+func modelAlgorithmList() string { return english.Or(allBut(api.Cascade)) }

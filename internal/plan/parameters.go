@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -56,10 +57,10 @@ type (
 )
 
 var (
-	cascade           = []string{mlp.Cascade}
-	cascadeAndGrowing = []string{mlp.Cascade, mlp.Growing}
+	cascade           = []string{api.Cascade}
+	cascadeAndGrowing = []string{api.Cascade, api.Growing}
 	// The rate of Rprop is only its first step size.
-	withoutSchedule = []string{mlp.Rprop, mlp.Cascade, mlp.Growing}
+	withoutSchedule = []string{api.Rprop, api.Cascade, api.Growing}
 )
 
 // Parameters defines every parameter. A grid's settings vary in this order, the
@@ -67,23 +68,23 @@ var (
 var Parameters = []*Parameter{
 	axis(Parameter{
 		Flag: "algorithm", Help: "`LIST` of " + algorithmList(), SingleHelp: "the `ALGORITHM`: " + modelAlgorithmList(),
-	}, oneOf(mlp.AlgorithmNames()...), func(g grid) *[]string { return &g.Algorithms }, func(s setting) *string { return &s.Algorithm }, mlp.Backprop),
+	}, oneOf(mlp.AlgorithmNames()...), func(g grid) *[]string { return &g.Algorithms }, func(s setting) *string { return &s.Algorithm }, api.Backprop),
 	axis(Parameter{
 		Flag: "hidden", Help: "`LIST` of networks: 32 is one hidden layer, 64x32 two, 0 none",
 		SingleHelp: "the `NETWORK`: 32 is one hidden layer, 64x32 two, 0 none", ignoredBy: cascade,
 	}, layers, func(g grid) *[][]int { return &g.Hidden }, func(s setting) *[]int { return &s.Hidden }, []int{32}),
 	axis(Parameter{
 		Flag: "activation", Help: "`LIST` of sigmoid, tanh, relu", SingleHelp: "`relu`, sigmoid or tanh", ignoredBy: cascade,
-	}, oneOf(mlp.Sigmoid, mlp.Tanh, mlp.ReLU), func(g grid) *[]string { return &g.Activations }, func(s setting) *string { return &s.Activation }, mlp.Sigmoid),
+	}, oneOf(api.Sigmoid, api.Tanh, api.ReLU), func(g grid) *[]string { return &g.Activations }, func(s setting) *string { return &s.Activation }, api.Sigmoid),
 	axis(Parameter{
 		Flag: "loss", Help: "`LIST` of squared, cross-entropy", SingleHelp: "`cross-entropy` or squared", ignoredBy: cascade,
-	}, oneOf(mlp.Squared, mlp.CrossEntropy), func(g grid) *[]string { return &g.Losses }, func(s setting) *string { return &s.Loss }, mlp.Squared),
+	}, oneOf(api.Squared, api.CrossEntropy), func(g grid) *[]string { return &g.Losses }, func(s setting) *string { return &s.Loss }, api.Squared),
 	axis(Parameter{
 		Flag: "momentum", Help: "`LIST` of momenta, from 0 to under 1", SingleHelp: "backprop's `MOMENTUM`, from 0 to under 1",
-		ignoredBy: allBut(mlp.Backprop),
+		ignoredBy: allBut(api.Backprop),
 	}, momentum, func(g grid) *[]float64 { return &g.Momenta }, func(s setting) *float64 { return &s.Momentum }, 0),
 	single(Parameter{
-		Flag: "nesterov", Help: "use Nesterov's form of momentum", ignoredBy: allBut(mlp.Backprop),
+		Flag: "nesterov", Help: "use Nesterov's form of momentum", ignoredBy: allBut(api.Backprop),
 	}, onOff, func(g grid) *bool { return &g.Nesterov }, func(s setting) *bool { return &s.Nesterov }, false),
 	axis(Parameter{
 		Flag: "weight-decay", Help: "`LIST` of L2 penalties, or of adamw's decays", SingleHelp: "the L2 `PENALTY`, or adamw's decay",
@@ -91,17 +92,17 @@ var Parameters = []*Parameter{
 	}, penalty, func(g grid) *[]float64 { return &g.WeightDecays }, func(s setting) *float64 { return &s.WeightDecay }, 0),
 	single(Parameter{
 		Flag: "gradient", Help: "take the `sum` of a batch's gradient, or its mean", ignoredBy: cascadeAndGrowing,
-	}, oneOf(mlp.Sum, mlp.Mean), func(g grid) *string { return &g.Gradient }, func(s setting) *string { return &s.Gradient }, mlp.Sum),
+	}, oneOf(api.Sum, api.Mean), func(g grid) *string { return &g.Gradient }, func(s setting) *string { return &s.Gradient }, api.Sum),
 	axis(Parameter{
 		Flag: "schedule", Help: "`LIST` of constant, cosine, linear: how the rate falls over --epochs",
 		SingleHelp: "`constant`, cosine or linear: how the rate falls over --epochs", ignoredBy: withoutSchedule, mayBeEmpty: true,
-	}, oneOf(mlp.Constant, mlp.Cosine, mlp.Linear), func(g grid) *[]string { return &g.Schedules }, func(s setting) *string { return &s.Schedule }, mlp.Constant),
+	}, oneOf(api.Constant, api.Cosine, api.Linear), func(g grid) *[]string { return &g.Schedules }, func(s setting) *string { return &s.Schedule }, api.Constant),
 	single(Parameter{
 		Flag: "warmup", Help: "raise the rate in equal steps over the first `EPOCHS`", ignoredBy: withoutSchedule,
 	}, wholeNumber(0, MostEpochs), func(g grid) *int { return &g.Warmup }, func(s setting) *int { return &s.Warmup }, 0),
 	axis(Parameter{
 		Flag: "batch", Help: "`LIST` of batch sizes: rows, online or full", SingleHelp: "the batch size: `ROWS`, online or full",
-		ignoredBy: []string{mlp.Quickprop, mlp.Rprop, mlp.Cascade, mlp.Growing},
+		ignoredBy: []string{api.Quickprop, api.Rprop, api.Cascade, api.Growing},
 	}, batchSize, func(g grid) *[]int { return &g.Batches }, func(s setting) *int { return &s.Batch }, Online, FullBatch),
 	orAuto(axis(Parameter{
 		Flag: "rates", SingleFlag: "rate", Help: "`LIST` of learning rates, or auto to search for each batch size's best", SingleHelp: "the learning `RATE`", ignoredBy: cascade,
@@ -122,10 +123,10 @@ var Parameters = []*Parameter{
 	}, wholeNumber(0, MostEpochs), func(g grid) *int { return &g.Patience }, func(s setting) *int { return &s.Patience }, 0),
 	single(Parameter{
 		Flag: "class-weight", Help: "`none`, or balanced to weigh rare classes up",
-	}, oneOf(mlp.Unweighted, mlp.Balanced), func(g grid) *string { return &g.ClassWeight }, func(s setting) *string { return &s.ClassWeight }, mlp.Unweighted),
+	}, oneOf(api.Unweighted, api.Balanced), func(g grid) *string { return &g.ClassWeight }, func(s setting) *string { return &s.ClassWeight }, api.Unweighted),
 	single(Parameter{
 		Flag: "metric", Help: "score by `accuracy`, or balanced for the mean over classes; loss picks the best epoch by hold-out loss",
-	}, oneOf(mlp.Accuracy, mlp.Balanced, mlp.ByLoss), func(g grid) *string { return &g.Metric }, func(s setting) *string { return &s.Metric }, mlp.Accuracy),
+	}, oneOf(api.Accuracy, api.Balanced, api.ByLoss), func(g grid) *string { return &g.Metric }, func(s setting) *string { return &s.Metric }, api.Accuracy),
 	single(Parameter{
 		Flag: "curves", Help: "record each epoch's `scores`, or all to add the losses and the training accuracy", DefaultRule: mlp.ScoreCurves, SweepOnly: true,
 	}, emptyIsUnset(oneOf(mlp.ScoreCurves, mlp.AllCurves)), func(g grid) *string { return &g.Curves }, nil, ""),
@@ -144,19 +145,19 @@ var Parameters = []*Parameter{
 	}, onOff, func(g grid) *bool { return &g.NoShuffle }, nil, false),
 
 	single(Parameter{
-		Flag: "pool", Help: "cascade trains `N` candidates for each unit", OptionOf: mlp.Cascade, SweepOnly: true,
+		Flag: "pool", Help: "cascade trains `N` candidates for each unit", OptionOf: api.Cascade, SweepOnly: true,
 	}, wholeNumber(1, MostOfAKind), func(g grid) *int { return &g.Pool }, func(s setting) *int { return &s.Pool }, mlp.DefaultPool),
 	single(Parameter{
-		Flag: "max-hidden", Help: "cascade adds at most `N` units", OptionOf: mlp.Cascade, SweepOnly: true,
+		Flag: "max-hidden", Help: "cascade adds at most `N` units", OptionOf: api.Cascade, SweepOnly: true,
 	}, wholeNumber(0, MostOfAKind), func(g grid) *int { return &g.MaxHidden }, func(s setting) *int { return &s.MaxHidden }, mlp.DefaultMaxHidden),
 	single(Parameter{
-		Flag: "stage-epochs", Help: "growing spends `N` epochs on each size of training set", OptionOf: mlp.Growing,
+		Flag: "stage-epochs", Help: "growing spends `N` epochs on each size of training set", OptionOf: api.Growing,
 	}, wholeNumber(1, MostOfAKind), func(g grid) *int { return &g.StageEpochs }, func(s setting) *int { return &s.StageEpochs }, 1),
 	single(Parameter{
-		Flag: "max-patterns", Help: "growing stops at `N` patterns", OptionOf: mlp.Growing,
+		Flag: "max-patterns", Help: "growing stops at `N` patterns", OptionOf: api.Growing,
 	}, wholeNumber(1, MostEpochs), func(g grid) *int { return &g.MaxPatterns }, func(s setting) *int { return &s.MaxPatterns }, 200),
 	single(Parameter{
-		Flag: "passes", Help: "growing makes `N` passes for each presentation", OptionOf: mlp.Growing,
+		Flag: "passes", Help: "growing makes `N` passes for each presentation", OptionOf: api.Growing,
 	}, wholeNumber(1, MostOfAKind), func(g grid) *int { return &g.Passes }, func(s setting) *int { return &s.Passes }, 2),
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -69,7 +70,7 @@ func TestEveryFieldHasOneParameter(t *testing.T) {
 		if cmp.Equal(study.Columns(a), study.Columns(b)) {
 			t.Errorf("--%s has no CSV column", p.Flag)
 		}
-		if again := GridOf(b); p.Spell(&again) != p.Spell(&other) && p.OptionOf != mlp.Cascade {
+		if again := GridOf(b); p.Spell(&again) != p.Spell(&other) && p.OptionOf != api.Cascade {
 			t.Errorf("--%s %s comes back from a setting as %s", p.Flag, p.Spell(&other), p.Spell(&again))
 		}
 	}

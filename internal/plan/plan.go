@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -112,11 +113,11 @@ func (p *Plan) newTask(d Data) (_ *Task, err error) {
 func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
 	epochs := p.Grid.epochs(s, task.Parts.Train)
 	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs)), AllCurves: p.Grid.Curves == mlp.AllCurves}
-	point.Search = p.Grid.AutoRates && s.Algorithm != mlp.Cascade
+	point.Search = p.Grid.AutoRates && s.Algorithm != api.Cascade
 	switch {
 	case p.Grid.AutoRates && p.Extend > 1:
 		return nil, badinput.New("--extend cannot go with --rates auto, which decides how long each rate trains: raise --epochs instead")
-	case s.Algorithm == mlp.Growing:
+	case s.Algorithm == api.Growing:
 		point.Limit = epochs
 	case s.Schedule != "" && p.Extend > 1:
 		return nil, badinput.New("--extend cannot go with --schedule %s, whose rate has fallen to nothing by the last epoch: raise --epochs instead", s.Schedule)

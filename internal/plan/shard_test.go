@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 func planOf(t *testing.T, g Grid, extend int, names ...string) *Plan {
@@ -31,7 +31,7 @@ func planOf(t *testing.T, g Grid, extend int, names ...string) *Plan {
 
 func everyReleasedAlgorithm() Grid {
 	g := DefaultGrid()
-	g.Algorithms = []string{mlp.Backprop, mlp.Adam, mlp.Quickprop, mlp.Rprop, mlp.Cascade, mlp.Growing}
+	g.Algorithms = []string{api.Backprop, api.Adam, api.Quickprop, api.Rprop, api.Cascade, api.Growing}
 	g.Hidden, g.Batches, g.Rates = [][]int{{}, {9, 5}}, []int{Online, 16, FullBatch}, []float64{0.1, 1e-7}
 	g.Momenta, g.WeightDecays, g.Patience, g.InitRange = []float64{0, 0.9}, []float64{0, 0.001}, 7, 0.5
 	return g

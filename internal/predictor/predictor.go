@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 )
@@ -57,7 +58,7 @@ func (p *Predictor) Predict(raw []float32) Prediction {
 		class, finite := p.networks[i].Classify(p.inputs[member.Scaling], p.own)
 		made.Class, made.Finite = class, made.Finite && finite
 		// Each product is converted, so that it is never fused with the sum.
-		if s := &p.model.Scalings[member.Scaling]; member.Loss == mlp.MSE {
+		if s := &p.model.Scalings[member.Scaling]; member.Loss == api.MSE {
 			p.own[0] = float32(float64(float64(p.own[0])*s.TargetSpread) + s.TargetMean)
 		}
 		for unit, output := range p.own {

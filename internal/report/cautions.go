@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -39,7 +39,7 @@ func cautions(s *study.Study) []string {
 	}
 	if s.MixedMetrics() {
 		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
-	} else if len(s.Results) > 0 && s.Results[0].Metric == mlp.Balanced {
+	} else if len(s.Results) > 0 && s.Results[0].Metric == api.Balanced {
 		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
 	}
 	if s.Dataset.Regression {

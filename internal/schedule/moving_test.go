@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -52,8 +53,8 @@ func TestRunsThatMoveSeveralTimesKeepTheirBits(t *testing.T) {
 	}
 	newJobs := func() (jobs []*mlp.Job) {
 		for _, trial := range trials {
-			s := mlp.Setting{Algorithm: mlp.AdamW, Hidden: []int{3}, Batch: 16, Rate: 0.01, WeightDecay: 0.1,
-				Activation: mlp.Tanh, Loss: mlp.CrossEntropy, Schedule: mlp.Cosine, ScheduleEpochs: 1500}
+			s := mlp.Setting{Algorithm: api.AdamW, Hidden: []int{3}, Batch: 16, Rate: 0.01, WeightDecay: 0.1,
+				Activation: api.Tanh, Loss: api.CrossEntropy, Schedule: api.Cosine, ScheduleEpochs: 1500}
 			jobs = append(jobs, &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial}, Until: s.ScheduleEpochs})
 		}
 		return jobs

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -69,7 +70,7 @@ func jobsOf(groups []group) (jobs []*mlp.Job) {
 	trial := &mlp.Trial{Data: &mlp.Data{Inputs: 16, Classes: 26}, Parts: mlp.Parts{Train: 12000, Holdout: 4000}}
 	for _, g := range groups {
 		for range g.runs {
-			setting := mlp.Setting{Algorithm: mlp.Backprop, Hidden: []int{32}, Batch: 1 + 99*g.kind}
+			setting := mlp.Setting{Algorithm: api.Backprop, Hidden: []int{32}, Batch: 1 + 99*g.kind}
 			jobs = append(jobs, &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}, Until: g.epochs})
 		}
 	}

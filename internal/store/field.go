@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -104,12 +105,12 @@ func decodeSeries[T int | int32 | int64](in *cursor) []T {
 // ledgerColumns is a ledger as it is stored: a series of stretch lengths, and one for each count by name.
 type ledgerColumns struct {
 	lengths []int
-	counts  [len(mlp.CountNames)][]int64
+	counts  [len(api.CountNames)][]int64
 }
 
 func (c *ledgerColumns) sections() sections {
 	s := sections{"stretch": &c.lengths}
-	for i, name := range mlp.CountNames {
+	for i, name := range api.CountNames {
 		s[name] = &c.counts[i]
 	}
 	return s

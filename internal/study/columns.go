@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -36,7 +37,7 @@ func Columns(row any) (columns []Column) {
 		}
 		if counts, several := column.Value.(mlp.Counts); several {
 			for i, count := range counts.Fields() {
-				columns = append(columns, Column{Name: mlp.CountNames[i] + strings.TrimPrefix(field.name, "counts"), Value: *count})
+				columns = append(columns, Column{Name: api.CountNames[i] + strings.TrimPrefix(field.name, "counts"), Value: *count})
 			}
 		} else {
 			columns = append(columns, column)
@@ -74,7 +75,7 @@ func (c Column) Text() string {
 	case nil:
 		return ""
 	case []int:
-		return mlp.HiddenName(v)
+		return api.HiddenName(v)
 	case float64:
 		return strconv.FormatFloat(v, 'g', -1, 64)
 	}

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
-func balanced(s mlp.Setting) bool { return s.Metric == mlp.Balanced }
+func balanced(s mlp.Setting) bool { return s.Metric == api.Balanced }
 
 // Part picks one of a run's two curves.
 type Part int

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study/studytest"
@@ -216,7 +217,7 @@ func TestEmptyPartsAreNull(t *testing.T) {
 
 func TestBalancedScoresAreFixedPoint(t *testing.T) {
 	r := run(1, 0.1, 0, 0, 3<<28)
-	r.Metric, r.FullHoldout, r.FullTest = mlp.Balanced, 1<<30, 1<<30
+	r.Metric, r.FullHoldout, r.FullTest = api.Balanced, 1<<30, 1<<30
 	s := analyse(r)
 	check(t, "accuracy, peak and guess", []float64{*s.Runs[0].HoldoutAccuracy, s.Best, s.Results[0].Guess}, []float64{0.75, 0.75, 0.5})
 	check(t, "mixed", []bool{s.MixedMetrics(), analyse(r, run(1, 0.1, 0, 0, 1)).MixedMetrics()}, []bool{false, true})
@@ -239,7 +240,7 @@ func columnNames(row any) []string {
 }
 
 func TestColumnsAreTheJSONNames(t *testing.T) {
-	encoded, _ := json.Marshal(SummaryRow{Setting: mlp.Setting{Schedule: mlp.Cosine, ScheduleEpochs: 1, Warmup: 1, Nesterov: true}, Short: 1}) // these are left out when 0
+	encoded, _ := json.Marshal(SummaryRow{Setting: mlp.Setting{Schedule: api.Cosine, ScheduleEpochs: 1, Warmup: 1, Nesterov: true}, Short: 1}) // these are left out when 0
 	var fields map[string]any
 	if err := json.Unmarshal(encoded, &fields); err != nil {
 		t.Fatal(err)

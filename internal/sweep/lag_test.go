@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
@@ -34,7 +35,7 @@ func realCurves(t *testing.T, name string, g plan.Grid) (peak float64, slowDowns
 }
 
 func withReLU(g plan.Grid) plan.Grid {
-	g.Gradient, g.Activations, g.Losses, g.Hidden = mlp.Mean, []string{mlp.ReLU}, []string{mlp.CrossEntropy}, [][]int{{64}}
+	g.Gradient, g.Activations, g.Losses, g.Hidden = api.Mean, []string{api.ReLU}, []string{api.CrossEntropy}, [][]int{{64}}
 	return g
 }
 

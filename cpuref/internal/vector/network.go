@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -32,12 +33,12 @@ func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 		Run: run, routines: routines{set}, layers: run.Network().Layers(), epochRows: make([]int32, run.Trial.Parts.Train), cores: 1,
 	}
 	switch run.Activation {
-	case mlp.Tanh:
+	case api.Tanh:
 		n.activation = simd.Tanh
-	case mlp.ReLU:
+	case api.ReLU:
 		n.activation = simd.ReLU
 	}
-	if run.ClassWeight == mlp.Balanced {
+	if run.ClassWeight == api.Balanced {
 		n.classWeights = run.ClassWeights()
 	}
 	if t := run.Trial; t.Low != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -99,7 +100,7 @@ func newTeam(epochs []Epoch) *team {
 	n := epochs[0].Learner.Network
 	rows, units := n.padded(len(epochs)), n.Trial.Data.Classes
 	t := &team{
-		routines: n.routines, outputsApart: n.Loss == mlp.CrossEntropy || n.Regression() || n.classWeights != nil, outputs: n.newOutputLayer(rows),
+		routines: n.routines, outputsApart: n.Loss == api.CrossEntropy || n.Regression() || n.classWeights != nil, outputs: n.newOutputLayer(rows),
 		sums: n.newStrip(rows, units), deltas: n.newStrip(rows, units), classes: make([]int32, len(epochs)),
 	}
 	for i, e := range epochs {

@@ -2,6 +2,7 @@ package vector
 
 import (
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -19,7 +20,7 @@ type outputLayer struct {
 func (n *Network) newOutputLayer(patterns int) outputLayer {
 	units := n.Trial.Data.Classes
 	return outputLayer{
-		routines: n.routines, units: units, softmax: n.Loss == mlp.CrossEntropy, linear: n.Regression(),
+		routines: n.routines, units: units, softmax: n.Loss == api.CrossEntropy, linear: n.Regression(),
 		byClass: n.newStrip(n.padded(units), patterns), classes: make([]int32, n.padded(patterns)),
 	}
 }

@@ -4,6 +4,7 @@ package mlptest
 import (
 	"context"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -18,7 +19,7 @@ func Job(trial *mlp.Trial, hidden []int, batch int, rate float64, epochs int) *m
 	if batch == 0 || batch > trial.Parts.Train {
 		batch = trial.Parts.Train
 	}
-	setting := mlp.Setting{Algorithm: mlp.Backprop, Hidden: hidden, Batch: batch, Rate: rate}
+	setting := mlp.Setting{Algorithm: api.Backprop, Hidden: hidden, Batch: batch, Rate: rate}
 	return &mlp.Job{Run: mlp.Run{Setting: setting, Trial: trial}, Until: epochs}
 }
 

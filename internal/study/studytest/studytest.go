@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
@@ -22,7 +23,7 @@ const EpochOperations = 600_000
 // Run makes up a finished run from its hold-out scores, from epoch 0 on. Its test scores are a tenth lower.
 func Run(batch int, rate float64, trial int, scores ...int32) *store.Run {
 	run := &store.Run{
-		Setting: mlp.Setting{Algorithm: mlp.Backprop, Hidden: []int{14}, Batch: batch, Rate: rate},
+		Setting: mlp.Setting{Algorithm: api.Backprop, Hidden: []int{14}, Batch: batch, Rate: rate},
 		Trial:   trial, Planned: max(1, len(scores)-1), Device: "cpu", Seconds: 1,
 	}
 	for epoch, score := range scores {
@@ -75,7 +76,7 @@ func Awkward(t *rapid.T) (store.Dataset, []*store.Run) {
 	seen := map[identity]bool{}
 	for range rapid.IntRange(0, 24).Draw(t, "runs") {
 		id := identity{
-			rapid.SampledFrom([]string{mlp.Backprop, "other"}).Draw(t, "algorithm"),
+			rapid.SampledFrom([]string{api.Backprop, "other"}).Draw(t, "algorithm"),
 			min(d.Parts.Train, rapid.SampledFrom([]int{1, 30, 7}).Draw(t, "batch")),
 			rapid.IntRange(0, 2).Draw(t, "trial"),
 			rapid.SampledFrom([]float64{0.1, 0, 1e-30, 250}).Draw(t, "rate"),

@@ -7,16 +7,15 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/predictor"
+	"github.com/gradsweep/gradsweep/internal/spreadsheet"
 )
 
 const (
@@ -155,10 +154,10 @@ type predictionWriter struct {
 func newPredictionWriter(w io.Writer, classes, kept []string, withScores bool) *predictionWriter {
 	p, header := &predictionWriter{csv: csv.NewWriter(w), withScores: withScores && len(classes) > 0}, []string{"prediction"}
 	for _, name := range kept {
-		header = append(header, asText(name))
+		header = append(header, spreadsheet.Text(name))
 	}
 	for _, class := range classes {
-		p.labels = append(p.labels, asText(class))
+		p.labels = append(p.labels, spreadsheet.Text(class))
 		if withScores {
 			header = append(header, "score_"+class)
 		}
@@ -175,7 +174,7 @@ func (p *predictionWriter) write(made predictor.Prediction, kept []string) error
 		p.cells = append(p.cells[:0], p.labels[made.Class])
 	}
 	for _, cell := range kept {
-		p.cells = append(p.cells, asText(cell))
+		p.cells = append(p.cells, spreadsheet.Text(cell))
 	}
 	if p.withScores {
 		for _, score := range made.Outputs {
@@ -183,15 +182,4 @@ func (p *predictionWriter) write(made predictor.Prediction, kept []string) error
 		}
 	}
 	return p.csv.Write(p.cells)
-}
-
-// ordinarySigned matches labels that start like a spreadsheet formula but are harmless: "+", "=", "-1", "+1.5e3", "-ve".
-var ordinarySigned = regexp.MustCompile(`^(?:[=@]|[+-]+|[+-][\d.,]+(?:[eE][+-]?\d+|%)?|[+-]\pL+)$`)
-
-// asText keeps a spreadsheet from running a user's text as a formula.
-func asText(cell string) string {
-	if start := strings.TrimSpace(cell); start != "" && strings.ContainsAny(start[:1], "=+-@") && !ordinarySigned.MatchString(start) {
-		return "'" + cell
-	}
-	return cell
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -101,6 +102,9 @@ type Summary struct {
 	// Exact is false if a device that failed the bit-for-bit self-test took part.
 	Exact bool `json:"exact"`
 }
+
+// ScoreName says what a setting's scores measure: "accuracy", "balanced accuracy" or "R²".
+func ScoreName(s Setting) string { return metric.Of(mlp.Setting(s)).String() }
 
 // String names the run, and says how it ended.
 func (r Run) String() string {

@@ -10,6 +10,7 @@ import (
 func (s Setting) Regression() bool { return s.Loss == api.MSE }
 
 // ScoreName says what the setting's scores measure.
+// FORWARD: use metric.Of(s).String(), or host.ScoreName in the command.
 func (s Setting) ScoreName() string {
 	if s.Regression() {
 		return "R²"
@@ -62,9 +63,15 @@ func (t *Trial) variation(rows Span) float64 {
 	return float64(rows.Len())
 }
 
-// r2Score turns some rows' fixed-point loss into their R², as a share of fullScore. An R² below 0 scores 0.
+// SquaredError converts a regression's fixed-point loss, which is half of it.
+func SquaredError(loss int64) float64 { return 2 * float64(loss) / LossScale }
+
+// R2 is the R² of some rows, from their fixed-point loss and the variation of their targets.
+func R2(loss int64, variation float64) float64 { return 1 - SquaredError(loss)/variation }
+
+// r2Score is R2 as a share of fullScore, or 0 if it is negative. It chooses the best epoch.
 func r2Score(loss int64, variation float64) int32 {
-	if r2 := 1 - 2*float64(loss)/LossScale/variation; r2 > 0 {
+	if r2 := R2(loss, variation); r2 > 0 {
 		return int32(r2 * fullScore)
 	}
 	return 0

@@ -2,83 +2,18 @@ package host
 
 import (
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 )
 
-// Grid says what to train: every combination of its lists, on each trial.
-// Start from [StudyGrid], [ScalingGrid], [TuneGrid] or [TrainGrid], and change what you need. An
-// algorithm ignores what does not apply to it; docs/algorithms.md has the details.
-type Grid struct {
-	// Algorithms are [Backprop], [Adam], [AdamW], [Quickprop], [Rprop], [Cascade] and [Growing].
-	Algorithms []string
-	// Hidden lists networks by the widths of their hidden layers. An empty one has none.
-	Hidden [][]int
-	// Batches are in rows, [Online] or [FullBatch]. More rows than there are is the full batch.
-	Batches []int
-	Rates   []float64
-	// Activations, of the hidden units, are "sigmoid", "tanh" and "relu".
-	Activations []string
-	// Losses are "squared", with sigmoid outputs, and "cross-entropy", with softmax.
-	Losses       []string
-	Momenta      []float64
-	WeightDecays []float64
-
-	// Gradient is "sum", or "mean" to divide by the batch's rows.
-	Gradient string
-	// ClassWeight is "none" or "balanced", and Metric "accuracy", "balanced" or "loss".
-	// With "loss" the best epoch and the patience go by hold-out loss, and all else by accuracy.
-	ClassWeight, Metric string
-	// InitRange bounds the initial weights. 0 means 1/sqrt(fan-in).
-	InitRange float64
-
-	// Epochs is the length of every run. 0 means 1,000 for rates from 0.01 up,
-	// 5,000 from 0.001 up, and otherwise 10,000.
-	Epochs int
-	// Patience ends a run after so many epochs with no better hold-out score. 0 is never.
-	Patience int
-
-	// Pool is the number of cascade-correlation's candidates, and MaxHidden the most units that it adds.
-	Pool, MaxHidden int
-	// The growing training set spends StageEpochs on each size up to MaxPatterns, with Passes for each pattern.
-	StageEpochs, MaxPatterns, Passes int
-
-	// Trials is the number of splits, each with its own initial weights and order of rows.
-	Trials int
-	Seed   uint64
-	// Split gives the per cent of rows for training, hold-out and test.
-	Split [3]float64
-	// Scale is "standard", "range", "none", "clipped", "bins" or "weighted-bins".
-	Scale string
-
-	// Schedules are [Constant], [Cosine] and [Linear]: how the rate falls over the Epochs. None means Constant.
-	Schedules []string
-	// Warmup is the number of epochs over which the rate first rises, in equal steps.
-	Warmup int
-	// Nesterov uses Nesterov's form of momentum.
-	Nesterov bool
-	// NoShuffle keeps the rows in their order: the parts of the split are
-	// consecutive stretches, and every epoch presents the training rows alike.
-	NoShuffle bool
-	// Curves is "all" to record, for every epoch, the three losses and the training accuracy.
-	// Empty or "scores", it records the hold-out and test accuracy. It changes no run's bits.
-	Curves string
-
-	// AutoRates searches for the best rate of each batch size, in place of Rates. Epochs is then
-	// the most that a run may train, and 0 means 1,000. docs/study.md describes the search.
-	AutoRates bool
-	// LowTarget has the pilot of such a search, if there is no target, set one that large batches can reach too.
-	LowTarget bool
-
-	// Folds, unless it is 0, takes the place of Trials: the test rows are set
-	// aside once, and trial k holds out the k-th of so many folds of the rest.
-	Folds int
-}
+// Grid says what to train: every combination of its lists, on each trial. [api.Grid] lists its fields.
+// Start from [StudyGrid], [ScalingGrid], [TuneGrid] or [TrainGrid], and change what you need.
+type Grid = api.Grid
 
 // Setting is one point of a [Grid]. [api.Setting] lists its fields.
 type Setting = api.Setting
 
 // StudyGrid is Wilson and Martinez's protocol: on-line and full batch, at four rates, for ten trials.
-func StudyGrid() Grid { return Grid(plan.DefaultGrid()) }
+func StudyGrid() Grid { return parameter.Defaults() }
 
 // ScalingGrid measures the critical batch size: sizes from on-line to full in steps of four, each at its own best rate, for five trials.
 func ScalingGrid() Grid {
@@ -123,3 +58,16 @@ func VerifyGrid() Grid {
 	g.Epochs, g.Trials = 5, 1
 	return g
 }
+
+// Parameter describes a field of a [Grid]. [api.Parameter] lists its fields.
+type Parameter = api.Parameter
+
+// Parameters describes every field of a [Grid] that has a flag in the command.
+func Parameters() []Parameter { return parameter.Descriptions() }
+
+// SetParameter sets a field of a grid from text, as the command's flag of that name does: "hidden" to "32,64x32", say.
+// Whether a number is in range shows only when the grid is used.
+func SetParameter(grid *Grid, flag, text string) error { return parameter.Set(grid, flag, text) }
+
+// ParameterText is the inverse of [SetParameter]. It is empty if the field is left to its default rule, or there is no such flag.
+func ParameterText(grid Grid, flag string) string { return parameter.Text(grid, flag) }

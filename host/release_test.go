@@ -1,13 +1,14 @@
 package host
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
 )
 
-// releasedShards copies the three shards that the first release made of releasedGrid, with --extend 2.
+// releasedShards copies the three shards that an older gradsweep made of releasedGrid, with --extend 2.
 func releasedShards(t *testing.T) (dirs []string) {
 	root := t.TempDir()
 	noError(t, os.CopyFS(root, os.DirFS("../testdata/shards-v1")))
@@ -24,25 +25,32 @@ func releasedGrid() Grid {
 	return g
 }
 
-func TestReleasedShardsMergeWithNewOnes(t *testing.T) {
-	data := named(t, "iris", "zoo")
+func TestOlderShardsMerge(t *testing.T) {
+	want, err := Sweep(t.Context(), named(t, "iris", "zoo"), releasedGrid(), SweepOptions{Extend: 2})
+	noError(t, err)
+	merged, err := Merge(releasedShards(t), t.TempDir(), ReportOptions{})
+	noError(t, err)
+	wantSameRuns(t, want, merged)
+}
+
+// A grid may be divided otherwise by now, so the way to finish is to run every shard again in its folder.
+func TestOlderShardsAreFinishedByRunningAllAgain(t *testing.T) {
+	data, dirs := named(t, "iris", "zoo"), releasedShards(t)
 	want, err := Sweep(t.Context(), data, releasedGrid(), SweepOptions{Extend: 2})
 	noError(t, err)
-	for index := range 3 {
-		dirs, options := releasedShards(t), SweepOptions{Extend: 2, Shard: Shard{index, 3}}
-		held := len(mustReport(t, dirs[index]).Runs)
-		options.Out = dirs[index]
-		again, err := Sweep(t.Context(), data, releasedGrid(), options)
-		if noError(t, err); again.Reused != held || len(again.Runs) != held {
-			t.Errorf("shard %d has %d runs and reused %d; the release gave it %d", index, len(again.Runs), again.Reused, held)
+	dirs[1] = t.TempDir() // the older program never began this one
+	reused := 0
+	for _, index := range []int{1, 0, 2} {
+		if _, err := Merge(dirs, t.TempDir(), ReportOptions{}); !errors.Is(err, ErrBadInput) {
+			t.Errorf("before shard %d has run again, merging gives %v", index, err)
 		}
-
-		dirs[index] = t.TempDir()
-		options.Out = dirs[index]
-		_, err = Sweep(t.Context(), data, releasedGrid(), options)
+		again, err := Sweep(t.Context(), data, releasedGrid(), SweepOptions{Extend: 2, Shard: Shard{Index: index, Count: 3}, Out: dirs[index]})
 		noError(t, err)
-		merged, err := Merge(dirs, t.TempDir(), ReportOptions{})
-		noError(t, err)
-		wantSameRuns(t, want, merged)
+		reused += again.Reused
+	}
+	merged, err := Merge(dirs, t.TempDir(), ReportOptions{})
+	noError(t, err)
+	if wantSameRuns(t, want, merged); reused == 0 {
+		t.Error("no stored run was reused")
 	}
 }

@@ -72,7 +72,7 @@ func newPlan(data []*Data, grid Grid, extend int) (*plan.Plan, error) {
 	for i, d := range data {
 		sets[i] = plan.Data{Set: d.set, Reading: d.reading.Encode()}
 	}
-	return plan.New(sets, plan.Grid(grid), extend)
+	return plan.New(sets, grid, extend)
 }
 
 func checkLoaded(data []*Data) error {

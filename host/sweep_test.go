@@ -13,6 +13,7 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/cltest"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
@@ -34,7 +35,7 @@ func TestBadSweepsAreRefusedBeforeTheFolderIsMade(t *testing.T) {
 		"--trials cannot be 0":        func(r *request) { r.Trials = 0 },
 		"cannot fit in memory":        func(r *request) { r.Hidden = [][]int{{math.MaxInt, math.MaxInt}} },
 		"GB of memory":                func(r *request) { r.Trials, r.Hidden = 100_000, [][]int{{3000, 3000}} },
-		"64 bits":                     func(r *request) { r.Hidden, r.Epochs = [][]int{{9000, 9000}}, plan.MostEpochs },
+		"64 bits":                     func(r *request) { r.Hidden, r.Epochs = [][]int{{9000, 9000}}, parameter.MostEpochs },
 		"--target cannot be 90":       func(r *request) { r.Target = 90 },
 		"--shard cannot be 2/2":       func(r *request) { r.Shard = Shard{2, 2} },
 		"--threads cannot be -1":      func(r *request) { r.Threads = -1 },
@@ -148,7 +149,7 @@ func TestDefaultFolder(t *testing.T) {
 	}
 	for _, change := range []func(*Grid){func(g *Grid) { g.Seed++ }, func(g *Grid) { g.NoShuffle = true }, func(g *Grid) { g.Scale = "none" }, func(g *Grid) { g.Split = [3]float64{80, 10, 10} }} {
 		if grid := smallGrid(change); DefaultFolder(both[:1], grid, Shard{}) == folder {
-			t.Errorf("%+v shares the folder", plan.Grid(grid).Protocol())
+			t.Errorf("%+v shares the folder", plan.ProtocolOf(grid))
 		}
 	}
 }

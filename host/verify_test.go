@@ -118,7 +118,7 @@ func TestVerifyStoredFindsDoctoring(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		last := mustSweep(t, smallGrid(), SweepOptions{Out: dir}).Runs[7]
-		stored, err := store.Create(dir, plan.Grid(smallGrid()).Protocol())
+		stored, err := store.Create(dir, plan.ProtocolOf(smallGrid()))
 		noError(t, err)
 		run, err := stored.Load("iris", mlp.Setting(last.Setting), last.Trial, 20)
 		noError(t, err)

@@ -2,15 +2,14 @@ package host
 
 import (
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
 // Batch sizes with names.
 const (
-	Online    = plan.Online    // 1
-	FullBatch = plan.FullBatch // -1
+	Online    = api.Online    // 1
+	FullBatch = api.FullBatch // -1
 )
 
 // The algorithms, which docs/algorithms.md describes.
@@ -59,9 +58,12 @@ const (
 
 // The values of a grid's Scale.
 const (
-	ScaleStandard = "standard"
-	ScaleRange    = "range"
-	ScaleNone     = "none"
+	ScaleStandard     = api.ScaleStandard
+	ScaleRange        = api.ScaleRange
+	ScaleNone         = api.ScaleNone
+	ScaleClipped      = api.ScaleClipped
+	ScaleBins         = api.ScaleBins
+	ScaleWeightedBins = api.ScaleWeightedBins
 )
 
 // The ways in which a run ends.

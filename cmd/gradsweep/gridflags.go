@@ -8,25 +8,30 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
-// The headings under which --help lists flags, besides those of the parameters.
+// The headings under which --help lists flags.
 const (
-	dataCategory    = "Reading data:"
-	machineCategory = "Machine:"
+	gridCategory      = "Grid:"
+	trainingCategory  = "Training:"
+	algorithmCategory = "Options of cascade and growing:"
+	dataCategory      = "Reading data:"
+	machineCategory   = "Machine:"
 )
 
 // gridFlags declares a flag for each parameter, with a command's own defaults.
 func gridFlags(defaults host.Grid) (flags []cli.Flag) {
-	for _, p := range plan.Parameters {
-		if !p.Axis {
-			flags = append(flags, valueFlag(p, p.Flag, p.Help, p.Heading, false, defaults))
-			continue
+	for _, p := range host.Parameters() {
+		switch {
+		case p.List:
+			flags = append(flags, &cli.StringSliceFlag{
+				Name: p.Flag, Aliases: otherName(p, p.Flag), Category: gridCategory, Usage: p.Help, DefaultText: host.ParameterText(defaults, p.Flag),
+			})
+		case p.Flag == "trials" || p.Flag == "folds":
+			flags = append(flags, valueFlag(p, p.Flag, p.Help, gridCategory, false, defaults))
+		default:
+			flags = append(flags, valueFlag(p, p.Flag, p.Help, trainingCategory, false, defaults))
 		}
-		flags = append(flags, &cli.StringSliceFlag{
-			Name: p.Flag, Aliases: otherName(p, p.Flag), Category: p.Heading, Usage: p.Help, DefaultText: p.Spell((*plan.Grid)(&defaults)),
-		})
 	}
 	return flags
 }
@@ -34,30 +39,32 @@ func gridFlags(defaults host.Grid) (flags []cli.Flag) {
 // settingFlags are the grid's flags, for one value each. Those of sweep alone are
 // hidden, not absent, so that train can say what is wrong with a command copied from a sweep.
 func settingFlags() (flags []cli.Flag) {
-	for _, p := range plan.Parameters {
-		heading := strings.Replace(p.Heading, plan.GridHeading, plan.TrainingHeading, 1)
-		flags = append(flags, valueFlag(p, p.SingleFlag, p.SingleHelp, heading, p.SweepOnly, host.TrainGrid()))
+	for _, p := range host.Parameters() {
+		flags = append(flags, valueFlag(p, p.SingleFlag, p.SingleHelp, trainingCategory, p.SweepOnly, host.TrainGrid()))
 	}
 	return flags
 }
 
-func valueFlag(p *plan.Parameter, name, help, heading string, hidden bool, defaults host.Grid) cli.Flag {
+func valueFlag(p host.Parameter, name, help, category string, hidden bool, defaults host.Grid) cli.Flag {
+	if p.OptionOf != "" {
+		category = algorithmCategory
+	}
 	if p.Switch {
-		return &cli.BoolFlag{Name: name, Category: heading, Usage: help, Hidden: hidden, DisableDefaultText: true}
+		return &cli.BoolFlag{Name: name, Category: category, Usage: help, Hidden: hidden, DisableDefaultText: true}
 	}
 	return &cli.StringFlag{
-		Name: name, Aliases: otherName(p, name), Category: heading, Usage: help, Hidden: hidden,
-		DefaultText: cmp.Or(p.Spell((*plan.Grid)(&defaults)), p.DefaultRule),
+		Name: name, Aliases: otherName(p, name), Category: category, Usage: help, Hidden: hidden,
+		DefaultText: cmp.Or(host.ParameterText(defaults, p.Flag), p.DefaultRule),
 	}
 }
 
 // otherName lets every command take both --rate and --rates.
-func otherName(p *plan.Parameter, name string) []string {
+func otherName(p host.Parameter, name string) []string {
 	return slices.DeleteFunc([]string{p.Flag, p.SingleFlag}, func(other string) bool { return other == name })
 }
 
 func presetFlag() cli.Flag {
-	return &cli.StringFlag{Name: "preset", Category: plan.GridHeading, DefaultText: "study",
+	return &cli.StringFlag{Name: "preset", Category: gridCategory, DefaultText: "study",
 		Usage: "start from the `study`'s grid; from scaling, which finds the critical batch size; or from tune, which looks for a good model in minutes"}
 }
 
@@ -78,7 +85,7 @@ func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 	if c.IsSet("test") {
 		grid.Split = [3]float64{75, 25}
 	}
-	for _, p := range plan.ParametersFor(c.IsSet("test")) {
+	for _, p := range host.Parameters() {
 		if !c.IsSet(p.Flag) {
 			continue
 		}
@@ -86,8 +93,12 @@ func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 		if values := c.StringSlice(p.Flag); len(values) > 0 {
 			text = strings.Join(values, ",")
 		}
-		if err := p.Parse((*plan.Grid)(&grid), text); err != nil {
-			return grid, usageError("--%s cannot be %q: %v", p.Flag, text, err)
+		if p.Flag == "split" && c.IsSet("test") { // the file has the test rows
+			if host.SetParameter(&grid, p.Flag, text+",0") != nil {
+				return grid, usageError("--split cannot be %q: with --test, give the per cent for training and hold-out, such as 75,25", text)
+			}
+		} else if err := host.SetParameter(&grid, p.Flag, text); err != nil {
+			return grid, err
 		}
 	}
 	if c.String("regress") != "" && c.IsSet("loss") && slices.Contains(grid.Losses, host.CrossEntropy) {

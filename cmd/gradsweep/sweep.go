@@ -12,7 +12,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 func sweepCommand() *cli.Command {
@@ -51,7 +50,7 @@ func checkSaveEvery(c *cli.Context) error {
 }
 
 func extendFlag() cli.Flag {
-	return &cli.IntFlag{Name: "extend", Category: plan.TrainingHeading, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"}
+	return &cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"}
 }
 
 func targetFlag() cli.Flag {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gradsweep/gradsweep/host"
 	"github.com/gradsweep/gradsweep/internal/mlp"
-	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 func trainCommand() *cli.Command {
@@ -27,7 +26,7 @@ For the best model, with no setting to choose, use fit.
    gradsweep train mydata.csv --test unseen.csv --hidden 64 --rate 0.01 --model my.safetensors`,
 		Flags: slices.Concat(settingFlags(), dataFlags(), machineFlags("auto"), []cli.Flag{
 			jsonFlag(), modelFlag(),
-			&cli.StringFlag{Name: "init", Category: plan.TrainingHeading, Usage: "start from the weights, and widths, in a safetensors `FILE`", TakesFile: true},
+			&cli.StringFlag{Name: "init", Category: trainingCategory, Usage: "start from the weights, and widths, in a safetensors `FILE`", TakesFile: true},
 		}),
 		Action: train,
 	}

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 // writeTrainCommands says how to get a model of each recommended setting.
@@ -54,11 +53,13 @@ func trainWords(r host.Recommendation) []string {
 	}
 	add("test", r.Test)
 
-	for _, p := range plan.ParametersFor(r.Test != "") {
-		switch value := p.Spell((*plan.Grid)(&r.Grid)); {
+	for _, p := range host.Parameters() {
+		switch value := host.ParameterText(r.Grid, p.Flag); {
 		case p.SweepOnly, p.OptionOf != "" && p.OptionOf != r.Grid.Algorithms[0], p.Switch && value == "false":
 		case p.Switch:
 			words = append(words, "--"+p.SingleFlag)
+		case p.Flag == "split" && r.Test != "":
+			add(p.Flag, strings.TrimSuffix(value, ",0"))
 		default:
 			add(p.SingleFlag, value)
 		}

@@ -2,20 +2,23 @@ package api
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 )
 
 // Setting is one point of a grid: all that changes a run's bits, apart from
 // its trial. What an algorithm has no use for is zero, and an empty word means the study's.
+// A field's JSON name is the SingleFlag of its [Parameter], with _ for -.
 type Setting struct {
 	Algorithm   string  `json:"algorithm"`
 	Hidden      []int   `json:"hidden"`
-	Batch       int     `json:"batch"`      // in rows, from 1 to all the training rows
-	Rate        float64 `json:"rate"`       // as the user gave it; training rounds it to float32
-	Activation  string  `json:"activation"` // of the hidden units
-	Loss        string  `json:"loss"`
-	Momentum    float64 `json:"momentum"`
-	WeightDecay float64 `json:"weight_decay"`
+	Batch       int     `json:"batch"`                 // in rows, from 1 to all the training rows
+	Rate        float64 `json:"rate" label:"rate %v"`  // as the user gave it; training rounds it to float32
+	Activation  string  `json:"activation" label:"%v"` // of the hidden units
+	Loss        string  `json:"loss" label:"%v"`
+	Momentum    float64 `json:"momentum" label:"momentum %v"`
+	WeightDecay float64 `json:"weight_decay" label:"weight decay %v"`
 	Gradient    string  `json:"gradient"`
 	ClassWeight string  `json:"class_weight"`
 	Metric      string  `json:"metric"`
@@ -33,32 +36,30 @@ type Setting struct {
 
 	// Records of store format 1 may lack the rest. They are left out of JSON when zero, so that a run's key stays the same.
 
-	Nesterov bool `json:"nesterov,omitempty"`
+	Nesterov bool `json:"nesterov,omitempty" label:"Nesterov"`
 	// Schedule is empty for a constant rate. Otherwise the rate falls over ScheduleEpochs.
-	Schedule       string `json:"schedule,omitempty" empty:"constant"`
+	Schedule       string `json:"schedule,omitempty" empty:"constant" label:"%v schedule"`
 	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
-	Warmup         int    `json:"warmup,omitempty"` // in epochs
+	Warmup         int    `json:"warmup,omitempty" label:"warmup %v"` // in epochs
 }
 
-// String names the setting in messages, leaving out what is as the study has it.
+// String names the setting in messages, by its network, its batch size and the fields that have a label tag.
+// It leaves out what is zero or as the study has it.
 func (s Setting) String() string {
 	var words []string
-	say := func(worthSaying bool, format string, value any) {
-		if worthSaying {
-			words = append(words, fmt.Sprintf(format, value))
+	if s.Algorithm != Backprop {
+		words = append(words, s.Algorithm)
+	}
+	if s.Algorithm != Cascade {
+		words = append(words, "hidden "+HiddenName(s.Hidden))
+	}
+	words = append(words, fmt.Sprint("batch ", s.Batch))
+	for field, value := range reflect.ValueOf(s).Fields() {
+		label, labelled := field.Tag.Lookup("label")
+		if labelled && !value.IsZero() && !slices.Contains([]any{Sigmoid, Squared, MSE}, value.Interface()) {
+			words = append(words, strings.Replace(label, "%v", fmt.Sprint(value), 1))
 		}
 	}
-	say(s.Algorithm != Backprop, "%s", s.Algorithm)
-	say(s.Algorithm != Cascade, "hidden %s", HiddenName(s.Hidden))
-	say(true, "batch %d", s.Batch)
-	say(s.Rate != 0, "rate %g", s.Rate)
-	say(s.Activation == Tanh || s.Activation == ReLU, "%s", s.Activation)
-	say(s.Loss == CrossEntropy, "%s", s.Loss)
-	say(s.Momentum != 0, "momentum %g", s.Momentum)
-	say(s.Nesterov, "%s", "Nesterov")
-	say(s.WeightDecay != 0, "weight decay %g", s.WeightDecay)
-	say(s.Schedule != "", "%s schedule", s.Schedule)
-	say(s.Warmup != 0, "warmup %d", s.Warmup)
 	return strings.Join(words, ", ")
 }
 

@@ -45,3 +45,22 @@ const (
 	Balanced   = "balanced"
 	ByLoss     = "loss" // the best epoch is that of the least hold-out loss
 )
+
+// The values of a grid's Scale, which docs/data.md describes.
+const (
+	ScaleStandard     = "standard"
+	ScaleRange        = "range"
+	ScaleNone         = "none"
+	ScaleClipped      = "clipped"
+	ScaleBins         = "bins"
+	ScaleWeightedBins = "weighted-bins"
+)
+
+// Scalings lists the values of a grid's Scale.
+var Scalings = []string{ScaleStandard, ScaleRange, ScaleNone, ScaleClipped, ScaleBins, ScaleWeightedBins}
+
+// Batch sizes with names.
+const (
+	Online    = 1
+	FullBatch = -1
+)

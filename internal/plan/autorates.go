@@ -1,19 +1,12 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/badinput"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
-
-// searchEpochs is the cap of a search, unless the grid gives one.
-const searchEpochs = 1000
 
 // SearchedRates are the rates that --rates auto may try, rising: 1, 2 and 5 times each power of ten, from 1e-9 to 1000.
 var SearchedRates = func() (rates []float64) {
@@ -25,59 +18,6 @@ var SearchedRates = func() (rates []float64) {
 	}
 	return append(rates, 1000)
 }()
-
-// orAuto lets --rates take the word auto. The grid then has one setting for each search, with no rate.
-func orAuto(p *Parameter) *Parameter {
-	p.field = autoRates{p.field}
-	return p
-}
-
-type autoRates struct{ field }
-
-func (f autoRates) Parse(g *Grid, text string) error {
-	if g.AutoRates = strings.EqualFold(strings.TrimSpace(text), "auto"); g.AutoRates {
-		return nil
-	}
-	if strings.Contains(strings.ToLower(text), "auto") {
-		return errors.New("give auto alone, or only numbers")
-	}
-	return f.field.Parse(g, text)
-}
-
-func (f autoRates) Spell(g *Grid) string {
-	if g.AutoRates {
-		return "auto"
-	}
-	return f.field.Spell(g)
-}
-
-func (f autoRates) count(g *Grid) int {
-	if g.AutoRates {
-		return 1
-	}
-	return f.field.count(g)
-}
-
-func (f autoRates) check(g *Grid, flag string) error {
-	if g.AutoRates {
-		return nil
-	}
-	return f.field.check(g, flag)
-}
-
-func (f autoRates) apply(g *Grid, i int, s *mlp.Setting) {
-	if !g.AutoRates {
-		f.field.apply(g, i, s)
-	}
-}
-
-// CheckFixedRates refuses --rates auto for a command that cannot search.
-func (g Grid) CheckFixedRates() error {
-	if g.AutoRates {
-		return badinput.New("--rates auto is a search, which only sweep carries out: give a number, such as 0.1")
-	}
-	return nil
-}
 
 // AtRate returns the point that a search trains to try a rate.
 func (p *Point) AtRate(rate float64) *Point {

@@ -6,6 +6,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 )
 
 // Cost is the work of some runs, from the closed forms. If Bound, they may take less.
@@ -55,16 +56,16 @@ func (p *Plan) cost(points []*Point, length func(*Point) int) (total Cost, err e
 // ClosedForm checks a setting and a shape of data that no plan has made, and gives the work of one run.
 func ClosedForm(s mlp.Setting, inputs, classes int, parts mlp.Parts, epochs int) (Cost, error) {
 	const most = 1<<31 - 1
-	g := GridOf(s)
+	g := parameter.GridOf(s)
 	g.Trials = 1
-	if err := cmp.Or(g.Check(),
+	if err := cmp.Or(parameter.Check(g),
 		badinput.Range("Inputs", inputs, 1, most), badinput.Range("Classes", classes, 1, most),
 		badinput.Range("TrainRows", parts.Train, 1, most), badinput.Range("HoldoutRows", parts.Holdout, 0, most),
-		badinput.Range("TestRows", parts.Test, 0, most), badinput.Range("epochs", epochs, 0, MostEpochs)); err != nil {
+		badinput.Range("TestRows", parts.Test, 0, most), badinput.Range("epochs", epochs, 0, parameter.MostEpochs)); err != nil {
 		return Cost{}, err
 	}
 	task := &Task{Data: Data{Set: &dataset.Set{Name: "the shape", Data: &mlp.Data{Inputs: inputs, Classes: classes}}}, Inputs: inputs, Parts: parts, trialParts: []mlp.Parts{parts}}
-	task.Points = []*Point{{Setting: g.settings(parts.Train)[0], Task: task, Epochs: epochs}}
+	task.Points = []*Point{{Setting: parameter.Settings(g, parts.Train)[0], Task: task, Epochs: epochs}}
 	if err := task.Points[0].checkSize(); err != nil {
 		return Cost{}, err
 	}

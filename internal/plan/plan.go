@@ -10,12 +10,16 @@ import (
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
+// mostWeights keeps every index of a network well within 32 bits.
+const mostWeights = 100_000_000
+
 // Plan is a checked grid, laid over the data.
 type Plan struct {
-	Grid Grid
+	Grid api.Grid
 	// Extend is how many times its epochs a setting may train, from 1.
 	Extend int
 	Tasks  []*Task
@@ -57,9 +61,9 @@ type Point struct {
 }
 
 // New lays a grid over the data. It allocates nothing large.
-func New(data []Data, g Grid, extend int) (*Plan, error) {
+func New(data []Data, g api.Grid, extend int) (*Plan, error) {
 	p := &Plan{Grid: g, Extend: cmp.Or(extend, 1)}
-	if err := cmp.Or(g.Check(), badinput.Range("--extend", p.Extend, 1, MostOfAKind)); err != nil {
+	if err := cmp.Or(parameter.Check(g), badinput.Range("--extend", p.Extend, 1, parameter.MostCount)); err != nil {
 		return nil, err
 	}
 	p.Grid.Trials = cmp.Or(g.Folds, g.Trials)
@@ -76,11 +80,11 @@ func New(data []Data, g Grid, extend int) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		own, err := g.forTask(d.Set, data[0].Set)
+		own, err := forTask(g, d.Set, data[0].Set)
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range own.settings(task.Parts.Train) {
+		for _, s := range parameter.Settings(own, task.Parts.Train) {
 			point, err := p.newPoint(task, s)
 			if err != nil {
 				return nil, err
@@ -102,7 +106,7 @@ func (p *Plan) KeepFirstTrial() {
 
 func (p *Plan) newTask(d Data) (_ *Task, err error) {
 	t, g := &Task{Data: d}, p.Grid
-	if t.trialParts, err = under(d.Set, g.Protocol()).TrialParts(g.Seed, g.Split, g.Trials); err != nil {
+	if t.trialParts, err = under(d.Set, ProtocolOf(g)).TrialParts(g.Seed, g.Split, g.Trials); err != nil {
 		return nil, err
 	}
 	t.Parts = t.trialParts[0]
@@ -111,8 +115,8 @@ func (p *Plan) newTask(d Data) (_ *Task, err error) {
 }
 
 func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
-	epochs := p.Grid.epochs(s, task.Parts.Train)
-	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(MostEpochs, p.Extend*min(epochs, MostEpochs)), AllCurves: p.Grid.Curves == mlp.AllCurves}
+	epochs := parameter.Epochs(p.Grid, s, task.Parts.Train)
+	point := &Point{Setting: s, Task: task, Epochs: epochs, Limit: min(parameter.MostEpochs, p.Extend*min(epochs, parameter.MostEpochs)), AllCurves: p.Grid.Curves == mlp.AllCurves}
 	point.Search = p.Grid.AutoRates && s.Algorithm != api.Cascade
 	switch {
 	case p.Grid.AutoRates && p.Extend > 1:
@@ -129,11 +133,11 @@ func (p *Plan) newPoint(task *Task, s mlp.Setting) (*Point, error) {
 
 // PointOf returns a point that is not among the task's, for a policy that makes up its own. It trains for its schedule's epochs.
 func (t *Task) PointOf(s mlp.Setting) (*Point, error) {
-	g, err := GridOf(s).forTask(t.Set, t.Set)
+	g, err := forTask(parameter.GridOf(s), t.Set, t.Set)
 	if err != nil {
 		return nil, err
 	}
-	return (&Plan{Grid: g, Extend: 1}).newPoint(t, g.settings(t.Parts.Train)[0])
+	return (&Plan{Grid: g, Extend: 1}).newPoint(t, parameter.Settings(g, t.Parts.Train)[0])
 }
 
 func (p *Point) checkSize() error {
@@ -141,8 +145,8 @@ func (p *Point) checkSize() error {
 		return badinput.New("a network for %s would have %.3g weights, which cannot fit in memory (the limit is %d): ask for fewer hidden units",
 			p.Task.Set.Name, weights, mostWeights)
 	}
-	if p.Epochs > MostEpochs {
-		return badinput.New("%v would train for %d epochs, and the limit is %d: lower --stage-epochs or --max-patterns", p.Setting, p.Epochs, MostEpochs)
+	if p.Epochs > parameter.MostEpochs {
+		return badinput.New("%v would train for %d epochs, and the limit is %d: lower --stage-epochs or --max-patterns", p.Setting, p.Epochs, parameter.MostEpochs)
 	}
 	return nil
 }
@@ -181,7 +185,7 @@ func (p *Plan) DrawTrials(ctx context.Context) (err error) {
 		if t.Trials != nil {
 			continue
 		}
-		if t.Trials, err = Trials(ctx, t.Set, p.Grid.Protocol(), p.Grid.Trials); err != nil {
+		if t.Trials, err = Trials(ctx, t.Set, ProtocolOf(p.Grid), p.Grid.Trials); err != nil {
 			return err
 		}
 	}
@@ -209,7 +213,7 @@ func (p *Plan) Notices() (notices []string) {
 	for _, t := range p.Tasks {
 		notices = append(append(notices, t.Set.Describe().Line()), p.SplitNotices(t)...)
 	}
-	return append(notices, p.Grid.Notices()...)
+	return append(notices, parameter.Notices(p.Grid)...)
 }
 
 // SplitNotices says what in a task's split may surprise. The trials must have been drawn.
@@ -217,7 +221,7 @@ func (p *Plan) SplitNotices(t *Task) (notices []string) {
 	if t.Set.TrainsOnAll && p.Grid.Folds == 0 {
 		notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
 	}
-	if rare := under(t.Set, p.Grid.Protocol()).FoldNotices(t.Trials[0]); rare != nil {
+	if rare := under(t.Set, ProtocolOf(p.Grid)).FoldNotices(t.Trials[0]); rare != nil {
 		return append(notices, rare...)
 	}
 	if class := untrainedClass(t.Trials[0]); class >= 0 {

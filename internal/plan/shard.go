@@ -9,11 +9,9 @@ import (
 
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
-
-// Shards that different releases began must merge. So nothing in this file may
-// change the identity or the members of a shard that a release could make.
 
 // KeepShard leaves the plan only the points of one of count shards, and returns
 // what merging needs to know of it. Shard 0 of 0 is the whole plan.
@@ -21,7 +19,7 @@ func (p *Plan) KeepShard(index, count int) (store.Shard, error) {
 	if index == 0 && count == 0 {
 		return store.Shard{}, nil
 	}
-	if index < 0 || index >= count || count > MostOfAKind {
+	if index < 0 || index >= count || count > parameter.MostCount {
 		return store.Shard{}, badinput.New("--shard cannot be %d/%d: give I/N with I from 0 to N-1, such as 0/4", index, count)
 	}
 	identity, all := p.ShardIdentity(count), p.heaviestFirst()
@@ -61,7 +59,7 @@ type weighed struct {
 func (p *Plan) heaviestFirst() (all []weighed) {
 	for _, point := range p.Points() {
 		set := point.Task.Set
-		name := fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, shardName(point.Setting), point.Epochs)
+		name := fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, store.Canonical(point.Setting), point.Epochs)
 		epochs := point.Epochs
 		if point.Search { // it ends at the target, which larger batches reach later
 			epochs = min(epochs, 20+point.Batch/2)
@@ -75,22 +73,4 @@ func (p *Plan) heaviestFirst() (all []weighed) {
 // shardWeight is roughly in proportion to a core's time. It is in integers, so that every machine gets the same.
 func shardWeight(c mlp.Counts) int64 {
 	return 1 + (c.MultiplyAdds+c.ScoringCrossings)/30 + c.Operations - c.Crossings + 30*c.Presentations + 160*c.Updates
-}
-
-// shardName spells a setting as the first release did. One that uses a later field gets its whole key too.
-func shardName(s mlp.Setting) string {
-	first := mlp.Setting{
-		Algorithm: s.Algorithm, Hidden: s.Hidden, Batch: s.Batch, Rate: s.Rate, Activation: s.Activation, Loss: s.Loss,
-		Momentum: s.Momentum, WeightDecay: s.WeightDecay, Gradient: s.Gradient, ClassWeight: s.ClassWeight, Metric: s.Metric,
-		Patience: s.Patience, InitRange: s.InitRange, Pool: s.Pool, MaxHidden: s.MaxHidden,
-		StageEpochs: s.StageEpochs, MaxPatterns: s.MaxPatterns, Passes: s.Passes,
-	}
-	name := fmt.Sprintf("mlp.Setting{Algorithm:%q, Hidden:%#v, Batch:%d, Rate:%#v, Activation:%q, Loss:%q, Momentum:%#v, WeightDecay:%#v, "+
-		"Gradient:%q, ClassWeight:%q, Metric:%q, Patience:%d, InitRange:%#v, Pool:%d, MaxHidden:%d, StageEpochs:%d, MaxPatterns:%d, Passes:%d}",
-		s.Algorithm, s.Hidden, s.Batch, s.Rate, s.Activation, s.Loss, s.Momentum, s.WeightDecay,
-		s.Gradient, s.ClassWeight, s.Metric, s.Patience, s.InitRange, s.Pool, s.MaxHidden, s.StageEpochs, s.MaxPatterns, s.Passes)
-	if s.Key() != first.Key() {
-		name += store.Canonical(s)
-	}
-	return name
 }

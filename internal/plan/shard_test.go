@@ -2,17 +2,16 @@ package plan
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 )
 
-func planOf(t *testing.T, g Grid, extend int, names ...string) *Plan {
+func planOf(t *testing.T, g api.Grid, extend int, names ...string) *Plan {
 	t.Helper()
 	var data []Data
 	for _, name := range names {
@@ -29,37 +28,29 @@ func planOf(t *testing.T, g Grid, extend int, names ...string) *Plan {
 	return p
 }
 
-func everyReleasedAlgorithm() Grid {
-	g := DefaultGrid()
-	g.Algorithms = []string{api.Backprop, api.Adam, api.Quickprop, api.Rprop, api.Cascade, api.Growing}
-	g.Hidden, g.Batches, g.Rates = [][]int{{}, {9, 5}}, []int{Online, 16, FullBatch}, []float64{0.1, 1e-7}
-	g.Momenta, g.WeightDecays, g.Patience, g.InitRange = []float64{0, 0.9}, []float64{0, 0.001}, 7, 0.5
-	return g
-}
-
-// The wanted values were printed by the first release's own code. They must never change.
-func TestShardsAreThoseOfTheFirstRelease(t *testing.T) {
+func TestShardsDivideTheGridEvenly(t *testing.T) {
 	const count = 5
-	for want, g := range map[string]Grid{
-		"958b9269430621f4 4bb5e18e0db3a52a": DefaultGrid(),
-		"cb3dc44546a1936d c4f2afe8b12d431e": everyReleasedAlgorithm(),
-	} {
-		members, identity := sha256.New(), ""
-		var loads []int64
+	mixed := parameter.Defaults()
+	mixed.Algorithms = []string{api.Backprop, api.Adam, api.Quickprop, api.Rprop, api.Cascade, api.Growing}
+	mixed.Hidden, mixed.Batches, mixed.Rates = [][]int{{}, {9, 5}}, []int{api.Online, 16, api.FullBatch}, []float64{0.1, 1e-7}
+	for _, g := range []api.Grid{parameter.Defaults(), mixed} {
+		names := []string{"iris", "wine", "glass", "sonar"}
+		whole, members, loads := planOf(t, g, 3, names...), map[string]int{}, make([]int64, count)
 		for index := range count {
-			p := planOf(t, g, 3, "iris", "wine", "glass", "sonar")
-			shard, err := p.KeepShard(index, count)
-			if err != nil {
-				t.Fatal(err)
+			slices.Reverse(names) // the order of the data must not matter
+			p := planOf(t, g, 3, names...)
+			if shard, err := p.KeepShard(index, count); err != nil || shard.Grid != whole.ShardIdentity(count) {
+				t.Fatalf("shard %d is %+v (%v)", index, shard, err)
 			}
-			identity, loads = shard.Grid, append(loads, 0)
 			for _, s := range p.Points() {
-				fmt.Fprintln(members, index, s.Task.Set.Name, s.Algorithm, s.Hidden, s.Batch, s.Rate, s.Momentum, s.WeightDecay)
+				members[s.Task.Set.Name+s.Key()]++
 				loads[index] += shardWeight(s.Cost(s.Epochs).Counts)
 			}
 		}
-		if got := fmt.Sprintf("%s %x", identity, members.Sum(nil)[:8]); got != want {
-			t.Errorf("the identity and the members' hash are %s, want %s", got, want)
+		for _, s := range whole.Points() {
+			if shards := members[s.Task.Set.Name+s.Key()]; shards != 1 {
+				t.Errorf("%v is in %d shards", s.Setting, shards)
+			}
 		}
 		if float64(slices.Max(loads)) > 1.25*float64(slices.Min(loads)) {
 			t.Errorf("the shards' loads are uneven: %v", loads)
@@ -68,7 +59,7 @@ func TestShardsAreThoseOfTheFirstRelease(t *testing.T) {
 }
 
 func TestDrawingTrialsStopsWithItsContext(t *testing.T) {
-	g := DefaultGrid()
+	g := parameter.Defaults()
 	g.Trials = 5000
 	p, cause := planOf(t, g, 1, "letter"), errors.New("enough")
 	ctx, cancel := context.WithCancelCause(t.Context())

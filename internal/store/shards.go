@@ -77,7 +77,7 @@ func checkShards(parts, all []*Store) error {
 		}
 		remedy := fmt.Sprintf("run the same sweep with --shard I/%d for each, and name every shard's folder", shard.Count)
 		if i := slices.IndexFunc(parts, func(s *Store) bool { return s.LastShard().Count > 0 && s.LastShard().Grid != shard.Grid }); i >= 0 {
-			remedy = fmt.Sprintf("%s and %s are shards of different grids, so give all shards the same data and flags", part.dir, parts[i].dir)
+			remedy = fmt.Sprintf("%s and %s are shards of different grids, so give all shards the same data, flags and version of gradsweep", part.dir, parts[i].dir)
 		}
 		return badinput.New("of %d shards, these are %s; %s", shard.Count, strings.Join(faults, ", and these "), remedy)
 	}

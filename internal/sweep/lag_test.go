@@ -9,6 +9,7 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -17,7 +18,7 @@ import (
 var exhaustive = flag.Bool("exhaustive", false, "measure the lag estimate on more data sets, rates and networks")
 
 // realCurves sweeps a bundled set. The function that it returns gives the batch sizes' slow-downs to a target, after so many epochs.
-func realCurves(t *testing.T, name string, g plan.Grid) (peak float64, slowDowns func(target float64, epochs int) []study.BatchRow) {
+func realCurves(t *testing.T, name string, g api.Grid) (peak float64, slowDowns func(target float64, epochs int) []study.BatchRow) {
 	p := must(plan.New([]plan.Data{{Set: must(dataset.Load(name, dataset.Options{}))}}, g, 1))
 	outcome := must(Run(t.Context(), p, onCPU("", nil)))
 	whole := outcome.Studies[0]
@@ -34,19 +35,19 @@ func realCurves(t *testing.T, name string, g plan.Grid) (peak float64, slowDowns
 	}
 }
 
-func withReLU(g plan.Grid) plan.Grid {
+func withReLU(g api.Grid) api.Grid {
 	g.Gradient, g.Activations, g.Losses, g.Hidden = api.Mean, []string{api.ReLU}, []string{api.CrossEntropy}, [][]int{{64}}
 	return g
 }
 
 // With -exhaustive -v this gives the figures in docs/study.md.
 func TestTheLagEstimateOnRealCurvesCutShort(t *testing.T) {
-	g, names := plan.DefaultGrid(), []string{"vowel", "vehicle"}
+	g, names := parameter.Defaults(), []string{"vowel", "vehicle"}
 	g.Batches, g.Rates, g.Trials, g.Epochs = []int{1, 16, 64, 256}, []float64{1, 0.1, 0.01}, 2, 300
-	grids := []plan.Grid{g}
+	grids := []api.Grid{g}
 	if *exhaustive {
 		g.Rates, g.Trials, g.Epochs = []float64{1, 0.3, 0.1, 0.03, 0.01, 0.003}, 3, 400
-		grids, names = []plan.Grid{g, withReLU(g)}, append(names, "image-segmentation", "pima", "letter")
+		grids, names = []api.Grid{g, withReLU(g)}, append(names, "image-segmentation", "pima", "letter")
 	}
 	var factors []float64
 	withheld := 0
@@ -79,7 +80,7 @@ func TestTheLagEstimateOnRealCurvesCutShort(t *testing.T) {
 
 // After 400 epochs these slow-downs measure 6.2 and 24. The lags within batch 4's first two epochs are 10 and 8.4.
 func TestAnEstimateFromTheFirstEpochsIsWithheld(t *testing.T) {
-	g := withReLU(plan.DefaultGrid())
+	g := withReLU(parameter.Defaults())
 	g.Batches, g.Rates, g.Trials, g.Epochs = []int{4, 1024, 4096}, []float64{1, 0.1}, 2, 20
 	_, slowDowns := realCurves(t, "letter", g)
 	for _, row := range slowDowns(0.9, 20)[1:] {

@@ -12,6 +12,7 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/machine"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/report"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -27,7 +28,7 @@ func must[T any](value T, err error) T {
 
 // twoRates has two runs of 20 epochs, which follow a schedule.
 func twoRates() *plan.Plan {
-	g := plan.DefaultGrid()
+	g := parameter.Defaults()
 	g.Batches, g.Rates, g.Trials, g.Epochs, g.Schedules = []int{16}, []float64{0.1, 0.01}, 1, 20, []string{api.Cosine}
 	return must(plan.New([]plan.Data{{Set: must(dataset.Load("iris", dataset.Options{}))}}, g, 1))
 }

@@ -79,7 +79,7 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	defer s.workers.Close()
 	if s.Out != "" {
 		var err error
-		if s.store, err = store.Create(s.Out, p.Grid.Protocol()); err != nil {
+		if s.store, err = store.Create(s.Out, plan.ProtocolOf(p.Grid)); err != nil {
 			return nil, err
 		}
 		defer s.store.Close() // all that counts is synced; this only tidies and unlocks
@@ -187,7 +187,7 @@ func (s *sweep) announce() {
 // outcome studies the sweep's own runs. Where the folder holds no others, its report has done that already.
 func (s *sweep) outcome(folder Findings) *Outcome {
 	o := &Outcome{
-		Findings: Findings{Protocol: s.plan.Grid.Protocol(), Page: folder.Page, Notices: folder.Notices},
+		Findings: Findings{Protocol: plan.ProtocolOf(s.plan.Grid), Page: folder.Page, Notices: folder.Notices},
 		Jobs:     s.runs.jobs(), Reused: s.runs.reused(), Trained: s.workers.Trained(),
 	}
 	sameAsFolder, runs := 0, map[string][]*store.Run{}

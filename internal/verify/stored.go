@@ -11,6 +11,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
@@ -121,7 +122,7 @@ func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Datas
 		parts := cmp.Or(run.Parts, d.Parts)
 		closed, err := plan.ClosedForm(run.ForTrial(d.Parts, parts), d.Inputs, d.Classes, parts, epochs)
 		switch {
-		case err != nil || whole == nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= plan.MostOfAKind:
+		case err != nil || whole == nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= parameter.MostCount:
 			v.Faults = append(v.Faults, name+" is no run that a sweep could have made")
 			continue
 		case mlp.Digest(whole.State.Weights) != run.Digest:

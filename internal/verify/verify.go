@@ -12,13 +12,14 @@ import (
 	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/schedule"
 )
 
 // Plan trains a plan of one data set on the CPU, on the machine's device, and with each kernel plan remembered for that device.
 func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*Findings, error) {
-	if err := p.Grid.CheckFixedRates(); err != nil {
+	if err := parameter.CheckFixedRates(p.Grid); err != nil {
 		return nil, err
 	}
 	v, err := newVerifier(m)

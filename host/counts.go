@@ -9,6 +9,9 @@ import (
 // Counts is the work that training took, in units that name no machine. [api.Counts] lists its fields.
 type Counts = api.Counts
 
+// CountNames are the JSON names of the counts, in the order of [api.Counts.Fields].
+var CountNames = api.CountNames
+
 // Shape is the size of a task, as a closed form needs it.
 type Shape struct {
 	Inputs, Classes                  int

@@ -3,17 +3,26 @@ package host
 import (
 	"context"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/verify"
 )
 
+// The outcome of a cross-check, and its parts. Package [api] lists their fields.
+type (
+	Verification  = api.Verification
+	RunCheck      = api.RunCheck
+	Outcome       = api.Outcome
+	GradientCheck = api.GradientCheck
+)
+
 // Verify trains a grid on the CPU and on the machine's device, "opencl" by default, and compares the
-// two. It also checks any kernel plans remembered for the grid. A difference is no error: see [Verification.Equal].
+// two. It also checks any kernel variants remembered for the grid. A difference is no error: see [api.Verification.Equal].
 func Verify(ctx context.Context, data *Data, grid Grid, machine Machine) (*Verification, error) {
 	p, err := newPlan([]*Data{data}, grid, 1)
 	if err != nil {
 		return nil, err
 	}
-	return verificationOf(verify.Plan(ctx, p, machine.internal()))
+	return verify.Plan(ctx, p, machine.internal())
 }
 
 // VerifyStoredOptions are the choices of [VerifyStored].
@@ -29,7 +38,7 @@ type VerifyStoredOptions struct {
 }
 
 // VerifyStored cross-checks the sweep in a folder, by training its runs again on a trainer other
-// than the one that made them. A difference, or a lost result, is no error: see [Verification.Equal].
+// than the one that made them. A difference, or a lost result, is no error: see [api.Verification.Equal].
 func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) (*Verification, error) {
 	if err := checkLoaded(options.Data); err != nil {
 		return nil, err
@@ -38,5 +47,5 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 	for _, d := range options.Data {
 		stored.Given = append(stored.Given, d.set)
 	}
-	return verificationOf(verify.Stored(ctx, dir, stored))
+	return verify.Stored(ctx, dir, stored)
 }

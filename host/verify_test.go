@@ -120,7 +120,7 @@ func TestVerifyStoredFindsDoctoring(t *testing.T) {
 		last := mustSweep(t, smallGrid(), SweepOptions{Out: dir}).Runs[7]
 		stored, err := store.Create(dir, plan.ProtocolOf(smallGrid()))
 		noError(t, err)
-		run, err := stored.Load("iris", mlp.Setting(last.Setting), last.Trial, 20)
+		run, err := stored.Load("iris", &store.Run{Setting: mlp.Setting(last.Setting), Trial: last.Trial}, 20, false)
 		noError(t, err)
 		doctor(run)
 		noError(t, errors.Join(stored.Put("iris", run), stored.Close()))
@@ -177,5 +177,5 @@ func TestVerifyChecksRememberedPlans(t *testing.T) {
 	}}
 	gpu := &fakeGPU{name: "Fake", remembered: []mlp.Trainer{&fakeGPU{}, wrong}}
 	v, err := Verify(t.Context(), named(t, "iris")[0], VerifyGrid(), machineWith("", gpu))
-	wantVerdict(t, v, err, false, "cpu and Fake, remembered plan 2 disagree", "(and 5 more)")
+	wantVerdict(t, v, err, false, "cpu and Fake, remembered variant 2 disagree", "(and 5 more)")
 }

@@ -3,6 +3,18 @@ package host
 import (
 	"runtime/debug"
 	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/modelfile"
+	"github.com/gradsweep/gradsweep/internal/store"
+)
+
+const (
+	// ArithmeticVersion changes only with a change in some run's bits.
+	ArithmeticVersion = mlp.ArithmeticVersion
+	// StoreFormat and ModelFormat are the latest formats that can be read. All earlier ones can be too.
+	StoreFormat = store.Version
+	ModelFormat = modelfile.Version
 )
 
 const modulePath = "github.com/gradsweep/gradsweep"

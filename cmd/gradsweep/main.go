@@ -16,9 +16,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/mlp"
-	"github.com/gradsweep/gradsweep/internal/modelfile"
-	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 func main() { os.Exit(run(os.Args)) }
@@ -45,7 +42,7 @@ the same bits and the same operation counts on both.
    gradsweep verify letter
    gradsweep fit wine --model wine.safetensors`,
 		Version: fmt.Sprintf("%s (arithmetic %d, store format %d, model format %d)",
-			host.Version(), mlp.ArithmeticVersion, store.Version, modelfile.Version),
+			host.Version(), host.ArithmeticVersion, host.StoreFormat, host.ModelFormat),
 		Commands: []*cli.Command{
 			sweepCommand(), verifyCommand(), fitCommand(), trainCommand(), predictCommand(), exportCommand(),
 			reportCommand(), mergeCommand(), costCommand(), dataCommand(), devicesCommand(), benchCommand(), completionCommand(),

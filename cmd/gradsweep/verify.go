@@ -12,8 +12,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 func verifyCommand() *cli.Command {
@@ -123,7 +121,7 @@ func writeVerification(p *page, v *host.Verification) {
 		p.line("fault in the store: %s", fault)
 	}
 	for _, g := range v.Gradients {
-		p.line("gradient of %v (%s, %s) against float64: relative error %.1e, allowed %.0e", mlp.Network(g.Network), g.Activation, g.Loss, g.Error, g.Tolerance)
+		p.line("gradient of %v against float64: relative error %.1e, allowed %.0e", g, g.Error, g.Tolerance)
 	}
 	p.line("%s", v.Verdict)
 }
@@ -138,8 +136,8 @@ func sideBySide(r host.RunCheck) [][]string {
 		both("digest", func(o host.Outcome) string { return o.Digest[:min(len(o.Digest), shownDigits)] }),
 		both("best epoch", func(o host.Outcome) string { return strconv.Itoa(o.BestEpoch) }),
 	}
-	count := func(c host.Counts, i int) string { return grouped(*(*mlp.Counts)(&c).Fields()[i]) }
-	for i, name := range api.CountNames {
+	count := func(c host.Counts, i int) string { return grouped(*c.Fields()[i]) }
+	for i, name := range host.CountNames {
 		rows = append(rows, []string{"  " + strings.ReplaceAll(name, "_", " "), count(r.Reference.Counts, i), count(r.Other.Counts, i), count(r.ClosedForm, i)})
 	}
 	return append(rows, both("seconds", func(o host.Outcome) string {

@@ -40,7 +40,7 @@ func (sp specimen) recover(t *testing.T, log []byte, from, to int) []string {
 	check(t, os.WriteFile(sp.path, log, 0o666))
 	s := create(t, sp.dir)
 	for trial := range specimenRuns {
-		run, err := s.Load(iris.Name, setting(1, 0.1), trial, 20)
+		run, err := load(s, iris.Name, setting(1, 0.1), trial, 20)
 		check(t, err)
 		if touched := from < sp.bounds[trial+1] && to > sp.bounds[trial]; touched != (run == nil) {
 			t.Fatalf("bytes %d to %d: trial %d touched %t, lost %t", from, to, trial, touched, run == nil)
@@ -129,7 +129,7 @@ func TestDamagedRunIsNamed(t *testing.T) {
 		t.Errorf("the damage is %q", damage)
 	}
 	equal(t, before, contents(t, sp.dir))
-	_, err := early.Load(iris.Name, setting(1, 0.1), 2, 20)
+	_, err := load(early, iris.Name, setting(1, 0.1), 2, 20)
 	mentions(t, err, "checksum")
 }
 

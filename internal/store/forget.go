@@ -5,25 +5,25 @@ import (
 	"slices"
 )
 
-// Forget removes the results of the planned runs that are no longer than their plans, from whichever device.
+// Forget removes the results of the planned runs that are no longer than their goals, from whichever device.
 // A kill leaves all of them or none.
-func (s *Store) Forget(plans ...Plan) error {
+func (s *Store) Forget(goals ...Goal) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if err := s.writable(); err != nil {
 		return err
 	}
 	limits := map[runID]int{}
-	for _, p := range plans {
+	for _, p := range goals {
 		id := idOf(p.Dataset, p.Setting, 0)
 		for id.trial = range p.Trials {
-			if limits[id] = p.Epochs; s.plans[id] != nil {
-				s.plans[id].Stored = 0
+			if limits[id] = p.Epochs; s.goals[id] != nil {
+				s.goals[id].Stored = 0
 			}
 		}
 	}
 	// This comes first, or after a kill the results would seem lost.
-	if err := s.writePlans(); err != nil {
+	if err := s.writeGoals(); err != nil {
 		return err
 	}
 	before := s.index.waste

@@ -27,7 +27,7 @@ func TestForget(t *testing.T) {
 		s, err := Open(dir)
 		must(err)
 		defer s.Close()
-		run, err := s.Load("d", mlp.Setting{}, trial, epochs)
+		run, err := load(s, "d", mlp.Setting{}, trial, epochs)
 		must(err)
 		return run != nil
 	}
@@ -41,7 +41,7 @@ func TestForget(t *testing.T) {
 			must(os.Mkdir(s.path(asideName), 0o777))
 			defer os.Remove(s.path(asideName))
 		}
-		return s.Forget(Plan{Dataset: "d", Trials: 1, Epochs: 5}, Plan{Dataset: "absent", Trials: 1, Epochs: 5})
+		return s.Forget(Goal{Dataset: "d", Trials: 1, Epochs: 5}, Goal{Dataset: "absent", Trials: 1, Epochs: 5})
 	}
 
 	if err := forget(false); err == nil || !held(0, 3) {

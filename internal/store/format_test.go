@@ -44,7 +44,7 @@ func fill(t *testing.T, v reflect.Value, next *int) {
 func TestEveryFieldIsStored(t *testing.T) {
 	var run Run
 	fill(t, reflect.ValueOf(&run).Elem(), new(int))
-	run.Short = false // the plans hold it
+	run.Short = false // the goals hold it
 	s := create(t, t.TempDir())
 	check(t, s.Put(iris.Name, &run))
 	holds(t, open(t, s.dir), iris.Name, &run)
@@ -156,10 +156,10 @@ func TestVersion1StillOpens(t *testing.T) {
 
 func TestPlansOfVersion1StillOpen(t *testing.T) {
 	short, unbegun := madeUpRun(setting(1, 0.1), 0, 5, 5, 19), setting(90, 0.1)
-	if current := fmt.Sprint("../../testdata/plans-v", plansVersion); *writeFixture && os.Mkdir(current, 0o777) == nil {
+	if current := fmt.Sprint("../../testdata/plans-v", goalsVersion); *writeFixture && os.Mkdir(current, 0o777) == nil {
 		s := create(t, current)
 		check(t, s.Put(iris.Name, short))
-		check(t, s.Plan(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Plan{iris.Name, short.Setting, 1, 5, true}, Plan{iris.Name, unbegun, 2, 40, false}))
+		check(t, s.SetGoals(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Goal{iris.Name, short.Setting, 1, 5, true}, Goal{iris.Name, unbegun, 2, 40, false}))
 		check(t, s.Close())
 		check(t, os.Remove(s.path(lockName)))
 	}

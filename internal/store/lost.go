@@ -13,25 +13,25 @@ func (s *Store) Lost() (lost []string) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
 	reached := s.reached()
-	for _, id := range s.plannedIDs() {
-		if plan := s.plans[id]; reached[id] < plan.Stored {
-			lost = append(lost, fmt.Sprintf("%s (%d of %d epochs are left)", mlp.RunName(id.dataset, plan.setting, id.trial), reached[id], plan.Stored))
+	for _, id := range s.goalIDs() {
+		if goal := s.goals[id]; reached[id] < goal.Stored {
+			lost = append(lost, fmt.Sprintf("%s (%d of %d epochs are left)", mlp.RunName(id.dataset, goal.setting, id.trial), reached[id], goal.Stored))
 		}
 	}
-	if missing := s.plannedSweeps - len(s.index.sweeps); missing > 0 {
+	if missing := s.expectedSweeps - len(s.index.sweeps); missing > 0 {
 		lost = append(lost, "the record of "+english.Count(missing, "sweep"))
 	}
-	if missing := s.runsOfUnplannedSweeps() - s.knownRuns(); missing > 0 {
+	if missing := s.runsOfSweepsWithoutGoals() - s.knownRuns(); missing > 0 {
 		lost = append(lost, english.Count(missing, "finished run"))
 	}
 	return lost
 }
 
-// runsOfUnplannedSweeps is the least number of runs that the first release's sweeps have left. It kept only their count.
-func (s *Store) runsOfUnplannedSweeps() (least int) {
+// runsOfSweepsWithoutGoals is the least number of runs that the sweeps with no stored goals have left. They kept only a count.
+func (s *Store) runsOfSweepsWithoutGoals() (least int) {
 	counted, byGrid := map[Shard]bool{}, map[string]int{}
 	for _, sweep := range s.index.sweeps {
-		if sweep.Planned || !sweep.Done {
+		if sweep.HasGoals || !sweep.Done {
 			continue
 		}
 		if sweep.Shard.Count > 0 && !counted[sweep.Shard] { // shards of one grid have no run in common
@@ -44,7 +44,7 @@ func (s *Store) runsOfUnplannedSweeps() (least int) {
 }
 
 func (s *Store) knownRuns() int {
-	known := maps.Clone(s.plans)
+	known := maps.Clone(s.goals)
 	for h := range s.index.histories {
 		known[h.id] = nil
 	}
@@ -55,5 +55,5 @@ func (s *Store) knownRuns() int {
 // Its runs may not show that, if it was between two rounds.
 func (s *Store) Unfinished() bool {
 	latest := s.LatestSweep()
-	return latest.Planned && !latest.Done
+	return latest.HasGoals && !latest.Done
 }

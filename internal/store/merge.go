@@ -53,15 +53,15 @@ func Merge(ctx context.Context, dirs []string, out string, warn func(damage stri
 	return whole, nil
 }
 
-// takeIn saves the parts' plans before their results, so that a merge that is cut short cannot pass for whole.
+// takeIn saves the parts' goals before their results, so that a merge that is cut short cannot pass for whole.
 func (s *Store) takeIn(ctx context.Context, parts []*Store) error {
-	s.planUnplanned()
+	s.inferGoals()
 	for _, part := range parts {
-		if err := part.copyPlansTo(s); err != nil {
+		if err := part.copyGoalsTo(s); err != nil {
 			return err
 		}
 	}
-	if err := s.SavePlans(); err != nil {
+	if err := s.SaveGoals(); err != nil {
 		return err
 	}
 	for _, part := range parts {
@@ -71,11 +71,11 @@ func (s *Store) takeIn(ctx context.Context, parts []*Store) error {
 	}
 	// These are counted anew, since a longer checkpoint from one folder may have replaced a shorter one from another.
 	for _, part := range parts {
-		for id := range part.plans {
-			s.plans[id].Stored = 0
+		for id := range part.goals {
+			s.goals[id].Stored = 0
 		}
 	}
-	return s.SavePlans()
+	return s.SaveGoals()
 }
 
 // eachResult visits a data set's results with their weights: of each run, every length that is stored.
@@ -113,8 +113,8 @@ func (s *Store) copyResultsTo(ctx context.Context, whole *Store) error {
 	return nil
 }
 
-// copyPlansTo copies the data sets and the sweeps too.
-func (s *Store) copyPlansTo(whole *Store) error {
+// copyGoalsTo copies the data sets and the sweeps too.
+func (s *Store) copyGoalsTo(whole *Store) error {
 	for _, d := range s.Datasets() {
 		if err := whole.AddDataset(d); err != nil {
 			return err
@@ -125,10 +125,10 @@ func (s *Store) copyPlansTo(whole *Store) error {
 			return err
 		}
 	}
-	s.planUnplanned()
-	for id, plan := range s.plans {
-		if earlier := whole.plans[id]; earlier == nil || cmp.Or(cmp.Compare(plan.Made, earlier.Made), cmp.Compare(plan.Stored, earlier.Stored)) >= 0 {
-			whole.plans[id] = plan
+	s.inferGoals()
+	for id, goal := range s.goals {
+		if earlier := whole.goals[id]; earlier == nil || cmp.Or(cmp.Compare(goal.Made, earlier.Made), cmp.Compare(goal.Stored, earlier.Stored)) >= 0 {
+			whole.goals[id] = goal
 		}
 	}
 	return nil
@@ -157,7 +157,7 @@ func checkAgreement(ctx context.Context, folders []*Store) error {
 				state, key := &run.State, d.Name+Key(s.Protocol(), d, run)
 				outcome := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, mlp.Digest(state.Weights), state.BestEpoch, state.Holdout, state.Test, state.Ledger)))
 				other := conflict(fmt.Sprint(key, " at ", state.Epoch()), s, outcome)
-				if other == "" && run.Status() != Interrupted { // two runs with the same plan must end alike
+				if other == "" && run.Status() != Interrupted { // two runs with the same goal must end alike
 					other = conflict(fmt.Sprint(key, " until ", run.Planned), s, outcome)
 				}
 				if other != "" {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 // Protocol is what the folder's runs share.
@@ -48,7 +46,7 @@ func (s *Store) Sweeps() []Sweep {
 func (s *Store) Damage() []string { return slices.Clone(s.damage) }
 
 // Runs returns a result for each run that is stored or planned, without weights: the longest
-// finished one or, if that falls short of the run's plan, an interrupted one. The order is
+// finished one or, if that falls short of the run's goal, an interrupted one. The order is
 // by algorithm, hidden layers, batch, falling rate, other settings and trial.
 // An inexact result has a key of its own, and follows the exact one.
 func (s *Store) Runs(ctx context.Context, dataset string) ([]*Run, error) {
@@ -59,14 +57,14 @@ func (s *Store) Runs(ctx context.Context, dataset string) ([]*Run, error) {
 		return nil, err
 	}
 	results := map[runID][]*Run{}
-	for id := range s.plans {
+	for id := range s.goals {
 		if id.dataset == dataset {
 			results[id] = nil
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(held.runs)) {
 		h := held.runs[key]
-		if r, found := h.reported(s.plans[h.id]); found && h.current {
+		if r, found := h.reported(s.goals[h.id]); found && h.current {
 			run, err := s.readRun(r, curvesPart)
 			if err = cmp.Or(context.Cause(ctx), err); err != nil {
 				return nil, err
@@ -76,19 +74,15 @@ func (s *Store) Runs(ctx context.Context, dataset string) ([]*Run, error) {
 	}
 	runs := make([]*Run, 0, len(results))
 	for id, ofOneRun := range results {
-		runs = append(runs, judge(ofOneRun, s.plans[id])...)
+		runs = append(runs, withGoal(ofOneRun, s.goals[id])...)
 	}
 	slices.SortFunc(runs, compareRuns)
 	return runs, nil
 }
 
-// Load returns, with weights, the exact result that has come furthest without passing epochs, or nil.
-func (s *Store) Load(dataset string, setting mlp.Setting, trial, epochs int) (*Run, error) {
-	return s.LoadLike(dataset, &Run{Setting: setting, Trial: trial}, epochs, false)
-}
-
-// LoadLike is Load for the key of the given run, which may be an inexact one. It can pass over results that lack some curve.
-func (s *Store) LoadLike(dataset string, like *Run, epochs int, needAllCurves bool) (*Run, error) {
+// Load returns, with weights, the result with the given run's key that has come furthest without passing epochs, or nil.
+// It can pass over results that lack some curve.
+func (s *Store) Load(dataset string, like *Run, epochs int, needAllCurves bool) (*Run, error) {
 	return s.loadChosen(dataset, like, needAllCurves, func(h *history) (result, bool) { return h.furthest(epochs) })
 }
 

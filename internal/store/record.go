@@ -65,8 +65,8 @@ type Sweep struct {
 	// Runs is how many it was asked for, and Done says that it took them all to their ends.
 	Runs int  `json:"runs,omitempty"`
 	Done bool `json:"done,omitempty"`
-	// Planned says that it kept its plans beside the log, as the first release did not.
-	Planned bool `json:"planned,omitempty"`
+	// HasGoals says that it kept its goals beside the log. Records of format 1 may lack it.
+	HasGoals bool `json:"planned,omitempty"`
 	// Covers is the Grid of the folder's last shard, if this sweep takes all of that grid.
 	Covers string `json:"covers,omitempty"`
 }
@@ -97,7 +97,7 @@ type Run struct {
 	// FullHoldout and FullTest are perfect scores under the balanced metric, or in a regression. Otherwise they are 0, and a score counts rows.
 	FullHoldout int32 `json:"full_holdout,omitempty"`
 	FullTest    int32 `json:"full_test,omitempty"`
-	// Short says that a policy ended the run before the epochs that its sweep allowed. The plans hold it, and not the log.
+	// Short says that a policy ended the run before the epochs that its sweep allowed. The goals hold it, and not the log.
 	Short bool `json:"-"`
 	// State has no weights where only curves and counts were asked for.
 	State mlp.State `json:"-"`

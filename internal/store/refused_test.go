@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
 )
 
 // refusedUntouched checks that an attempt is refused in the given words, and leaves the folder as it was.
@@ -12,7 +14,7 @@ func refusedUntouched(t *testing.T, dir string, attempt func() error, words ...s
 	t.Helper()
 	before := contents(t, dir)
 	err := attempt()
-	if _, ok := errors.AsType[*RefusedError](err); !ok {
+	if !errors.Is(err, badinput.Err) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 	mentions(t, err, append(words, dir)...)
@@ -78,7 +80,7 @@ func TestUnwritableFolderFailsAtOnce(t *testing.T) {
 	check(t, os.WriteFile(file, nil, 0o666))
 	_, err := Create(filepath.Join(file, "out"), testProtocol)
 	mentions(t, err, "cannot keep results in", "--out")
-	if _, refused := errors.AsType[*RefusedError](err); refused {
+	if errors.Is(err, badinput.Err) {
 		t.Errorf("an I/O error is called a refusal: %v", err)
 	}
 }

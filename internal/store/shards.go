@@ -90,7 +90,7 @@ func (s *Store) checkWhole() error {
 	if lost := s.Lost(); len(lost) > 0 {
 		return refuse(s.dir, remedy, "has lost %s", english.Some(lost, "; ", 3))
 	}
-	if s.damaged || s.plansLost {
+	if s.damaged || s.goalsLost {
 		return refuse(s.dir, remedy, "is damaged")
 	}
 	return nil

@@ -8,12 +8,21 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
 )
 
 // Version is that of the format written, and the latest that can be read.
 const Version = 1
 
 var errClosed = errors.New("the store is closed")
+
+const useAnotherFolder = "choose another folder with --out"
+
+// refuse says that a folder cannot be used as asked, and so was left as it is. The reason follows the folder's name.
+func refuse(dir, remedy, reason string, args ...any) error {
+	return badinput.New("%s %s: %s", dir, fmt.Sprintf(reason, args...), remedy)
+}
 
 // Store is the stored state in a folder of results. It is safe for concurrent use.
 type Store struct {
@@ -31,10 +40,10 @@ type Store struct {
 	// compactAbove holds back compaction after it has failed.
 	compactAbove int64
 
-	plans map[runID]*runPlan
-	// plannedSweeps is how many sweeps the plans file says that the log holds. plansLost says that there should be such a file.
-	plannedSweeps int
-	plansLost     bool
+	goals map[runID]*runGoal
+	// expectedSweeps is how many sweeps the goals file says that the log holds. goalsLost says that there should be such a file.
+	expectedSweeps int
+	goalsLost      bool
 }
 
 // logFile is an *os.File, or a test's failing one.
@@ -105,8 +114,8 @@ func (s *Store) load(flags int) (versionStated bool, err error) {
 	if versionStated, err = s.checkVersion(); err != nil {
 		return false, err
 	}
-	// A writer changes the log first, so in this order a reader never sees plans that are ahead of it.
-	plans, err := s.readPlans()
+	// A writer changes the log first, so in this order a reader never sees goals that are ahead of it.
+	goals, err := s.readGoals()
 	if err != nil {
 		return false, err
 	}
@@ -122,7 +131,7 @@ func (s *Store) load(flags int) (versionStated bool, err error) {
 	if err := s.scan(info.Size()); err != nil {
 		return false, err
 	}
-	s.adoptPlans(plans)
+	s.adoptGoals(goals)
 	if !versionStated && s.index.protocol != nil {
 		s.damage = append(s.damage, fmt.Sprintf("%s is missing or garbled; the records are of version %d", s.path(versionName), Version))
 	}
@@ -142,7 +151,7 @@ func (s *Store) load(flags int) (versionStated bool, err error) {
 // abandon closes a store that failed to open. Unless the error is a refusal, it is formatted with the folder's name.
 func (s *Store) abandon(err error, format string) error {
 	_ = s.Close() // the first error is the one that matters
-	if _, refused := errors.AsType[*RefusedError](err); refused {
+	if errors.Is(err, badinput.Err) {
 		return err
 	}
 	return fmt.Errorf(format, s.dir, err)

@@ -93,7 +93,7 @@ func irisRuns(t *testing.T, s *Store) []*Run {
 // holds checks that the store gives a run back whole.
 func holds(t *testing.T, s *Store, dataset string, want *Run) {
 	t.Helper()
-	got, err := s.LoadLike(dataset, want, want.State.Epoch(), false)
+	got, err := s.Load(dataset, want, want.State.Epoch(), false)
 	check(t, err)
 	equal(t, want, got)
 }
@@ -181,7 +181,7 @@ func TestWhichResultIsKept(t *testing.T) {
 				equal(t, 1, len(runs))
 				equal(t, c.furthest, stageOf(runs[0]))
 				for epochs, want := range c.load {
-					run, err := s.Load(iris.Name, setting(1, 0.1), 0, epochs)
+					run, err := load(s, iris.Name, setting(1, 0.1), 0, epochs)
 					check(t, err)
 					equal(t, want, stageOf(run))
 				}
@@ -207,7 +207,7 @@ func TestInexactRunsAreKeptApart(t *testing.T) {
 	s, inexact := create(t, dir), finishedRun(0)
 	inexact.Device, inexact.State.Inexact = "Odd GPU", true
 	check(t, s.Put(iris.Name, inexact))
-	run, err := s.Load(iris.Name, inexact.Setting, 0, 20)
+	run, err := load(s, iris.Name, inexact.Setting, 0, 20)
 	check(t, err)
 	equal(t, (*Run)(nil), run)
 	check(t, s.Put(iris.Name, finishedRun(0)))
@@ -229,7 +229,7 @@ func TestCheckpointsDoNotPileUp(t *testing.T) {
 				if err := s.Put(iris.Name, madeUpRun(setting(1, 0.1), trial, epoch, saves, weights)); err != nil {
 					t.Error(err)
 				}
-				if run, err := s.Load(iris.Name, setting(1, 0.1), trial, saves); err != nil || run.State.Epoch() != epoch {
+				if run, err := load(s, iris.Name, setting(1, 0.1), trial, saves); err != nil || run.State.Epoch() != epoch {
 					t.Errorf("trial %d was not read back at epoch %d: %v", trial, epoch, err)
 				}
 			}
@@ -290,7 +290,7 @@ func TestMisuseIsAnError(t *testing.T) {
 	equal(t, 0, len(irisRuns(t, open(t, s.dir))))
 	readOnly := open(t, s.dir).Put(iris.Name, finishedRun(0))
 	check(t, s.Close())
-	_, closed := s.Load(iris.Name, setting(1, 0.1), 0, 1)
+	_, closed := load(s, iris.Name, setting(1, 0.1), 0, 1)
 	mentions(t, unknown, `no data set named "wine"`)
 	mentions(t, unstorable, "NaN")
 	mentions(t, readOnly, "only for reading")
@@ -338,4 +338,8 @@ func BenchmarkPut(b *testing.B) {
 		run.Trial++
 		check(b, s.Put(iris.Name, run))
 	}
+}
+
+func load(s *Store, dataset string, setting mlp.Setting, trial, epochs int) (*Run, error) {
+	return s.Load(dataset, &Run{Setting: setting, Trial: trial}, epochs, false)
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -20,10 +22,10 @@ const (
 // autoRates is the policy of --rates auto. All its searches share their rounds.
 type autoRates struct {
 	tasks []*taskSearches
-	low   bool
-	// setTarget is told what each pilot finds.
-	setTarget func(t *plan.Task, target float64)
-	begun     bool
+	plan  *plan.Plan
+	// pilotTargets is told what each pilot finds, by the data's hash.
+	pilotTargets map[string]float64
+	begun        bool
 	// longest is the most epochs that a notice has named.
 	longest int
 }
@@ -45,11 +47,15 @@ type pointSearch struct {
 	over    bool
 }
 
-// newAutoRates searches for a target or, if that is 0, for those that pilots set.
-func newAutoRates(p *plan.Plan, target float64, setTarget func(*plan.Task, float64)) *autoRates {
-	a := &autoRates{low: p.Grid.LowTarget, setTarget: setTarget}
+// newAutoRates searches for the record's target or, if that is 0, for those that pilots set. It notes those in the record.
+func newAutoRates(p *plan.Plan, record *store.Sweep) (Policy, error) {
+	if record.Shard.Count > 0 && record.Target == 0 {
+		return nil, badinput.New("--shard with --rates auto needs a --target, since each shard's pilot would set another: give an accuracy, such as 0.9")
+	}
+	record.AutoRates, record.PilotTargets = true, map[string]float64{}
+	a := &autoRates{plan: p, pilotTargets: record.PilotTargets}
 	for _, task := range p.Tasks {
-		t := &taskSearches{Task: task, target: target}
+		t := &taskSearches{Task: task, target: record.Target}
 		smallest := slices.MinFunc(task.Points, func(a, b *plan.Point) int { return cmp.Compare(a.Batch, b.Batch) }).Batch
 		for _, point := range task.Points {
 			if point.Search {
@@ -58,7 +64,12 @@ func newAutoRates(p *plan.Plan, target float64, setTarget func(*plan.Task, float
 		}
 		a.tasks = append(a.tasks, t)
 	}
-	return a
+	return a, nil
+}
+
+func (a *autoRates) Needs() Needs {
+	settings, trials := english.Count(len(a.plan.Points()), "setting"), english.Count(a.plan.Grid.Trials, "trial")
+	return Needs{LongerRuns: true, ReuseToldOnce: true, Announcement: fmt.Sprintf("searching for the rates of %s, in %s each", settings, trials)}
 }
 
 func (a *autoRates) Next(curves Curves) (round Round) {
@@ -69,12 +80,12 @@ func (a *autoRates) Next(curves Curves) (round Round) {
 				round.Goals = append(round.Goals, Goal{point, point.Epochs})
 			}
 		}
-		goals := t.next(curves, a.low)
+		goals := t.next(curves, a.plan.Grid.LowTarget)
 		if len(goals) == 0 && t.target == 0 && len(t.searches) > 0 {
-			t.endPilot(curves, a.low)
-			a.setTarget(t.Task, t.target)
+			t.endPilot(curves, a.plan.Grid.LowTarget)
+			a.pilotTargets[t.Set.Hash] = t.target
 			notices = append(notices, fmt.Sprintf("the pilot on %s sets the target at %.2f%%", t.Set.Name, 100*t.target))
-			goals, a.longest = t.next(curves, a.low), 0
+			goals, a.longest = t.next(curves, a.plan.Grid.LowTarget), 0
 		}
 		round.Goals = append(round.Goals, goals...)
 	}

@@ -54,7 +54,7 @@ func (s *sweep) enterFolder() error {
 				all = append(all, Goal{candidate, p.Limit})
 			}
 		}
-		if err := s.store.Forget(plansOf(all)...); err != nil {
+		if err := s.store.Forget(storedGoals(all)...); err != nil {
 			return err
 		}
 	}
@@ -73,23 +73,23 @@ func (s *sweep) saveRecord() error {
 	if err := s.store.AddSweep(s.record); err != nil {
 		return err
 	}
-	return s.store.SavePlans()
+	return s.store.SaveGoals()
 }
 
-func plansOf(goals []Goal) (plans []store.Plan) {
+func storedGoals(goals []Goal) (stored []store.Goal) {
 	for _, g := range goals {
-		plans = append(plans, store.Plan{Dataset: g.Task.Set.Name, Setting: g.Setting, Trials: len(g.Task.Trials), Epochs: g.Until, Short: g.Until < g.Epochs})
+		stored = append(stored, store.Goal{Dataset: g.Task.Set.Name, Setting: g.Setting, Trials: len(g.Task.Trials), Epochs: g.Until, Short: g.Until < g.Epochs})
 	}
-	return plans
+	return stored
 }
 
-// resume stores a round's plans, gives its jobs what the store holds of them, and returns those with training left.
+// resume stores a round's goals, gives its jobs what the store holds of them, and returns those with training left.
 func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*mlp.Job, error) {
 	if s.store == nil {
 		return jobs, nil
 	}
 	s.runs.saver.Flush()
-	if err := s.store.Plan(s.record.Began, plansOf(goals)...); err != nil {
+	if err := s.store.SetGoals(s.record.Began, storedGoals(goals)...); err != nil {
 		return nil, err
 	}
 	asked, adopted := len(jobs), map[*mlp.Job]bool{}
@@ -112,7 +112,7 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 		}
 		jobs = slices.DeleteFunc(jobs, (*mlp.Job).Finished)
 	}
-	if s.plan.Grid.AutoRates { // it has many rounds, so the total is given at the end
+	if s.needs.ReuseToldOnce {
 		return jobs, nil
 	}
 	if reused := asked - len(jobs); len(adopted) > reused {
@@ -123,12 +123,11 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 	return jobs, nil
 }
 
-// load finds the stored result that takes a run furthest towards its goal. A search may pass
-// the goal, up to its cap, since it would otherwise train the start of a stored run again.
+// load finds the stored result that takes a run furthest towards its goal, or past it if the policy allows.
 func (s *sweep) load(e *entry, like *store.Run) (*store.Run, error) {
 	job := e.job
-	stored, err := s.store.LoadLike(e.dataset(), like, job.Until, job.AllCurves)
-	if err != nil || !s.plan.Grid.AutoRates || stored != nil && (&mlp.Job{State: stored.State, Until: job.Until}).Finished() {
+	stored, err := s.store.Load(e.dataset(), like, job.Until, job.AllCurves)
+	if err != nil || !s.needs.LongerRuns || stored != nil && (&mlp.Job{State: stored.State, Until: job.Until}).Finished() {
 		return stored, err
 	}
 	longer, err := s.store.LoadLonger(e.dataset(), like, job.Until, e.point.Limit, job.AllCurves)

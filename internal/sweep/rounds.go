@@ -16,6 +16,16 @@ type Policy interface {
 	Next(Curves) Round
 }
 
+// Needs is what a policy asks of its sweep. A policy that asks anything has a method Needs() Needs.
+type Needs struct {
+	// LongerRuns takes a stored run that has passed its goal, up to its point's Limit, rather than train its start again.
+	LongerRuns bool
+	// ReuseToldOnce says how many runs were reused at the end, and not in each of many rounds.
+	ReuseToldOnce bool
+	// Announcement takes the place of the number of runs and their cost, where the plan does not give those.
+	Announcement string
+}
+
 // Curves gives a point's runs so far, by trial and up to its last goal. They hold only the hold-out
 // curves, the counts and how each run ended. So a policy that looks at nothing
 // else makes the same decisions on every device, at every speed, and after an interrupt.
@@ -48,9 +58,8 @@ func (s *sweep) train(ctx context.Context) (err error) {
 			s.record.Done = err == nil
 		}()
 	}
-	policy := s.policy()
 	for {
-		round := policy.Next(s.runs.curves)
+		round := s.Policy.Next(s.runs.curves)
 		if round.Notice != "" {
 			s.Notice(round.Notice)
 		}
@@ -67,15 +76,19 @@ func (s *sweep) train(ctx context.Context) (err error) {
 	}
 }
 
-func (s *sweep) policy() Policy {
+// choosePolicy sets the policy that the grid asks for, unless the caller has given one, and learns its needs.
+func (s *sweep) choosePolicy() (err error) {
 	switch {
 	case s.Policy != nil:
-		return s.Policy
 	case s.plan.Grid.AutoRates:
-		s.record.PilotTargets = map[string]float64{}
-		return newAutoRates(s.plan, s.Target, func(t *plan.Task, target float64) { s.record.PilotTargets[t.Set.Hash] = target })
+		s.Policy, err = newAutoRates(s.plan, &s.record)
+	default:
+		s.Policy = &extension{points: s.plan.Points()}
 	}
-	return &extension{points: s.plan.Points()}
+	if needy, ok := s.Policy.(interface{ Needs() Needs }); ok {
+		s.needs = needy.Needs()
+	}
+	return err
 }
 
 // extension trains every point for its epochs. Then it doubles those of the points whose curves are still rising, up to their limits.

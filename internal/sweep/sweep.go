@@ -60,6 +60,7 @@ type sweep struct {
 	plan    *plan.Plan
 	workers *machine.Workers
 	runs    *runTable
+	needs   Needs
 	store   *store.Store // nil if nothing is written
 	record  store.Sweep
 }
@@ -68,7 +69,7 @@ type sweep struct {
 // context's cause; so it does with any failure during training. Other errors come with no outcome.
 func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	s := &sweep{Options: options, plan: p}
-	s.record = store.Sweep{Command: s.Command, Version: s.Version, Began: time.Now(), Target: s.Target, Planned: true, AutoRates: p.Grid.AutoRates}
+	s.record = store.Sweep{Command: s.Command, Version: s.Version, Began: time.Now(), Target: s.Target, HasGoals: true}
 	p.SearchTarget = s.Target
 	if err := s.check(); err != nil {
 		return nil, err
@@ -95,7 +96,7 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	if summary := s.workers.Summary(); summary != "" {
 		s.Notice(summary)
 	}
-	if reused := s.runs.reused(); p.Grid.AutoRates && reused > 0 {
+	if reused := s.runs.reused(); s.needs.ReuseToldOnce && reused > 0 {
 		s.Say("reused %s from %s", english.Count(reused, "finished run"), s.Out)
 	}
 	var folder Findings
@@ -117,9 +118,6 @@ func (s *sweep) check() (err error) {
 	if s.Machine, err = s.Machine.Checked(machine.Auto); err != nil {
 		return err
 	}
-	if s.plan.Grid.AutoRates && s.Shard.Count > 0 && s.Target == 0 {
-		return badinput.New("--shard with --rates auto needs a --target, since each shard's pilot would set another: give an accuracy, such as 0.9")
-	}
 	if _, err = s.plan.Cost(plan.Asked); err == nil {
 		err = CheckTarget(s.Target)
 	}
@@ -129,10 +127,13 @@ func (s *sweep) check() (err error) {
 	return err
 }
 
-// start takes the shard, opens the named devices and draws the trials. It does not touch the folder.
+// start takes the shard, chooses the policy, opens the named devices and draws the trials. It does not touch the folder.
 func (s *sweep) start(ctx context.Context) (err error) {
 	s.runs = newRunTable(s.plan, s.Options)
 	if s.record.Shard, err = s.plan.KeepShard(s.Shard.Index, s.Shard.Count); err != nil {
+		return err
+	}
+	if err := s.choosePolicy(); err != nil {
 		return err
 	}
 	s.record.Runs = len(s.plan.Points()) * s.plan.Grid.Trials
@@ -177,11 +178,7 @@ func (s *sweep) announce() {
 	if s.plan.Extend > 1 {
 		total += " before any is extended"
 	}
-	if s.plan.Grid.AutoRates {
-		s.Say("searching for the rates of %s, in %s each", english.Count(len(s.plan.Points()), "setting"), english.Count(s.plan.Grid.Trials, "trial"))
-		return
-	}
-	s.Say("%s, %s", english.Count(s.record.Runs, "run"), total)
+	s.Notice(cmp.Or(s.needs.Announcement, english.Count(s.record.Runs, "run")+", "+total))
 }
 
 // outcome studies the sweep's own runs. Where the folder holds no others, its report has done that already.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/machine"
@@ -28,7 +29,7 @@ type StoredOptions struct {
 const mostSampled = 16
 
 // Stored trains the runs in a folder again, on a trainer other than the one that made them.
-func Stored(ctx context.Context, dir string, options StoredOptions) (*Findings, error) {
+func Stored(ctx context.Context, dir string, options StoredOptions) (*api.Verification, error) {
 	v, err := newVerifier(options.Machine)
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func Stored(ctx context.Context, dir string, options StoredOptions) (*Findings, 
 		return nil, err
 	}
 	defer stored.Close()
-	v.Faults = stored.Damage()
+	v.Faults = append(v.Faults, stored.Damage()...)
 	for _, lost := range stored.Lost() {
 		v.Faults = append(v.Faults, "the store has lost "+lost)
 	}
@@ -72,8 +73,7 @@ func Stored(ctx context.Context, dir string, options StoredOptions) (*Findings, 
 	if len(v.Runs)+len(v.Faults) == 0 {
 		return nil, errNothingToCheck
 	}
-	v.conclude()
-	return v.Findings, nil
+	return v.conclude(), nil
 }
 
 // dataFor finds the data that a stored set was made from.
@@ -115,7 +115,7 @@ func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Datas
 		if epochs < 1 {
 			continue
 		}
-		whole, err := stored.LoadLike(d.Name, run, epochs, run.State.HasAllCurves())
+		whole, err := stored.Load(d.Name, run, epochs, run.State.HasAllCurves())
 		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, err
 		}
@@ -166,12 +166,13 @@ func (v *verifier) retrain(ctx context.Context, stored *store.Store, set *datase
 	}
 	var fromCPU, fromElsewhere []reference
 	for _, run := range runs {
-		if run, err = stored.LoadLike(set.Name, run, run.State.Epoch(), run.State.HasAllCurves()); err != nil {
+		if run, err = stored.Load(set.Name, run, run.State.Epoch(), run.State.HasAllCurves()); err != nil {
 			return err
 		}
 		trial := trials[run.Trial]
 		job := &mlp.Job{Run: mlp.Run{Setting: run.ForTrial(trials[0].Parts, trial.Parts), Trial: trial, AllCurves: run.State.HasAllCurves()}, State: run.State, Until: run.State.Epoch()}
-		r := reference{job: job, dataset: set.Name, outcome: Outcome{run.Device, run.Digest, job.BestEpoch, job.Counts(), run.Seconds, run.Packed}}
+		outcome := api.Outcome{Device: run.Device, Digest: run.Digest, BestEpoch: job.BestEpoch, Counts: job.Counts(), Seconds: run.Seconds, Packed: run.Packed}
+		r := reference{job: job, dataset: set.Name, outcome: outcome}
 		if run.Device == machine.CPU || run.Device == machine.Plain && !cpuref.Vectorised() {
 			fromCPU = append(fromCPU, r)
 		} else {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/machine"
@@ -19,10 +20,17 @@ import (
 // verifier is one cross-check.
 type verifier struct {
 	machine.Machine
-	*Findings
+	api.Verification
 	cpu     *schedule.Worker
 	workers []*schedule.Worker // set by others
-	// warning guards Findings.inexact, which the devices' goroutines write.
+
+	// unsampled counts the stored runs that could have been trained again, and were not.
+	unsampled int
+	// unfinished counts the stored runs that fall short of their goals.
+	unfinished int
+	// inexact has a line for each device whose self-test came close to the CPU, but not equal.
+	inexact []string
+	// warning guards inexact, which the devices' goroutines write.
 	warning sync.Mutex
 }
 
@@ -31,7 +39,8 @@ func newVerifier(m machine.Machine) (*verifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &verifier{Machine: m, Findings: &Findings{}, cpu: m.Cores()}, nil
+	empty := api.Verification{Runs: []api.RunCheck{}, Gradients: []api.GradientCheck{}, Unchecked: []string{}, Faults: []string{}} // JSON then has [], not null
+	return &verifier{Machine: m, Verification: empty, cpu: m.Cores()}, nil
 }
 
 func (v *verifier) close() { machine.Close(v.workers) }
@@ -68,11 +77,11 @@ func (v *verifier) noteInexact(w *schedule.Worker, reason string) {
 	v.Notice("warning: " + line)
 }
 
-// unheard is the listener that does nothing.
-type unheard struct{}
+// noListener is the listener that does nothing.
+type noListener struct{}
 
-func (unheard) Advanced(*schedule.Worker, *mlp.Job) {}
-func (unheard) Finished(*mlp.Job)                   {}
+func (noListener) Advanced(*schedule.Worker, *mlp.Job) {}
+func (noListener) Finished(*mlp.Job)                   {}
 
 // trainCopies trains the jobs' runs from the start.
 func (v *verifier) trainCopies(ctx context.Context, w *schedule.Worker, jobs []*mlp.Job) ([]*mlp.Job, error) {
@@ -87,14 +96,14 @@ func (v *verifier) trainCopies(ctx context.Context, w *schedule.Worker, jobs []*
 	}
 	scheduler := schedule.New(options)
 	defer scheduler.Close()
-	err := scheduler.Train(ctx, copies, unheard{})
+	err := scheduler.Train(ctx, copies, noListener{})
 	if fault, ok := errors.AsType[*schedule.Fault](err); ok {
 		err = fault // the advice to carry on without the device is no use here
 	}
 	return copies, err
 }
 
-// compareRemembered checks each kernel plan that is remembered for the device, on the first trial of each setting.
+// compareRemembered checks each kernel variant that is remembered for the device, on the first trial of each setting.
 func (v *verifier) compareRemembered(ctx context.Context, references []reference, w *schedule.Worker) error {
 	if !w.OnDevice() {
 		return nil
@@ -104,9 +113,9 @@ func (v *verifier) compareRemembered(ctx context.Context, references []reference
 			continue
 		}
 		for i, trainer := range w.Device.(machine.Device).RememberedFor(r.job.Run) {
-			planned := *w
-			planned.Name, planned.Device = fmt.Sprintf("%s, remembered plan %d", w.Name, i+1), withPlan{w.Device, trainer}
-			if err := v.compare(ctx, []reference{r}, &planned); err != nil {
+			worker := *w
+			worker.Name, worker.Device = fmt.Sprintf("%s, remembered variant %d", w.Name, i+1), withVariant{w.Device, trainer}
+			if err := v.compare(ctx, []reference{r}, &worker); err != nil {
 				return err
 			}
 		}
@@ -114,12 +123,12 @@ func (v *verifier) compareRemembered(ctx context.Context, references []reference
 	return nil
 }
 
-// withPlan is a device that trains with one remembered plan.
-type withPlan struct {
+// withVariant is a device that trains with one remembered variant.
+type withVariant struct {
 	schedule.Device
-	planned mlp.Trainer
+	variant mlp.Trainer
 }
 
-func (d withPlan) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
-	return d.planned.Advance(ctx, jobs, observer)
+func (d withVariant) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
+	return d.variant.Advance(ctx, jobs, observer)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/gradcheck"
 	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
@@ -17,8 +18,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/schedule"
 )
 
-// Plan trains a plan of one data set on the CPU, on the machine's device, and with each kernel plan remembered for that device.
-func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*Findings, error) {
+// Plan trains a plan of one data set on the CPU, on the machine's device, and with each kernel variant remembered for that device.
+func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*api.Verification, error) {
 	if err := parameter.CheckFixedRates(p.Grid); err != nil {
 		return nil, err
 	}
@@ -70,8 +71,7 @@ func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*Findings, erro
 			return nil, err
 		}
 	}
-	v.conclude()
-	return v.Findings, nil
+	return v.conclude(), nil
 }
 
 var errNothingToCheck = errors.New("nothing could be checked: cascade and growing have no second trainer, and other runs must have trained; add an algorithm such as backprop")
@@ -80,7 +80,7 @@ var errNothingToCheck = errors.New("nothing could be checked: cascade and growin
 type reference struct {
 	job     *mlp.Job
 	dataset string
-	outcome Outcome
+	outcome api.Outcome
 	// by can train it again, to find the first epoch that differs. It is nil for a stored result.
 	by *schedule.Worker
 }
@@ -92,8 +92,11 @@ func jobsOf(references []reference) (jobs []*mlp.Job) {
 	return jobs
 }
 
-func outcomeOf(w *schedule.Worker, job *mlp.Job) Outcome {
-	return Outcome{w.Name, mlp.Digest(job.Weights), job.BestEpoch, job.Counts(), job.Took.Seconds(), w.OnDevice() || job.SharedCore}
+func outcomeOf(w *schedule.Worker, job *mlp.Job) api.Outcome {
+	return api.Outcome{
+		Device: w.Name, Digest: mlp.Digest(job.Weights), BestEpoch: job.BestEpoch, Counts: job.Counts(),
+		Seconds: job.Took.Seconds(), Packed: w.OnDevice() || job.SharedCore,
+	}
 }
 
 // compare trains the references' runs on another trainer, and records how they match.
@@ -105,8 +108,8 @@ func (v *verifier) compare(ctx context.Context, references []reference, other *s
 	v.GPUChecked = v.GPUChecked || other.GPU
 	for i, r := range references {
 		job := trained[i]
-		check := RunCheck{
-			Dataset: r.dataset, Setting: job.Setting, Trial: job.Trial.Index,
+		check := api.RunCheck{
+			Dataset: r.dataset, Setting: api.Setting(job.Setting), Trial: job.Trial.Index,
 			Reference: r.outcome, Other: outcomeOf(other, job), ClosedForm: job.ClosedForm(r.job.Epoch()),
 		}
 		if mlp.Difference(job.Network(), &r.job.State, &job.State) != "" {
@@ -116,6 +119,7 @@ func (v *verifier) compare(ctx context.Context, references []reference, other *s
 		} else if check.Other.Counts != check.ClosedForm {
 			check.Difference = fmt.Sprintf("both counted %+v, but the closed form is %+v", check.Other.Counts, check.ClosedForm)
 		}
+		check.Equal = check.Difference == ""
 		v.Runs = append(v.Runs, check)
 		if err := v.checkGradient(ctx, job.Run); err != nil {
 			return err
@@ -126,8 +130,8 @@ func (v *verifier) compare(ctx context.Context, references []reference, other *s
 
 // checkGradient checks the gradient of the run's kind of network, unless that has been done.
 func (v *verifier) checkGradient(ctx context.Context, run mlp.Run) error {
-	check := GradientCheck{Network: run.Network(), Activation: run.Activation, Loss: run.Loss, Tolerance: gradcheck.Tolerance}
-	if slices.ContainsFunc(v.Gradients, func(g GradientCheck) bool {
+	check := api.GradientCheck{Network: run.Network(), Activation: run.Activation, Loss: run.Loss, Tolerance: gradcheck.Tolerance}
+	if slices.ContainsFunc(v.Gradients, func(g api.GradientCheck) bool {
 		return slices.Equal(g.Network, check.Network) && g.Activation == check.Activation && g.Loss == check.Loss
 	}) {
 		return nil

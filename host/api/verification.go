@@ -1,10 +1,9 @@
-package host
+package api
 
 import (
 	"cmp"
-
-	"github.com/gradsweep/gradsweep/internal/mlp"
-	"github.com/gradsweep/gradsweep/internal/verify"
+	"fmt"
+	"strings"
 )
 
 // Verification is the outcome of a cross-check. Its JSON is what the command prints.
@@ -62,22 +61,10 @@ type GradientCheck struct {
 
 // String names the run, and gives the difference if there is one.
 func (r RunCheck) String() string {
-	return mlp.RunName(r.Dataset, mlp.Setting(r.Setting), r.Trial) + ": " + cmp.Or(r.Difference, "equal")
+	return fmt.Sprintf("%q, %v, trial %d: %s", r.Dataset, r.Setting, r.Trial, cmp.Or(r.Difference, "equal"))
 }
 
-func verificationOf(f *verify.Findings, err error) (*Verification, error) {
-	if err != nil {
-		return nil, err
-	}
-	outcome := func(o verify.Outcome) Outcome {
-		return Outcome{o.Device, o.Digest, o.BestEpoch, o.Counts, o.Seconds, o.Packed}
-	}
-	v := &Verification{f.Equal, f.GPUChecked, f.Verdict, []RunCheck{}, []GradientCheck{}, append([]string{}, f.Unchecked...), append([]string{}, f.Faults...)}
-	for _, r := range f.Runs {
-		v.Runs = append(v.Runs, RunCheck{r.Dataset, Setting(r.Setting), r.Trial, outcome(r.Reference), outcome(r.Other), r.ClosedForm, r.Difference == "", r.Difference})
-	}
-	for _, g := range f.Gradients {
-		v.Gradients = append(v.Gradients, GradientCheck(g))
-	}
-	return v, nil
+// String names the kind of network, as in "16-32-26 (sigmoid, squared)".
+func (g GradientCheck) String() string {
+	return fmt.Sprintf("%s (%s, %s)", strings.ReplaceAll(HiddenName(g.Network), "x", "-"), g.Activation, g.Loss)
 }

@@ -13,16 +13,6 @@ import (
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
-// Curves are a run's accuracies, from 0 to 1, and its mean losses. Index 0 is the untrained network.
-// A curve is nil if it was not recorded (see [Grid.Curves]), or if its part of the split has no rows.
-//
-// The training rows are scored as they are presented, so their curves are NaN at index 0. With no hold-out rows,
-// the hold-out curves score the training rows after each epoch. Every curve is NaN at an epoch at which the run diverged.
-type Curves struct {
-	TrainAccuracy, HoldoutAccuracy, TestAccuracy []float64
-	TrainLoss, HoldoutLoss, TestLoss             []float64
-}
-
 // Curves returns the curves of one of the result's Runs. After [Report] or [Merge] it reads them from the folder.
 func (r *Result) Curves(run Run) (Curves, error) {
 	for _, s := range r.found.Studies {
@@ -37,7 +27,7 @@ func (r *Result) Curves(run Run) (Curves, error) {
 		if i := slices.IndexFunc(runs, func(other *store.Run) bool {
 			return other.Trial == run.Trial && other.State.Inexact != run.Exact && (run.Exact || other.Device == run.Device) && other.Key() == key
 		}); i >= 0 {
-			return Curves(study.CurvesOf(runs[i], s.Dataset.Parts)), nil
+			return study.NewScorer(runs, s.Dataset.Parts).Curves(runs[i]), nil
 		}
 	}
 	return Curves{}, badInput("the result has no run %s: give one of its Runs", mlp.RunName(run.Dataset, mlp.Setting(run.Setting), run.Trial))

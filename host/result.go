@@ -6,14 +6,28 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/metric"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/report"
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
 
-// Result is what a sweep found. Its JSON is what the command prints,
-// except that for a regression the command ends names in _r2 and not in _accuracy.
+// Run is the result of one setting on one trial: a row of runs.csv. [api.Run] lists its fields.
+type Run = api.Run
+
+// Summary is the result of one setting over all its trials: a row of summary.csv. [api.Summary] lists its fields.
+type Summary = api.Summary
+
+// Curves are a run's scores and mean losses by epoch. [api.Curves] lists its fields.
+type Curves = api.Curves
+
+// ScoreName says what a setting's scores measure: "accuracy", "balanced accuracy" or "R²".
+func ScoreName(s Setting) string { return metric.Of(mlp.Setting(s)).String() }
+
+// Result is what a sweep found. [WriteJSON] prints it as the command does.
 type Result struct {
 	Runs    []Run     `json:"runs"`
 	Summary []Summary `json:"summary"`
@@ -38,12 +52,7 @@ type Seconds struct {
 func newResult(found sweep.Findings, began time.Time) *Result {
 	r := &Result{Runs: []Run{}, Summary: []Summary{}, Partial: found.Partial, Page: found.Page, found: found}
 	for _, s := range found.Studies {
-		for _, row := range s.Runs {
-			r.Runs = append(r.Runs, runOf(row))
-		}
-		for _, row := range s.Summary {
-			r.Summary = append(r.Summary, summaryOf(row))
-		}
+		r.Runs, r.Summary = append(r.Runs, s.Runs...), append(r.Summary, s.Summary()...)
 	}
 	r.Seconds.Total = time.Since(began).Seconds()
 	return r
@@ -72,7 +81,7 @@ func (r *Result) Recommendations() (all []Recommendation) {
 		if s.Recommended == nil {
 			continue
 		}
-		setting := s.Recommended.Setting
+		setting := mlp.Setting(s.Recommended.Result.Setting)
 		setting.Hidden = slices.Clone(setting.Hidden)
 		if setting.Batch == s.Dataset.Parts.Train {
 			setting.Batch = FullBatch

@@ -3,9 +3,8 @@
 package metric
 
 import (
+	"cmp"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -108,6 +107,9 @@ func (m Metric) Better(a, b float64) bool {
 	return m.Gain(b, a) > 0 || math.IsNaN(b) && !math.IsNaN(a)
 }
 
+// BetterFirst orders values for sorting.
+func (m Metric) BetterFirst(a, b float64) int { return cmp.Compare(m.sign()*b, m.sign()*a) }
+
 // Best returns the better of two values.
 func (m Metric) Best(a, b float64) float64 {
 	if m.Better(b, a) {
@@ -118,42 +120,3 @@ func (m Metric) Best(a, b float64) float64 {
 
 // Worsen returns the value that is worse than this one by a margin.
 func (m Metric) Worsen(value, margin float64) float64 { return value - m.sign()*margin }
-
-// Shown converts a value to the unit in which tables and charts give it.
-func (m Metric) Shown(value float64) float64 {
-	if definitions[m].inPercent {
-		return 100 * value
-	}
-	return value
-}
-
-// Unit is "%", or empty for a metric that is shown as it is.
-func (m Metric) Unit() string {
-	if definitions[m].inPercent {
-		return "%"
-	}
-	return ""
-}
-
-// Number prints a value without its unit, to so many decimals of a hundredth. NaN is "-", and zero has no sign.
-func (m Metric) Number(value float64, decimals int) string {
-	if math.IsNaN(value) {
-		return "-"
-	}
-	if !definitions[m].inPercent {
-		decimals += 2
-	}
-	text := strconv.FormatFloat(m.Shown(value), 'f', decimals, 64)
-	if strings.Trim(text, "-0.") == "" {
-		return strings.TrimPrefix(text, "-")
-	}
-	return text
-}
-
-// Text is Number with the unit, as in "95.0%".
-func (m Metric) Text(value float64, decimals int) string {
-	if math.IsNaN(value) {
-		return m.Number(value, decimals)
-	}
-	return m.Number(value, decimals) + m.Unit()
-}

@@ -74,4 +74,7 @@ func TestChance(t *testing.T) {
 func TestPrinting(t *testing.T) {
 	got := []string{Accuracy.Text(0.95, 1), R2.Text(-0.1234, 2), R2.Number(-1e-6, 1), Loss.Text(0.31234, 1), Accuracy.Text(nan, 1)}
 	check(t, "texts", got, []string{"95.0%", "-12.34%", "0.0", "0.312", "-"})
+	check(t, "differences", []string{Accuracy.Difference(-0.0001), Accuracy.Difference(0.012), Loss.Difference(-0.012)}, []string{"0.0", "+1.2", "-0.012"})
+	cells := R2.Append(R2.Append(R2.Append(nil, 0.00005, 4), 1, 2), -0.005, 2)
+	check(t, "cells", string(cells), "0.0050"+"100.00"+"-0.50")
 }

@@ -2,7 +2,6 @@ package mlp
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
 )
@@ -45,6 +44,8 @@ type LossCurves struct {
 	// TrainLoss and TrainRight are taken as each training row is presented, so they are 0 at epoch 0. They need Run.AllCurves.
 	TrainLoss  []int64
 	TrainRight []int32
+	// HoldoutVariation and TestVariation turn a regression's losses into R². They are 0 in a run that was read from a store.
+	HoldoutVariation, TestVariation float64
 }
 
 // HasAllCurves reports whether these are the curves of a run with AllCurves.
@@ -54,6 +55,7 @@ func (c *LossCurves) HasAllCurves() bool { return len(c.TrainLoss) > 0 }
 func (j *Job) RecordEpoch(training, holdout, test LossSum, counts Counts) {
 	if j.Regression() {
 		holdout.Right, test.Right = r2Score(holdout.Loss, j.Trial.holdoutVariation), r2Score(test.Loss, j.Trial.testVariation)
+		j.HoldoutVariation, j.TestVariation = j.Trial.holdoutVariation, j.Trial.testVariation
 	}
 	j.Record(holdout.Right, test.Right, counts)
 	if j.ScoresLosses() {
@@ -62,10 +64,6 @@ func (j *Job) RecordEpoch(training, holdout, test LossSum, counts Counts) {
 	if j.AllCurves {
 		j.TrainLoss, j.TrainRight = append(j.TrainLoss, training.Loss), append(j.TrainRight, training.Right)
 	}
-}
-
-func (c *LossCurves) clone() LossCurves {
-	return LossCurves{slices.Clone(c.HoldoutLoss), slices.Clone(c.TestLoss), slices.Clone(c.TrainLoss), slices.Clone(c.TrainRight)}
 }
 
 // DifferenceAt says how two runs' curves differ at an epoch that both have reached, or is empty if they do not.

@@ -50,6 +50,7 @@ func (s *State) Clone() State {
 	c.Weights, c.BestWeights = slices.Clone(s.Weights), slices.Clone(s.BestWeights)
 	c.Memory = slices.Clone(s.Memory)
 	c.Holdout, c.Test, c.Ledger = slices.Clone(s.Holdout), slices.Clone(s.Test), slices.Clone(s.Ledger)
-	c.LossCurves = s.LossCurves.clone()
+	c.HoldoutLoss, c.TestLoss = slices.Clone(s.HoldoutLoss), slices.Clone(s.TestLoss)
+	c.TrainLoss, c.TrainRight = slices.Clone(s.TrainLoss), slices.Clone(s.TrainRight)
 	return c
 }

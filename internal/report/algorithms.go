@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -16,19 +18,15 @@ func algorithmRows(studies []*study.Study) [][]study.Column {
 			continue
 		}
 		for _, e := range s.Ranking.Entries {
-			row := append([]study.Column{column("dataset", s.Dataset.Name)}, study.Columns(e.Setting)...)
-			row = append(row, accuracyColumn("peak_accuracy", e.Peak.Accuracy), accuracyColumn("safe_accuracy", s.Safe),
+			row := append([]study.Column{column("dataset", s.Dataset.Name)}, study.Columns(mlp.Setting(e.Setting))...)
+			row = append(row, scoreColumn("peak_"+s.Metric.Key(), e.Peak.Value), scoreColumn("safe_"+s.Metric.Key(), s.Safe),
 				column("reached", e.ToSafe != nil))
 			for m, name := range study.Measures {
 				rank := column(name+"_rank", nil)
 				if e.Ranks[m] > 0 {
 					rank.Value = e.Ranks[m]
 				}
-				cost := column(name, e.Costs[m])
-				if m == study.MultiplyAdds {
-					cost, rank = added(cost), added(rank)
-				}
-				row = append(row, cost, rank)
+				row = append(row, column(name, e.Costs[m]), rank)
 			}
 			rows = append(rows, row)
 		}
@@ -38,7 +36,7 @@ func algorithmRows(studies []*study.Study) [][]study.Column {
 
 func algorithmTable(s *study.Study) *table {
 	t := &table{
-		Title:      fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", finePercent(s.Safe)),
+		Title:      fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", s.Metric.Text(s.Safe, fine)),
 		Columns:    []heading{{Name: "setting", Text: true}},
 		WholeNames: true,
 	}
@@ -77,7 +75,7 @@ func algorithmFindings(s *study.Study) []string {
 		for _, e := range tie.Entries {
 			names = append(names, e.Name)
 		}
-		findings = append(findings, fmt.Sprintf("By %s, %s tie.", list(tie.Measures), list(names)))
+		findings = append(findings, fmt.Sprintf("By %s, %s tie.", english.And(tie.Measures), english.And(names)))
 	}
 	if len(findings) == 0 && r.Entries[1].ToSafe != nil {
 		findings = append(findings, "The measures agree on the order.")
@@ -85,7 +83,7 @@ func algorithmFindings(s *study.Study) []string {
 	for _, e := range r.Entries {
 		switch {
 		case e.ToSafe == nil && e.Peak.Epoch > 0:
-			findings = append(findings, fmt.Sprintf("The best %s of %s was %s.", scoreName(s), e.Name, finePercent(e.Peak.Accuracy)))
+			findings = append(findings, fmt.Sprintf("The best %s of %s was %s.", s.Metric.String(), e.Name, s.Metric.Text(e.Peak.Value, fine)))
 		case e.ToSafe != nil && e.SecondsToSafe == nil:
 			packed = append(packed, e.Name)
 		}

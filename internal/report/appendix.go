@@ -1,13 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -16,36 +17,35 @@ import (
 // curveColumn is a column of the files in Wilson and Martinez's format, which have a row for each epoch.
 type curveColumn struct {
 	heading  string
-	rows     int
 	decimals int
-	accuracy func(epoch int) float64
+	values   []float64
 }
 
-// writeAppendix writes a family's raw file and its file of averages.
-func (f *Folder) writeAppendix(ctx context.Context, stem string, d store.Dataset, family *study.Family) error {
-	var means, trials []curveColumn
+// WriteCurves writes each family's raw file and its file of averages. Data sets must come in order of name.
+func (f *Folder) WriteCurves(ctx context.Context, d store.Dataset, families []*study.Family) error {
+	for _, family := range families {
+		stem, m := f.taken.claim(d.Name, family.Label), metric.Of(family.Groups[0].Setting)
+		write := func(suffix string, columns []curveColumn) error {
+			return f.write(ctx, stem+suffix, func(w io.Writer) error { return writeCurves(w, d.Name, columns, m) })
+		}
+		means, trials := curveColumns(family, d.Parts)
+		if err := cmp.Or(write("-average.csv", means), write("-raw.csv", append(means, trials...))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func curveColumns(family *study.Family, parts mlp.Parts) (means, trials []curveColumn) {
 	for _, part := range []study.Part{study.Holdout, study.Test} {
-		for _, g := range family.Groups {
-			full := g.FullScore(part)
-			if full == 0 {
-				continue
-			}
-			mean := g.Mean(part)
-			means = append(means, curveColumn{curveName(g.Setting, d.Parts, "", part), len(mean), 4,
-				func(epoch int) float64 { return mean[epoch] }})
+		for _, g := range filter(family.Groups, func(g *study.Group) bool { return g.Has(part) }) {
+			means = append(means, curveColumn{curveName(g.Setting, parts, "", part), 4, g.Mean(part)})
 			for _, run := range g.Runs {
-				scores, _ := part.Scores(run)
-				rescale := g.Rescale(run, part)
-				trials = append(trials, curveColumn{curveName(g.Setting, d.Parts, strconv.Itoa(run.Trial), part), len(scores), 2,
-					func(epoch int) float64 { return float64(scores[epoch]) * rescale / full }})
+				trials = append(trials, curveColumn{curveName(g.Setting, parts, strconv.Itoa(run.Trial), part), 2, run.Values(part)})
 			}
 		}
 	}
-	err := f.write(ctx, stem+"-average.csv", func(w io.Writer) error { return writeCurves(w, d.Name, means) })
-	if err != nil {
-		return err
-	}
-	return f.write(ctx, stem+"-raw.csv", func(w io.Writer) error { return writeCurves(w, d.Name, append(means, trials...)) })
+	return means, trials
 }
 
 // curveName names a curve, as in "c-1", "b0-01t" or "m32_11-2p5". A mean has no trial.
@@ -78,10 +78,10 @@ func rateDigits(rate float64) string {
 	return whole + "p" + fraction
 }
 
-func writeCurves(w io.Writer, name string, columns []curveColumn) error {
+func writeCurves(w io.Writer, name string, columns []curveColumn, m metric.Metric) error {
 	header, rows := []string{csvText(name), "Itr"}, 0
 	for _, c := range columns {
-		header, rows = append(header, c.heading), max(rows, c.rows)
+		header, rows = append(header, c.heading), max(rows, len(c.values))
 	}
 	if err := csv.NewWriter(w).WriteAll([][]string{header}); err != nil {
 		return err
@@ -94,8 +94,8 @@ func writeCurves(w io.Writer, name string, columns []curveColumn) error {
 		}
 		for _, c := range columns {
 			line = append(line, ',')
-			if epoch < c.rows {
-				line = appendPercent(line, c.accuracy(epoch), c.decimals)
+			if epoch < len(c.values) {
+				line = m.Append(line, c.values[epoch], c.decimals)
 			}
 		}
 		line = append(line, '\n')
@@ -104,15 +104,4 @@ func writeCurves(w io.Writer, name string, columns []curveColumn) error {
 		}
 	}
 	return nil
-}
-
-// appendPercent formats in integers, because the full study has twenty million cells.
-func appendPercent(line []byte, accuracy float64, decimals int) []byte {
-	unit := int64(math.Pow10(decimals))
-	scaled := int64(math.Round(accuracy * float64(100*unit)))
-	line = strconv.AppendInt(line, scaled/unit, 10)
-	point := len(line)
-	line = strconv.AppendInt(line, unit+scaled%unit, 10) // the leading 1 pads with zeros, and is then replaced by the point
-	line[point] = '.'
-	return line
 }

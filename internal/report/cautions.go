@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
 // coarseNotice names the data sets on which a single row can change what is safe.
 func coarseNotice(studies ...*study.Study) string {
-	coarse := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Coarse() || len(s.Runs) == 0 })
+	coarse := filter(studies, func(s *study.Study) bool { return s.Coarse() && len(s.Runs) > 0 })
 	if len(coarse) == 0 {
 		return ""
 	}
-	consequence := ", so a single row can change which settings reach the " + safeName(coarse[0]) + " " + scoreName(studies...) + "."
+	consequence := ", so a single row can change which settings reach the " + levelName(coarse[0]) + "."
 	if len(studies) == 1 {
 		rows := coarse[0].Dataset.Parts.HoldoutSpan().Len()
 		return fmt.Sprintf("Half a point is less than one of the %d %s rows", rows, scoredOn(coarse[0])) + consequence
@@ -28,7 +29,7 @@ func nameAll(studies []*study.Study) string {
 	for i, s := range studies {
 		names[i] = s.Dataset.Name
 	}
-	return list(names)
+	return english.And(names)
 }
 
 // cautions lists what a reader must know before trusting a study's figures.
@@ -37,13 +38,13 @@ func cautions(s *study.Study) []string {
 	if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Trials != s.Results[0].Trials }) {
 		notes = append(notes, "The settings' means are taken over different numbers of trials.")
 	}
-	if s.MixedMetrics() {
+	if balanced := s.ScoredBy(metric.BalancedAccuracy); 0 < balanced && balanced < len(s.Results) {
 		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
-	} else if len(s.Results) > 0 && s.Results[0].Metric == api.Balanced {
+	} else if balanced > 0 {
 		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
 	}
-	if s.Dataset.Regression {
-		notes = append(notes, "R² is given in per cent, and counts as 0 where it is negative.")
+	if s.Estimated {
+		notes = append(notes, "In some trials no run has an R² above 0. Their R² is estimated, taking the targets to vary as those of the training rows do.")
 	}
 	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
 		notes = append(notes, fmt.Sprintf("The recommended setting later diverged in %s.", plural(s.Recommended.Result.Diverged, "run")))
@@ -87,12 +88,12 @@ func methodsWhere(s *study.Study, applies func(*study.Result) bool) (names []str
 
 // methodName labels the settings that differ from this one only in rate.
 func methodName(s *study.Study, r *study.Result) string {
-	return joinText(r.Family, ", ", study.BatchName(r.Batch, s.Dataset.Parts))
+	return english.Join(", ", r.Family, study.BatchName(r.Batch, s.Dataset.Parts))
 }
 
 // partialNotice is empty if every run is finished.
 func partialNotice(studies []*study.Study) string {
-	unfinished := slices.DeleteFunc(slices.Clone(studies), func(s *study.Study) bool { return !s.Partial() })
+	unfinished := filter(studies, (*study.Study).Partial)
 	if len(unfinished) == 0 {
 		return ""
 	}

@@ -7,8 +7,11 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
+	"github.com/gradsweep/gradsweep/internal/spreadsheet"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -19,62 +22,42 @@ type sheet struct {
 	rows   iter.Seq[[]study.Column]
 }
 
-// namesOfR2 renames a regression's columns.
-var namesOfR2 = strings.NewReplacer("_accuracy", "_r2", "Acc", "R2")
-
 // sheets lists the tables that cover all the data sets.
 func sheets(studies []*study.Study) []sheet {
-	all := []sheet{
-		rowSheet("runs.csv", studies, func(s *study.Study) []study.RunRow { return s.Runs }),
-		rowSheet("summary.csv", studies, func(s *study.Study) []study.SummaryRow { return s.Summary }),
+	var runs []api.Run
+	var summary []api.Summary
+	for _, s := range studies {
+		runs, summary = append(runs, s.Runs...), append(summary, s.Summary()...)
 	}
-	all = appendSheet(all, "overview.csv", overviewRows(studies))
-	all = appendSheet(all, "minibatch.csv", miniBatchRows(studies))
-	all = appendSheet(all, "scaling.csv", scalingRows(studies))
-	all = appendSheet(all, "algorithms.csv", algorithmRows(studies))
-	if regressions(studies) {
-		for _, s := range all {
-			for i := range s.header {
-				s.header[i].Name = namesOfR2.Replace(s.header[i].Name)
-			}
+	all := []sheet{rowSheet("runs.csv", runs, metricOf(studies)), rowSheet("summary.csv", summary, metricOf(studies))}
+	addIfAny := func(file string, rows [][]study.Column) {
+		if len(rows) > 0 {
+			all = append(all, sheet{file, rows[0], slices.Values(rows)})
 		}
 	}
+	addIfAny("overview.csv", overviewRows(studies))
+	addIfAny("minibatch.csv", miniBatchRows(studies))
+	addIfAny("scaling.csv", scalingRows(studies))
+	addIfAny("algorithms.csv", algorithmRows(studies))
 	return all
 }
 
-func rowSheet[Row any](file string, studies []*study.Study, rowsOf func(*study.Study) []Row) sheet {
+func rowSheet[Row any](file string, rows []Row, m metric.Metric) sheet {
 	var blank Row
-	return sheet{file, study.Columns(blank), func(yield func([]study.Column) bool) {
-		for _, s := range studies {
-			for _, row := range rowsOf(s) {
-				if !yield(study.Columns(row)) {
-					return
-				}
+	return sheet{file, study.RowColumns(blank, m), func(yield func([]study.Column) bool) {
+		for _, row := range rows {
+			if !yield(study.RowColumns(row, m)) {
+				return
 			}
 		}
 	}}
 }
 
-// appendSheet adds a table only if the sweep gives it rows.
-func appendSheet(all []sheet, file string, rows [][]study.Column) []sheet {
-	if len(rows) == 0 {
-		return all
-	}
-	return append(all, sheet{file, rows[0], slices.Values(rows)})
-}
-
-func (s sheet) write(w io.Writer) error {
+func (s sheet) write(w io.Writer, m metric.Metric) error {
 	out := csv.NewWriter(w)
-	cells := make([]string, len(s.header))
-	for i, c := range addedLast(s.header) {
-		cells[i] = c.Name
-	}
-	out.Write(cells) // the writer keeps its first error
+	out.Write(names(s.header)) // the writer keeps its first error
 	for row := range s.rows {
-		for i, c := range addedLast(row) {
-			cells[i] = csvCell(c)
-		}
-		if err := out.Write(cells); err != nil {
+		if err := out.Write(csvCells(row, m)); err != nil {
 			return err
 		}
 	}
@@ -82,24 +65,21 @@ func (s sheet) write(w io.Writer) error {
 	return out.Error()
 }
 
-func addedLast(columns []study.Column) []study.Column {
-	ordered := make([]study.Column, 0, len(columns))
-	for _, last := range []bool{false, true} {
-		for _, c := range columns {
-			if c.Added == last {
-				ordered = append(ordered, c)
-			}
-		}
+func names(columns []study.Column) (names []string) {
+	for _, c := range columns {
+		names = append(names, c.Name)
 	}
-	return ordered
+	return names
 }
 
-func added(c study.Column) study.Column {
-	c.Added = true
-	return c
+func csvCells(columns []study.Column, m metric.Metric) (cells []string) {
+	for _, c := range columns {
+		cells = append(cells, csvCell(c, m))
+	}
+	return cells
 }
 
-func csvCell(c study.Column) string {
+func csvCell(c study.Column, m metric.Metric) string {
 	switch v := c.Value.(type) {
 	case string:
 		return csvText(v)
@@ -107,27 +87,20 @@ func csvCell(c study.Column) string {
 		if math.IsNaN(v) {
 			return ""
 		}
-		if c.Accuracy {
-			return fixed(100*v, 4)
+		if c.Score {
+			return m.Number(v, 4)
 		}
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	}
 	return c.Text()
 }
 
-// csvText keeps a spreadsheet from taking text for a formula.
-func csvText(text string) string {
-	text = printable(text)
-	if start := strings.TrimSpace(text); start != "" && strings.ContainsAny(start[:1], "=+-@") {
-		return "'" + text
-	}
-	return text
-}
+func csvText(text string) string { return spreadsheet.Text(english.Printable(text)) }
 
 func column(name string, value any) study.Column { return study.Column{Name: name, Value: value} }
 
-func accuracyColumn(name string, value float64) study.Column {
-	return study.Column{Name: name, Value: value, Accuracy: true}
+func scoreColumn(name string, value float64) study.Column {
+	return study.Column{Name: name, Value: value, Score: true}
 }
 
 // epochColumn is empty for epoch 0, which stands for none.

@@ -5,16 +5,17 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
 // A large grid has more settings than charts can show. The tables still have them all.
 const (
-	mostFamiliesDrawn = 6
-	mostBestRates     = 8
+	maxFamiliesDrawn = 6
+	maxBestRates     = 8
 )
 
 // figure is one or more charts with a caption.
@@ -30,21 +31,21 @@ type namedChart struct {
 }
 
 func (f *figure) add(kind, label string, d chart.Drawing) {
-	f.Charts = append(f.Charts, namedChart{joinText(kind, ", ", label), d})
+	f.Charts = append(f.Charts, namedChart{english.Join(", ", kind, label), d})
 }
 
 func figures(s *study.Study) []figure {
-	trained := slices.DeleteFunc(slices.Clone(s.Results), func(r *study.Result) bool { return len(r.Curve) == 0 })
+	trained := filter(s.Results, func(r *study.Result) bool { return len(r.Curve) > 0 })
 	if s.Options.Searched {
 		trained = nearBestRates(trained)
 	}
 	if len(trained) == 0 {
 		return nil
 	}
-	families := cheapest(groupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), mostFamiliesDrawn)
+	families := cheapest(s, groupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), maxFamiliesDrawn)
 	var bestRates []*study.Result
-	for _, method := range cheapest(byMethod(trained), mostBestRates) {
-		best := slices.MinFunc(method, study.CheaperFirst)
+	for _, method := range cheapest(s, byMethod(trained), maxBestRates) {
+		best := slices.MinFunc(method, s.CheaperFirst)
 		if s.Options.Searched {
 			best = method[slices.IndexFunc(method, isBestRate)]
 		}
@@ -84,13 +85,13 @@ func byMethod(results []*study.Result) [][]*study.Result {
 }
 
 // cheapest keeps, in their order, the groups that hold the cheapest settings.
-func cheapest(groups [][]*study.Result, most int) [][]*study.Result {
+func cheapest(s *study.Study, groups [][]*study.Result, most int) [][]*study.Result {
 	ranked := slices.SortedStableFunc(slices.Values(groups), func(a, b []*study.Result) int {
-		return study.CheaperFirst(slices.MinFunc(a, study.CheaperFirst), slices.MinFunc(b, study.CheaperFirst))
+		return s.CheaperFirst(slices.MinFunc(a, s.CheaperFirst), slices.MinFunc(b, s.CheaperFirst))
 	})
 	kept := ranked[:min(most, len(ranked))]
-	return slices.DeleteFunc(slices.Clone(groups), func(g []*study.Result) bool {
-		return !slices.ContainsFunc(kept, func(k []*study.Result) bool { return k[0] == g[0] })
+	return filter(groups, func(g []*study.Result) bool {
+		return slices.ContainsFunc(kept, func(k []*study.Result) bool { return k[0] == g[0] })
 	})
 }
 
@@ -109,33 +110,49 @@ func safeName(s *study.Study) string {
 	return "safe"
 }
 
-func accuracyChart(s *study.Study, x string) chart.Lines {
+// levelName is as in "safe accuracy".
+func levelName(s *study.Study) string { return safeName(s) + " " + s.Metric.String() }
+
+// axisName is as in "hold-out accuracy (%)".
+func axisName(name string, m metric.Metric) string {
+	if m.Unit() == "" {
+		return name
+	}
+	return name + " (" + m.Unit() + ")"
+}
+
+// lowestDrawn keeps a hugely negative R² from flattening the other curves.
+const lowestDrawn = -1
+
+func scoreChart(s *study.Study, x string) chart.Lines {
 	l := chart.Lines{
 		X:     chart.Axis{Label: x, Log: true},
-		Y:     chart.Axis{Label: curveScore(s) + " (%)"},
-		Level: 100 * s.Safe, LevelLabel: safeName(s),
+		Y:     chart.Axis{Label: axisName(curveScore(s), s.Metric)},
+		Level: s.Metric.Shown(s.Safe), LevelLabel: safeName(s),
 	}
 	l.Y.Include(l.Level)
 	return l
 }
 
-// curvePoints widens the chart's axes for a curve, and marks where it first gets to the safe accuracy.
-func curvePoints(l *chart.Lines, r *study.Result, x func(study.Point) float64, withSpread bool) []chart.Point {
+// curvePoints widens the chart's axes for a curve, and marks where it first gets to the safe score.
+func curvePoints(m metric.Metric, l *chart.Lines, r *study.Result, x func(study.Point) float64, withSpread bool) []chart.Point {
 	points := make([]chart.Point, len(r.Curve))
+	low, high := m.Range()
+	bottom, top := m.Shown(max(low, lowestDrawn)), m.Shown(high)
 	for i, p := range r.Curve {
-		points[i] = chart.Point{X: x(p), Y: 100 * p.Accuracy, Marked: p.Epoch == r.SafeEpoch}
+		points[i] = chart.Point{X: x(p), Y: m.Shown(p.Score), Marked: p.Epoch == r.SafeEpoch}
 		if withSpread {
-			points[i].Spread = 100 * p.Deviation
+			points[i].Spread = m.Shown(p.Deviation)
 		}
 		l.X.Include(points[i].X)
-		l.Y.Include(max(0, points[i].Y-points[i].Spread), min(100, points[i].Y+points[i].Spread))
+		l.Y.Include(max(bottom, points[i].Y-points[i].Spread), min(top, max(bottom, points[i].Y+points[i].Spread)))
 	}
 	return points
 }
 
 func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 	drawn := slices.Concat(families...)
-	rates, shared := ratesOf(drawn), accuracyChart(s, "epochs")
+	rates, shared := ratesOf(drawn), scoreChart(s, "epochs")
 	var panels []chart.Lines
 	for _, method := range byMethod(drawn) {
 		panel := shared
@@ -150,27 +167,34 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 			} else if r == method[0] {
 				series.Label = "rate " + series.Label
 			}
-			series.Points = curvePoints(&shared, r, func(p study.Point) float64 { return float64(p.Epoch) }, true)
+			series.Points = curvePoints(s.Metric, &shared, r, func(p study.Point) float64 { return float64(p.Epoch) }, true)
 			panel.Series = append(panel.Series, series)
 		}
 		panels = append(panels, panel)
 	}
 	f := figure{Caption: fmt.Sprintf("Mean %s after each epoch, with a band of one standard deviation across trials. "+
-		"A dot marks where a curve first gets to the %s %s.", curveScore(s), safeName(s), scoreName(s))}
+		"A dot marks where a curve first gets to the %s.", curveScore(s), levelName(s))}
 	for _, panel := range panels {
 		panel.X, panel.Y = shared.X, shared.Y
-		f.add(scoreInFileName(s), panel.Title, panel.Draw())
+		f.add(s.Metric.Key(), panel.Title, panel.Draw())
 	}
 	if slices.ContainsFunc(drawn, func(r *study.Result) bool { return r.Diverged > 0 }) {
 		f.Caption += " A run counts as zero from the epoch at which it diverged."
 	}
+	if slices.ContainsFunc(drawn, leavesChart) {
+		f.Caption += " Values under " + s.Metric.Text(lowestDrawn, 0) + " are drawn at the bottom edge."
+	}
 	if s.Options.Searched {
 		f.Caption += " Of the rates that the search tried, only the best and its neighbours are drawn."
 	}
-	if len(families) == mostFamiliesDrawn && len(drawn) < len(s.Results) {
+	if len(families) == maxFamiliesDrawn && len(drawn) < len(s.Results) {
 		f.Caption += " Only the families with the best settings are drawn; the table has them all."
 	}
 	return f
+}
+
+func leavesChart(r *study.Result) bool {
+	return slices.ContainsFunc(r.Curve, func(p study.Point) bool { return p.Score < lowestDrawn })
 }
 
 func logChart(title, x, y string) chart.Lines {
@@ -178,17 +202,17 @@ func logChart(title, x, y string) chart.Lines {
 }
 
 // bestRateColour skips the four colours of the default grid's rates, since here a colour stands for a batch size.
-func bestRateColour(index int) int { return (4 + index) % mostBestRates }
+func bestRateColour(index int) int { return (4 + index) % maxBestRates }
 
 func costFigure(s *study.Study, bestRates []*study.Result, families [][]*study.Result) figure {
-	l := accuracyChart(s, "operations")
-	l.Title = capitalised(scoreName(s)) + " against work"
+	l := scoreChart(s, "operations")
+	l.Title = capitalised(s.Metric.String()) + " against work"
 	for i, r := range bestRates {
-		points := curvePoints(&l, r, func(p study.Point) float64 { return p.Operations }, false)
+		points := curvePoints(s.Metric, &l, r, func(p study.Point) float64 { return p.Operations }, false)
 		l.Series = append(l.Series, chart.Series{Label: r.Label, Colour: bestRateColour(i), Points: points})
 	}
 	f := figure{Caption: l.Title + " shows the leading batch sizes, each at its best rate."}
-	f.add(scoreInFileName(s)+" against work", "", l.Draw())
+	f.add(s.Metric.Key()+" against work", "", l.Draw())
 	for _, family := range families {
 		if len(family) > 1 && !s.Options.Searched {
 			f.add("grid", family[0].Family, heatMap(s, family).Draw())
@@ -196,7 +220,7 @@ func costFigure(s *study.Study, bestRates []*study.Result, families [][]*study.R
 	}
 	if len(f.Charts) > 1 {
 		f.Caption += fmt.Sprintf(" Each cell of a grid has a setting's peak %s, shaded by how far it is under the best, "+
-			"and its epochs to the %s %[1]s if it reached that. The recommended setting is outlined.", scoreName(s), safeName(s))
+			"and its epochs to the %s %[1]s if it reached that. The recommended setting is outlined.", s.Metric.String(), safeName(s))
 	}
 	return f
 }
@@ -214,7 +238,7 @@ var shades = []struct {
 }
 
 func heatMap(s *study.Study, family []*study.Result) chart.HeatMap {
-	h := chart.HeatMap{Title: cmp.Or(family[0].Family, "Peak "+scoreName(s)+" (%)"), RowLabel: "batch size", ColumnLabel: "rate"}
+	h := chart.HeatMap{Title: cmp.Or(family[0].Family, axisName("Peak "+s.Metric.String(), s.Metric)), RowLabel: "batch size", ColumnLabel: "rate"}
 	rates := ratesOf(family)
 	for _, rate := range rates {
 		h.Columns = append(h.Columns, rateText(rate))
@@ -233,9 +257,9 @@ func heatMap(s *study.Study, family []*study.Result) chart.HeatMap {
 }
 
 func heatCell(s *study.Study, r *study.Result) chart.Cell {
-	cell := chart.Cell{Text: points(r.Peak.Accuracy), Chosen: r.Recommended}
+	cell := chart.Cell{Text: s.Metric.Number(r.Peak.Value, rough), Chosen: r.Recommended}
 	for _, shade := range slices.Backward(shades) {
-		if s.Best-r.Peak.Accuracy <= shade.within+1e-9 {
+		if s.Metric.Gain(r.Peak.Value, s.Best) <= shade.within+1e-9 {
 			cell.Heat = shade.Heat
 		}
 	}
@@ -250,7 +274,7 @@ func heatCell(s *study.Study, r *study.Result) chart.Cell {
 }
 
 func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
-	goal := " to the " + safeName(s) + " " + scoreName(s)
+	goal := " to the " + levelName(s)
 	work, time := chart.Bars{Title: "Work: operations" + goal}, chart.Bars{Title: "Wall time: seconds" + goal}
 	for i, r := range bestRates {
 		bar := chart.Bar{Label: r.Label, Colour: bestRateColour(i), Open: r.ToSafe == nil}
@@ -273,5 +297,3 @@ func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +
 			"An open bar is the whole of a run that never reached it."}
 }
-
-func scoreInFileName(s *study.Study) string { return strings.ReplaceAll(scoreName(s), "R²", "r2") }

@@ -1,33 +1,33 @@
 package report
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
 // none is a table's cell for a figure that is not available.
 const none = "-"
 
-// printable replaces what could move a terminal's cursor, break a line or reverse the direction of text.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return unicode.ReplacementChar
-	}, text)
+// Scores have rough decimals, or fine ones where the reader must see which side of the safe score a peak is on.
+const rough, fine = 1, 2
+
+// metricOf is the metric of a whole report. In one folder all the data sets are regressions, or none is.
+func metricOf(studies []*study.Study) metric.Metric {
+	if len(studies) == 0 {
+		return metric.Accuracy
+	}
+	return studies[0].Metric
 }
 
-func joinText(a, between, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + between + b
-}
+// withUnit heads a column of scores, as in "peak %".
+func withUnit(name string, m metric.Metric) string { return english.Join(" ", name, m.Unit()) }
 
 func plural(n int, noun string) string {
 	if n != 1 {
@@ -41,43 +41,11 @@ func significant(v float64, digits int) float64 {
 	return rounded
 }
 
-// fixed never writes a negative zero.
 func fixed(v float64, decimals int) string {
 	if math.IsNaN(v) {
 		return none
 	}
-	text := strconv.FormatFloat(v, 'f', decimals, 64)
-	if strings.Trim(text, "-0.") == "" {
-		return strings.TrimPrefix(text, "-")
-	}
-	return text
-}
-
-// points gives an accuracy in per cent, without the % sign.
-func points(accuracy float64) string { return fixed(100*accuracy, 1) }
-
-// finePoints has the digits to show which side of the safe accuracy a peak is on.
-func finePoints(accuracy float64) string { return fixed(100*accuracy, 2) }
-
-func finePercent(accuracy float64) string {
-	if math.IsNaN(accuracy) {
-		return none
-	}
-	return finePoints(accuracy) + "%"
-}
-
-func percent(accuracy float64) string {
-	if math.IsNaN(accuracy) {
-		return none
-	}
-	return points(accuracy) + "%"
-}
-
-func signedPoints(difference float64) string {
-	if text := points(difference); difference < 0 || text == none || text == "0.0" {
-		return text
-	}
-	return "+" + points(difference)
+	return strconv.FormatFloat(v, 'f', decimals, 64)
 }
 
 // span gives an interval's ends, as in "1.5 to 3.2".
@@ -177,3 +145,17 @@ func safeEpochs(s study.SafeRate) string {
 }
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// listSome names three items, or four, and counts the rest.
+func listSome(items []string) string {
+	const named = 3
+	if more := len(items) - named; more > 1 {
+		items = append(items[:named:named], fmt.Sprintf("%d more", more))
+	}
+	return english.And(items)
+}
+
+// filter returns the items that keep accepts, and leaves the slice as it is.
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}

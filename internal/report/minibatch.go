@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -24,14 +25,14 @@ func miniBatchRows(studies []*study.Study) [][]study.Column {
 					column("Dataset", s.Dataset.Name),
 					column("Family", t.Family),
 					column("Batch", size.Batch),
-					accuracyColumn("SafeAcc", t.Safe),
+					scoreColumn("Safe"+s.Metric.Abbreviation(), t.Safe),
 					column("Reached", size.Large.Reached),
 					column("SafeLR", size.Large.Rate),
 					epochColumn("SafeEpochs", size.Large.Epoch),
 					ratioColumn("xSlower", size.ToPeak()),
+					ratioColumn("xSlowerTrained", size.Times),
 					column("xSlowerBound", size.Bound),
 					ratioColumn("xSlowerEstimated", size.Estimated),
-					added(ratioColumn("xSlowerTrained", size.Times)),
 				}
 				for _, rate := range rates {
 					row = append(row, peakColumns("-"+rateDigits(rate), atRate(size.Cells, rate))...)
@@ -44,19 +45,19 @@ func miniBatchRows(studies []*study.Study) [][]study.Column {
 }
 
 // miniBatchTable shows each size's safe rate and slow-down, and its peak at each rate if they are few enough.
-func miniBatchTable(s *study.Study, b *study.BatchTable, mostRates int) *table {
+func miniBatchTable(s *study.Study, b *study.BatchTable, maxRates int) *table {
 	t := &table{
-		Title:   joinText("Batch sizes", ": ", b.Family),
+		Title:   english.Join(": ", "Batch sizes", b.Family),
 		Columns: []heading{{Name: "batch", Text: true}},
 	}
 	rates := b.Rates
-	if len(rates) > mostRates || s.Options.Searched {
+	if len(rates) > maxRates || s.Options.Searched {
 		rates = nil
 	}
 	for _, rate := range rates {
-		t.Columns = append(t.Columns, heading{Group: "peak % at rate", Name: rateText(rate)})
+		t.Columns = append(t.Columns, heading{Group: withUnit("peak", s.Metric) + " at rate", Name: rateText(rate)})
 	}
-	reach := "to " + finePercent(b.Safe)
+	reach := "to " + s.Metric.Text(b.Safe, fine)
 	t.Columns = append(t.Columns, heading{Group: reach, Name: "rate"}, heading{Group: reach, Name: "epochs"},
 		heading{Group: "slow-down", Name: "measured"}, heading{Group: "slow-down", Name: "estimated"})
 	if b.Scaling != nil {
@@ -67,9 +68,9 @@ func miniBatchTable(s *study.Study, b *study.BatchTable, mostRates int) *table {
 		for _, r := range size.Cells[:len(rates)] {
 			peak := math.NaN()
 			if r != nil {
-				peak = r.Peak.Accuracy
+				peak = r.Peak.Value
 			}
-			cells = append(cells, finePoints(peak))
+			cells = append(cells, s.Metric.Number(peak, fine))
 		}
 		cells = append(cells, rateText(size.Large.Rate), safeEpochs(size.Large), bounded(size.Times, size.Bound), estimate(size.SlowDown))
 		if b.Scaling != nil {

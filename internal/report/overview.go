@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -121,37 +122,37 @@ func falling(rates []float64) []float64 {
 }
 
 func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
-	d, v := c.study.Dataset, c.slowDown(safe)
+	d, m, v := c.study.Dataset, c.study.Metric, c.slowDown(safe)
 	row := []study.Column{
 		column("Dataset", d.Name),
 		column("Family", c.family),
 		column("Safe", c.safeWord(safe)),
+		scoreColumn("Target", c.target()),
 		column("Classes", float64(d.Classes)),
 		column("Instances", float64(d.Parts.Rows())),
-		accuracyColumn("MaxC", c.Online.Peak),
-		accuracyColumn("MaxB", c.Batch.Peak),
-		accuracyColumn("MaxAcc", c.Peak()),
-		accuracyColumn("Diff", c.Difference.Mean),
+		scoreColumn("MaxC", c.Online.Peak),
+		scoreColumn("MaxB", c.Batch.Peak),
+		scoreColumn("Max"+m.Abbreviation(), m.Best(c.Online.Peak, c.Batch.Peak)),
+		scoreColumn("Diff", c.Difference.Mean),
 		column("CSafeLR", v.Small.Rate),
 		column("BSafeLR", v.Large.Rate),
 		epochColumn("CSafe", v.Small.Epoch),
 		epochColumn("BSafe", v.Large.Epoch),
 		ratioColumn("xSlower", v.ToPeak()),
+		ratioColumn("xSlowerTrained", v.Times),
 		column("xSlowerBound", v.Bound),
 		ratioColumn("xSlowerEstimated", v.Estimated),
 		ratioColumn("xSlowerLow", v.Low),
 		ratioColumn("xSlowerHigh", v.High),
-		accuracyColumn("DiffLow", c.Difference.Low),
-		accuracyColumn("DiffHigh", c.Difference.High),
-		accuracyColumn("TestC", c.Online.Test),
-		accuracyColumn("TestB", c.Batch.Test),
-		accuracyColumn("TestDiff", c.TestDifference.Mean),
-		accuracyColumn("TestDiffLow", c.TestDifference.Low),
-		accuracyColumn("TestDiffHigh", c.TestDifference.High),
+		scoreColumn("DiffLow", c.Difference.Low),
+		scoreColumn("DiffHigh", c.Difference.High),
+		scoreColumn("TestC", c.Online.Test),
+		scoreColumn("TestB", c.Batch.Test),
+		scoreColumn("TestDiff", c.TestDifference.Mean),
+		scoreColumn("TestDiffLow", c.TestDifference.Low),
+		scoreColumn("TestDiffHigh", c.TestDifference.High),
 		column("Coarse", c.study.Coarse()),
 		column("Averaged", nil),
-		added(ratioColumn("xSlowerTrained", v.Times)),
-		added(accuracyColumn("Target", c.target())),
 	}
 	for _, rate := range rates {
 		row = append(row, peakColumns("_c-"+rateDigits(rate), atRate(c.Online.Rates, rate))...)
@@ -179,14 +180,14 @@ func atRate(results []*study.Result, rate float64) *study.Result {
 
 // peakColumns are empty for a setting that was not tried.
 func peakColumns(suffix string, r *study.Result) []study.Column {
-	peak, test := study.Reach{Accuracy: math.NaN()}, math.NaN()
+	peak, test := metric.Point{Value: math.NaN()}, math.NaN()
 	if r != nil {
 		peak, test = r.Peak, r.Test.Mean
 	}
 	return []study.Column{
-		accuracyColumn("Peak"+suffix, peak.Accuracy),
+		scoreColumn("Peak"+suffix, peak.Value),
 		epochColumn("Epoch"+suffix, peak.Epoch),
-		accuracyColumn("Test"+suffix, test),
+		scoreColumn("Test"+suffix, test),
 	}
 }
 
@@ -207,7 +208,7 @@ func averageRow(rows [][]study.Column, bound study.Bound) []study.Column {
 			c.Value = nil // the mean of several intervals' ends is not an interval
 		default:
 			mean := meanOf(rows, func(row []study.Column) float64 { return row[i].Value.(float64) })
-			if c.Value = mean; !c.Accuracy {
+			if c.Value = mean; !c.Score {
 				c.Value = significant(mean, 6)
 			}
 		}
@@ -228,7 +229,8 @@ func meanOf[T any](items []T, value func(T) float64) float64 {
 
 // overviewTable has the main columns of overview.csv. With intervals it is too wide for a terminal.
 func overviewTable(all []contrast, safe string, intervals bool) *table {
-	const targetHeading, peakHeading = "target %", "peak %"
+	m := all[0].study.Metric
+	targetHeading, peakHeading := withUnit("target", m), withUnit("peak", m)
 	t := &table{Title: "On-line against full batch", Columns: slices.Concat(
 		[]heading{{Name: "data set", Text: true}, {Name: "rows"}, {Name: targetHeading}},
 		columnsUnder(peakHeading, "on-line", "batch", "diff", interval),
@@ -245,17 +247,17 @@ func overviewTable(all []contrast, safe string, intervals bool) *table {
 			if v.Bound == "" { // beside a bound, it would be taken for the range of the true value
 				spread = span(v.Low, v.High, ratio)
 			}
-			t.add(c.study.Dataset.Name, short(float64(c.study.Dataset.Parts.Rows())), finePoints(c.target()),
-				finePoints(c.Online.Peak), finePoints(c.Batch.Peak), signedPoints(d.Mean), span(d.Low, d.High, signedPoints),
+			t.add(c.study.Dataset.Name, short(float64(c.study.Dataset.Parts.Rows())), m.Number(c.target(), fine),
+				m.Number(c.Online.Peak, fine), m.Number(c.Batch.Peak, fine), m.Difference(d.Mean), span(d.Low, d.High, m.Difference),
 				rateText(v.Small.Rate), rateText(v.Large.Rate), safeEpochs(v.Small), safeEpochs(v.Large),
 				bounded(v.Times, v.Bound), spread, estimate(v.SlowDown))
 		}
 		if len(family) > 1 {
 			mean := func(value func(contrast) float64) float64 { return meanOf(family, value) }
 			t.add("Average", "", "",
-				finePoints(mean(func(c contrast) float64 { return c.Online.Peak })),
-				finePoints(mean(func(c contrast) float64 { return c.Batch.Peak })),
-				signedPoints(mean(func(c contrast) float64 { return c.Difference.Mean })), "", "", "", "", "",
+				m.Number(mean(func(c contrast) float64 { return c.Online.Peak }), fine),
+				m.Number(mean(func(c contrast) float64 { return c.Batch.Peak }), fine),
+				m.Difference(mean(func(c contrast) float64 { return c.Difference.Mean })), "", "", "", "", "",
 				bounded(mean(func(c contrast) float64 { return c.slowDown(safe).Times }), meanBound(family, safe)), "", "").Strong = true
 		}
 	}

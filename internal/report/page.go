@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -25,7 +26,7 @@ var (
 type page struct {
 	Title string
 	Style template.CSS
-	// Score and Guess are the scoreName and the guessName.
+	// Score names the metric, and Guess what a model has to beat.
 	Score, Guess string
 	// Critical, if it has any text, comes before the Answer.
 	Critical critical
@@ -64,8 +65,8 @@ func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *pa
 		Title:    plural(len(studies), "data set"),
 		Style:    template.CSS(pageStyle + chart.Style()),
 		Critical: criticalAnswer(studies),
-		Score:    scoreName(studies...),
-		Guess:    guessName(studies...),
+		Score:    metricOf(studies).String(),
+		Guess:    metricOf(studies).Guess(),
 		Answer:   overallAnswer(studies),
 		Notices:  []string{partialNotice(studies)},
 		Overview: newOverview(contrasts(studies)),
@@ -131,9 +132,9 @@ func sharedSettings(s *study.Study) string {
 	if len(s.Results) == 0 {
 		return ""
 	}
-	shared, blank := study.Columns(s.Results[0].Setting), study.Columns(mlp.Setting{})
+	shared, blank := study.Columns(mlp.Setting(s.Results[0].Setting)), study.Columns(mlp.Setting{})
 	for _, r := range s.Results {
-		for i, c := range study.Columns(r.Setting) {
+		for i, c := range study.Columns(mlp.Setting(r.Setting)) {
 			if c.Text() != shared[i].Text() {
 				shared[i] = blank[i]
 			}
@@ -142,14 +143,14 @@ func sharedSettings(s *study.Study) string {
 	var words []string
 	for i, c := range shared {
 		if c.Text() != blank[i].Text() {
-			words = append(words, strings.ReplaceAll(c.Name, "_", " ")+" "+c.Text())
+			words = append(words, c.Label())
 		}
 	}
 	return strings.Join(words, ", ")
 }
 
 func (p *page) write(w io.Writer) error {
-	t, err := template.New("page").Funcs(template.FuncMap{"plain": printable, "seconds": seconds}).Parse(pageSource)
+	t, err := template.New("page").Funcs(template.FuncMap{"plain": english.Printable, "seconds": seconds}).Parse(pageSource)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -103,7 +104,7 @@ func written(t rapid.TB, dir string, from source, o study.Options) map[string]st
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(text.String()) {
-		if line = strings.TrimSuffix(line, "\n"); measure.StringWidth(line) > 100 || printable(line) != line {
+		if line = strings.TrimSuffix(line, "\n"); measure.StringWidth(line) > 100 || english.Printable(line) != line {
 			t.Errorf("the terminal cannot show %q", line)
 		}
 	}
@@ -244,7 +245,7 @@ func TestAlgorithmsAreCompared(t *testing.T) {
 		mustSay(t, files[name], "reaches the target hold-out accuracy of 75.0% in 2 epochs", "The best accuracy of hopeless was 50.00%",
 			"By epochs, costly is ahead of backprop, yet it needs 5.0 times the operations.", "seconds leaves out costly")
 	}
-	mustSay(t, files["algorithms.csv"], "true,2,2,6000,2,1200000,2,1200000,1,1,1", "true,1,1,3000,1,600000,1,6000000,2,,", "multiply_adds,multiply_adds_rank", ",1200000,2 ")
+	mustSay(t, files["algorithms.csv"], "true,2,2,6000,2,1200000,2,1200000,1,1200000,2,1,1", "true,1,1,3000,1,600000,1,6000000,2,600000,1,,", "multiply_adds,multiply_adds_rank,seconds")
 	mustSay(t, files["set-hopeless-raw.csv"], "set,Itr,b-0,b-0t,b0-0,b0-0t")
 	if _, found := files["overview.csv"]; found {
 		t.Error("an overview was written, though no algorithm has both on-line and full batch")
@@ -354,9 +355,8 @@ func TestFailuresAreReported(t *testing.T) {
 }
 
 func TestNumbers(t *testing.T) {
-	got := []string{short(99_999), short(999_600), short(1_934_000), spoken(456_400), spoken(2.5e12), ratio(0.456), ratio(9.96),
-		signedPoints(-0.0001), signedPoints(0.012), string(appendPercent(nil, 0.00005, 4)), string(appendPercent(nil, 1, 2))}
-	want := []string{"99,999", "1.00M", "1.93M", "456,000", "2.50 trillion", "0.46", "10", "0.0", "+1.2", "0.0050", "100.00"}
+	got := []string{short(99_999), short(999_600), short(1_934_000), spoken(456_400), spoken(2.5e12), ratio(0.456), ratio(9.96)}
+	want := []string{"99,999", "1.00M", "1.93M", "456,000", "2.50 trillion", "0.46", "10"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

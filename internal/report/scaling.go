@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -38,7 +39,7 @@ func scalingRows(studies []*study.Study) (rows [][]study.Column) {
 				column("dataset", f.study.Dataset.Name),
 				column("family", f.family),
 				column("batch", size.Batch),
-				accuracyColumn("target", f.target),
+				scoreColumn("target", f.target),
 				column("rate", size.Rate),
 				column("reached", size.Reached()),
 				ratioColumn("epochs", size.Epochs),
@@ -84,7 +85,7 @@ func (f scalingFit) name(studies []*study.Study) string {
 	if len(studies) == 1 {
 		return f.family
 	}
-	return joinText(f.study.Dataset.Name, ", ", f.family)
+	return english.Join(", ", f.study.Dataset.Name, f.family)
 }
 
 // critical is the answer of a sweep with fits. Table lists them, if there are several.
@@ -114,10 +115,10 @@ func criticalAnswer(studies []*study.Study) (c critical) {
 	}
 	lead := "The critical batch size"
 	if len(studies) == 1 {
-		lead = fmt.Sprintf("On %s, to a target of %s, the critical batch size", studies[0].Dataset.Name, percent(all[0].target))
+		lead = fmt.Sprintf("On %s, to a target of %s, the critical batch size", studies[0].Dataset.Name, studies[0].Metric.Text(all[0].target, rough))
 	}
 	if len(sizes) == 0 {
-		c.Advice = fmt.Sprintf("%s cannot be given: fewer than %d batch sizes could be measured.", lead, study.LeastFitted)
+		c.Advice = fmt.Sprintf("%s cannot be given: fewer than %d batch sizes could be measured.", lead, study.MinFittedSizes)
 		return c
 	}
 	c.Advice, c.Reasons = lead+" is "+listSome(sizes)+".", criticalMeaning
@@ -132,7 +133,7 @@ func criticalAnswer(studies []*study.Study) (c critical) {
 
 func criticalTable(studies []*study.Study) *table {
 	t := &table{Title: "Critical batch sizes", WholeNames: true, Columns: []heading{
-		{Name: "for", Text: true}, {Name: "target %"}, {Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
+		{Name: "for", Text: true}, {Name: withUnit("target", metricOf(studies))}, {Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
 	}}
 	for _, f := range scalingFits(studies...) {
 		spread, least, fit := span(f.Low, f.High, rowCount), short(f.Least), "good"
@@ -144,7 +145,7 @@ func criticalTable(studies []*study.Study) *table {
 		} else if f.FitsBadly() {
 			fit = "bad"
 		}
-		t.add(f.name(studies), finePoints(f.target), f.size(), spread, least, fit)
+		t.add(f.name(studies), f.study.Metric.Number(f.target, fine), f.size(), spread, least, fit)
 	}
 	return t
 }
@@ -153,7 +154,7 @@ func criticalTable(studies []*study.Study) *table {
 func scalingCautions(s *study.Study) (notes []string) {
 	for _, f := range scalingFits(s) {
 		if text := strings.Join(f.cautions(), " "); text != "" {
-			notes = append(notes, joinText(f.family, ": ", text))
+			notes = append(notes, english.Join(": ", f.family, text))
 		}
 	}
 	return notes
@@ -169,7 +170,7 @@ func (f scalingFit) cautions() (notes []string) {
 		}
 	}
 	if len(easy) > 0 {
-		notes = append(notes, "The target is too easy to measure at "+batchList(easy)+": reaching it takes at most two epochs, so the fit leaves that out. A higher --target would mend it.")
+		notes = append(notes, "The target is too easy to measure at "+batchList(easy)+": reaching it takes at most two epochs, so the fit leaves that out. A higher --target would fix that.")
 	}
 	if len(never) > 0 {
 		notes = append(notes, "The target is never reached at "+batchList(never)+", which would need more --epochs or a lower --target.")
@@ -180,7 +181,7 @@ func (f scalingFit) cautions() (notes []string) {
 	}
 	switch {
 	case math.IsNaN(f.Critical) || !math.IsNaN(f.Low):
-	case f.Trials < study.LeastScalingTrials:
+	case f.Trials < study.MinScalingTrials:
 		notes = append(notes, "There are too few trials to give the critical batch size an interval.")
 	default:
 		notes = append(notes, "The critical batch size has no interval, because too many trials fall short of the target.")
@@ -192,7 +193,7 @@ func batchList(names []string) string {
 	if len(names) == 1 {
 		return "the batch size " + names[0]
 	}
-	return "the batch sizes " + list(names)
+	return "the batch sizes " + english.And(names)
 }
 
 // scalingFigures is empty unless some size of some fit reached the target.
@@ -203,8 +204,8 @@ func scalingFigures(s *study.Study) []figure {
 	}
 	fig := figure{Caption: "The updates that each batch size needs to reach the target, at its best rate. With perfect scaling, twice the batch takes half the updates. " +
 		"The curve is the fit of updates = least × (1 + critical / batch), which bends at the critical batch size. A size that never reached the target has no dot."}
-	if len(fits) > mostFamiliesDrawn {
-		fits = fits[:mostFamiliesDrawn]
+	if len(fits) > maxFamiliesDrawn {
+		fits = fits[:maxFamiliesDrawn]
 		fig.Caption += " Only the first families are drawn; the tables have them all."
 	}
 	rates := logChart("Best rate against batch size", "batch size", "rate")
@@ -221,7 +222,7 @@ func scalingFigures(s *study.Study) []figure {
 }
 
 func (f scalingFit) updatesChart(colour int) chart.Lines {
-	l := logChart(cmp.Or(f.family, "Updates against batch size"), "batch size", "updates to "+percent(f.target))
+	l := logChart(cmp.Or(f.family, "Updates against batch size"), "batch size", "updates to "+f.study.Metric.Text(f.target, rough))
 	measured := chart.Series{Label: "measured", Colour: colour, Dots: true}
 	easy := chart.Series{Label: "too easy to measure", Colour: colour, Dots: true}
 	fewest := math.Inf(1)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -40,7 +41,7 @@ func onTerminal(s *study.Study) []*study.Result {
 	if !s.Options.Searched || !slices.ContainsFunc(s.Results, isBestRate) {
 		return s.Results
 	}
-	return slices.DeleteFunc(slices.Clone(s.Results), func(r *study.Result) bool { return !r.BestRate })
+	return filter(s.Results, isBestRate)
 }
 
 func describeData(s *study.Study) string {
@@ -70,25 +71,32 @@ func (t *table) addSettings(results []*study.Result, cells func(*study.Result) [
 func terminalSettings(s *study.Study) *table {
 	t := &table{Columns: slices.Concat(
 		[]heading{{}, {Name: "batch", Text: true}, {Name: "rate"}},
-		columnsUnder(scoreName(s)+" %", "peak", "test"),
-		columnsUnder("to "+finePercent(s.Safe), "epochs", "crossings"),
+		columnsUnder(withUnit(s.Metric.String(), s.Metric), "peak", "test"),
+		columnsUnder("to "+s.Metric.Text(s.Safe, fine), "epochs", "crossings"),
 		columnsUnder("whole run", "epochs", "crossings", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
 	)}
 	t.addSettings(onTerminal(s), func(r *study.Result) []string {
-		symbols, epochs, crossings := "", "never", none
+		symbols := ""
 		for _, m := range marksFor(s) {
 			if m.applies(r) {
 				symbols += m.symbol
 			}
 		}
-		if r.ToSafe != nil {
-			epochs, crossings = short(float64(r.ToSafe.Epochs)), short(float64(r.ToSafe.Crossings))
-		}
-		return []string{symbols, batchText(r.Batch, s), rateText(r.Rate), finePoints(r.Peak.Accuracy), plusMinus(r.Test),
-			epochs, crossings, short(float64(r.Epochs)), short(float64(r.Crossings)), wallTime(r.Seconds, r.Packed), shortDevice(r)}
+		return slices.Concat(
+			[]string{symbols, batchText(r.Batch, s), rateText(r.Rate), s.Metric.Number(r.Peak.Value, fine), plusMinus(s.Metric, r.Test)},
+			costCells(r.EpochsToSafe, r.CrossingsToSafe),
+			[]string{short(float64(r.Epochs)), short(float64(r.Crossings)), wallTime(r.Seconds, r.Packed), shortDevice(r)})
 	})
 	return t
+}
+
+// costCells gives the epochs and the work to the safe score, which are nil if it was never reached.
+func costCells(epochs, work *int64) []string {
+	if epochs == nil {
+		return []string{"never", none}
+	}
+	return []string{short(float64(*epochs)), short(float64(*work))}
 }
 
 // shortDevice leaves out the maker's name, so that the model fits a narrow column.
@@ -106,9 +114,9 @@ func wallTime(s float64, packed bool) string {
 func pageSettings(s *study.Study) *table {
 	t := &table{Title: "Every setting", Columns: slices.Concat(
 		[]heading{{Name: "batch", Text: true}, {Name: "rate"}, {Name: "notes", Text: true}},
-		columnsUnder(scoredOn(s)+" curve", "peak %", "epoch"),
-		columnsUnder("test "+scoreName(s)+" %", "mean", interval),
-		columnsUnder("to "+finePercent(s.Safe), "epochs", "operations"),
+		columnsUnder(scoredOn(s)+" curve", withUnit("peak", s.Metric), "epoch"),
+		columnsUnder(withUnit("test "+s.Metric.String(), s.Metric), "mean", interval),
+		columnsUnder("to "+s.Metric.Text(s.Safe, fine), "epochs", "operations"),
 		columnsUnder("whole run", "operations", "seconds"),
 		[]heading{{Name: "ran on", Text: true}},
 	)}
@@ -122,35 +130,33 @@ func pageSettings(s *study.Study) *table {
 				notes = append(notes, m.word)
 			}
 		}
-		peakEpoch, toSafe := none, []string{"never", none}
+		peakEpoch := none
 		if r.Peak.Epoch > 0 {
 			peakEpoch = whole(float64(r.Peak.Epoch))
 		}
-		if work := r.ToSafe; work != nil {
-			toSafe = []string{short(float64(work.Epochs)), short(float64(work.Operations))}
-		}
 		return slices.Concat(
-			[]string{batchText(r.Batch, s), rateText(r.Rate), strings.Join(notes, ", "), finePoints(r.Peak.Accuracy), peakEpoch},
-			[]string{points(r.Test.Mean), span(r.Test.Low, r.Test.High, points)},
-			toSafe,
+			[]string{batchText(r.Batch, s), rateText(r.Rate), strings.Join(notes, ", "), s.Metric.Number(r.Peak.Value, fine), peakEpoch},
+			[]string{s.Metric.Number(r.Test.Mean, rough), span(r.Test.Low, r.Test.High, func(v float64) string { return s.Metric.Number(v, rough) })},
+			costCells(r.EpochsToSafe, r.OperationsToSafe),
 			[]string{short(float64(r.Operations)), wallTime(r.Seconds, r.Packed), shortDevice(r)})
 	})
 	return t
 }
 
-// plusMinus gives the interval's longer arm, since the other may be cut off at 0 or 100%.
-func plusMinus(i study.Interval) string {
+// plusMinus gives the interval's longer arm, since the other may be cut off at an end of the metric's range.
+func plusMinus(m metric.Metric, i study.Interval) string {
 	if math.IsNaN(i.Low) {
-		return points(i.Mean)
+		return m.Number(i.Mean, rough)
 	}
-	return fmt.Sprintf("%s ±%4s", points(i.Mean), points(max(i.High-i.Mean, i.Mean-i.Low)))
+	return fmt.Sprintf("%s ±%4s", m.Number(i.Mean, rough), m.Number(max(i.High-i.Mean, i.Mean-i.Low), rough))
 }
 
 // adviceTable has each data set's recommended setting.
 func adviceTable(studies []*study.Study) *table {
+	m := metricOf(studies)
 	t := &table{Title: "The setting to use", Columns: slices.Concat(
 		[]heading{{Name: "data set", Text: true}, {Name: "setting", Text: true}},
-		columnsUnder("test "+scoreName(studies...)+" %", "setting", "guess"),
+		columnsUnder(withUnit("test "+m.String(), m), "setting", "guess"),
 		columnsUnder("cost", "epochs", "operations"),
 		[]heading{{Name: "tied"}},
 	)}
@@ -158,11 +164,10 @@ func adviceTable(studies []*study.Study) *table {
 		cells := []string{s.Dataset.Name, "none", none, none, none, none, none}
 		if s.Recommended != nil {
 			r := s.Recommended.Result
-			cells = []string{s.Dataset.Name, r.FullLabel(s.Dataset.Parts), plusMinus(r.Test), points(r.Guess),
-				"never", none, fmt.Sprint(len(s.Recommended.Tied))}
-			if r.ToSafe != nil {
-				cells[4], cells[5] = short(float64(r.ToSafe.Epochs)), short(float64(r.ToSafe.Operations))
-			}
+			cells = slices.Concat(
+				[]string{s.Dataset.Name, r.FullLabel(s.Dataset.Parts), plusMinus(m, r.Test), s.Metric.Number(r.Guess, rough)},
+				costCells(r.EpochsToSafe, r.OperationsToSafe),
+				[]string{fmt.Sprint(len(s.Recommended.Tied))})
 		}
 		t.add(cells...).Link = anchor(i)
 	}

@@ -3,8 +3,9 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -24,7 +25,7 @@ func typicalSlowDown(family []contrast) string {
 		if allSearched(family) {
 			goal = "reaches the target"
 		}
-		if n := len(slices.DeleteFunc(slices.Clone(family), func(c contrast) bool { return c.Either.Bound != side.bound })); n > 0 {
+		if n := len(filter(family, func(c contrast) bool { return c.Either.Bound == side.bound })); n > 0 {
 			text += fmt.Sprintf("; %s never %s on %s", side.name, goal, plural(n, "data set"))
 		}
 	}
@@ -37,7 +38,7 @@ func boundWords(bound study.Bound) string {
 
 // contrastSentence compares on-line with full batch, near the better of the two or, after a search, at the target.
 func contrastSentence(c contrast) string {
-	v, lead := c.Either, "On-line and full batch "
+	m, v, lead := c.study.Metric, c.Either, "On-line and full batch "
 	if c.Family != "" {
 		lead += "(" + c.Family + ") "
 	}
@@ -48,10 +49,10 @@ func contrastSentence(c contrast) string {
 	case math.IsNaN(v.Times):
 		return lead + "cannot be compared, because neither reaches the target."
 	case c.Searched:
-		text = lead + "are each at their best rate. To reach " + percent(c.target())
+		text = lead + "are each at their best rate. To reach " + m.Text(c.target(), rough)
 	default:
 		text = lead + fmt.Sprintf("peak at %s and %s, a difference of %s points%s. To come within half a point of the better",
-			percent(c.Online.Peak), percent(c.Batch.Peak), signedPoints(c.Difference.Mean), differenceAside(c.Difference))
+			m.Text(c.Online.Peak, rough), m.Text(c.Batch.Peak, rough), m.Difference(c.Difference.Mean), differenceAside(m, c.Difference))
 	}
 	text += fmt.Sprintf(", on-line %s and full batch %s: ", safeClause(v.Small), safeClause(v.Large))
 	if v.Informative() {
@@ -68,11 +69,11 @@ func contrastSentence(c contrast) string {
 	return text + "."
 }
 
-func differenceAside(d study.Interval) string {
+func differenceAside(m metric.Metric, d study.Interval) string {
 	if d.TooWide() {
 		return " (there are too few trials to say whether it is real)"
 	}
-	return intervalAside(d.Low, d.High, signedPoints)
+	return intervalAside(d.Low, d.High, m.Difference)
 }
 
 func intervalAside(low, high float64, format func(float64) string) string {
@@ -101,7 +102,7 @@ func slowDownChart(all []contrast) chart.Scatter {
 		for _, one := range family {
 			v, d := one.Either, one.study.Dataset
 			c.Marks = append(c.Marks, chart.Mark{
-				Label: printable(d.Name), Hint: printable(joinText(d.Name, ", ", one.family)) + ": " + bounded(v.Times, v.Bound), Colour: i,
+				Label: english.Printable(d.Name), Hint: english.Printable(english.Join(", ", d.Name, one.family)) + ": " + bounded(v.Times, v.Bound), Colour: i,
 				X: float64(d.Parts.Train), Y: v.Times, Low: v.Low, High: v.High,
 				Side: map[study.Bound]float64{study.Lower: 1, study.Upper: -1}[v.Bound], Estimate: v.Estimated,
 			})

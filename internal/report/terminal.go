@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 const (
@@ -43,12 +45,12 @@ func (t *terminal) paragraph(texts ...string) {
 
 func (t *terminal) wrap(text string) {
 	line := ""
-	for word := range strings.FieldsSeq(printable(text)) {
+	for word := range strings.FieldsSeq(english.Printable(text)) {
 		if line != "" && measure.StringWidth(line+" "+word) > terminalWidth {
 			t.line(line)
 			line = ""
 		}
-		line = joinText(line, " ", word)
+		line = english.Join(" ", line, word)
 	}
 	if line != "" {
 		t.line(line)
@@ -59,7 +61,7 @@ func (t *terminal) table(tb *table) {
 	t.beginBlock()
 	t.wrap(tb.Title)
 	widths := columnWidths(tb)
-	ownLines := tb.WholeNames && slices.ContainsFunc(tb.Rows, func(r row) bool { return measure.StringWidth(printable(r.Cells[0])) > widths[0] })
+	ownLines := tb.WholeNames && slices.ContainsFunc(tb.Rows, func(r row) bool { return measure.StringWidth(english.Printable(r.Cells[0])) > widths[0] })
 	if ownLines {
 		widths[0] = measure.StringWidth(tb.Columns[0].Name)
 	}
@@ -100,7 +102,7 @@ func groupHeading(name string, width int) string {
 func (t *terminal) cells(tb *table, widths []int, cells []string) {
 	padded := make([]string, len(cells))
 	for i, cell := range cells {
-		cell = measure.Truncate(printable(cell), widths[i], "…")
+		cell = measure.Truncate(english.Printable(cell), widths[i], "…")
 		if tb.Columns[i].Text {
 			padded[i] = measure.FillRight(cell, widths[i])
 		} else {
@@ -118,7 +120,7 @@ func columnWidths(tb *table) []int {
 	}
 	for _, r := range tb.Rows {
 		for i, cell := range r.Cells {
-			widths[i] = min(terminalWidth, max(widths[i], measure.StringWidth(printable(cell))))
+			widths[i] = min(terminalWidth, max(widths[i], measure.StringWidth(english.Printable(cell))))
 		}
 	}
 	for _, g := range tb.Groups() {

@@ -24,20 +24,10 @@ type Folder struct {
 // NewFolder returns the Folder for one report in dir.
 func NewFolder(dir string) *Folder { return &Folder{dir, stems{}} }
 
-// WriteCurves writes the files of a data set's curves. Data sets must come in order of name.
-func (f *Folder) WriteCurves(ctx context.Context, d store.Dataset, families []*study.Family) error {
-	for _, family := range families {
-		if err := f.writeAppendix(ctx, f.taken.claim(d.Name, family.Label), d, family); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // WriteConclusions writes the tables and the page, which shows the notices under its answer.
 func (f *Folder) WriteConclusions(ctx context.Context, protocol store.Protocol, sweeps []store.Sweep, studies []*study.Study, notices ...string) error {
 	for _, sheet := range sheets(studies) {
-		if err := f.write(ctx, sheet.file, sheet.write); err != nil {
+		if err := f.write(ctx, sheet.file, func(w io.Writer) error { return sheet.write(w, metricOf(studies)) }); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,7 @@ import "slices"
 // BatchTable has a family's results by batch size and rate.
 type BatchTable struct {
 	Family string
-	// Safe is half a point under the family's highest peak, or the target if one was given.
+	// Safe is half a point worse than the family's best peak, or the target if one was given.
 	Safe  float64
 	Rates []float64 // falling
 	Rows  []BatchRow
@@ -59,7 +59,7 @@ const (
 func markBestRates(f *Family, level float64) {
 	for _, size := range f.batches() {
 		groups := f.withBatch(size)
-		best := safeRate(curvesOf(groups), level)
+		best := SafeRateOf(curvesOf(groups), level)
 		if best.Epoch == 0 {
 			continue
 		}

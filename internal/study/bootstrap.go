@@ -13,30 +13,30 @@ import (
 
 const (
 	resamples = 1000
-	// mostWorkers bounds memory, since each has its own copy of the mean curves.
-	mostWorkers = 8
+	// maxWorkers bounds memory, since each has its own copy of the mean curves.
+	maxWorkers = 8
 )
 
 // bootstrap draws trials with replacement, the same ones for every setting, and gives the figure of
-// each draw's mean curves. It returns nothing if the settings share fewer than leastTrials.
-func bootstrap[Figure any](groups []*Group, seed uint64, leastTrials int, figure func([]curve) Figure) []Figure {
+// each draw's mean curves. It returns nothing if the settings share fewer than minTrials.
+func bootstrap[Figure any](groups []*Group, seed uint64, minTrials int, figure func([]Curve) Figure) []Figure {
 	trials := sharedTrials(groups)
-	if len(trials) < leastTrials {
+	if len(trials) < minTrials {
 		return nil
 	}
 	figures := make([]Figure, resamples)
-	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	var done sync.WaitGroup
 	for first := range workers {
 		done.Go(func() {
 			curves := curvesOf(groups)
 			for i := range curves {
-				curves[i].accuracy = slices.Clone(curves[i].accuracy)
+				curves[i].Values = slices.Clone(curves[i].Values)
 			}
 			for r := first; r < resamples; r += workers {
 				times := draw(seed, r, len(trials))
 				for i, g := range groups {
-					g.weightedMean(curves[i].accuracy, trials, times)
+					g.weightedMean(curves[i].Values, trials, times)
 				}
 				figures[r] = figure(curves)
 			}
@@ -66,15 +66,15 @@ func sharedTrials(groups []*Group) []int {
 	return trials
 }
 
-// weightedMean overwrites accuracy with the mean hold-out curve of the trials, weighted by times.
-func (g *Group) weightedMean(accuracy []float64, trials []int, times []float64) {
-	clear(accuracy)
+// weightedMean overwrites values with the mean hold-out curve of the trials, weighted by times.
+func (g *Group) weightedMean(values []float64, trials []int, times []float64) {
+	sum := g.newSum(values, Holdout)
 	for i, trial := range trials {
 		if times[i] > 0 {
-			addScores(accuracy, g.trial(trial), Holdout, times[i]*g.Rescale(g.trial(trial), Holdout))
+			sum.add(g.trial(trial).holdout, times[i])
 		}
 	}
-	divide(accuracy, float64(len(trials))*g.FullScore(Holdout))
+	sum.mean()
 }
 
 // percentiles bounds the middle 95% of the ratios that are numbers.

@@ -10,30 +10,31 @@ import (
 	"sync"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 // Column is one field of a setting or a row, under its JSON name. Keys, labels
 // and CSV files are built from columns, so a new field of mlp.Setting needs no code here.
 type Column struct {
-	Name     string
-	Value    any  // nil for null
-	Accuracy bool // the value is a float64 that tables give in per cent
-	// Added says that the column is newer than the first release. CSV files put such columns last, so that the others keep their places.
-	Added bool
+	Name  string
+	Value any  // nil for null
+	Score bool // the value is a float64 of the study's metric
 }
 
-// Columns flattens an mlp.Setting, a RunRow or a SummaryRow. Fields tagged omitempty are Added.
-func Columns(row any) (columns []Column) {
+// Columns lists a setting's fields.
+func Columns(s mlp.Setting) []Column { return RowColumns(s, metric.Accuracy) }
+
+// RowColumns flattens an api.Run or an api.Summary, and names its scores after the metric.
+func RowColumns(row any, m metric.Metric) (columns []Column) {
 	value := reflect.ValueOf(row)
-	for _, field := range fieldsOf(value.Type()) {
-		v := reflect.Indirect(value.FieldByIndex(field.index))
-		column := Column{Name: field.name, Accuracy: field.percent, Added: field.added}
-		if v.IsValid() {
+	for _, field := range fieldsOf(value.Type(), m) {
+		column := Column{Name: field.name, Score: field.score}
+		if v := reflect.Indirect(value.FieldByIndex(field.Index)); v.IsValid() {
 			column.Value = v.Interface()
 		}
 		if column.Value == "" {
-			column.Value = field.ifEmpty
+			column.Value = field.Tag.Get("empty")
 		}
 		if counts, several := column.Value.(mlp.Counts); several {
 			for i, count := range counts.Fields() {
@@ -46,28 +47,54 @@ func Columns(row any) (columns []Column) {
 	return columns
 }
 
-// columnField holds a field's struct tags.
-type columnField struct {
-	index          []int
-	name, ifEmpty  string
-	percent, added bool
-}
-
-// knownFields caches the tags, since a folder may have many thousands of runs.
-var knownFields sync.Map
-
-func fieldsOf(row reflect.Type) (fields []columnField) {
-	if known, ok := knownFields.Load(row); ok {
-		return known.([]columnField)
+// ForJSON copies rows into structs whose JSON names the scores after the metric.
+func ForJSON[Row api.Run | api.Summary](rows []Row, m metric.Metric) any {
+	fields := fieldsOf(reflect.TypeFor[Row](), m)
+	tagged := make([]reflect.StructField, len(fields))
+	for i, f := range fields {
+		tagged[i] = reflect.StructField{Name: f.Name, Type: f.Type, Tag: reflect.StructTag(fmt.Sprintf(`json:"%s,%s"`, f.name, f.options))}
 	}
-	for _, f := range reflect.VisibleFields(row) {
-		if name, option, _ := strings.Cut(f.Tag.Get("json"), ","); f.IsExported() && !f.Anonymous && name != "-" {
-			fields = append(fields, columnField{f.Index, cmp.Or(name, f.Name), f.Tag.Get("empty"), f.Tag.Get("csv") == "percent", option == "omitempty"})
+	copies := reflect.MakeSlice(reflect.SliceOf(reflect.StructOf(tagged)), len(rows), len(rows))
+	for r := range rows {
+		for i, f := range fields {
+			copies.Index(r).Field(i).Set(reflect.ValueOf(&rows[r]).Elem().FieldByIndex(f.Index))
 		}
 	}
-	knownFields.Store(row, fields)
+	return copies.Interface()
+}
+
+// rowField is a field of a row, with what its tags say.
+type rowField struct {
+	reflect.StructField
+	name, options string // in JSON
+	score         bool
+}
+
+// knownFields caches fieldsOf, since a folder may have many thousands of runs.
+var knownFields sync.Map
+
+// fieldsOf takes a field with a score tag for a score. If the tag is not empty, the name is the tag and then the metric's key.
+func fieldsOf(row reflect.Type, m metric.Metric) (fields []rowField) {
+	key := [2]any{row, m}
+	if known, ok := knownFields.Load(key); ok {
+		return known.([]rowField)
+	}
+	for _, f := range reflect.VisibleFields(row) {
+		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
+		prefix, score := f.Tag.Lookup("score")
+		if prefix != "" {
+			name = prefix + m.Key()
+		}
+		if name != "" && name != "-" {
+			fields = append(fields, rowField{f, name, options, score})
+		}
+	}
+	knownFields.Store(key, fields)
 	return fields
 }
+
+// Label gives the name and the value in words, as in "weight decay 0.01".
+func (c Column) Label() string { return strings.ReplaceAll(c.Name, "_", " ") + " " + c.Text() }
 
 // Text formats the value as it is written on the command line.
 func (c Column) Text() string {

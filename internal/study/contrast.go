@@ -15,16 +15,16 @@ type Contrast struct {
 	// Searched says that --rates auto ended the runs at the target. Then Either is measured at
 	// the target, and the peaks, the differences and Own are not available.
 	Searched bool
-	// Difference is batch's peak less on-line's, and TestDifference the same for those two settings' test accuracies.
+	// Difference is batch's peak less on-line's, and TestDifference the same for those two settings' test scores.
 	Difference, TestDifference Interval
-	// Either measures both methods against the higher of their peaks. Own measures each against its own peak.
+	// Either measures both methods against the better of their peaks. Own measures each against its own peak.
 	Either, Own SlowDownInterval
 }
 
 // Method is on-line or full-batch training at each of its rates.
 type Method struct {
 	Rates []*Result
-	// Peak and Test are the accuracies of the rate with the highest peak.
+	// Peak and Test are the scores of the rate with the best peak.
 	Peak, Test float64
 }
 
@@ -41,31 +41,31 @@ func contrast(f *Family, o Options, seed uint64) *Contrast {
 		return nil
 	}
 	unknown := Interval{math.NaN(), math.NaN(), math.NaN()}
-	c := &Contrast{Setting: online[0].result.Setting, Family: f.Label, Searched: o.Searched, Difference: unknown, TestDifference: unknown}
+	c := &Contrast{Setting: online[0].Setting, Family: f.Label, Searched: o.Searched, Difference: unknown, TestDifference: unknown}
 	var a, b *Group
 	c.Online, a = method(online)
 	c.Batch, b = method(batch)
 	if o.Searched {
 		c.Online.Peak, c.Online.Test, c.Batch.Peak, c.Batch.Test = math.NaN(), math.NaN(), math.NaN(), math.NaN()
 	} else if a != nil && b != nil {
-		c.Difference = pairedDifference(Holdout, a, a.holdoutAt(a.result.Peak.Epoch), b, b.holdoutAt(b.result.Peak.Epoch))
-		c.TestDifference = pairedDifference(Test, a, a.atBest(Test), b, b.atBest(Test))
+		c.Difference = pairedDifference(Holdout, a, holdoutAt(a.result.Peak.Epoch), b, holdoutAt(b.result.Peak.Epoch))
+		c.TestDifference = pairedDifference(Test, a, atBest(Test), b, atBest(Test))
 		// The pairs' means differ from these only where one side has trials that the other lacks.
 		c.Difference.Mean, c.TestDifference.Mean = c.Batch.Peak-c.Online.Peak, c.Batch.Test-c.Online.Test
 	}
 
 	levels := safeLevels
 	if o.Searched {
-		levels = func(_, _ []curve) (either, ownOnline, ownBatch float64) { return o.Target, math.NaN(), math.NaN() }
+		levels = func(_, _ []Curve) (either, ownOnline, ownBatch float64) { return o.Target, math.NaN(), math.NaN() }
 	}
 	either, ownOnline, ownBatch := levels(curvesOf(online), curvesOf(batch))
 	c.Either.SlowDown = slowDown(curvesOf(online), curvesOf(batch), either, either)
 	c.Own.SlowDown = slowDown(curvesOf(online), curvesOf(batch), ownOnline, ownBatch)
 	var eitherRatios, ownRatios []float64
-	for _, ratios := range bootstrap(slices.Concat(online, batch), seed, 2, func(curves []curve) [2]float64 {
+	for _, ratios := range bootstrap(slices.Concat(online, batch), seed, 2, func(curves []Curve) [2]float64 {
 		small, large := curves[:len(online)], curves[len(online):]
 		level, smallLevel, largeLevel := levels(small, large)
-		return [2]float64{epochRatio(safeRate(small, level), safeRate(large, level)), epochRatio(safeRate(small, smallLevel), safeRate(large, largeLevel))}
+		return [2]float64{epochRatio(SafeRateOf(small, level), SafeRateOf(large, level)), epochRatio(SafeRateOf(small, smallLevel), SafeRateOf(large, largeLevel))}
 	}) {
 		eitherRatios, ownRatios = append(eitherRatios, ratios[0]), append(ownRatios, ratios[1])
 	}
@@ -74,32 +74,21 @@ func contrast(f *Family, o Options, seed uint64) *Contrast {
 	return c
 }
 
-// method also returns the most accurate of the groups, or nil if none has a peak.
+// method also returns the group with the best peak, or nil if none has a peak.
 func method(groups []*Group) (Method, *Group) {
 	m := Method{Peak: math.NaN(), Test: math.NaN()}
 	for _, g := range groups {
 		m.Rates = append(m.Rates, g.result)
 	}
-	i, peak := mostAccurate(curvesOf(groups))
+	i, peak := bestPeak(curvesOf(groups))
 	if i < 0 {
 		return m, nil
 	}
-	m.Peak, m.Test = peak.Accuracy, groups[i].result.Test.Mean
+	m.Peak, m.Test = peak.Value, groups[i].result.Test.Mean
 	return m, groups[i]
 }
 
-// Peak is the higher of the two methods' peaks.
-func (c *Contrast) Peak() float64 { return higher(c.Online.Peak, c.Batch.Peak) }
-
-func safeLevels(online, batch []curve) (either, ownOnline, ownBatch float64) {
-	ownOnline, ownBatch = safeBelow(highestPeak(online)), safeBelow(highestPeak(batch))
-	return higher(ownOnline, ownBatch), ownOnline, ownBatch
-}
-
-// higher is max, but ignores a NaN.
-func higher(a, b float64) float64 {
-	if math.IsNaN(a) || b > a {
-		return b
-	}
-	return a
+func safeLevels(online, batch []Curve) (either, ownOnline, ownBatch float64) {
+	ownOnline, ownBatch = safeAmong(online), safeAmong(batch)
+	return online[0].Metric.Best(ownOnline, ownBatch), ownOnline, ownBatch
 }

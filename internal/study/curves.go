@@ -4,60 +4,61 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
-// Curves are one run's accuracies and mean losses by epoch. host.Curves documents the fields.
-type Curves struct {
-	TrainAccuracy, HoldoutAccuracy, TestAccuracy []float64
-	TrainLoss, HoldoutLoss, TestLoss             []float64
+// Scorer gives the runs of one data set their values.
+type Scorer struct {
+	parts      mlp.Parts
+	variations variations
 }
 
-// CurvesOf converts what a run recorded. parts are those of the data set.
-func CurvesOf(run *store.Run, parts mlp.Parts) Curves {
-	parts, state := cmp.Or(run.Parts, parts), &run.State
-	presented := func(epoch int) int {
-		if epoch == 0 {
-			return 0
-		}
-		return run.RowsPresented(epoch, parts)
-	}
-	accuracy := func(p Part) []float64 {
-		if p.rows(parts) == 0 {
-			return nil
-		}
-		return byEpoch(state, p.recorded(run), func(_ int, score int32) float64 { return float64(score) / p.fullScore(run, parts) })
-	}
-	loss := func(p Part, sums []int64) []float64 {
-		if p.rows(parts) == 0 {
-			return nil
-		}
-		return byEpoch(state, sums, func(_ int, sum int64) float64 { return mlp.MeanLoss(sum, p.rows(parts)) })
-	}
-	trainScore := func(epoch int, right int32) float64 {
-		if run.Regression() { // the standardised targets have a variance of 1
-			return max(0, 1-2*mlp.MeanLoss(state.TrainLoss[epoch], presented(epoch)))
-		}
-		return float64(right) / float64(presented(epoch))
-	}
-	return Curves{
-		TrainAccuracy:   byEpoch(state, state.TrainRight, trainScore),
-		HoldoutAccuracy: accuracy(Holdout),
-		TestAccuracy:    accuracy(Test),
-		TrainLoss:       byEpoch(state, state.TrainLoss, func(epoch int, sum int64) float64 { return mlp.MeanLoss(sum, presented(epoch)) }),
-		HoldoutLoss:     loss(Holdout, state.HoldoutLoss),
-		TestLoss:        loss(Test, state.TestLoss),
-	}
+// NewScorer takes all of a data set's runs, since a negative R² needs what other runs of the trial have recorded.
+func NewScorer(runs []*store.Run, parts mlp.Parts) Scorer {
+	return Scorer{parts, variationsOf(runs, parts)}
 }
 
-// byEpoch converts a recorded curve, with NaN for the epoch at which the run diverged.
-func byEpoch[T any](state *mlp.State, recorded []T, convert func(epoch int, value T) float64) (values []float64) {
-	for epoch, value := range recorded {
-		values = append(values, convert(epoch, value))
+// Curves converts what a run recorded.
+func (s Scorer) Curves(stored *store.Run) api.Curves {
+	run, state := newRun(stored, metric.Of(stored.Setting), s.parts, s.variations), &stored.State
+	byEpoch := func(epochs int, value func(epoch int) float64) (values []float64) {
+		for epoch := range epochs {
+			values = append(values, value(epoch))
+		}
+		if state.Diverged && epochs > 0 {
+			values[epochs-1] = math.NaN()
+		}
+		return values
 	}
-	if state.Diverged && len(values) > 0 {
-		values[len(values)-1] = math.NaN()
+	scored := func(m metric.Metric, p Part, epochs int) []float64 {
+		recorded := &run.records[p]
+		if recorded.Rows == 0 {
+			return nil
+		}
+		return byEpoch(epochs, func(epoch int) float64 { return m.Value(recorded.tally(epoch), recorded.Part) })
 	}
-	return values
+	presented := func(m metric.Metric) []float64 {
+		return byEpoch(len(state.TrainLoss), func(epoch int) float64 {
+			if epoch == 0 {
+				return math.NaN()
+			}
+			// Training rows are counted without class weights, and their standardised targets have a variance of 1.
+			rows, t := run.RowsPresented(epoch, cmp.Or(run.Parts, s.parts)), metric.Tally{Loss: state.TrainLoss[epoch]}
+			if epoch < len(state.TrainRight) {
+				t.Score = state.TrainRight[epoch]
+			}
+			return m.Value(t, metric.Part{Rows: rows, FullScore: float64(rows), Variation: float64(rows)})
+		})
+	}
+	return api.Curves{
+		TrainAccuracy:   presented(run.metric),
+		HoldoutAccuracy: scored(run.metric, Holdout, len(state.Holdout)),
+		TestAccuracy:    scored(run.metric, Test, len(state.Test)),
+		TrainLoss:       presented(metric.Loss),
+		HoldoutLoss:     scored(metric.Loss, Holdout, len(state.HoldoutLoss)),
+		TestLoss:        scored(metric.Loss, Test, len(state.TestLoss)),
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -18,7 +19,9 @@ type Interval struct{ Mean, Low, High float64 }
 // widestTie is how far from zero the interval of a difference may reach, and still mean that two settings are alike.
 const widestTie = 0.1
 
-func (i Interval) includesZero() bool { return i.Low <= tolerance && -tolerance <= i.High }
+func (i Interval) includesZero() bool {
+	return i.Low <= metric.Tolerance && -metric.Tolerance <= i.High
+}
 
 // TooWide reports whether the interval of a difference allows both none and one of over ten points.
 func (i Interval) TooWide() bool { return i.includesZero() && max(-i.Low, i.High) > widestTie }
@@ -64,12 +67,12 @@ func (i Interval) within(low, high float64) Interval {
 	return Interval{i.Mean, max(low, i.Low), min(high, i.High)}
 }
 
-// accuracy is the mean of the runs' accuracies at their best epochs.
-func (g *Group) accuracy(p Part) Interval {
-	return correctedInterval(g.sample(g.atBest(p)), p.overlap(g.parts)).within(0, 1)
+// meanAtBest is the mean of the runs' scores at their best epochs.
+func (g *Group) meanAtBest(p Part) Interval {
+	return correctedInterval(g.sample(atBest(p)), p.overlap(g.parts)).within(g.metric.Range())
 }
 
-// pairedDifference is b's accuracy less a's, over the trials that both have.
+// pairedDifference is b's score less a's, over the trials that both have.
 func pairedDifference(p Part, a *Group, ofA measure, b *Group, ofB measure) Interval {
 	var differences []float64
 	for _, run := range a.counted {
@@ -79,5 +82,6 @@ func pairedDifference(p Part, a *Group, ofA measure, b *Group, ofB measure) Inte
 			}
 		}
 	}
-	return correctedInterval(differences, p.overlap(a.parts)).within(-1, 1)
+	low, high := a.metric.Range()
+	return correctedInterval(differences, p.overlap(a.parts)).within(low-high, high-low)
 }

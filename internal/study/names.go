@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -51,7 +52,7 @@ func (n Namer) Family(s mlp.Setting) string {
 	for _, c := range Columns(s) {
 		withinFamily := c.Name == "batch" || c.Name == "rate" || c.Name == "schedule_epochs" && (!n.byLength || s.Schedule == "")
 		if !withinFamily && n.varies[algorithmField{s.Algorithm, c.Name}] {
-			words = append(words, strings.ReplaceAll(c.Name, "_", " ")+" "+c.Text())
+			words = append(words, c.Label())
 		}
 	}
 	return strings.Join(words, ", ")
@@ -102,12 +103,5 @@ func rateName(rate float64) string {
 }
 
 func joinLabel(family, batch, rate string) string {
-	return join(family, ", ", join(batch, " at ", rate))
-}
-
-func join(a, between, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + between + b
+	return english.Join(", ", family, english.Join(" at ", batch, rate))
 }

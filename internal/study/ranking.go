@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/host/api"
 )
 
 // Measures names the measures of training speed, in the order of an Entry's costs.
@@ -12,19 +12,18 @@ var Measures = [...]string{"epochs", "presentations", "crossings", "operations",
 
 // Indices into Measures.
 const (
-	operations   = 3
-	MultiplyAdds = 4
-	Seconds      = 5
+	operations = 3
+	Seconds    = 5
 )
 
-// Ranking compares algorithms by what each needed to reach the safe accuracy.
+// Ranking compares algorithms by what each needed to reach the safe score.
 type Ranking struct {
 	Entries       []*Entry // by operations; those that never got there come last
 	Disagreements []Disagreement
 	Ties          []Tie
 }
 
-// Entry is an algorithm, with or without momentum, at its setting with the fewest operations or, if none got there, its most accurate.
+// Entry is an algorithm, with or without momentum, at its setting with the fewest operations or, if none got there, its best peak.
 type Entry struct {
 	*Result
 	// Name is the algorithm's, with its form of momentum if it has any.
@@ -48,7 +47,7 @@ type Tie struct {
 	Measures []string
 }
 
-func entryName(s mlp.Setting) string {
+func entryName(s api.Setting) string {
 	switch {
 	case s.Nesterov:
 		return s.Algorithm + " with Nesterov momentum"
@@ -58,11 +57,11 @@ func entryName(s mlp.Setting) string {
 	return s.Algorithm
 }
 
-func rank(results []*Result, searched bool) *Ranking {
+func (s *Study) rank() *Ranking {
 	r := &Ranking{}
 	seen := map[string]bool{}
-	for _, result := range slices.SortedStableFunc(slices.Values(results), CheaperFirst) {
-		if name := entryName(result.Setting); !seen[name] && (result.BestRate || !searched) {
+	for _, result := range slices.SortedStableFunc(slices.Values(s.Results), s.CheaperFirst) {
+		if name := entryName(result.Setting); !seen[name] && (result.BestRate || !s.Options.Searched) {
 			seen[name] = true
 			r.Entries = append(r.Entries, newEntry(result))
 		}

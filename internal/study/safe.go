@@ -1,102 +1,59 @@
 package study
 
-import "math"
+import (
+	"math"
 
-const (
-	// safeMargin is how far under the best accuracy still counts as safe: half a percentage point.
-	safeMargin = 0.005
-	// tolerance makes an accuracy that is exactly half a point under the best count as safe, despite rounding.
-	tolerance = 1e-12
+	"github.com/gradsweep/gradsweep/internal/metric"
 )
 
-func safeBelow(best float64) float64 { return max(0, best-safeMargin) }
+// safeMargin is how much worse than the best score still counts as safe: half a percentage point.
+const safeMargin = 0.005
 
-// curve is the mean hold-out accuracy at one rate, by epoch from 0.
-type curve struct {
-	rate     float64
-	accuracy []float64
+func safeScore(m metric.Metric, best float64) float64 {
+	return m.Best(m.Worsen(best, safeMargin), m.Failed())
 }
 
-// Reach is a point on a mean hold-out curve. With no such point, Epoch is 0 and Accuracy NaN.
-type Reach struct {
-	Epoch    int
-	Accuracy float64
+// Curve is the mean hold-out curve at one rate.
+type Curve struct {
+	Rate float64
+	metric.Curve
 }
 
-// peak is the first highest point after training began. A curve that never
-// leaves zero, because its runs diverged at once, has none.
-func (c curve) peak() Reach {
-	var peak Reach
-	for epoch := 1; epoch < len(c.accuracy); epoch++ {
-		if c.accuracy[epoch] > peak.Accuracy {
-			peak = Reach{epoch, c.accuracy[epoch]}
-		}
-	}
-	if peak.Epoch == 0 {
-		peak.Accuracy = math.NaN()
-	}
-	return peak
-}
-
-// reach is the first epoch, from 1, with at least this accuracy, or 0.
-func (c curve) reach(level float64) int {
-	level = max(level-tolerance, tolerance)
-	for epoch := 1; epoch < len(c.accuracy); epoch++ {
-		if c.accuracy[epoch] >= level {
-			return epoch
-		}
-	}
-	return 0
-}
-
-// crossing is reach, interpolated between epochs. It is NaN if the curve never gets to the level.
-func (c curve) crossing(level float64) float64 {
-	epoch := c.reach(level)
-	if epoch == 0 {
-		return math.NaN()
-	}
-	before, after := c.accuracy[epoch-1], c.accuracy[epoch]
-	if before >= min(level, after) { // the untrained network was that accurate
-		return float64(epoch)
-	}
-	return float64(epoch-1) + min(1, (level-before)/(after-before))
-}
-
-// mostAccurate picks the curve with the highest peak; on a tie the earlier peak, then
+// bestPeak picks the curve with the best peak; on a tie the earlier peak, then
 // the larger rate. The index is -1 if no curve has a peak.
-func mostAccurate(curves []curve) (index int, peak Reach) {
-	index, peak = -1, Reach{0, math.NaN()}
+func bestPeak(curves []Curve) (index int, peak metric.Point) {
+	index, peak = -1, metric.Point{Value: math.NaN()}
 	for i, c := range curves {
-		p := c.peak()
-		if p.Epoch == 0 {
-			continue
-		}
-		sooner := index < 0 || p.Epoch < peak.Epoch || p.Epoch == peak.Epoch && c.rate > curves[index].rate
-		if index < 0 || p.Accuracy > peak.Accuracy || p.Accuracy == peak.Accuracy && sooner {
+		p := c.Peak()
+		tied := p.Value == peak.Value
+		if c.Metric.Better(p.Value, peak.Value) || tied && (p.Epoch < peak.Epoch || p.Epoch == peak.Epoch && c.Rate > curves[index].Rate) {
 			index, peak = i, p
 		}
 	}
 	return index, peak
 }
 
-func highestPeak(curves []curve) float64 {
-	_, peak := mostAccurate(curves)
-	return peak.Accuracy
+// safeAmong is the safe score of the best of some curves, or NaN if none has a peak.
+func safeAmong(curves []Curve) float64 {
+	if i, peak := bestPeak(curves); i >= 0 {
+		return safeScore(curves[i].Metric, peak.Value)
+	}
+	return math.NaN()
 }
 
-// SafeRate is the rate at which one batch size reaches an accuracy in the fewest epochs.
-// If none reaches it, it is the most accurate rate, with the epoch of its peak.
+// SafeRate is the rate at which one batch size reaches a score in the fewest epochs.
+// If none reaches it, it is the rate with the best peak, with the epoch of that.
 type SafeRate struct {
 	Rate    float64 // NaN if no rate has a peak
 	Epoch   int
 	Reached bool
-	// Trained is the epochs of that rate's curve, unless it Reached the accuracy.
+	// Trained is the epochs of that rate's curve, unless it Reached the score.
 	Trained int
 
 	index int
 }
 
-// leastEpochs is the epochs to the accuracy or, if that was never reached, the epochs that were not enough.
+// leastEpochs is the epochs to the score or, if that was never reached, the epochs that were not enough.
 func (s SafeRate) leastEpochs() int {
 	if s.Reached {
 		return s.Epoch
@@ -104,20 +61,21 @@ func (s SafeRate) leastEpochs() int {
 	return s.Trained
 }
 
-func safeRate(curves []curve, level float64) SafeRate {
+// SafeRateOf picks the safe rate for a level. The report and a search both use it, so they agree on the best rate.
+func SafeRateOf(curves []Curve, level float64) SafeRate {
 	var safe SafeRate
 	for i, c := range curves {
-		epoch := c.reach(level)
-		if epoch > 0 && (!safe.Reached || epoch < safe.Epoch || epoch == safe.Epoch && c.rate > safe.Rate) {
-			safe = SafeRate{c.rate, epoch, true, 0, i}
+		epoch := c.Reach(level)
+		if epoch > 0 && (!safe.Reached || epoch < safe.Epoch || epoch == safe.Epoch && c.Rate > safe.Rate) {
+			safe = SafeRate{c.Rate, epoch, true, 0, i}
 		}
 	}
 	if safe.Reached {
 		return safe
 	}
-	i, peak := mostAccurate(curves)
+	i, peak := bestPeak(curves)
 	if i < 0 {
 		return SafeRate{Rate: math.NaN()}
 	}
-	return SafeRate{curves[i].rate, peak.Epoch, false, len(curves[i].accuracy) - 1, i}
+	return SafeRate{curves[i].Rate, peak.Epoch, false, len(curves[i].Values) - 1, i}
 }

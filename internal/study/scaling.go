@@ -8,20 +8,20 @@ import (
 const (
 	// A size that gets to the target within easyEpochs is left out of the fit: an epoch is too coarse a unit to time it.
 	easyEpochs = 2
-	// LeastFitted is the fewest sizes that can test a model with two parameters.
-	LeastFitted = 3
-	// LeastScalingTrials is the fewest trials whose resamples give an interval.
-	LeastScalingTrials = 3
-	// mostMisfit is the factor by which a size's updates may differ from the model's.
+	// MinFittedSizes is the fewest sizes that can test a model with two parameters.
+	MinFittedSizes = 3
+	// MinScalingTrials is the fewest trials whose resamples give an interval.
+	MinScalingTrials = 3
+	// maxMisfit is the factor by which a size's updates may differ from the model's.
 	// Neighbouring rates differ by as much, so a smaller misfit may be the search's own.
-	mostMisfit = 2
+	maxMisfit = 2
 )
 
 // Scaling fits updates = Least × (1 + Critical / batch) to the updates that a family's batch sizes
 // need to reach the target, each at its best rate (McCandlish et al. 2018).
 type Scaling struct {
 	Sizes []ScalingSize // rising
-	// Least and Critical are NaN with fewer than LeastFitted sizes in the fit.
+	// Least and Critical are NaN with fewer than MinFittedSizes sizes in the fit.
 	Least, Critical float64
 	// Bound says that Critical lies outside the fitted sizes, so that only Nearest of them is known to be a limit.
 	Bound   Bound
@@ -55,17 +55,17 @@ func (s ScalingSize) Fitted() bool { return s.Epochs > easyEpochs }
 func (s *Scaling) Updates(batch float64) float64 { return s.Least * (1 + s.Critical/batch) }
 
 // FitsBadly reports whether some size is far from the model.
-func (s *Scaling) FitsBadly() bool { return s.Misfit > mostMisfit }
+func (s *Scaling) FitsBadly() bool { return s.Misfit > maxMisfit }
 
 func scaling(f *Family, target float64, seed uint64) *Scaling {
-	if len(f.batches()) < LeastFitted {
+	if len(f.batches()) < MinFittedSizes {
 		return nil
 	}
 	s := &Scaling{Low: math.NaN(), High: math.NaN(), Misfit: math.NaN()}
 	var fitted []*Group
 	for _, batch := range f.batches() {
 		groups := f.withBatch(batch)
-		best := safeRate(curvesOf(groups), target)
+		best := SafeRateOf(curvesOf(groups), target)
 		size := groups[best.index].toTarget(groups[best.index].holdout, target)
 		if size.Rate = best.Rate; size.Fitted() {
 			fitted = append(fitted, groups[best.index])
@@ -82,8 +82,8 @@ func scaling(f *Family, target float64, seed uint64) *Scaling {
 }
 
 // toTarget is the group's work until a mean curve of its trials gets to the target.
-func (g *Group) toTarget(c curve, target float64) ScalingSize {
-	epochs := c.crossing(target)
+func (g *Group) toTarget(c Curve, target float64) ScalingSize {
+	epochs := c.ReachBetween(target)
 	if math.IsNaN(epochs) {
 		return ScalingSize{g.Batch, g.Rate, epochs, epochs, epochs, epochs}
 	}
@@ -111,7 +111,7 @@ func (s *Scaling) judgeFit(measured []ScalingSize) {
 
 // criticalInterval fits each resample at the same rates, with the sizes that reach the target in it.
 func criticalInterval(fitted []*Group, target float64, seed uint64) (low, high float64) {
-	criticals := bootstrap(fitted, seed, LeastScalingTrials, func(curves []curve) float64 {
+	criticals := bootstrap(fitted, seed, MinScalingTrials, func(curves []Curve) float64 {
 		var sizes []ScalingSize
 		for i, g := range fitted {
 			if size := g.toTarget(curves[i], target); size.Reached() {
@@ -131,7 +131,7 @@ func criticalInterval(fitted []*Group, target float64, seed uint64) (low, high f
 // form, so it scans critical sizes, more finely each time, from a sixteenth of the smallest size to 16 times the largest.
 func fitScaling(sizes []ScalingSize) (least, critical float64) {
 	const reach, steps, scans = 16, 16, 6
-	if len(sizes) < LeastFitted {
+	if len(sizes) < MinFittedSizes {
 		return math.NaN(), math.NaN()
 	}
 	logLeasts := make([]float64, len(sizes))

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Bound says that a ratio is only a limit, because one side never got to the accuracy.
+// Bound says that a ratio is only a limit, because one side never got to the score.
 type Bound string
 
 // A ratio with no Bound is a measurement.
@@ -17,15 +17,15 @@ const (
 // SlowDown compares one batch size with a smaller one, each at its safe rate.
 type SlowDown struct {
 	Small, Large SafeRate
-	// Times is Large's epochs over Small's. A side that never got to the accuracy counts all the epochs that it trained.
+	// Times is Large's epochs over Small's. A side that never got to the score counts all the epochs that it trained.
 	Times float64
 	Bound Bound
 	// Estimated is Times if that is a measurement, and otherwise the lag between the two curves, or NaN if that cannot be trusted.
 	Estimated float64
 }
 
-func slowDown(small, large []curve, smallLevel, largeLevel float64) SlowDown {
-	s := SlowDown{Small: safeRate(small, smallLevel), Large: safeRate(large, largeLevel)}
+func slowDown(small, large []Curve, smallLevel, largeLevel float64) SlowDown {
+	s := SlowDown{Small: SafeRateOf(small, smallLevel), Large: SafeRateOf(large, largeLevel)}
 	s.Times = epochRatio(s.Small, s.Large)
 	s.Estimated = s.Times
 	switch {
@@ -46,7 +46,7 @@ func (s SlowDown) Informative() bool {
 	return !math.IsNaN(s.Times) && !(s.Bound == Lower && s.Times < 1) && !(s.Bound == Upper && s.Times > 1)
 }
 
-// ToPeak is Wilson and Martinez's form of Times, in which a side that never got to the accuracy counts the epoch of its peak.
+// ToPeak is Wilson and Martinez's form of Times, in which a side that never got to the score counts the epoch of its peak.
 func (s SlowDown) ToPeak() float64 {
 	if math.IsNaN(s.Times) {
 		return s.Times
@@ -62,19 +62,22 @@ func epochRatio(small, large SafeRate) float64 {
 }
 
 const (
-	lagLevels  = 33 // odd, so that there is a middle one
-	leastClimb = 0.01
-	// leastCovered is the share of the faster curve's epochs to the accuracy that the slower must have matched.
-	leastCovered = 0.25
+	lagLevels = 33 // odd, so that there is a middle one
+	minClimb  = 0.01
+	// minCovered is the share of the faster curve's epochs to the score that the slower must have matched.
+	minCovered = 0.25
 )
 
-// lag is how many times later behind gets to the same accuracy as ahead: the median over the upper half of the
-// accuracies that both climb through after their first epoch. It is NaN if they share no such climb, or if ahead was
+// lag is how many times later behind gets to the same score as ahead: the median over the upper half of the
+// scores that both climb through after their first epoch. It is NaN if they share no such climb, or if ahead was
 // past it early in the epochs that it needed, since the lag between two beginnings says little of the ends.
-func lag(ahead, behind curve, needed int) float64 {
-	top := min(ahead.peak().Accuracy, behind.peak().Accuracy)
-	bottom := max(ahead.accuracy[1], behind.accuracy[1])
-	if matched := ahead.crossing(top); top-bottom < leastClimb || matched <= easyEpochs || matched < leastCovered*float64(needed) {
+func lag(ahead, behind Curve, needed int) float64 {
+	m, top := ahead.Metric, ahead.Peak().Value
+	if other := behind.Peak().Value; m.Better(top, other) {
+		top = other
+	}
+	bottom := m.Best(m.Best(ahead.Values[1], behind.Values[1]), m.Failed())
+	if matched := ahead.ReachBetween(top); m.Gain(bottom, top) < minClimb || matched <= easyEpochs || matched < minCovered*float64(needed) {
 		return math.NaN()
 	}
 	gaps := make([]float64, lagLevels)
@@ -87,10 +90,10 @@ func lag(ahead, behind curve, needed int) float64 {
 }
 
 // logEpoch is the logarithm of the epoch at which the curve first climbs
-// through a level, interpolated. The level must be above the first epoch's accuracy.
-func (c curve) logEpoch(level float64) float64 {
-	epoch := c.reach(level)
-	before, after := c.accuracy[epoch-1], c.accuracy[epoch]
+// through a level, interpolated. The level must be better than the first epoch's score.
+func (c Curve) logEpoch(level float64) float64 {
+	epoch := c.Reach(level)
+	before, after := c.Values[epoch-1], c.Values[epoch]
 	share := (level - before) / (after - before)
 	from, to := math.Log(float64(epoch-1)), math.Log(float64(epoch))
 	return from + (to-from)*share

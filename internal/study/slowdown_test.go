@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study/studytest"
 )
@@ -118,6 +119,6 @@ func TestBatchTable(t *testing.T) {
 	check(t, "table", []any{table.Rates, table.Safe, table.MiniBatch}, []any{[]float64{0.1, 0.01}, 0.795, true})
 	check(t, "smallest", table.Rows[0].SlowDown, SlowDown{reached(0.1, 2), reached(0.1, 2), 1, "", 1})
 	check(t, "batch 100", table.Rows[1].SlowDown, SlowDown{reached(0.1, 2), reached(0.01, 6), 3, "", 3})
-	check(t, "its cells", []any{table.Rows[1].Cells[0] == nil, table.Rows[1].Cells[1].Peak}, []any{true, Reach{6, 0.797}})
+	check(t, "its cells", []any{table.Rows[1].Cells[0] == nil, table.Rows[1].Cells[1].Peak}, []any{true, metric.Point{Epoch: 6, Value: 0.797}})
 	check(t, "full batch", table.Rows[2].Times, nan)
 }

@@ -2,15 +2,19 @@ package study
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 // Options are the choices that change a study but not its runs.
 type Options struct {
-	// Target is the hold-out accuracy at which costs are compared; 0 means the safe accuracy.
+	// Target is the hold-out score at which costs are compared; 0 means the safe score.
 	Target float64
 	// Searched says that --rates auto made the runs. It stops each once it has reached the target or cannot win, so their peaks do not compare.
 	Searched bool
@@ -25,11 +29,13 @@ func OptionsOf(s store.Sweep) Options { return Options{s.Target, s.AutoRates, s.
 type Study struct {
 	Dataset store.Dataset
 	Options Options
-	Runs    []RunRow
-	Summary []SummaryRow
-
-	Results []*Result // one for each setting, in the order of Summary
-	// Best is the highest peak of any setting, and Safe the accuracy at which costs are compared.
+	// Metric names and prints the scores. Balanced accuracy goes by the name of Accuracy, since a data set may have both.
+	Metric  metric.Metric
+	Runs    []api.Run
+	Results []*Result // one for each setting
+	// Estimated says that some negative values of R² are only estimates.
+	Estimated bool
+	// Best is the best peak of any setting, and Safe the score at which costs are compared.
 	Best, Safe float64
 	// Recommended is nil if every run diverged or none has trained.
 	Recommended *Recommendation
@@ -40,17 +46,17 @@ type Study struct {
 
 // Result is a setting's row of the summary, with the other figures that tables and charts need.
 type Result struct {
-	SummaryRow
+	api.Summary
 	Label  string // names the fields in which the setting differs from the data set's others
 	Family string // the label without batch and rate; empty if there is one family
-	// Peak is the highest point of the mean hold-out curve, and Test the mean test accuracy.
-	Peak Reach
+	// Peak is the best point of the mean hold-out curve, and Test the mean test score.
+	Peak metric.Point
 	Test Interval
-	// SafeEpoch is where that curve first gets to the safe accuracy, and ToSafe
+	// SafeEpoch is where that curve first gets to the safe score, and ToSafe
 	// the mean work until then. They are 0 and nil if it never does.
 	SafeEpoch int
 	ToSafe    *mlp.Counts
-	// Guess is the test accuracy of always naming the commonest class.
+	// Guess is the test score of a constant guess.
 	Guess float64
 	// AtChance says that the peak is hardly better than a constant guess.
 	AtChance bool
@@ -62,67 +68,127 @@ type Result struct {
 	Curve     []Point
 }
 
-// Analyse studies the runs of one data set, which may come in any order.
-func Analyse(p store.Protocol, d store.Dataset, runs []*store.Run, o Options) *Study {
-	return analyseFamilies(p, d, runs, Families(runs, d.Parts), o)
+// Source is a folder's stored results.
+type Source interface {
+	Protocol() store.Protocol
+	Datasets() []store.Dataset
+	Runs(ctx context.Context, dataset string) ([]*store.Run, error)
 }
 
-func analyseFamilies(p store.Protocol, d store.Dataset, runs []*store.Run, families []*Family, o Options) *Study {
+// AnalyseFolder studies each data set, in order of name. It holds one data set's
+// runs at a time, and passes them to visit, which may read their whole curves.
+func AnalyseFolder(ctx context.Context, from Source, o Options, visit func(store.Dataset, []*Family) error) (studies []*Study, err error) {
+	for _, d := range slices.SortedFunc(slices.Values(from.Datasets()), func(a, b store.Dataset) int { return cmp.Compare(a.Name, b.Name) }) {
+		runs, err := from.Runs(ctx, d.Name)
+		if err != nil {
+			return nil, fmt.Errorf("reading the runs of %q: %w", d.Name, err)
+		}
+		s, families := newStudy(d, runs, o)
+		if err := visit(d, families); err != nil {
+			return nil, err
+		}
+		s.conclude(families, from.Protocol().Seed)
+		studies = append(studies, s)
+	}
+	return studies, nil
+}
+
+// Analyse studies the runs of one data set, which may come in any order.
+func Analyse(p store.Protocol, d store.Dataset, runs []*store.Run, o Options) *Study {
+	s, families := newStudy(d, runs, o)
+	s.conclude(families, p.Seed)
+	return s
+}
+
+func newStudy(d store.Dataset, runs []*store.Run, o Options) (*Study, []*Family) {
 	o.Target = cmp.Or(o.Target, o.PilotTargets[d.Hash])
 	o.Searched = o.Searched && o.Target > 0 // a pilot may have been interrupted
-	s := &Study{Dataset: d, Options: o, Runs: runRows(d, runs), Summary: []SummaryRow{}}
-	var groups []*Group
-	for _, f := range families {
-		groups = append(groups, f.Groups...)
+	scorer := NewScorer(runs, d.Parts)
+	s := &Study{Dataset: d, Options: o, Metric: metric.Accuracy, Estimated: scorer.variations.someEstimated()}
+	if d.Regression {
+		s.Metric = metric.R2
 	}
-	s.Best = highestPeak(curvesOf(groups))
-	s.Safe = o.level(s.Best)
+	return s, scorer.families(runs)
+}
 
+// conclude fills in the rest of the study.
+func (s *Study) conclude(families []*Family, seed uint64) {
+	o := s.Options
+	var all []*Group
 	for _, f := range families {
-		for _, g := range f.Groups {
-			g.result = summarise(d, g, s.Safe)
-			g.result.Family = f.Label
-			s.Results = append(s.Results, g.result)
-		}
-		level := o.level(highestPeak(curvesOf(f.Groups)))
+		all = append(all, f.Groups...)
+	}
+	_, best := bestPeak(curvesOf(all))
+	s.Best, s.Safe = best.Value, o.level(all)
+
+	var judged []*Group
+	for _, f := range families {
+		s.addResults(f)
+		judged = append(judged, f.Groups...)
+		level := o.level(f.Groups)
 		markBestRates(f, level)
-		if c := contrast(f, o, p.Seed); c != nil {
+		if c := contrast(f, o, seed); c != nil {
 			s.Contrasts = append(s.Contrasts, c)
 		}
 		if t := batchTable(f, level); t != nil {
 			if o.Searched {
-				t.Scaling = scaling(f, level, p.Seed)
+				t.Scaling = scaling(f, level, seed)
 			}
 			s.BatchTables = append(s.BatchTables, t)
 		}
 	}
-	s.Recommended = recommend(groups, o.Searched)
-	s.Ranking = rank(s.Results, o.Searched)
-	for _, r := range s.Results {
-		s.Summary = append(s.Summary, r.SummaryRow)
-	}
-	return s
+	s.Recommended = s.recommend(judged)
+	s.Ranking = s.rank()
 }
 
-// level is the accuracy at which costs are compared, among curves whose highest peak is best.
-func (o Options) level(best float64) float64 {
+// addResults adds a family's rows. After a search it leaves the family's groups as the search saw them,
+// so that the search and the study agree on the best rates.
+func (s *Study) addResults(f *Family) {
+	for i, g := range f.Groups {
+		for _, run := range g.all {
+			s.Runs = append(s.Runs, runRow(s.Dataset, run))
+		}
+		if s.Options.Searched {
+			f.Groups[i] = g.asSearched()
+		}
+		r := s.summarise(g, f.Groups[i].holdout.Reach(s.Safe))
+		r.Family, f.Groups[i].result = f.Label, r
+		s.Results = append(s.Results, r)
+	}
+}
+
+// level is the score at which the costs of some settings are compared.
+func (o Options) level(groups []*Group) float64 {
 	if o.Target > 0 {
 		return o.Target
 	}
-	return safeBelow(best)
+	return safeAmong(curvesOf(groups))
+}
+
+// Summary has each result's row.
+func (s *Study) Summary() (rows []api.Summary) {
+	for _, r := range s.Results {
+		rows = append(rows, r.Summary)
+	}
+	return rows
 }
 
 // Partial reports whether training is unfinished: a run was interrupted, or there are none.
 func (s *Study) Partial() bool {
-	return len(s.Runs) == 0 || slices.ContainsFunc(s.Runs, func(r RunRow) bool { return r.Status == store.Interrupted })
+	return len(s.Runs) == 0 || slices.ContainsFunc(s.Runs, func(r api.Run) bool { return r.Status == store.Interrupted })
 }
 
-// Coarse reports whether one hold-out row changes the accuracy by more than the half point that defines the safe accuracy.
+// Coarse reports whether one hold-out row changes the score by more than the half point that defines the safe score.
 func (s *Study) Coarse() bool {
-	return safeMargin*float64(s.Dataset.Parts.HoldoutSpan().Len()) < 1-tolerance
+	return safeMargin*float64(s.Dataset.Parts.HoldoutSpan().Len()) < 1-metric.Tolerance
 }
 
-// MixedMetrics reports whether some settings are scored by plain accuracy and others by balanced.
-func (s *Study) MixedMetrics() bool {
-	return slices.ContainsFunc(s.Results, func(r *Result) bool { return balanced(r.Setting) != balanced(s.Results[0].Setting) })
+// ScoredBy counts the settings that have a metric.
+func (s *Study) ScoredBy(m metric.Metric) (settings int) {
+	for _, r := range s.Results {
+		if metric.Of(mlp.Setting(r.Setting)) == m {
+			settings++
+		}
+	}
+	return settings
 }

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study/studytest"
@@ -65,7 +66,7 @@ func TestWhatEachEndingAddsToAMean(t *testing.T) {
 		"a run not begun never counts":            {[]*store.Run{cutShort, run(1, 0.1, 2)}, []float64{0.1, 0.4}},
 		"an inexact repeat of a trial is ignored": {[]*store.Run{repeated, long}, []float64{0.1, 0.2, 0.4, 0.6}},
 	} {
-		check(t, name, Families(c.runs, studytest.Set.Parts)[0].Groups[0].Mean(Holdout), c.want)
+		check(t, name, NewScorer(c.runs, studytest.Set.Parts).families(c.runs)[0].Groups[0].Mean(Holdout), c.want)
 	}
 }
 
@@ -77,7 +78,7 @@ func TestSummaryByHand(t *testing.T) {
 	}
 	runs[2].Packed, runs[2].Device, runs[2].Seconds = true, "card", 10
 	runs[1].State.Ledger = mlp.Ledger{{Epochs: 1}, {Epochs: 1, Each: mlp.Counts{Epochs: 1, Operations: 300_000}}, {Epochs: 3, Each: mlp.Counts{Epochs: 1, Operations: 1_500_000}}}
-	row := analyse(runs...).Summary[0]
+	row := analyse(runs...).Results[0]
 
 	// t(0.975, 2) = 4.302653; the hold-out deviation is 0.1, the test one 0.09; 1/3 + 1000/3000 = 2/3.
 	half := 4.302653 * math.Sqrt(2.0/3)
@@ -99,11 +100,11 @@ func TestRecommendation(t *testing.T) {
 	}
 	s := analyse(runs...)
 	r := s.Recommended
-	check(t, "recommended", []any{r.Setting.Batch, r.Setting.Rate, r.Epochs, r.Result.Guess}, []any{1, 0.1, 3, 0.6})
-	check(t, "tied", []*bool{s.Summary[0].Tied, s.Summary[1].Tied, s.Summary[2].Tied}, []*bool{nil, new(true), new(false)})
+	check(t, "recommended", []any{r.Result.Batch, r.Result.Rate, r.Epochs, r.Result.Guess}, []any{1, 0.1, 3, 0.6})
+	check(t, "tied", []*bool{s.Results[0].Tied, s.Results[1].Tied, s.Results[2].Tied}, []*bool{nil, new(true), new(false)})
 
 	s = Analyse(store.Protocol{}, studytest.Set, runs, Options{Target: 0.9})
-	check(t, "with a target out of reach", []any{s.Recommended.Setting.Rate, s.Recommended.Result.ToSafe == nil}, []any{0.01, true})
+	check(t, "with a target out of reach", []any{s.Recommended.Result.Rate, s.Recommended.Result.ToSafe == nil}, []any{0.01, true})
 
 	if s := analyse(diverged(run(1, 0.1, 0, 0, 700, 0)), diverged(run(full, 0.1, 0, 0, 0))); s.Recommended != nil {
 		t.Errorf("recommended %s, though every run diverged", s.Recommended.Result.Label)
@@ -145,7 +146,7 @@ func TestAWideIntervalIsNoTie(t *testing.T) {
 		run(1, 0.1, 0, 0, 1, 921), run(1, 0.1, 1, 0, 1, 934),
 		run(1, 0.01, 0, 0, 1, 100), run(1, 0.01, 1, 0, 1, 434),
 		diverged(run(1, 0.001, 0, 0, 1, 921, 0)), run(1, 0.001, 1, 0, 1, 934))
-	check(t, "close, far and diverged", []*bool{s.Summary[1].Tied, s.Summary[2].Tied, s.Summary[3].Tied}, []*bool{new(true), nil, nil})
+	check(t, "close, far and diverged", []*bool{s.Results[1].Tied, s.Results[2].Tied, s.Results[3].Tied}, []*bool{new(true), nil, nil})
 	check(t, "undecided", s.Recommended.Undecided, 1)
 }
 
@@ -210,7 +211,7 @@ func TestEmptyPartsAreNull(t *testing.T) {
 	d := studytest.Set
 	d.Parts = mlp.Parts{Train: 4}
 	s := Analyse(store.Protocol{}, d, []*store.Run{run(1, 0.1, 0, 2, 3)}, Options{})
-	r, m := s.Runs[0], s.Summary[0]
+	r, m := s.Runs[0], s.Results[0]
 	check(t, "run", []*float64{r.HoldoutAccuracy, r.TestAccuracy, r.TrainAccuracy}, []*float64{nil, nil, new(0.75)})
 	check(t, "summary", []*float64{m.HoldoutAccuracy, m.TestAccuracy, m.TrainAccuracy, m.PeakAccuracy}, []*float64{nil, nil, new(0.75), new(0.75)})
 }
@@ -220,7 +221,7 @@ func TestBalancedScoresAreFixedPoint(t *testing.T) {
 	r.Metric, r.FullHoldout, r.FullTest = api.Balanced, 1<<30, 1<<30
 	s := analyse(r)
 	check(t, "accuracy, peak and guess", []float64{*s.Runs[0].HoldoutAccuracy, s.Best, s.Results[0].Guess}, []float64{0.75, 0.75, 0.5})
-	check(t, "mixed", []bool{s.MixedMetrics(), analyse(r, run(1, 0.1, 0, 0, 1)).MixedMetrics()}, []bool{false, true})
+	check(t, "mixed", analyse(r, run(1, 0.1, 0, 0, 1)).ScoredBy(metric.BalancedAccuracy), 1)
 }
 
 func TestCoarseBelow200Rows(t *testing.T) {
@@ -232,7 +233,7 @@ func TestCoarseBelow200Rows(t *testing.T) {
 
 func columnNames(row any) []string {
 	var names []string
-	for _, c := range Columns(row) {
+	for _, c := range RowColumns(row, metric.Accuracy) {
 		names = append(names, c.Name)
 	}
 	slices.Sort(names)
@@ -240,13 +241,13 @@ func columnNames(row any) []string {
 }
 
 func TestColumnsAreTheJSONNames(t *testing.T) {
-	encoded, _ := json.Marshal(SummaryRow{Setting: mlp.Setting{Schedule: api.Cosine, ScheduleEpochs: 1, Warmup: 1, Nesterov: true}, Short: 1}) // these are left out when 0
+	encoded, _ := json.Marshal(api.Summary{Setting: api.Setting{Schedule: api.Cosine, ScheduleEpochs: 1, Warmup: 1, Nesterov: true}, Short: 1}) // these are left out when 0
 	var fields map[string]any
 	if err := json.Unmarshal(encoded, &fields); err != nil {
 		t.Fatal(err)
 	}
-	check(t, "summary", columnNames(SummaryRow{}), slices.Sorted(maps.Keys(fields)))
-	check(t, "no run column twice", slices.Compact(columnNames(RunRow{})), columnNames(RunRow{}))
+	check(t, "summary", columnNames(api.Summary{}), slices.Sorted(maps.Keys(fields)))
+	check(t, "no run column twice", slices.Compact(columnNames(api.Run{})), columnNames(api.Run{}))
 }
 
 func TestAwkwardRunsInAnyOrder(t *testing.T) {
@@ -255,7 +256,7 @@ func TestAwkwardRunsInAnyOrder(t *testing.T) {
 		o := Options{Target: rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "target"), Searched: rapid.Bool().Draw(t, "searched")}
 		s := Analyse(store.Protocol{}, d, runs, o)
 		check(t, "shuffled", Analyse(store.Protocol{}, d, rapid.Permutation(runs).Draw(t, "order"), o), s)
-		if _, err := json.Marshal([]any{s.Runs, s.Summary}); err != nil {
+		if _, err := json.Marshal([]any{s.Runs, s.Summary()}); err != nil {
 			t.Fatal(err)
 		}
 		for _, r := range s.Results {

@@ -7,7 +7,8 @@ import (
 	"html/template"
 	"regexp"
 	"strings"
-	"unicode"
+
+	"github.com/gradsweep/gradsweep/internal/english"
 )
 
 var (
@@ -33,9 +34,9 @@ func (d Drawing) Inline() template.HTML {
 
 // File is the chart as a document that needs nothing else, in the light colours.
 func (d Drawing) File() string {
-	const pixelsAUnit = 1.4
+	const pixelsPerUnit = 1.4
 	attributes := fmt.Sprintf(`xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" font-family="system-ui, sans-serif"`,
-		pixelsAUnit*d.size.x, pixelsAUnit*d.size.y)
+		pixelsPerUnit*d.size.x, pixelsPerUnit*d.size.y)
 	return d.svg(attributes, withLightColours("<style>"+rules+`</style><rect width="100%" height="100%" fill="var(--paper)"/>`)) + "\n"
 }
 
@@ -44,15 +45,7 @@ func (d Drawing) svg(attributes, first string) string {
 		number(d.size.x), number(d.size.y), attributes, escaped(d.description), first, d.elements)
 }
 
-// escaped also replaces the characters that XML forbids.
-func escaped(text string) string {
-	return html.EscapeString(strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text))
-}
+func escaped(text string) string { return html.EscapeString(english.Printable(text)) }
 
 var variable = regexp.MustCompile(`(--\w+): (#\w+)`)
 

@@ -1,17 +1,14 @@
-package host
+package api
 
 import (
 	"fmt"
 
 	"github.com/gradsweep/gradsweep/internal/english"
-	"github.com/gradsweep/gradsweep/internal/metric"
-	"github.com/gradsweep/gradsweep/internal/mlp"
-	"github.com/gradsweep/gradsweep/internal/study"
 )
 
 // Run is the result of one setting on one trial: a row of runs.csv.
 // Accuracies run from 0 to 1, and are nil for a part of the split with no rows.
-// In a regression each is an R², or 0 if that is negative; so it is in a [Summary].
+// In a regression each is an R², which may be negative, and host.WriteJSON ends its name in _r2.
 type Run struct {
 	Dataset string `json:"dataset"`
 	Setting
@@ -19,7 +16,7 @@ type Run struct {
 	Trial int `json:"trial"`
 	// Device is "cpu", "plain" or an OpenCL device's name.
 	Device string `json:"device"`
-	// Status is [StatusDone], [StatusDiverged], [StatusInterrupted] or [StatusShort].
+	// Status is "done", "diverged", "interrupted" or "short".
 	Status string `json:"status"`
 	// Exact is false if a device that failed the bit-for-bit self-test took part.
 	Exact bool `json:"exact"`
@@ -30,10 +27,10 @@ type Run struct {
 	// with no hold-out rows, the last. It is 0 if no epoch gave a usable network.
 	BestEpoch int `json:"best_epoch"`
 	// HoldoutAccuracy and TestAccuracy are taken at BestEpoch.
-	HoldoutAccuracy *float64 `json:"holdout_accuracy"`
-	TestAccuracy    *float64 `json:"test_accuracy"`
+	HoldoutAccuracy *float64 `json:"holdout_accuracy" score:"holdout_"`
+	TestAccuracy    *float64 `json:"test_accuracy" score:"test_"`
 	// TrainAccuracy is taken in HoldoutAccuracy's place when no rows are held out, and is nil otherwise.
-	TrainAccuracy *float64 `json:"train_accuracy"`
+	TrainAccuracy *float64 `json:"train_accuracy" score:"train_"`
 	// Digest is the SHA-256 of the last epoch's weights, in hexadecimal.
 	Digest string `json:"digest"`
 	// Counts is all the run's work, and CountsToBest its work up to BestEpoch.
@@ -45,7 +42,7 @@ type Run struct {
 }
 
 // Summary is the result of one setting over all its trials: a row of summary.csv.
-// Accuracies run from 0 to 1. A nil field is one that the runs cannot give.
+// Accuracies are as in a [Run]. A nil field is one that the runs cannot give.
 type Summary struct {
 	Dataset string `json:"dataset"`
 	Setting
@@ -58,23 +55,23 @@ type Summary struct {
 
 	// HoldoutAccuracy and TestAccuracy are means of the runs' accuracies at their best epochs.
 	// Low and High bound a 95% interval, corrected for the rows that trials share.
-	HoldoutAccuracy *float64 `json:"holdout_accuracy"`
-	HoldoutLow      *float64 `json:"holdout_low"`
-	HoldoutHigh     *float64 `json:"holdout_high"`
-	TestAccuracy    *float64 `json:"test_accuracy"`
-	TestLow         *float64 `json:"test_low"`
-	TestHigh        *float64 `json:"test_high"`
+	HoldoutAccuracy *float64 `json:"holdout_accuracy" score:"holdout_"`
+	HoldoutLow      *float64 `json:"holdout_low" score:""`
+	HoldoutHigh     *float64 `json:"holdout_high" score:""`
+	TestAccuracy    *float64 `json:"test_accuracy" score:"test_"`
+	TestLow         *float64 `json:"test_low" score:""`
+	TestHigh        *float64 `json:"test_high" score:""`
 	// TrainAccuracy is taken in HoldoutAccuracy's place when no rows are held out.
-	TrainAccuracy *float64 `json:"train_accuracy"`
+	TrainAccuracy *float64 `json:"train_accuracy" score:"train_"`
 
 	// PeakAccuracy is the highest point of the mean hold-out curve, first reached at PeakEpoch.
-	PeakAccuracy *float64 `json:"peak_accuracy"`
+	PeakAccuracy *float64 `json:"peak_accuracy" score:"peak_"`
 	PeakEpoch    *int     `json:"peak_epoch"`
 	// Rising says that the mean hold-out curve was still rising at its last epoch.
 	Rising bool `json:"rising"`
 
 	// SafeAccuracy is half a point under the data set's highest peak, or the target if one was given.
-	SafeAccuracy *float64 `json:"safe_accuracy"`
+	SafeAccuracy *float64 `json:"safe_accuracy" score:"safe_"`
 	// These are a run's mean work until the mean hold-out curve reached SafeAccuracy.
 	EpochsToSafe        *int64 `json:"epochs_to_safe"`
 	PresentationsToSafe *int64 `json:"presentations_to_safe"`
@@ -103,12 +100,9 @@ type Summary struct {
 	Exact bool `json:"exact"`
 }
 
-// ScoreName says what a setting's scores measure: "accuracy", "balanced accuracy" or "R²".
-func ScoreName(s Setting) string { return metric.Of(mlp.Setting(s)).String() }
-
 // String names the run, and says how it ended.
 func (r Run) String() string {
-	return fmt.Sprintf("%s: %s after %d epochs", mlp.RunName(r.Dataset, mlp.Setting(r.Setting), r.Trial), r.Status, r.Counts.Epochs)
+	return fmt.Sprintf("%q, %v, trial %d: %s after %d epochs", r.Dataset, r.Setting, r.Trial, r.Status, r.Counts.Epochs)
 }
 
 // String names the data set and the setting.
@@ -116,18 +110,12 @@ func (s Summary) String() string {
 	return fmt.Sprintf("%q, %v: %s", s.Dataset, s.Setting, english.Count(s.Trials, "trial"))
 }
 
-// The next two functions name no fields, so that a field added on this side does not compile
-// until it is copied. TestPublicTypesHaveEveryField finds one added on the other side.
-
-func runOf(r study.RunRow) Run {
-	return Run{r.Dataset, Setting(r.Setting), r.Trial, r.Device, r.Status, r.Exact, r.Weights, r.TrainRows, r.BestEpoch,
-		r.HoldoutAccuracy, r.TestAccuracy, r.TrainAccuracy, r.Digest, r.Counts, r.CountsToBest, r.Seconds, r.Packed}
-}
-
-func summaryOf(s study.SummaryRow) Summary {
-	return Summary{s.Dataset, Setting(s.Setting), s.Trials, s.Diverged, s.Interrupted, s.Short,
-		s.HoldoutAccuracy, s.HoldoutLow, s.HoldoutHigh, s.TestAccuracy, s.TestLow, s.TestHigh, s.TrainAccuracy,
-		s.PeakAccuracy, s.PeakEpoch, s.Rising, s.SafeAccuracy,
-		s.EpochsToSafe, s.PresentationsToSafe, s.UpdatesToSafe, s.CrossingsToSafe, s.OperationsToSafe, s.SecondsToSafe,
-		s.Recommended, s.Tied, s.Epochs, s.Crossings, s.Operations, s.Seconds, s.Packed, s.Device, s.Exact}
+// Curves are a run's accuracies, as in a [Run], and its mean losses. Index 0 is the untrained network.
+// A curve is nil if it was not recorded (see the grid's Curves), or if its part of the split has no rows.
+//
+// The training rows are scored as they are presented, so their curves are NaN at index 0. With no hold-out rows,
+// the hold-out curves score the training rows after each epoch. Every curve is NaN at an epoch at which the run diverged.
+type Curves struct {
+	TrainAccuracy, HoldoutAccuracy, TestAccuracy []float64
+	TrainLoss, HoldoutLoss, TestLoss             []float64
 }

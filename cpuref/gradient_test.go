@@ -24,10 +24,10 @@ func forEachTrainer(t *testing.T, test func(t *testing.T, trainer mlp.Trainer)) 
 // oneInputTrial has two classes, no scaling, and training rows only.
 func oneInputTrial(inputs []float32, labels []int32) *mlp.Trial {
 	trial := &mlp.Trial{
-		Data:   &mlp.Data{Inputs: 1, Classes: 2, Raw: inputs, Labels: labels},
-		Parts:  mlp.Parts{Train: len(inputs)},
-		Offset: []float32{0}, Factor: []float32{1}, Fill: []float32{0},
+		Data:  &mlp.Data{Inputs: 1, Classes: 2, Raw: inputs, Labels: labels},
+		Parts: mlp.Parts{Train: len(inputs)},
 	}
+	trial.Offset, trial.Factor, trial.Fill = []float32{0}, []float32{1}, []float32{0}
 	for row := range inputs {
 		trial.Rows = append(trial.Rows, int32(row))
 	}

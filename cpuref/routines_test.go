@@ -106,8 +106,9 @@ func TestGather(t *testing.T) {
 		stride := mlp.RoundUp(inputs, o.Lanes) + o.between(0, 9)
 		trial := mlp.Trial{
 			Data: &mlp.Data{Inputs: inputs, Raw: o.floats(dataRows * inputs), Labels: make([]int32, dataRows)},
-			Rows: rows, Offset: o.floats(inputs), Factor: o.floats(inputs), Fill: o.floats(inputs),
+			Rows: rows,
 		}
+		trial.Offset, trial.Factor, trial.Fill = o.floats(inputs), o.floats(inputs), o.floats(inputs)
 		got, want := o.results(len(rows) * stride)
 		o.Gather(got, stride, trial.Data.Raw, rows, unsafe.SliceData(o.indices(len(rows), dataRows)), trial.Offset, &trial.Factor[0], &trial.Fill[0])
 		for i := range rows {

@@ -44,8 +44,9 @@ type LossCurves struct {
 	// TrainLoss and TrainRight are taken as each training row is presented, so they are 0 at epoch 0. They need Run.AllCurves.
 	TrainLoss  []int64
 	TrainRight []int32
-	// HoldoutVariation and TestVariation turn a regression's losses into R². They are 0 in a run that was read from a store.
-	HoldoutVariation, TestVariation float64
+	// HoldoutGuessLoss and TestGuessLoss are a regression's fixed-point losses for always guessing the rows' mean.
+	// They turn a loss into R² where the score cannot, because R² is negative. Stored runs may lack them.
+	HoldoutGuessLoss, TestGuessLoss int64
 }
 
 // HasAllCurves reports whether these are the curves of a run with AllCurves.
@@ -55,7 +56,7 @@ func (c *LossCurves) HasAllCurves() bool { return len(c.TrainLoss) > 0 }
 func (j *Job) RecordEpoch(training, holdout, test LossSum, counts Counts) {
 	if j.Regression() {
 		holdout.Right, test.Right = r2Score(holdout.Loss, j.Trial.holdoutVariation), r2Score(test.Loss, j.Trial.testVariation)
-		j.HoldoutVariation, j.TestVariation = j.Trial.holdoutVariation, j.Trial.testVariation
+		j.HoldoutGuessLoss, j.TestGuessLoss = guessLoss(j.Trial.holdoutVariation), guessLoss(j.Trial.testVariation)
 	}
 	j.Record(holdout.Right, test.Right, counts)
 	if j.ScoresLosses() {

@@ -66,6 +66,9 @@ func (t *Trial) variation(rows Span) float64 {
 // SquaredError converts a regression's fixed-point loss, which is half of it.
 func SquaredError(loss int64) float64 { return 2 * float64(loss) / LossScale }
 
+// guessLoss is the inverse of SquaredError, kept within the range of a loss.
+func guessLoss(variation float64) int64 { return int64(min(math.Ceil(variation/2*LossScale), 1<<62)) }
+
 // R2 is the R² of some rows, from their fixed-point loss and the variation of their targets.
 func R2(loss int64, variation float64) float64 { return 1 - SquaredError(loss)/variation }
 

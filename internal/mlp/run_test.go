@@ -63,8 +63,9 @@ func TestOnlyFullBatchKeepsItsOrder(t *testing.T) {
 func TestPatternFillsAndScales(t *testing.T) {
 	trial := Trial{
 		Data: &Data{Inputs: 2, Raw: []float32{9, 9, 5, float32(math.NaN())}, Labels: []int32{0, 3}},
-		Rows: []int32{1, 0}, Offset: []float32{1, 2}, Factor: []float32{0.5, 3}, Fill: []float32{7, 4},
+		Rows: []int32{1, 0},
 	}
+	trial.Offset, trial.Factor, trial.Fill = []float32{1, 2}, []float32{0.5, 3}, []float32{7, 4}
 	inputs := make([]float32, 2)
 	if class := trial.Pattern(0, inputs); class != 3 || !slices.Equal(inputs, []float32{2, 6}) {
 		t.Errorf("got %v of class %d, want [2 6] of class 3", inputs, class)

@@ -32,6 +32,9 @@ func curveSections(s *mlp.State) sections {
 		"stopped":      &s.Stopped,
 		"hidden_units": &s.HiddenUnits,
 		"inexact":      &s.Inexact,
+
+		"holdout_guess_loss": &s.HoldoutGuessLoss,
+		"test_guess_loss":    &s.TestGuessLoss,
 	}
 }
 

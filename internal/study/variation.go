@@ -22,7 +22,7 @@ type variation struct {
 	estimated bool
 }
 
-// variationsOf takes each variation from a run that knows it. If none does, any epoch with a positive R² gives it,
+// variationsOf takes each variation from a run that recorded it. If none did, any epoch with a positive R² gives it,
 // and the one with the greatest loss gives it best. Failing that, it is estimated as the training rows' variance.
 func variationsOf(runs []*store.Run, usual mlp.Parts) variations {
 	type evidence struct {
@@ -34,10 +34,10 @@ func variationsOf(runs []*store.Run, usual mlp.Parts) variations {
 		if !run.Regression() {
 			continue
 		}
-		for p, known := range [...]float64{Holdout: run.State.HoldoutVariation, Test: run.State.TestVariation} {
+		for p, guessLoss := range [...]int64{Holdout: run.State.HoldoutGuessLoss, Test: run.State.TestGuessLoss} {
 			key, recorded := trialPart{run.Trial, Part(p)}, recordOf(run, Part(p), usual)
 			e := found[key]
-			e.known, e.bound = cmp.Or(e.known, known), cmp.Or(e.bound, float64(recorded.Rows))
+			e.known, e.bound = cmp.Or(e.known, mlp.SquaredError(guessLoss)), cmp.Or(e.bound, float64(recorded.Rows))
 			for epoch := range recorded.scores {
 				if t := recorded.tally(epoch); t.Score == 0 && t.Loss > 0 {
 					e.bound = min(e.bound, mlp.SquaredError(t.Loss)) // with more variation, this R² would be positive

@@ -1,75 +1,72 @@
-package main
+package host
 
 import (
 	"bufio"
 	"bytes"
 	"encoding/json"
-	"os"
+	"io"
 	"strconv"
 
-	"github.com/urfave/cli/v2"
-
-	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/study"
 )
 
-func jsonFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "json", Usage: "print one JSON document, and nothing else, on standard output", DisableDefaultText: true}
-}
-
-// printJSON prints a command's result. A regression's names are changed here and not by MarshalJSON
-// methods in host, since Go would promote those to users' structs that embed its types.
-func printJSON(result any) error {
+// WriteJSON writes what a function of this package returned, as the command's --json does. It differs from package
+// encoding/json in that a regression's scores are named _r2, and its evaluations leave out the figures of classes.
+func WriteJSON(w io.Writer, result any) error {
 	switch r := result.(type) {
-	case *host.Result:
-		return printDocument(r, isRegression(r), nil)
-	case *host.Training:
-		return printDocument(struct {
-			host.Result
+	case *Result:
+		return writeDocument(w, r.document(), nil)
+	case *Training:
+		return writeDocument(w, struct {
+			resultDocument
 			Evaluation any `json:"evaluation"`
-		}{r.Result, evaluationFields(r.Evaluation)}, isRegression(&r.Result), r.Evaluation)
-	case *host.Evaluation:
-		return printDocument(map[string]any{"evaluation": evaluationFields(r)}, false, r)
-	case *host.Fitting:
-		return printDocument(struct {
-			*host.Fitting
+		}{r.document(), evaluationFields(r.Evaluation)}, r.Evaluation)
+	case *Evaluation:
+		return writeDocument(w, map[string]any{"evaluation": evaluationFields(r)}, r)
+	case *Fitting:
+		return writeDocument(w, struct {
+			*Fitting
 			Estimate any `json:"estimate"`
 			Test     any `json:"test"`
-		}{r, qualityFields(r.Estimate), qualityFields(r.Test)}, false, nil)
+		}{r, qualityFields(r.Estimate), qualityFields(r.Test)}, nil)
 	}
-	return printDocument(result, false, nil)
+	return writeDocument(w, result, nil)
 }
 
-// isRegression looks at one setting, since a sweep never mixes regressions with classes.
-func isRegression(r *host.Result) bool {
-	return len(r.Summary) > 0 && mlp.Setting(r.Summary[0].Setting).Regression()
+// resultDocument is a Result whose rows name their scores after the metric.
+type resultDocument struct {
+	Runs    any `json:"runs"`
+	Summary any `json:"summary"`
+	*Result
+}
+
+func (r *Result) document() resultDocument {
+	m := study.MetricOf(r.found.Studies)
+	return resultDocument{study.ForJSON(r.Runs, m), study.ForJSON(r.Summary, m), r}
 }
 
 // evaluationFields leaves the figures of classes out of a regression's evaluation.
-func evaluationFields(e *host.Evaluation) any {
+func evaluationFields(e *Evaluation) any {
 	if e == nil || len(e.Classes) > 0 {
 		return e
 	}
 	return map[string]any{"part": e.Part, "rows": e.Rows, "rmse": e.RMSE, "mae": e.MAE, "r2": e.R2}
 }
 
-func qualityFields(q *host.Quality) any {
+func qualityFields(q *Quality) any {
 	if q == nil {
 		return nil
 	}
 	return map[string]any{"model": evaluationFields(q.Model), "constant": evaluationFields(q.Constant)}
 }
 
-// printDocument takes the evaluation, if any, that is the document's field "evaluation".
-func printDocument(document any, scoresAreR2 bool, e *host.Evaluation) error {
+// writeDocument takes the evaluation, if any, that is the document's field "evaluation".
+func writeDocument(w io.Writer, document any, e *Evaluation) error {
 	text, err := json.MarshalIndent(document, "", "  ")
 	if err != nil {
 		return err
 	}
-	if scoresAreR2 { // a quote within a value is escaped, so only names can match
-		text = bytes.ReplaceAll(text, []byte(`_accuracy":`), []byte(`_r2":`))
-	}
-	out := bufio.NewWriter(os.Stdout) // it keeps its first error
+	out := bufio.NewWriter(w) // it keeps its first error
 	// No text in JSON holds a line break, so this can only be the field.
 	const field = "\n    \"confusion\": "
 	if before, after, found := bytes.Cut(text, []byte(field+"null")); found && e != nil {
@@ -84,7 +81,7 @@ func printDocument(document any, scoresAreR2 bool, e *host.Evaluation) error {
 }
 
 // writeConfusion writes a row to a line. The matrix may have a hundred million cells, so it is never held whole.
-func writeConfusion(out *bufio.Writer, e *host.Evaluation) {
+func writeConfusion(out *bufio.Writer, e *Evaluation) {
 	out.WriteString("[")
 	var row []int
 	var line []byte

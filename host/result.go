@@ -75,7 +75,7 @@ type Recommendation struct {
 	Reading      ReadOptions
 }
 
-// Recommendations has one for each data set, but for those on which every run diverged or none has trained.
+// Recommendations has one for each data set, except those on which every run diverged or none has trained.
 func (r *Result) Recommendations() (all []Recommendation) {
 	for _, s := range r.found.Studies {
 		if s.Recommended == nil {
@@ -87,10 +87,9 @@ func (r *Result) Recommendations() (all []Recommendation) {
 			setting.Batch = FullBatch
 		}
 		read, _ := dataset.DecodeReading(s.Dataset.Reading) // verify reports a damaged one
-		g := plan.GridOf(setting)
+		g := plan.GridUnder(r.found.Protocol, setting)
 		g.Epochs, g.Trials = cmp.Or(g.Epochs, s.Recommended.Epochs), 1
-		g.SetProtocol(r.found.Protocol)
-		all = append(all, Recommendation{s.Dataset.Name, Grid(g), s.Dataset.Source, read.Test, ReadOptions(read.Options)})
+		all = append(all, Recommendation{s.Dataset.Name, g, s.Dataset.Source, read.Test, ReadOptions(read.Options)})
 	}
 	return all
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 func trainCommand() *cli.Command {
@@ -92,7 +91,7 @@ func writeTraining(p *page, t *host.Training, path string) {
 	run := t.Runs[0]
 	p.line("%s: %v", run.Dataset, run.Setting)
 	if run.HoldoutAccuracy != nil {
-		p.line("best epoch %d of %d, with hold-out %s %s", run.BestEpoch, run.Counts.Epochs, metricName(run.Setting), perCent(*run.HoldoutAccuracy))
+		p.line("best epoch %d of %d, with hold-out %s %s", run.BestEpoch, run.Counts.Epochs, host.ScoreName(run.Setting), perCent(*run.HoldoutAccuracy))
 	} else {
 		p.line("epoch %d, the last usable one, since no rows are held out", run.BestEpoch)
 	}
@@ -102,11 +101,4 @@ func writeTraining(p *page, t *host.Training, path string) {
 	writeEvaluation(p, t.Evaluation)
 	p.line("\n%s", fitAdvice)
 	p.line("Model: %s", path)
-}
-
-func metricName(s host.Setting) string {
-	if s.Metric == host.Balanced {
-		return "balanced accuracy"
-	}
-	return mlp.Setting(s).ScoreName()
 }

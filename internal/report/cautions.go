@@ -44,7 +44,7 @@ func cautions(s *study.Study) []string {
 		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
 	}
 	if s.Estimated {
-		notes = append(notes, "In some trials no run has an R² above 0. Their R² is estimated, taking the targets to vary as those of the training rows do.")
+		notes = append(notes, "Some negative values of R² are estimates, because the folder does not say how much the targets vary. Sweep again with --fresh for exact ones.")
 	}
 	if s.Recommended != nil && s.Recommended.Result.Diverged > 0 {
 		notes = append(notes, fmt.Sprintf("The recommended setting later diverged in %s.", plural(s.Recommended.Result.Diverged, "run")))

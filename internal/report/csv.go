@@ -29,7 +29,7 @@ func sheets(studies []*study.Study) []sheet {
 	for _, s := range studies {
 		runs, summary = append(runs, s.Runs...), append(summary, s.Summary()...)
 	}
-	all := []sheet{rowSheet("runs.csv", runs, metricOf(studies)), rowSheet("summary.csv", summary, metricOf(studies))}
+	all := []sheet{rowSheet("runs.csv", runs, study.MetricOf(studies)), rowSheet("summary.csv", summary, study.MetricOf(studies))}
 	addIfAny := func(file string, rows [][]study.Column) {
 		if len(rows) > 0 {
 			all = append(all, sheet{file, rows[0], slices.Values(rows)})

@@ -18,14 +18,6 @@ const none = "-"
 // Scores have rough decimals, or fine ones where the reader must see which side of the safe score a peak is on.
 const rough, fine = 1, 2
 
-// metricOf is the metric of a whole report. In one folder all the data sets are regressions, or none is.
-func metricOf(studies []*study.Study) metric.Metric {
-	if len(studies) == 0 {
-		return metric.Accuracy
-	}
-	return studies[0].Metric
-}
-
 // withUnit heads a column of scores, as in "peak %".
 func withUnit(name string, m metric.Metric) string { return english.Join(" ", name, m.Unit()) }
 

@@ -133,7 +133,7 @@ func criticalAnswer(studies []*study.Study) (c critical) {
 
 func criticalTable(studies []*study.Study) *table {
 	t := &table{Title: "Critical batch sizes", WholeNames: true, Columns: []heading{
-		{Name: "for", Text: true}, {Name: withUnit("target", metricOf(studies))}, {Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
+		{Name: "for", Text: true}, {Name: withUnit("target", study.MetricOf(studies))}, {Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
 	}}
 	for _, f := range scalingFits(studies...) {
 		spread, least, fit := span(f.Low, f.High, rowCount), short(f.Least), "good"

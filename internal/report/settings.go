@@ -153,7 +153,7 @@ func plusMinus(m metric.Metric, i study.Interval) string {
 
 // adviceTable has each data set's recommended setting.
 func adviceTable(studies []*study.Study) *table {
-	m := metricOf(studies)
+	m := study.MetricOf(studies)
 	t := &table{Title: "The setting to use", Columns: slices.Concat(
 		[]heading{{Name: "data set", Text: true}, {Name: "setting", Text: true}},
 		columnsUnder(withUnit("test "+m.String(), m), "setting", "guess"),

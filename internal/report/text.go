@@ -88,7 +88,7 @@ func legend(studies []*study.Study) []string {
 	}
 	lines := []string{strings.Join(keys, "; "),
 		"Peaks are of the mean " + curve + " curve. Test scores are at each run's best epoch.",
-		"± is the longer arm of a 95% interval, which is cut off at " + rangeEnds(metricOf(studies)) + "."}
+		"± is the longer arm of a 95% interval, which is cut off at " + rangeEnds(study.MetricOf(studies)) + "."}
 	if slices.ContainsFunc(studies, func(s *study.Study) bool { return len(onTerminal(s)) < len(s.Results) }) {
 		lines = append(lines, "Only each batch size's best rate is shown. The search ends its runs soon after the target.")
 	}

@@ -19,7 +19,7 @@ import (
 
 // Tidy writes one CSV table with a row for each run and epoch. It asks for one data set's runs at a time.
 func Tidy(w io.Writer, studies []*study.Study, runsOf func(dataset string) ([]*store.Run, error)) error {
-	out, m := bufio.NewWriter(w), metricOf(studies) // the writer keeps its first error
+	out, m := bufio.NewWriter(w), study.MetricOf(studies) // the writer keeps its first error
 	out.Write(lineStart(names(runColumns("", &store.Run{}))))
 	fmt.Fprintf(out, "epoch,presentations,updates,operations,train_%s,holdout_%[1]s,test_%[1]s,train_loss,holdout_loss,test_loss\n", m.Key())
 	for _, s := range studies {

@@ -27,7 +27,7 @@ func NewFolder(dir string) *Folder { return &Folder{dir, stems{}} }
 // WriteConclusions writes the tables and the page, which shows the notices under its answer.
 func (f *Folder) WriteConclusions(ctx context.Context, protocol store.Protocol, sweeps []store.Sweep, studies []*study.Study, notices ...string) error {
 	for _, sheet := range sheets(studies) {
-		if err := f.write(ctx, sheet.file, func(w io.Writer) error { return sheet.write(w, metricOf(studies)) }); err != nil {
+		if err := f.write(ctx, sheet.file, func(w io.Writer) error { return sheet.write(w, study.MetricOf(studies)) }); err != nil {
 			return err
 		}
 	}

@@ -165,6 +165,14 @@ func (o Options) level(groups []*Group) float64 {
 	return safeAmong(curvesOf(groups))
 }
 
+// MetricOf is the metric of all the studies of a folder. Its data sets are all regressions, or none is.
+func MetricOf(studies []*Study) metric.Metric {
+	if len(studies) == 0 {
+		return metric.Accuracy
+	}
+	return studies[0].Metric
+}
+
 // Summary has each result's row.
 func (s *Study) Summary() (rows []api.Summary) {
 	for _, r := range s.Results {

@@ -1,13 +1,15 @@
 package host
 
 import (
-	"io"
-	"os"
-	"path/filepath"
+	"context"
+	"errors"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/dataset/bundled"
+	"github.com/gradsweep/gradsweep/internal/source"
 )
 
 // Data is a classification or a regression task, read and encoded. It is never changed, so it can serve many calls at once.
@@ -16,96 +18,95 @@ type Data struct {
 	reading dataset.Reading
 }
 
-// ReadOptions say how to read a file where that cannot be inferred. The zero value infers everything.
-// Each field is named after its flag; docs/data.md describes them.
-type ReadOptions struct {
-	Class      string
-	Ignore     []string
-	Nominal    []string
-	Numeric    []string
-	Missing    []string // further cells that mark a missing value
-	NotMissing []string // cells such as NA that are categories, not missing values
+// The types that describe data. Package [api] lists their fields.
+type (
+	// ReadOptions say how to read a table where that cannot be inferred.
+	ReadOptions = api.ReadOptions
+	// TypedColumn is one column of a table in memory.
+	TypedColumn = api.TypedColumn
+	// Description says how data was read.
+	Description = api.Description
+	// Column says how one column was read.
+	Column = api.Column
+	// ClassCount is the number of rows in a class.
+	ClassCount = api.ClassCount
+	// Bundle describes a data set that [Load] knows by name.
+	Bundle = api.Bundle
+)
 
-	Encoding  string
-	Format    string // csv, arff, keel, libsvm or fann
-	Separator string // comma, semicolon, tab, space, or one character
-	Header    string // yes or no
-	Decimal   string // point or comma
-	Skip      int    // lines to pass over at the top
+// Bundled lists the data sets that [Load] knows by name.
+func Bundled() []Bundle { return bundled.All() }
 
-	Regress string // the target of a regression, in place of Class
-	Group   string // rows with one value in this column stay on one side of every split
+// Describe says how the data was read.
+func (d *Data) Describe() Description { return d.set.Describe() }
 
-	Stdin io.Reader // the source "-"; os.Stdin if nil
+func newData(set *dataset.Set, reading dataset.Reading, err error) (*Data, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Data{set, reading}, nil
 }
 
 // Load reads a bundled set by its name, a file, or standard input for "-".
-func Load(source string, options ReadOptions) (*Data, error) {
-	set, err := dataset.Load(source, dataset.Options(options))
-	if err != nil {
-		return nil, err
-	}
-	return &Data{set, dataset.Reading{Options: dataset.Options(options)}}, nil
+func Load(name string, options ReadOptions) (*Data, error) {
+	set, err := dataset.Load(name, options)
+	return newData(set, dataset.Reading{Options: options}, err)
 }
 
-// LoadAll is like [Load], but a source may also be a folder of files, or "bundled" for all the embedded sets.
-func LoadAll(sources []string, options ReadOptions) ([]*Data, error) {
-	sources, err := dataset.Expand(sources)
+// LoadAll is like [Load], but a name may also be a folder of files, or "bundled" for all the embedded sets.
+func LoadAll(names []string, options ReadOptions) ([]*Data, error) {
+	names, err := source.Expand(names)
 	if err != nil {
 		return nil, err
 	}
-	all := make([]*Data, len(sources))
-	for i, source := range sources {
-		if all[i], err = Load(source, options); err != nil {
+	all := make([]*Data, len(names))
+	for i, name := range names {
+		if all[i], err = Load(name, options); err != nil {
+			if fault, ok := errors.AsType[*InputError](err); ok && len(names) > 1 {
+				fault.Flags = nil // they would apply to the other files too
+			}
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-// FromMatrix copies data from memory: a row of x for each label. NaN is a missing value.
+// FromColumns copies a table from memory. The columns' types are believed, and their roles are found and checked as a file's are.
+// So options can name the class or the target, the groups, and columns to leave out. Those that describe a file's format are not used.
+func FromColumns(name string, columns []TypedColumn, options ReadOptions) (*Data, error) {
+	set, err := dataset.Read(context.Background(), source.FromColumns(name, columns), options)
+	return newData(set, dataset.Reading{Options: options}, err)
+}
+
+// FromMatrix copies data from memory: a row of x for each label. Every column is an input, and NaN is a missing value.
 func FromMatrix(name string, x mat.Matrix, labels []string) (*Data, error) {
-	if x == nil {
-		return nil, badInput("%q has no matrix: pass one with a row for each label", name)
-	}
-	rows, columns := x.Dims()
-	set, err := dataset.FromRows(name, rows, columns, x.At, labels)
-	if err != nil {
-		return nil, err
-	}
-	return &Data{set: set}, nil
+	set, err := dataset.FromMatrix(name, x, labels)
+	return newData(set, dataset.Reading{}, err)
 }
 
 // FromMatrixTargets is like [FromMatrix], for a regression: a row of x for each target.
 func FromMatrixTargets(name string, x mat.Matrix, targets []float64) (*Data, error) {
-	if x == nil {
-		return nil, badInput("%q has no matrix: pass one with a row for each target", name)
-	}
-	rows, columns := x.Dims()
-	set, err := dataset.FromRowsTargets(name, rows, columns, x.At, targets)
-	if err != nil {
-		return nil, err
-	}
-	return &Data{set: set}, nil
+	set, err := dataset.FromMatrixTargets(name, x, targets)
+	return newData(set, dataset.Reading{}, err)
 }
 
 // WithTest returns the data with the rows of another source as the test part
 // of every trial. A grid's Split must then give the test part 0.
-func (d *Data) WithTest(source string) (*Data, error) {
-	set, err := d.set.WithTest(source, d.reading.Options)
+func (d *Data) WithTest(name string) (*Data, error) {
+	src, err := source.Open(name, d.reading.Options.Stdin)
 	if err != nil {
 		return nil, err
 	}
-	return &Data{set, dataset.Reading{Options: d.reading.Options, Test: absolute(source)}}, nil
+	defer src.Close()
+	return d.withTest(src)
 }
 
-// absolute makes a file's path absolute, and leaves other sources as they are.
-func absolute(source string) string {
-	if _, err := os.Stat(source); err != nil {
-		return source
-	}
-	if path, err := filepath.Abs(source); err == nil {
-		return path
-	}
-	return source
+// WithTestColumns is like [Data.WithTest], for typed columns.
+func (d *Data) WithTestColumns(columns []TypedColumn) (*Data, error) {
+	return d.withTest(source.FromColumns("test columns", columns))
+}
+
+func (d *Data) withTest(src *source.Source) (*Data, error) {
+	set, err := d.set.WithTest(context.Background(), src, d.reading.Options)
+	return newData(set, dataset.Reading{Options: d.reading.Options, Test: src.Path}, err)
 }

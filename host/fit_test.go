@@ -83,7 +83,7 @@ func TestOneWildTargetDoesNotHideWhatIsLearnt(t *testing.T) {
 
 func TestFitRefuses(t *testing.T) {
 	iris := named(t, "iris")[0]
-	for _, options := range []FitOptions{{Budget: Budget{1e9, 2}}, {Budget: Budget{Times: math.NaN()}}, {Budget: Budget{Operations: -1}}, {Folds: 1}, {Folds: 151}} {
+	for _, options := range []FitOptions{{Budget: Budget{Operations: 1e9, Times: 2}}, {Budget: Budget{Times: math.NaN()}}, {Budget: Budget{Operations: -1}}, {Folds: 1}, {Folds: 151}} {
 		_, err := Fit(t.Context(), iris, options)
 		wantRefusal(t, err)
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/predictor"
 	"github.com/gradsweep/gradsweep/internal/sweep"
@@ -20,11 +20,8 @@ type TrainOptions struct {
 	Machine
 	// Init names a safetensors file whose tensors are the initial weights.
 	// If the grid's Hidden is nil, the file gives the widths too.
-	Init string
-	// NoShuffle does what the grid's NoShuffle does.
-	NoShuffle bool
-	// SparseConfusion leaves [Evaluation.Confusion] nil, which saves memory with thousands of classes.
-	SparseConfusion bool
+	Init      string
+	NoShuffle bool // FORWARD: use Grid.NoShuffle
 }
 
 // Training is what [Train] made. Its JSON is what the command prints.
@@ -61,7 +58,7 @@ func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*T
 		options.Notice(fmt.Sprintf("warning: training diverged in epoch %d, and the model is that of epoch %d; a lower --rate may do better", job.Epoch(), job.BestEpoch))
 	}
 	model := &Model{modelfile.OfRun(data.set.Schema, job)}
-	evaluation := model.evaluate(data.set.Data, job.Trial).concluded(options.SparseConfusion)
+	evaluation := predictor.EvaluateTrial(model.file, data.set.Data, job.Trial)
 	return &Training{*resultOf(outcome, began), model, evaluation}, cmp.Or(err, context.Cause(ctx))
 }
 
@@ -77,7 +74,7 @@ func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, i
 		}
 	}
 	grid.Trials, grid.NoShuffle = 1, grid.NoShuffle || options.NoShuffle
-	if err := plan.Grid(grid).CheckSingle(); err != nil {
+	if err := parameter.CheckSingle(grid); err != nil {
 		return nil, nil, err
 	}
 	p, err := newPlan([]*Data{data}, grid, 1)
@@ -95,17 +92,4 @@ func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, i
 		err = badInput("%s: its network is %v, and %s needs %v; give weights for these inputs and classes", options.Init, start.Network, data.set.Name, point.Network())
 	}
 	return p, start.Weights, err
-}
-
-// evaluate uses the rows that have had the least to do with training.
-func (m *Model) evaluate(data *mlp.Data, t *mlp.Trial) *Evaluation {
-	part, rows := "test", t.Parts.TestSpan()
-	if rows.Len() == 0 {
-		if part, rows = "hold-out", t.Parts.HoldoutSpan(); t.Parts.Holdout == 0 {
-			part = "training"
-		}
-	}
-	e := newEvaluation(part, m.Classes())
-	e.addRows(data, t.Rows[rows.From:rows.To], predictor.New(m.file).Predict)
-	return e
 }

@@ -101,7 +101,7 @@ func TestTrainRefusesWhatGivesNoOneModel(t *testing.T) {
 			t.Errorf("got %v, want bad input with %q", err, want)
 		}
 	}
-	if _, err := Train(t.Context(), nil, briefTraining(), TrainOptions{NoShuffle: true}); !errors.Is(err, ErrBadInput) {
+	if _, err := Train(t.Context(), nil, briefTraining(), TrainOptions{}); !errors.Is(err, ErrBadInput) {
 		t.Errorf("no data gave %v", err)
 	}
 }
@@ -114,14 +114,13 @@ func TestTrainStopsWithItsContext(t *testing.T) {
 	}
 }
 
-func TestNoShuffleLeavesTheDataAsItWas(t *testing.T) {
+func TestNoShuffleWarnsOfAClassThatTrainingLacks(t *testing.T) {
 	data := trainingData(t, "iris")
 	var notices string
-	options := TrainOptions{NoShuffle: true, Machine: Machine{Notice: func(text string) { notices += text }}}
-	if _, err := Train(t.Context(), data, briefTraining(), options); err != nil || !strings.Contains(notices, `no training row has the class "virginica"`) {
+	g := briefTraining()
+	g.NoShuffle = true
+	options := TrainOptions{Machine: Machine{Notice: func(text string) { notices += text }}}
+	if _, err := Train(t.Context(), data, g, options); err != nil || !strings.Contains(notices, `no training row has the class "virginica"`) {
 		t.Errorf("got %v, and the notices %q", err, notices)
-	}
-	if data.set.KeepOrder {
-		t.Error("later calls would keep the order too")
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/dataset"
 )
 
 // readFlags say how to read a file where that cannot be inferred.
@@ -56,7 +55,7 @@ func readOptions(c *cli.Context) host.ReadOptions {
 func loadOne(c *cli.Context, source string) (*host.Data, error) {
 	data, err := host.Load(source, readOptions(c))
 	if err != nil || !c.IsSet("test") {
-		return data, withSettlingCommand(c, err)
+		return data, withSuggestedCommand(c, err)
 	}
 	return data.WithTest(c.String("test"))
 }
@@ -64,11 +63,8 @@ func loadOne(c *cli.Context, source string) (*host.Data, error) {
 // loadAll is like loadOne, for sources that may be folders.
 func loadAll(c *cli.Context, sources []string) ([]*host.Data, error) {
 	all, err := host.LoadAll(sources, readOptions(c))
-	if files, _ := dataset.Expand(sources); err != nil && len(files) == 1 { // flags would apply to the other files too
-		return nil, withSettlingCommand(c, err)
-	}
 	if err != nil || !c.IsSet("test") || len(all) == 0 {
-		return all, err
+		return all, withSuggestedCommand(c, err)
 	}
 	if len(all) > 1 {
 		return nil, usageError("--test goes with one data set, and there are %d: sweep them one at a time", len(all))
@@ -77,9 +73,9 @@ func loadAll(c *cli.Context, sources []string) ([]*host.Data, error) {
 	return all, err
 }
 
-// withSettlingCommand ends the refusal of a file with the user's command, extended by the flags that let the file load.
-func withSettlingCommand(c *cli.Context, err error) error {
-	fault, ok := errors.AsType[*dataset.Error](err)
+// withSuggestedCommand ends the refusal of a file with the user's command, extended by the flags that let the file load.
+func withSuggestedCommand(c *cli.Context, err error) error {
+	fault, ok := errors.AsType[*host.InputError](err)
 	if !ok || fault.Flags == nil {
 		return err
 	}

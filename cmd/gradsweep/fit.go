@@ -12,8 +12,6 @@ import (
 
 	"github.com/gradsweep/gradsweep/host"
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/english"
-	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
 // fitAdvice ends train, and a sweep that looks for a good model.
@@ -33,10 +31,10 @@ of the best. Every row is used, and the model has the same bits on every machine
 		Flags: slices.Concat(dataFlags(), machineFlags("auto"), []cli.Flag{
 			jsonFlag(), modelFlag(), saveEveryFlag(),
 			&cli.StringFlag{Name: "out", Usage: "keep the runs in `DIR`, so that the same command resumes", TakesFile: true},
-			&cli.StringFlag{Name: "budget", Category: plan.TrainingHeading, DefaultText: "1x",
+			&cli.StringFlag{Name: "budget", Category: trainingCategory, DefaultText: "1x",
 				Usage: "the most `WORK`: operations, such as 5e11, or a multiple of the default, such as 2x"},
-			&cli.IntFlag{Name: "folds", Category: plan.TrainingHeading, DefaultText: "5", Usage: "hold out each of `K` folds in turn"},
-			&cli.Uint64Flag{Name: "seed", Category: plan.TrainingHeading, Value: 1, Usage: "`N` decides the folds, initial weights and order of rows"},
+			&cli.IntFlag{Name: "folds", Category: trainingCategory, DefaultText: "5", Usage: "hold out each of `K` folds in turn"},
+			&cli.Uint64Flag{Name: "seed", Category: trainingCategory, Value: 1, Usage: "`N` decides the folds, initial weights and order of rows"},
 		}),
 		Action: fit,
 	}
@@ -101,7 +99,11 @@ func parseBudget(text string) (host.Budget, error) {
 }
 
 func writeFitting(p *page, f *host.Fitting, path string) {
-	p.line("%s: tried %s on %d folds, and chose this mix:", f.Dataset, english.Count(f.Tried, "setting"), f.Folds)
+	settings := "1 setting"
+	if f.Tried != 1 {
+		settings = fmt.Sprint(f.Tried, " settings")
+	}
+	p.line("%s: tried %s on %d folds, and chose this mix:", f.Dataset, settings, f.Folds)
 	rows := [][]string{{"share", "scale", "hidden", "activation", "rate", "decay", "batch", "epochs"}}
 	for _, m := range f.Mix {
 		share, activation := fmt.Sprintf("%3.0f%%", 100*m.Share), m.Activation

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"io"
 	"os"
 	"slices"
@@ -10,8 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
-	"github.com/gradsweep/gradsweep/internal/dataset"
 )
 
 func predictCommand() *cli.Command {
@@ -48,10 +44,14 @@ func predict(c *cli.Context) error {
 		return err
 	}
 	announceInstructionSet()
-	options := host.PredictOptions{Reading: readOptions(c), Scores: c.Bool("scores"), Keep: c.StringSlice("keep"), Notice: notice, SparseConfusion: true}
+	options := host.PredictOptions{Reading: readOptions(c), Scores: c.Bool("scores"), Keep: c.StringSlice("keep"), Notice: notice}
 	var evaluation *host.Evaluation
 	if toFile {
-		evaluation, err = predictToFile(c, model, options)
+		if err := host.CheckDestination("--out", c.String("out"), c.Args().Slice()...); err != nil {
+			return err
+		}
+		// Signals are caught, so that an interrupt leaves no temporary file behind.
+		evaluation, err = model.SavePredictions(untilSignal(c.Context), c.Args().Get(1), c.String("out"), options)
 	} else {
 		evaluation, err = model.PredictFile(c.Context, c.Args().Get(1), os.Stdout, options)
 	}
@@ -67,26 +67,4 @@ func predict(c *cli.Context) error {
 		_, err = io.WriteString(os.Stderr, p.String())
 	}
 	return err
-}
-
-// predictToFile catches signals, so that an interrupt leaves no temporary file behind.
-func predictToFile(c *cli.Context, model *host.Model, options host.PredictOptions) (evaluation *host.Evaluation, err error) {
-	path := c.String("out")
-	if err := checkDestination("--out", path, c.Args().Slice()...); err != nil {
-		return nil, err
-	}
-	ctx, source := untilSignal(c.Context), c.Args().Get(1)
-	if source == "-" {
-		options.Reading.Stdin = dataset.Interruptible(ctx, os.Stdin)
-	}
-	var predicting error // kept apart, so that bad data is not reported as a failed write
-	writing := atomicfile.Write(path, func(w io.Writer) error {
-		evaluation, predicting = model.PredictFile(ctx, source, w, options)
-		predicting = cmp.Or(context.Cause(ctx), predicting)
-		return predicting
-	})
-	if exitStatus(predicting) > 1 {
-		return nil, predicting
-	}
-	return evaluation, writing
 }

@@ -50,7 +50,7 @@ func train(c *cli.Context) error {
 		return err
 	}
 	machine, console := machineFrom(c)
-	options := host.TrainOptions{Machine: machine, Init: c.String("init"), SparseConfusion: true}
+	options := host.TrainOptions{Machine: machine, Init: c.String("init")}
 	training, err := host.Train(untilSignal(c.Context), data, grid, options)
 	console.close()
 	if err != nil && training != nil {

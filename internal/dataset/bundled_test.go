@@ -1,12 +1,14 @@
-package dataset
+package dataset_test
 
 import (
 	"math"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	. "github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/dataset/bundled"
 )
 
 func TestBundledFigures(t *testing.T) {
@@ -15,8 +17,8 @@ func TestBundledFigures(t *testing.T) {
 	notices := map[string]string{
 		"breast-cancer-wisconsin": "33% of the rows repeat", "voting": "21% of the rows repeat", "zoo": "41% of the rows repeat", "vowel": "kept apart",
 	}
-	for _, b := range Bundled() {
-		s := must(Load(b.Name, Options{}))
+	for _, b := range bundled.All() {
+		s := must(Load(b.Name, api.ReadOptions{}))
 		d := s.Describe()
 		if d.Rows != b.Rows || d.Attributes != b.Attributes || d.Classes != b.Classes || d.ClassColumn != "class" ||
 			len(d.Ignored) > 0 || s.TrainsOnAll != b.Generated || s.Source != b.Name {
@@ -32,7 +34,7 @@ func TestBundledFigures(t *testing.T) {
 }
 
 func TestSpirals(t *testing.T) {
-	s := must(Load("spirals", Options{}))
+	s := must(Load("spirals", api.ReadOptions{}))
 	for row, label := range s.Data.Labels {
 		i, sign := float64(row/2), float64(1-row%2*2)
 		sin, cos := math.Sincos(i * math.Pi / 16)
@@ -41,23 +43,4 @@ func TestSpirals(t *testing.T) {
 			t.Errorf("row %d is %v of class %d", row, got, label)
 		}
 	}
-}
-
-func TestExpand(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for _, name := range []string{"b.csv", "a.data.gz", "iris", "README.md", "a.names", ".hidden", "LICENSE", "Index", "~$b.xlsx", "sub/README", "sub/sub/c.csv"} {
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		must(os.Create(name)).Close()
-	}
-	want := []string{"a.data.gz", "b.csv", "." + string(filepath.Separator) + "iris", "letter", "absent.csv"}
-	if got := must(Expand([]string{".", "./b.csv", "letter", "letter-recognition", "absent.csv"})); !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	if got := must(Expand([]string{"bundled"})); len(got) != 14 || slices.Contains(got, "xor") {
-		t.Errorf("bundled is %q", got)
-	}
-	_, err := Expand([]string{"sub"})
-	wantFault(t, err, "no data files")
 }

@@ -1,11 +1,15 @@
 package dataset
 
+// FORWARD: use packages split and transform; this whole file goes.
+
 import (
 	"context"
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/schema"
 )
 
 // The values of --scale that choose a network's inputs as well as scale them.
@@ -47,24 +51,24 @@ func (s *Set) features(scale string) (all []feature) {
 	}
 	numbers := 0
 	for _, c := range s.Schema.Columns {
-		if c.Role == roleInput && c.Type == numeric {
+		if c.Role == api.RoleInput && c.Type == api.TypeNumeric {
 			numbers++
 		}
 	}
-	room := min(mostBinInputs, mostBinCells/s.ownRows()) / max(numbers, 1)
-	bins := max(1, min(mostBins, int(math.Sqrt(float64(s.ownRows())))/2, room))
+	room := min(mostBinInputs, mostBinCells/s.OwnRows()) / max(numbers, 1)
+	bins := max(1, min(mostBins, int(math.Sqrt(float64(s.OwnRows())))/2, room))
 	seen, first := s.censusOfInputs(), 0
 	for _, c := range s.Schema.Columns {
-		if c.Role != roleInput {
+		if c.Role != api.RoleInput {
 			continue
 		}
-		own := seen[first:][:c.width()]
+		own := seen[first:][:c.Width()]
 		source, steps := mlp.Source{Input: first}, len(own[0].values)-1
 		switch {
 		case len(c.Categories) > 2:
-			all = append(all, commonCategories(own, first, s.ownRows())...)
+			all = append(all, commonCategories(own, first, s.OwnRows())...)
 		case steps < 1: // it never varies
-		case c.Type == nominal:
+		case c.Type == api.TypeNominal:
 			all = append(all, feature{source, 1, fitTwoCategories})
 		case scale == Clipped:
 			all = append(all, feature{source, 1, fitClipped})
@@ -90,7 +94,7 @@ type census struct {
 
 func (s *Set) censusOfInputs() []census {
 	all := make([]census, s.Data.Inputs)
-	for row := range s.ownRows() {
+	for row := range s.OwnRows() {
 		for i, raw := range s.Data.Row(row) {
 			c := &all[i]
 			if raw != raw {
@@ -126,7 +130,7 @@ func (s *Set) Inputs(scale string) (int, error) {
 		return s.Data.Inputs, nil
 	}
 	inputs := len(sourcesOf(features))
-	return inputs, checkSize(s.Name, len(s.Data.Labels), inputs)
+	return inputs, schema.CheckSize(s.Name, len(s.Data.Labels), inputs)
 }
 
 func sourcesOf(features []feature) (sources []mlp.Source) {

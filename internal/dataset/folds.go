@@ -1,10 +1,13 @@
 package dataset
 
+// FORWARD: use packages split and transform; this whole file goes.
+
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -45,7 +48,7 @@ func (s *Set) groupsOf(rows []int32) (groups []group) {
 }
 
 // MostFolds is the number of folds at which each has one group, or one row, if no test share is set aside.
-func (s *Set) MostFolds() int { return len(s.groupsOf(firstRows(s.ownRows()))) }
+func (s *Set) MostFolds() int { return len(s.groupsOf(firstRows(s.OwnRows()))) }
 
 // divide gives each part its rows, in the file's order. The parts' sizes are near their shares, and none
 // with a share is empty. There must be as many groups as such parts.
@@ -119,9 +122,9 @@ func cutInOrder(groups []group, shares []float64) [][]int32 {
 
 // groupSplitter draws each trial's split anew, from whole groups.
 func (s *Set) groupSplitter(seed uint64, shares [3]float64) (splitter, error) {
-	groups := s.groupsOf(firstRows(s.ownRows()))
+	groups := s.groupsOf(firstRows(s.OwnRows()))
 	if needed := len(slices.DeleteFunc(slices.Clone(shares[:]), func(share float64) bool { return share == 0 })); len(groups) < needed {
-		return nil, &Error{File: s.Name, Cause: fmt.Sprintf("--group makes %s, too few for a split into %d parts", english.Count(len(groups), "group"), needed),
+		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("--group makes %s, too few for a split into %d parts", english.Count(len(groups), "group"), needed),
 			Remedy: "name a column with more values, or leave --group out"}
 	}
 	return func(trial int) ([]int32, mlp.Parts) {
@@ -140,7 +143,7 @@ func (s *Set) foldSplitter(seed uint64, testAside splitter) (splitter, error) {
 		if s.Groups != nil {
 			few = english.Count(len(groups), "group") + " of --group"
 		}
-		return nil, &Error{File: s.Name, Cause: fmt.Sprintf("%d folds cannot be made of the %s outside the test part", s.Folds, few),
+		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("%d folds cannot be made of the %s outside the test part", s.Folds, few),
 			Remedy: "give fewer --folds, or more data"}
 	}
 	// Trial 0's stream set the test rows aside, and no other trial draws a split.
@@ -183,5 +186,5 @@ func (s *Set) FoldNotices(t *mlp.Trial) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("some classes have fewer rows than the %d folds, so not every fold holds them out, and their figures are rough: %s",
-		s.Folds, quoteList(rare, mostInNotice))}
+		s.Folds, english.QuoteSome(rare, 3))}
 }

@@ -1,7 +1,6 @@
-package dataset
+package dataset_test
 
 import (
-	"flag"
 	"fmt"
 	"io"
 	"math"
@@ -14,25 +13,24 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	. "github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/source"
 )
 
-func TestMain(m *testing.M) {
-	flag.Set("rapid.seed", "1")
-	flag.Set("rapid.nofailfile", "true")
-	os.Exit(m.Run())
-}
-
 func TestEveryFormGivesTheSameData(t *testing.T) {
-	plain := must(Load(filepath.Join(formsFolder, "plain.csv"), Options{}))
+	plain := must(Load(filepath.Join(formsFolder, "plain.csv"), api.ReadOptions{}))
 	if got, want := plain.Data.Row(9), []float32{10.5, 1200, 0}; !slices.Equal(got, want) || !slices.Equal(plain.ClassCounts, []int{4, 4, 4}) {
 		t.Fatalf("row 9 is %v and the classes have %v rows", got, plain.ClassCounts)
 	}
-	for _, path := range must(Expand([]string{formsFolder})) {
+	for _, path := range must(source.Expand([]string{formsFolder})) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			pipe := io.MultiReader(strings.NewReader(string(must(os.ReadFile(path)))))
-			for _, source := range []string{path, "-"} {
-				s, err := Load(source, Options{Stdin: pipe})
+			for _, name := range []string{path, "-"} {
+				s, err := Load(name, api.ReadOptions{Stdin: pipe})
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -41,8 +39,8 @@ func TestEveryFormGivesTheSameData(t *testing.T) {
 				}
 			}
 			// A model trained on the file reads the same rows from it.
-			s := must(Load(path, Options{}))
-			joined, err := s.WithTest(path, Options{})
+			s := must(Load(path, api.ReadOptions{}))
+			joined, err := withTest(t, s, path, api.ReadOptions{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -54,20 +52,20 @@ func TestEveryFormGivesTheSameData(t *testing.T) {
 }
 
 func TestEncoding(t *testing.T) {
-	s := must(loadText("size,colour,class\n1.5,red,yes\nNA,blue,no\n-0.0,?,yes\n-,\"dark,\n\"\"red\"\"\",no\n7,green,\n", Options{}))
+	s := must(loadText("size,colour,class\n1.5,red,yes\nNA,blue,no\n-0.0,?,yes\n-,\"dark,\n\"\"red\"\"\",no\n7,green,\n", api.ReadOptions{}))
 	nan := float32(math.NaN())
 	want := []float32{1.5, 0, 0, 1, nan, 1, 0, 0, 0, nan, nan, nan, nan, 0, 1, 0}
 	if diff := cmp.Diff(want, s.Data.Raw, cmpopts.EquateNaNs()); diff != "" {
 		t.Error(diff)
 	}
-	wantDescription := Description{
+	wantDescription := api.Description{
 		Name: "stdin", Format: "csv", Rows: 4, Attributes: 2, Inputs: 4, Classes: 2, ClassColumn: "class", Missing: 3, Unlabelled: 1,
-		Columns: []ColumnDescription{
-			{1, Column{"size", numeric, roleInput, nil}, 2, ""},
-			{2, Column{"colour", nominal, roleInput, []string{"blue", "dark,\n\"red\"", "red"}}, 1, ""},
-			{3, Column{"class", nominal, roleClass, []string{"no", "yes"}}, 1, ""},
+		Columns: []api.Column{
+			{Number: 1, Name: "size", Type: "numeric", Role: "input", Missing: 2},
+			{Number: 2, Name: "colour", Type: "nominal", Role: "input", Categories: []string{"blue", "dark,\n\"red\"", "red"}, Missing: 1},
+			{Number: 3, Name: "class", Type: "nominal", Role: "class", Categories: []string{"no", "yes"}, Missing: 1},
 		},
-		ClassCounts: []ClassCount{{"no", 2}, {"yes", 2}},
+		ClassCounts: []api.ClassCount{{Class: "no", Rows: 2}, {Class: "yes", Rows: 2}},
 	}
 	if diff := cmp.Diff(wantDescription, s.Describe(), cmpopts.EquateEmpty()); diff != "" {
 		t.Error(diff)
@@ -83,39 +81,39 @@ func TestInference(t *testing.T) {
 	}
 	for _, c := range []struct {
 		name, text string
-		options    Options
+		options    api.ReadOptions
 		inputs     int
 		line       string
 	}{
-		{"only labels come first", rows("W,X,K"), Options{}, 2, "the class is column 1;"},
-		{"labels after an ID", rows("I,W,X,X"), Options{}, 2, "the class is column 2; left out column 1 [an ID]"},
-		{"a binary last column", rows("W,X,B"), Options{}, 4, "the class is column 3;"},
-		{"a column named as the class", "x,Label,k\n" + rows("X,B,K"), Options{}, 2, `the class is "Label" (column 2)`},
-		{"free text last", "x,k,note\n" + rows("X,K,seen I times"), Options{}, 1, `"k" (column 2); left out "note" (column 3) [an ID or free text]`},
-		{"numbers among categories", "doors,y\n" + rows("D,B"), Options{}, 3, "nothing left out"},
-		{"words only, with a header", "shape,kind\n" + rows("W,yB"), Options{}, 3, "30 rows"},
-		{"words only, without", rows("W,yB"), Options{}, 3, "30 rows"},
-		{"years as names", "2019,2020,2021,class\n" + rows("X,X,X,W"), Options{}, 3, "30 rows"},
-		{"a hash as a name and in cells", "#,colour,y\n" + rows("I,#ffB,W"), Options{}, 2, `left out "#" (column 1)`},
-		{"a title as wide as the table", "Survey of trees\nx z y\n" + rows("X K W"), Options{}, 2, `passed over 1 line above the table (line 1: "Survey of trees")`},
-		{"spaces within tabbed cells", "town\tx\ty\n" + rows("New W\t\tB"), Options{}, 4, "2 attributes"},
-		{"spaces and decimal commas", rows("I,5 K,25 W"), Options{}, 2, "30 rows"},
-		{"a bare quote", "disk,y\n" + rows(`B" disk,W`), Options{}, 2, "30 rows"},
-		{"tabs that turn ragged late", strings.Repeat(rows("X\tK\tW"), 40) + "1\t\t2\ta\n", Options{}, 2, "1201 rows"},
-		{"one integer spelt twice", "x,y\n1,1\n2,1.0\n3,0\n4,+1\n", Options{}, 1, "2 classes"},
-		{"one accent spelt twice", "x,y\n1,\u00e9\n2,e\u0301\n3,a\n", Options{}, 1, "2 classes"},
-		{"a dash among numbered classes", rows("X,B") + "1,-\n", Options{}, 1, "left out 1 row with no class"},
-		{"a slip of case", rows("X,W") + "1,A\n", Options{}, 1, `"A" (1 row) is kept apart from "a"`},
-		{"a declared NA", "@attribute r {NA,EU}\n@attribute y {a,b}\n@data\nNA,a\nEU,b\n", Options{}, 2, "2 rows"},
-		{"--class and --ignore", "x,w,k\n" + rows("X,W,K"), Options{Class: "2", Ignore: []string{"K"}}, 1, `"w" (column 2); left out "k" (column 3) [--ignore]`},
-		{"--nominal", rows("X,K,W"), Options{Nominal: []string{"2"}}, 6, "2 attributes"},
-		{"--nominal on the class", rows("K,X"), Options{Nominal: []string{"2"}}, 1, "30 classes"},
-		{"--numeric", rows("I,X,W"), Options{Numeric: []string{"1"}}, 2, "nothing left out"},
-		{"--missing", rows("X,W") + "unknown,a\n", Options{Missing: []string{"unknown"}}, 1, "31 rows"},
-		{"--encoding", "x,gr\xf6\xdfe\n" + rows("X,W"), Options{Encoding: "latin1"}, 1, `"größe"`},
-		{"--separator and --skip", "1:2\n" + rows("X:W"), Options{Separator: ":", Skip: 1}, 1, "30 rows"},
-		{"--header", "a,b\nc,d\ne,f\n", Options{Header: "no"}, 3, "3 rows"},
-		{"--decimal", "x;y\n1,234;a\n5,678;b\n", Options{Decimal: "comma"}, 1, "2 rows"},
+		{"only labels come first", rows("W,X,K"), api.ReadOptions{}, 2, "the class is column 1;"},
+		{"labels after an ID", rows("I,W,X,X"), api.ReadOptions{}, 2, "the class is column 2; left out column 1 [an ID]"},
+		{"a binary last column", rows("W,X,B"), api.ReadOptions{}, 4, "the class is column 3;"},
+		{"a column named as the class", "x,Label,k\n" + rows("X,B,K"), api.ReadOptions{}, 2, `the class is "Label" (column 2)`},
+		{"free text last", "x,k,note\n" + rows("X,K,seen I times"), api.ReadOptions{}, 1, `"k" (column 2); left out "note" (column 3) [an ID or free text]`},
+		{"numbers among categories", "doors,y\n" + rows("D,B"), api.ReadOptions{}, 3, "nothing left out"},
+		{"words only, with a header", "shape,kind\n" + rows("W,yB"), api.ReadOptions{}, 3, "30 rows"},
+		{"words only, without", rows("W,yB"), api.ReadOptions{}, 3, "30 rows"},
+		{"years as names", "2019,2020,2021,class\n" + rows("X,X,X,W"), api.ReadOptions{}, 3, "30 rows"},
+		{"a hash as a name and in cells", "#,colour,y\n" + rows("I,#ffB,W"), api.ReadOptions{}, 2, `left out "#" (column 1)`},
+		{"a title as wide as the table", "Survey of trees\nx z y\n" + rows("X K W"), api.ReadOptions{}, 2, `passed over 1 line above the table (line 1: "Survey of trees")`},
+		{"spaces within tabbed cells", "town\tx\ty\n" + rows("New W\t\tB"), api.ReadOptions{}, 4, "2 attributes"},
+		{"spaces and decimal commas", rows("I,5 K,25 W"), api.ReadOptions{}, 2, "30 rows"},
+		{"a bare quote", "disk,y\n" + rows(`B" disk,W`), api.ReadOptions{}, 2, "30 rows"},
+		{"tabs that turn ragged late", strings.Repeat(rows("X\tK\tW"), 40) + "1\t\t2\ta\n", api.ReadOptions{}, 2, "1201 rows"},
+		{"one integer spelt twice", "x,y\n1,1\n2,1.0\n3,0\n4,+1\n", api.ReadOptions{}, 1, "2 classes"},
+		{"one accent spelt twice", "x,y\n1,\u00e9\n2,e\u0301\n3,a\n", api.ReadOptions{}, 1, "2 classes"},
+		{"a dash among numbered classes", rows("X,B") + "1,-\n", api.ReadOptions{}, 1, "left out 1 row with no class"},
+		{"a slip of case", rows("X,W") + "1,A\n", api.ReadOptions{}, 1, `"A" (1 row) is kept apart from "a"`},
+		{"a declared NA", "@attribute r {NA,EU}\n@attribute y {a,b}\n@data\nNA,a\nEU,b\n", api.ReadOptions{}, 2, "2 rows"},
+		{"--class and --ignore", "x,w,k\n" + rows("X,W,K"), api.ReadOptions{Class: "2", Ignore: []string{"K"}}, 1, `"w" (column 2); left out "k" (column 3) [--ignore]`},
+		{"--nominal", rows("X,K,W"), api.ReadOptions{Nominal: []string{"2"}}, 6, "2 attributes"},
+		{"--nominal on the class", rows("K,X"), api.ReadOptions{Nominal: []string{"2"}}, 1, "30 classes"},
+		{"--numeric", rows("I,X,W"), api.ReadOptions{Numeric: []string{"1"}}, 2, "nothing left out"},
+		{"--missing", rows("X,W") + "unknown,a\n", api.ReadOptions{Missing: []string{"unknown"}}, 1, "31 rows"},
+		{"--encoding", "x,gr\xf6\xdfe\n" + rows("X,W"), api.ReadOptions{Encoding: "latin1"}, 1, `"größe"`},
+		{"--separator and --skip", "1:2\n" + rows("X:W"), api.ReadOptions{Separator: ":", Skip: 1}, 1, "30 rows"},
+		{"--header", "a,b\nc,d\ne,f\n", api.ReadOptions{Header: "no"}, 3, "3 rows"},
+		{"--decimal", "x;y\n1,234;a\n5,678;b\n", api.ReadOptions{Decimal: "comma"}, 1, "2 rows"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s, err := loadText(c.text, c.options)
@@ -178,7 +176,7 @@ func TestRoundTrip(t *testing.T) {
 			}
 		}
 		text := strings.Join(lines, rapid.SampledFrom([]string{"\n", "\r\n", "\r", "\n \n"}).Draw(t, "line ends"))
-		var o Options
+		var o api.ReadOptions
 		if style != "libsvm" {
 			o.Numeric = []string{"1"} // large integers could pass for an ID
 		}
@@ -186,7 +184,9 @@ func TestRoundTrip(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}
-		want := must(FromRows("want", rows, columns, func(i, j int) float64 { return float64(values[i*columns+j]) }, labels))
+		x := mat.NewDense(rows, columns, nil)
+		x.Apply(func(i, j int, _ float64) float64 { return float64(values[i*columns+j]) }, x)
+		want := must(FromMatrix("want", x, labels))
 		if got.Hash != want.Hash {
 			t.Fatalf("%s\n%s", text, cmp.Diff(want.Data, got.Data))
 		}

@@ -1,4 +1,4 @@
-package dataset
+package dataset_test
 
 import (
 	"bytes"
@@ -8,7 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
+	. "github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/split"
+	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
 func FuzzAnyFormat(f *testing.F) { fuzzLoad(f, "", "*") }
@@ -17,7 +21,7 @@ func FuzzARFF(f *testing.F)      { fuzzLoad(f, "arff", "*.arff", "keel*") }
 func FuzzLIBSVM(f *testing.F)    { fuzzLoad(f, "libsvm", "libsvm*") }
 func FuzzFANN(f *testing.F)      { fuzzLoad(f, "fann", "fann*") }
 
-// fuzzLoad checks that any bytes give an *Error or a set that can be trained on,
+// fuzzLoad checks that any bytes give an *api.InputError or a set that can be trained on,
 // and likewise as the test file of a known set.
 func fuzzLoad(f *testing.F, format string, seeds ...string) {
 	for _, pattern := range seeds {
@@ -25,18 +29,18 @@ func fuzzLoad(f *testing.F, format string, seeds ...string) {
 			f.Add(must(os.ReadFile(path)))
 		}
 	}
-	known := must(Load(filepath.Join(formsFolder, "libsvm"), Options{}))
+	known := must(Load(filepath.Join(formsFolder, "libsvm"), api.ReadOptions{}))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		check := func(s *Set, err error) {
-			var fault *Error
+			var fault *api.InputError
 			if err == nil {
 				checkSound(t, s)
 			} else if !errors.As(err, &fault) || fault.Cause == "" || fault.Remedy == "" || strings.ContainsAny(err.Error(), "\n\x1b") || strings.Contains(fault.Cause, "changed while") {
-				t.Fatalf("the error %q is not a one-line *Error about the content", err)
+				t.Fatalf("the error %q is not a one-line *api.InputError about the content", err)
 			}
 		}
-		check(Load("-", Options{Format: format, Stdin: bytes.NewReader(content)}))
-		check(known.WithTest("-", Options{Format: format, Stdin: bytes.NewReader(content)}))
+		check(Load("-", api.ReadOptions{Format: format, Stdin: bytes.NewReader(content)}))
+		check(withTest(t, known, "-", api.ReadOptions{Format: format, Stdin: bytes.NewReader(content)}))
 	})
 }
 
@@ -52,7 +56,7 @@ func checkSound(t *testing.T, s *Set) {
 			t.Fatalf("the class %q has no rows", s.ClassNames[class])
 		}
 	}
-	trial := must(s.Trials(1, [3]float64{100, 0, 0}, "standard", 1))[0]
+	trial := must(transform.Trials(t.Context(), s, split.Options{Seed: 1, Shares: [3]float64{100, 0, 0}}, "standard", 1))[0]
 	inputs := make([]float32, s.Data.Inputs)
 	for position := range trial.Rows {
 		if trial.Pattern(position, inputs); !mlp.Finite(inputs) {

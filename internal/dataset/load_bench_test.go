@@ -1,4 +1,4 @@
-package dataset
+package dataset_test
 
 import (
 	"bufio"
@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
+	. "github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -22,7 +24,7 @@ func BenchmarkLoad(b *testing.B) {
 			path := writeRandomCSV(b, rows, columns)
 			peak := watchHeap()
 			for b.Loop() {
-				if _, err := Load(path, Options{}); err != nil {
+				if _, err := Load(path, api.ReadOptions{}); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -35,7 +37,7 @@ func BenchmarkLoad(b *testing.B) {
 func BenchmarkLoadSparse(b *testing.B) {
 	text := repeatRows(1000, func(i int) string { return fmt.Sprint(i%2, " 99999:1") })
 	for b.Loop() {
-		must(loadText(text, Options{}))
+		must(loadText(text, api.ReadOptions{}))
 	}
 }
 

@@ -1,18 +1,23 @@
-package dataset
+package dataset_test
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	. "github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/schema"
+	"github.com/gradsweep/gradsweep/internal/split"
+	"github.com/gradsweep/gradsweep/internal/table"
+	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
 // misreadFolder holds made-up files, each with one trait of real tables that is easy to misread.
@@ -39,44 +44,44 @@ const noNotice = "nothing left out$"
 func TestMisreadFiles(t *testing.T) {
 	for _, c := range []struct {
 		file    string
-		options Options
+		options api.ReadOptions
 		want    []string
 	}{
-		{"percent-first.csv", Options{}, []string{"120 rows", noNotice}},
-		{"rare-classes.csv", Options{}, []string{`19 classes; the class is "class"`, "only one row"}},
-		{"leading-zero-class.csv", Options{Nominal: []string{"code"}}, []string{"3 classes", "kept apart"}},
-		{"na-class.csv", Options{Nominal: []string{"region"}}, []string{"80 rows", "--not-missing NA"}},
-		{"na-class.csv", Options{Missing: []string{"NA"}}, []string{"80 rows", "!--not-missing"}},
-		{"na-class.csv", Options{NotMissing: []string{"NA"}}, []string{"120 rows, 2 attributes, 3 classes", noNotice}},
-		{"sentinel-float.csv", Options{Missing: []string{"-999"}}, []string{"missing=12.", noNotice}},
-		{"sentinel-float.csv", Options{Missing: []string{"-99"}}, []string{"missing=0.", `--missing "-99" matches no cell`}},
-		{"bool-mixed-labels.csv", Options{}, []string{"2 classes", `"True" on line 2, read as "TRUE"`}},
-		{"single-quoted.csv", Options{}, []string{"nothing left out; no header$"}},
-		{"three-plus.csv", Options{}, []string{"inputs=5 ", `"3+" in "children"`}},
-		{"mixed-codes.csv", Options{}, []string{"2 attributes", `"QZ 10008" in "booking"`}},
-		{"dates.csv", Options{}, []string{`left out "day" (column 1) [dates]$`}},
-		{"distinct-dates.csv", Options{}, []string{`left out "day" (column 1) [dates]$`}},
-		{"dates.csv", Options{Nominal: []string{"day"}}, []string{"inputs=41 "}},
-		{"many-names.csv", Options{}, []string{`"family" (column 1) makes 530 inputs`, "--ignore 1"}},
-		{"duplicate-rows.csv", Options{}, []string{"80% of the rows repeat"}},
-		{"big-ints.csv", Options{}, []string{`numbers in "stamp" (column 2) become equal in float32`}},
-		{"open-quote.csv", Options{}, []string{"80 rows", "40 rows inside a quoted cell", "line 52", "!nothing left out"}},
-		{"one-line-a-pair.train", Options{}, []string{`4 rows, 2 attributes, 2 classes; the class is "output"`, "--format csv"}},
-		{"spaces.arff", Options{}, []string{"4 rows", "inputs=4 missing=1."}},
+		{"percent-first.csv", api.ReadOptions{}, []string{"120 rows", noNotice}},
+		{"rare-classes.csv", api.ReadOptions{}, []string{`19 classes; the class is "class"`, "only one row"}},
+		{"leading-zero-class.csv", api.ReadOptions{Nominal: []string{"code"}}, []string{"3 classes", "kept apart"}},
+		{"na-class.csv", api.ReadOptions{Nominal: []string{"region"}}, []string{"80 rows", "--not-missing NA"}},
+		{"na-class.csv", api.ReadOptions{Missing: []string{"NA"}}, []string{"80 rows", "!--not-missing"}},
+		{"na-class.csv", api.ReadOptions{NotMissing: []string{"NA"}}, []string{"120 rows, 2 attributes, 3 classes", noNotice}},
+		{"sentinel-float.csv", api.ReadOptions{Missing: []string{"-999"}}, []string{"missing=12.", noNotice}},
+		{"sentinel-float.csv", api.ReadOptions{Missing: []string{"-99"}}, []string{"missing=0.", `--missing "-99" matches no cell`}},
+		{"bool-mixed-labels.csv", api.ReadOptions{}, []string{"2 classes", `"True" on line 2, read as "TRUE"`}},
+		{"single-quoted.csv", api.ReadOptions{}, []string{"nothing left out; no header$"}},
+		{"three-plus.csv", api.ReadOptions{}, []string{"inputs=5 ", `"3+" in "children"`}},
+		{"mixed-codes.csv", api.ReadOptions{}, []string{"2 attributes", `"QZ 10008" in "booking"`}},
+		{"dates.csv", api.ReadOptions{}, []string{`left out "day" (column 1) [dates]$`}},
+		{"distinct-dates.csv", api.ReadOptions{}, []string{`left out "day" (column 1) [dates]$`}},
+		{"dates.csv", api.ReadOptions{Nominal: []string{"day"}}, []string{"inputs=41 "}},
+		{"many-names.csv", api.ReadOptions{}, []string{`"family" (column 1) makes 530 inputs`, "--ignore 1"}},
+		{"duplicate-rows.csv", api.ReadOptions{}, []string{"80% of the rows repeat"}},
+		{"big-ints.csv", api.ReadOptions{}, []string{`numbers in "stamp" (column 2) become equal in float32`}},
+		{"open-quote.csv", api.ReadOptions{}, []string{"80 rows", "40 rows inside a quoted cell", "line 52", "!nothing left out"}},
+		{"one-line-a-pair.train", api.ReadOptions{}, []string{`4 rows, 2 attributes, 2 classes; the class is "output"`, "--format csv"}},
+		{"spaces.arff", api.ReadOptions{}, []string{"4 rows", "inputs=4 missing=1."}},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			s, err := Load(misreadFolder+c.file, c.options)
 			wantLine(t, s, err, c.want...)
 		})
 	}
-	_, err := Load(misreadFolder+"mixed-marks.csv", Options{})
+	_, err := Load(misreadFolder+"mixed-marks.csv", api.ReadOptions{})
 	wantFault(t, err, `"-0,97" on line 2`, `"0.42" on line 102`, `"1.662"`, "--decimal comma")
 }
 
 // textCase is a table, with parts of the opening line as wantLine takes them.
 type textCase struct {
 	name, text string
-	options    Options
+	options    api.ReadOptions
 	want       []string
 }
 
@@ -101,28 +106,28 @@ func cycle(cells ...string) func(int) string {
 func TestLinesPassedOverAreCounted(t *testing.T) {
 	const header, rows = "what,x,class\n", "mass,1.5,a\nsize,2.5,b\nmass,3.5,b\n"
 	runTextCases(t, []textCase{
-		{"a comment", header + rows + "# so far, so good, then\n" + rows, Options{}, []string{"6 rows", "1 comment line (line 5", "!nothing"}},
-		{"a comment saved by a spreadsheet", header + rows + "# more,,\n" + rows, Options{}, []string{"6 rows", "1 comment line"}},
-		{"a row that was commented out", "x,class\n1.5,a\n# 2.5,a\n3.5,b\n", Options{}, []string{"2 rows", "1 comment line (line 3"}},
-		{"rows that start like comments", header + "# of legs,4,a\n" + rows + "// x,5,b\n% a,\"1,234.5\",b\n", Options{}, []string{"6 rows", noNotice}},
-		{"such a row first, with no header", "% cover,0.5,a\n" + rows + rows, Options{Class: "3"}, []string{"7 rows", "nothing left out"}},
-		{"a comment with as many words as columns", "colour class\nred a\n# more\nblue b\n", Options{}, []string{"2 rows", "1 comment line"}},
-		{"empty rows", header + rows + "\n,,\n\n" + rows + "\n\n", Options{}, []string{"6 rows", "3 empty rows (first at line 5)"}},
-		{"a repeated header", header + rows + header + rows, Options{}, []string{"1 repeat of the header (line 5)"}},
-		{"--skip", "a\n\nb\n" + header + rows, Options{Skip: 3}, []string{"3 lines by --skip", "!empty"}},
-		{"totals", header + rows + "Total,7.5,\n", Options{}, []string{"3 rows", `1 last line of totals or remarks (line 5: "Total,7.5,")`}},
-		{"Total as a category", header + "Total,9,b\n" + rows + "Total,7.5,a\n", Options{}, []string{"5 rows", noNotice}},
-		{"a real line break in a cell", header + rows + "\"two\nlines, or so\",1,a\n", Options{}, []string{"4 rows", noNotice}},
-		{"ARFF", "% about\n@attribute x real\n@attribute y {a,b}\n@data\n1,a\n% 2,a\n3,b\n", Options{}, []string{"1 comment line (line 6"}},
-		{"LIBSVM", "# about\n1 1:1\n\n0 2:1\n", Options{}, []string{"1 comment line (line 1", "1 empty row (line 3)"}},
+		{"a comment", header + rows + "# so far, so good, then\n" + rows, api.ReadOptions{}, []string{"6 rows", "1 comment line (line 5", "!nothing"}},
+		{"a comment saved by a spreadsheet", header + rows + "# more,,\n" + rows, api.ReadOptions{}, []string{"6 rows", "1 comment line"}},
+		{"a row that was commented out", "x,class\n1.5,a\n# 2.5,a\n3.5,b\n", api.ReadOptions{}, []string{"2 rows", "1 comment line (line 3"}},
+		{"rows that start like comments", header + "# of legs,4,a\n" + rows + "// x,5,b\n% a,\"1,234.5\",b\n", api.ReadOptions{}, []string{"6 rows", noNotice}},
+		{"such a row first, with no header", "% cover,0.5,a\n" + rows + rows, api.ReadOptions{Class: "3"}, []string{"7 rows", "nothing left out"}},
+		{"a comment with as many words as columns", "colour class\nred a\n# more\nblue b\n", api.ReadOptions{}, []string{"2 rows", "1 comment line"}},
+		{"empty rows", header + rows + "\n,,\n\n" + rows + "\n\n", api.ReadOptions{}, []string{"6 rows", "3 empty rows (first at line 5)"}},
+		{"a repeated header", header + rows + header + rows, api.ReadOptions{}, []string{"1 repeat of the header (line 5)"}},
+		{"--skip", "a\n\nb\n" + header + rows, api.ReadOptions{Skip: 3}, []string{"3 lines by --skip", "!empty"}},
+		{"totals", header + rows + "Total,7.5,\n", api.ReadOptions{}, []string{"3 rows", `1 last line of totals or remarks (line 5: "Total,7.5,")`}},
+		{"Total as a category", header + "Total,9,b\n" + rows + "Total,7.5,a\n", api.ReadOptions{}, []string{"5 rows", noNotice}},
+		{"a real line break in a cell", header + rows + "\"two\nlines, or so\",1,a\n", api.ReadOptions{}, []string{"4 rows", noNotice}},
+		{"ARFF", "% about\n@attribute x real\n@attribute y {a,b}\n@data\n1,a\n% 2,a\n3,b\n", api.ReadOptions{}, []string{"1 comment line (line 6"}},
+		{"LIBSVM", "# about\n1 1:1\n\n0 2:1\n", api.ReadOptions{}, []string{"1 comment line (line 1", "1 empty row (line 3)"}},
 	})
 	// Every line of these files is a row, a header or counted.
 	for file, want := range map[string]int{"spreadsheet.csv": 6, "comments.csv": 4, "joined.csv": 1, "numpy.txt": 0} {
-		if d := must(Load(formsFolder+"/"+file, Options{})).Describe(); d.PassedOver != want {
+		if d := must(Load(formsFolder+"/"+file, api.ReadOptions{})).Describe(); d.PassedOver != want {
 			t.Errorf("%d lines are counted, want %d: %s", d.PassedOver, want, d.Line())
 		}
 	}
-	s, err := must(loadText(header+rows, Options{})).WithTest(misreadFolder+"percent-first.csv", Options{Header: "no", Skip: 1})
+	s, err := withTest(t, must(loadText(header+rows, api.ReadOptions{})), misreadFolder+"percent-first.csv", api.ReadOptions{Header: "no", Skip: 1})
 	wantLine(t, s, err, "gives 120 of the rows", "in it, passed over 1 line by --skip", "!nothing left out")
 }
 
@@ -131,24 +136,24 @@ func TestChoosingTheClass(t *testing.T) {
 	ports := table("survived,age,port", func(i int) string { return fmt.Sprintf("%d,%d.5,p%d", i%2, i, i%3) })
 	ages := table("x,age", func(i int) string { return fmt.Sprintf("%d.5,%d", i, 20+i%40) })
 	runTextCases(t, []textCase{
-		{"a likelier column", ports, Options{}, []string{`the class is "port"`, `a guess, and a column with two values may be the one meant: "survived"`}},
-		{"named by a flag", ports, Options{Class: "port"}, []string{noNotice}},
-		{"named by the header", strings.Replace(ports, "port", "Class", 1), Options{}, []string{noNotice}},
-		{"mostly binary inputs", table("a,b,c,d,digit", func(i int) string { return fmt.Sprint(i&1, ",", i>>1&1, ",", i>>2&1, ",", i>>3&1, ",", i%5) }), Options{}, []string{noNotice}},
-		{"ages", ages, Options{}, []string{"40 different whole numbers", "measurement"}},
-		{"ages as labels", ages, Options{Nominal: []string{"age"}}, []string{noNotice}},
-		{"a label for each row", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i, i, i%2) }), Options{}, []string{`the class is "y" (column 3); left out "label"`}},
-		{"rare labels", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i%590, i, i%2) }), Options{}, []string{`590 classes; the class is "label"`}},
-		{"a label that is a name", table("label,x,class,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d,1", i, i, i%2) }), Options{}, []string{`the class is "class"`}},
+		{"a likelier column", ports, api.ReadOptions{}, []string{`the class is "port"`, `a guess, and a column with two values may be the one meant: "survived"`}},
+		{"named by a flag", ports, api.ReadOptions{Class: "port"}, []string{noNotice}},
+		{"named by the header", strings.Replace(ports, "port", "Class", 1), api.ReadOptions{}, []string{noNotice}},
+		{"mostly binary inputs", table("a,b,c,d,digit", func(i int) string { return fmt.Sprint(i&1, ",", i>>1&1, ",", i>>2&1, ",", i>>3&1, ",", i%5) }), api.ReadOptions{}, []string{noNotice}},
+		{"ages", ages, api.ReadOptions{}, []string{"40 different whole numbers", "measurement"}},
+		{"ages as labels", ages, api.ReadOptions{Nominal: []string{"age"}}, []string{noNotice}},
+		{"a label for each row", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i, i, i%2) }), api.ReadOptions{}, []string{`the class is "y" (column 3); left out "label"`}},
+		{"rare labels", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i%590, i, i%2) }), api.ReadOptions{}, []string{`590 classes; the class is "label"`}},
+		{"a label that is a name", table("label,x,class,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d,1", i, i, i%2) }), api.ReadOptions{}, []string{`the class is "class"`}},
 	})
 }
 
 func TestAColumnIsJudgedOnAllItsRows(t *testing.T) {
-	const categories = maxCategories + 100
+	const categories = table.MaxCategories + 100
 	name := func(i int) string { return fmt.Sprint("v", i%categories) }
-	_, err := loadText(withColumn(3*categories, name), Options{})
+	_, err := loadText(withColumn(3*categories, name), api.ReadOptions{})
 	wantFault(t, err, "limit of 10000 categories", "--ignore 2")
-	_, err = loadText("x,y,class\n"+repeatRows(categories, func(i int) string { return fmt.Sprintf("1.5,%d,%s", i%2, name(i)) }), Options{})
+	_, err = loadText("x,y,class\n"+repeatRows(categories, func(i int) string { return fmt.Sprintf("1.5,%d,%s", i%2, name(i)) }), api.ReadOptions{})
 	wantFault(t, err, `"class" (column 3), has more than the limit of 10000 classes`)
 
 	first := func(n int, cell func(i int) int) string {
@@ -163,49 +168,34 @@ func TestAColumnIsJudgedOnAllItsRows(t *testing.T) {
 		return strings.Repeat("0.5,", 500) + code + strings.Repeat(",0.5", 500) + fmt.Sprint(",k", i%2)
 	})
 	runTextCases(t, []textCase{
-		{"IDs", withColumn(2*categories, func(i int) string { return fmt.Sprint("v", i) }), Options{}, []string{"[an ID or free text]$"}},
-		{"time steps that start again", first(2*categories, func(i int) int { return i % categories }), Options{}, []string{noNotice}},
-		{"shuffled row numbers", first(2*categories, func(i int) int { return i * 7919 % (2 * categories) }), Options{}, []string{"[an ID]$"}},
-		{"codes whose words come late", wide, Options{}, []string{"column 501 makes 250 inputs"}},
+		{"IDs", withColumn(2*categories, func(i int) string { return fmt.Sprint("v", i) }), api.ReadOptions{}, []string{"[an ID or free text]$"}},
+		{"time steps that start again", first(2*categories, func(i int) int { return i % categories }), api.ReadOptions{}, []string{noNotice}},
+		{"shuffled row numbers", first(2*categories, func(i int) int { return i * 7919 % (2 * categories) }), api.ReadOptions{}, []string{"[an ID]$"}},
+		{"codes whose words come late", wide, api.ReadOptions{}, []string{"column 501 makes 250 inputs"}},
 	})
-}
-
-func TestDistinctCounter(t *testing.T) {
-	for _, n := range []int{0, 100, mostHashes, 300_000} {
-		var c distinctCounter
-		overlap := 0
-		for i := range 2 * n {
-			c.add(xxhash.Sum64String(fmt.Sprint(i % n)))
-		}
-		for i := range n {
-			overlap += c.weight(xxhash.Sum64String(fmt.Sprint(n/2 + i)))
-		}
-		tolerance := 0.03 * float64(n) * float64(min(c.mask, 1))
-		if math.Abs(float64(c.count()-n)) > tolerance || math.Abs(float64(overlap-n/2)) > tolerance || len(c.hashes) > mostHashes {
-			t.Errorf("of %d values it counts %d with %d hashes, and an overlap of %d", n, c.count(), len(c.hashes), overlap)
-		}
-	}
 }
 
 func TestSpellingsInTraining(t *testing.T) {
 	column := func(cells ...string) string { return withColumn(60, cycle(cells...)) }
 	runTextCases(t, []textCase{
-		{"a no-break space", column("New York", "New\u00a0York", "Oslo"), Options{}, []string{"inputs=3 "}},
-		{"one integer beside a word", column("1", "1.0", "more"), Options{}, []string{"inputs=3 ", "!spellings"}},
-		{"codes that parse as one number", column("0E1", "0E2", "1E1", "10E0", "AB"), Options{}, []string{"inputs=6 "}},
-		{"equally common cases", column("Yes", "yes", "no"), Options{}, []string{"inputs=4 ", "kept apart"}},
-		{"a mark in another case", column("a", "b", "unknown", "Unknown"), Options{Missing: []string{"unknown"}}, []string{"missing=15.", `"Unknown" (15 rows) is kept apart from "unknown"`}},
-		{"a mark by value among categories", column("a", "b", "-1.0"), Options{Missing: []string{"-1"}}, []string{"inputs=3 missing=20."}},
-		{"a mark with the other decimal mark", "x;y\n1,5;a\n-99,90;b\n2,5;b\n", Options{Missing: []string{"-99.9"}}, []string{"missing=1."}},
-		{"NA among regions", column("EU", "NA", "APAC"), Options{}, []string{"missing=20.", "--not-missing NA"}},
-		{"NA as R writes it", column("M", "NA", "F"), Options{}, []string{noNotice, "missing=20."}},
-		{"NA among numbers stays missing", column("1", "NA", "2"), Options{NotMissing: []string{"NA"}}, []string{"inputs=2 missing=20."}},
+		{"a no-break space", column("New York", "New\u00a0York", "Oslo"), api.ReadOptions{}, []string{"inputs=3 "}},
+		{"one integer beside a word", column("1", "1.0", "more"), api.ReadOptions{}, []string{"inputs=3 ", "!spellings"}},
+		{"codes that parse as one number", column("0E1", "0E2", "1E1", "10E0", "AB"), api.ReadOptions{}, []string{"inputs=6 "}},
+		{"equally common cases", column("Yes", "yes", "no"), api.ReadOptions{}, []string{"inputs=4 ", "kept apart"}},
+		{"a mark in another case", column("a", "b", "unknown", "Unknown"), api.ReadOptions{Missing: []string{"unknown"}}, []string{"missing=15.", `"Unknown" (15 rows) is kept apart from "unknown"`}},
+		{"a mark by value among categories", column("a", "b", "-1.0"), api.ReadOptions{Missing: []string{"-1"}}, []string{"inputs=3 missing=20."}},
+		{"a mark with the other decimal mark", "x;y\n1,5;a\n-99,90;b\n2,5;b\n", api.ReadOptions{Missing: []string{"-99.9"}}, []string{"missing=1."}},
+		{"NA among regions", column("EU", "NA", "APAC"), api.ReadOptions{}, []string{"missing=20.", "--not-missing NA"}},
+		{"NA as R writes it", column("M", "NA", "F"), api.ReadOptions{}, []string{noNotice, "missing=20."}},
+		{"NA among numbers stays missing", column("1", "NA", "2"), api.ReadOptions{NotMissing: []string{"NA"}}, []string{"inputs=2 missing=20."}},
 	})
 }
 
 func TestSpellingsThatTrainingNeverSaw(t *testing.T) {
 	names := []string{"007", "1", "New York", "True", "hId", "hid"}
-	schema := Schema{Missing: []string{"none", "-9"}, Columns: []Column{{"x", numeric, roleInput, nil}, {"class", nominal, roleClass, names}}}
+	trained := schema.Schema{Missing: []string{"none", "-9"}, Columns: []schema.Column{
+		{Name: "x", Type: api.TypeNumeric, Role: api.RoleInput}, {Name: "class", Type: api.TypeNominal, Role: api.RoleClass, Categories: names},
+	}}
 	for cell, c := range map[string]struct {
 		class  int
 		notice bool
@@ -214,16 +204,15 @@ func TestSpellingsThatTrainingNeverSaw(t *testing.T) {
 		"TRUE": {3, true}, "newyork": {2, true}, "'New York'": {2, true}, "True.": {3, true}, "7": {0, true}, "NONE": {NoClass, true},
 		"HID": {UnseenClass, true}, "-1": {UnseenClass, true},
 	} {
-		r := must(Open("-", schema, nil, Options{Stdin: strings.NewReader("x,class\n1.5," + cell + "\n")}))
+		r := must(readText(t, strings.NewReader("x,class\n1.5,"+cell+"\n"), trained, nil, api.ReadOptions{}))
 		if row := must(r.Next()); row.Class != c.class || len(r.Notices()) > 0 != c.notice {
 			t.Errorf("%q is class %d with the notices %q, want %+v", cell, row.Class, r.Notices(), c)
 		}
-		r.Close()
 	}
 	for training, test := range map[string]string{"bool-label-train.csv": "bool-label-excel.csv", "plain-train.csv": "dot-label-test.csv"} {
-		s, err := must(Load(misreadFolder+training, Options{})).WithTest(misreadFolder+test, Options{})
+		s, err := withTest(t, must(Load(misreadFolder+training, api.ReadOptions{})), misreadFolder+test, api.ReadOptions{})
 		wantLine(t, s, err, "140 rows", "other spellings")
-		if own := must(Load(misreadFolder+test, Options{})); !slices.Equal(s.Data.Labels[120:], own.Data.Labels) {
+		if own := must(Load(misreadFolder+test, api.ReadOptions{})); !slices.Equal(s.Data.Labels[120:], own.Data.Labels) {
 			t.Errorf("%s has the labels %v, want %v", test, s.Data.Labels[120:], own.Data.Labels)
 		}
 	}
@@ -234,15 +223,15 @@ func TestOrdinaryColumns(t *testing.T) {
 		return withColumn(120, func(i int) string { return fmt.Sprintf(format, 1+i%28) })
 	}
 	cases := []textCase{
-		{"a single 3+", withColumn(20, func(i int) string { return []string{"0", "1", "2", "3+"}[i%3+i/19*2] }), Options{}, []string{"inputs=5 "}},
-		{"seats", withColumn(240, func(i int) string { return fmt.Sprintf("%d%c", i%10, 'A'+i/10%6) }), Options{}, []string{"inputs=61 ", noNotice}},
-		{"ranges", formatted("%d-90"), Options{}, []string{"inputs=29 "}},
-		{"a few dates are categories", withColumn(60, cycle("2020-01-01", "2020-02-01")), Options{}, []string{"inputs=3 ", noNotice}},
-		{"many categories in ARFF", "@attribute c string\n@attribute y {a,b}\n@data\n" + repeatRows(300, func(i int) string { return fmt.Sprintf("n%d,%c", i/2, 'a'+i%2) }), Options{}, []string{"makes 150 inputs"}},
-		{"rounding noise", withColumn(60, cycle("0.3", "0.30000000000000004", "1")), Options{}, []string{noNotice}},
+		{"a single 3+", withColumn(20, func(i int) string { return []string{"0", "1", "2", "3+"}[i%3+i/19*2] }), api.ReadOptions{}, []string{"inputs=5 "}},
+		{"seats", withColumn(240, func(i int) string { return fmt.Sprintf("%d%c", i%10, 'A'+i/10%6) }), api.ReadOptions{}, []string{"inputs=61 ", noNotice}},
+		{"ranges", formatted("%d-90"), api.ReadOptions{}, []string{"inputs=29 "}},
+		{"a few dates are categories", withColumn(60, cycle("2020-01-01", "2020-02-01")), api.ReadOptions{}, []string{"inputs=3 ", noNotice}},
+		{"many categories in ARFF", "@attribute c string\n@attribute y {a,b}\n@data\n" + repeatRows(300, func(i int) string { return fmt.Sprintf("n%d,%c", i/2, 'a'+i%2) }), api.ReadOptions{}, []string{"makes 150 inputs"}},
+		{"rounding noise", withColumn(60, cycle("0.3", "0.30000000000000004", "1")), api.ReadOptions{}, []string{noNotice}},
 	}
 	for _, format := range []string{"2020-03-%02d", "%d.3.2020", "3/%d/20 4:05 PM", "2020-03-%02dT04:05:06Z", "%02d-Mar-20", `"March %d, 2020"`, "04:%02d"} {
-		cases = append(cases, textCase{format, formatted(format), Options{}, []string{"[dates]$"}})
+		cases = append(cases, textCase{format, formatted(format), api.ReadOptions{}, []string{"[dates]$"}})
 	}
 	runTextCases(t, cases)
 }
@@ -255,26 +244,26 @@ func TestOneSetOfFlagsSettlesEveryColumn(t *testing.T) {
 		}
 		return fmt.Sprintf("g%d,%d kg,%s,%s,%d.5", i%3, i%40, age, ratio, i)
 	})
-	_, err := loadText(text, Options{})
+	_, err := loadText(text, api.ReadOptions{})
 	wantFault(t, err, "4 columns", `"weight"`, `line 72, column 3: "not known"`, `line 72, column 4: "inf"`, `"price"`, `add --class 1 --ignore 2 --missing "not known,inf"`)
-	if fault, _ := errors.AsType[*Error](err); !slices.Equal(fault.Flags, []string{"--class", "1", "--ignore", "2", "--missing", "not known,inf"}) {
+	if fault, _ := errors.AsType[*api.InputError](err); !slices.Equal(fault.Flags, []string{"--class", "1", "--ignore", "2", "--missing", "not known,inf"}) {
 		t.Errorf("the flags are %q", fault.Flags)
 	}
-	s, err := loadText(text, Options{Class: "1", Ignore: []string{"2"}, Missing: []string{"not known", "inf"}})
+	s, err := loadText(text, api.ReadOptions{Class: "1", Ignore: []string{"2"}, Missing: []string{"not known", "inf"}})
 	wantLine(t, s, err, "200 rows, 3 attributes", "missing=2.")
 
 	// Without its second column, this table's class would be in doubt.
-	_, err = loadText("group,weight,grade\n"+repeatRows(200, func(i int) string { return fmt.Sprintf("g%d,%d kg,%d", i%3, i%40, i%4) }), Options{})
-	if fault, _ := errors.AsType[*Error](err); fault == nil || !slices.Equal(fault.Flags, []string{"--class", "3", "--ignore", "2"}) {
+	_, err = loadText("group,weight,grade\n"+repeatRows(200, func(i int) string { return fmt.Sprintf("g%d,%d kg,%d", i%3, i%40, i%4) }), api.ReadOptions{})
+	if fault, _ := errors.AsType[*api.InputError](err); fault == nil || !slices.Equal(fault.Flags, []string{"--class", "3", "--ignore", "2"}) {
 		t.Errorf("got %#v", fault)
 	}
 }
 
 func TestRepeatsInATestFile(t *testing.T) {
-	s := must(Load(misreadFolder+"plain-train.csv", Options{}))
-	joined, err := s.WithTest(misreadFolder+"plain-train.csv", Options{})
+	s := must(Load(misreadFolder+"plain-train.csv", api.ReadOptions{}))
+	joined, err := withTest(t, s, misreadFolder+"plain-train.csv", api.ReadOptions{})
 	wantLine(t, joined, err, "100% of the test rows are also in the training file")
-	joined, err = s.WithTest(misreadFolder+"dot-label-test.csv", Options{})
+	joined, err = withTest(t, s, misreadFolder+"dot-label-test.csv", api.ReadOptions{})
 	wantLine(t, joined, err, "!also in the training file")
 }
 
@@ -296,9 +285,9 @@ func TestFormatsAsTheirOwnReadersTakeThem(t *testing.T) {
 		},
 		"ARFF strings": {"@attribute s string\n@attribute y {p,q}\n@data\nNA,p\n?,q\n'?',q\nz,p\n", "s,class\nb,p\n,q\na,q\nz,p\n"},
 	} {
-		want := must(loadText(texts[0], Options{}))
+		want := must(loadText(texts[0], api.ReadOptions{}))
 		for i, text := range texts[1:] {
-			if got, err := loadText(text, Options{}); err != nil {
+			if got, err := loadText(text, api.ReadOptions{}); err != nil {
 				t.Errorf("%s, form %d: %v", name, i+1, err)
 			} else if got.Hash != want.Hash {
 				t.Errorf("%s, form %d: %s", name, i+1, cmp.Diff(want.Data, got.Data, cmpopts.EquateNaNs()))
@@ -309,14 +298,13 @@ func TestFormatsAsTheirOwnReadersTakeThem(t *testing.T) {
 
 func TestSparseRowsEqualDenseOnes(t *testing.T) {
 	const sparse, dense = "1 2:5\n0 1:3 3:7\n1\n0 3:0\n1 3:9\n", "label,x1,x2,x3\n1,0,5,0\n0,3,0,7\n1,0,0,0\n0,0,0,0\n1,0,0,9\n"
-	for _, o := range []Options{{}, {Missing: []string{"0.0"}, Class: "x3", Nominal: []string{"x3"}}, {Nominal: []string{"x2"}}, {Ignore: []string{"x1"}}} {
+	for _, o := range []api.ReadOptions{{}, {Missing: []string{"0.0"}, Class: "x3", Nominal: []string{"x3"}}, {Nominal: []string{"x2"}}, {Ignore: []string{"x1"}}} {
 		got, want := must(loadText(sparse, o)), must(loadText(dense, o))
 		if got.Hash != want.Hash || !cmp.Equal(got.Describe().Columns, want.Describe().Columns) {
 			t.Errorf("%+v: got %v and %v, want %v and %v", o, got.Data, got.Describe().Columns, want.Data, want.Describe().Columns)
 		}
 	}
-	r := must(Open("-", must(loadText(sparse, Options{})).Schema, nil, Options{Stdin: strings.NewReader("1 1:4 9:1\n0 2:6\n")}))
-	defer r.Close()
+	r := must(readText(t, strings.NewReader("1 1:4 9:1\n0 2:6\n"), must(loadText(sparse, api.ReadOptions{})).Schema, nil, api.ReadOptions{}))
 	must(r.Next())
 	if row := must(r.Next()); !slices.Equal(row.Inputs, []float32{0, 6, 0}) || !strings.Contains(fmt.Sprint(r.Notices()), `never saw (line 1: "9:1")`) {
 		t.Errorf("the second row is %v, with the notices %q", row.Inputs, r.Notices())
@@ -328,7 +316,7 @@ func TestACommaInAColumnsName(t *testing.T) {
 	for given, want := range map[string][]string{
 		"a|b": {"a", "b"}, "a,b": {"a,b"}, "3": {"a,b"}, "size": {"size"}, "size|CM": {"size, cm"}, "b|size| cm|size": {"b", "size, cm", "size"},
 	} {
-		if got := must(loadText(text, Options{Ignore: strings.Split(given, "|")})).Describe().Ignored; !slices.Equal(got, want) {
+		if got := must(loadText(text, api.ReadOptions{Ignore: strings.Split(given, "|")})).Describe().Ignored; !slices.Equal(got, want) {
 			t.Errorf("%s leaves out %q, want %q", given, got, want)
 		}
 	}
@@ -349,15 +337,15 @@ func TestAnEndedContextStopsTheWork(t *testing.T) {
 	stopped := errors.New("stopped")
 	ctx, cancel := context.WithCancelCause(t.Context())
 	input := cancellingReader{strings.NewReader("x,y\n" + strings.Repeat("1,a\n2,b\n", 100_000)), func() { cancel(stopped) }}
-	if _, err := LoadContext(ctx, "-", Options{Stdin: input}); err != stopped || input.Len() == 0 {
+	if _, err := Read(ctx, opened(t, "-", input), api.ReadOptions{}); err != stopped || input.Len() == 0 {
 		t.Errorf("loading gave %v, with %d bytes unread", err, input.Len())
 	}
 	silent, unblock := io.Pipe()
 	defer unblock.Close()
-	iris := must(Load("iris", Options{}))
-	_, waiting := LoadContext(ctx, "-", Options{Stdin: silent})
-	_, joining := iris.WithTestContext(ctx, "iris", Options{})
-	_, drawing := iris.TrialsContext(ctx, 1, [3]float64{60, 20, 20}, "standard", 3)
+	iris := must(Load("iris", api.ReadOptions{}))
+	_, waiting := Read(ctx, opened(t, "-", silent), api.ReadOptions{})
+	_, joining := iris.WithTest(ctx, opened(t, "iris", nil), api.ReadOptions{})
+	_, drawing := transform.Trials(ctx, iris, split.Options{Shares: [3]float64{60, 20, 20}}, "standard", 3)
 	for name, err := range map[string]error{"a silent pipe": waiting, "a test file": joining, "trials": drawing} {
 		if err != stopped {
 			t.Errorf("%s gave %v", name, err)

@@ -2,149 +2,68 @@ package dataset
 
 import (
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/gradsweep/gradsweep/internal/dataset/table"
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/table"
 )
 
-// notices says what the schema assumes, and what in the columns may spoil a result.
-func (s *survey) notices(schema Schema) []string {
-	var mixed, regional, wide, merged []*profile
-	var lookalikes []string
-	for i, c := range schema.Columns {
-		p := s.columns[i]
-		if c.Role == roleIgnored {
-			continue
-		}
-		if c.Role == roleInput && c.Type == nominal && p.flag == "" && p.Kind == table.Undeclared && (p.numbers >= p.words || p.distinct(numberCell) > fewValues) {
-			mixed = append(mixed, p)
-		}
-		if p.hasNA && len(c.Categories) > 0 && areShortCodes(c.Categories) {
-			regional = append(regional, p)
-		}
-		if c.width() >= manyCategories {
-			wide = append(wide, p)
-		}
-		if c.Type == numeric && p.mergesInFloat32() {
-			merged = append(merged, p)
-		}
-		if notice := p.lookalikeNotice(c.Categories); notice != "" && c.Role == roleClass {
-			lookalikes = slices.Insert(lookalikes, 0, notice)
-		} else if notice != "" {
-			lookalikes = append(lookalikes, notice)
+// Notices says what was passed over or assumed in the rows so far, once for each column or kind of line.
+func (r *Reader) Notices() []string {
+	notices := slices.DeleteFunc(r.notes(), func(note string) bool { return note == table.NoHeader })
+	if r.headerIsGuessed {
+		notices = append(notices, "the first row is taken as a header, and the columns are matched by position (--header no reads it as data)")
+	}
+	for _, f := range r.inputs {
+		if f.unseen.rows > 0 {
+			notices = append(notices, fmt.Sprintf("categories of %s that training never saw count as missing %v", english.Column(f.cell, f.Name), f.unseen))
 		}
 	}
-	notices := s.classNotices(schema.ClassNames())
-	// about adds one notice for all the columns that share a trait.
-	about := func(columns []*profile, describe func(*profile) string, format string) {
-		if len(columns) > 0 {
-			notices = append(notices, fmt.Sprintf(format, listColumns(columns, describe)))
-		}
+	if f := r.class; f != nil && f.unseen.rows > 0 {
+		notices = append(notices, fmt.Sprintf("classes that training never saw cannot be predicted %v", f.unseen))
 	}
-	about(mixed, func(p *profile) string { return table.Quote(p.notNumbers[0].text) + " in " + p.label() },
-		"numbers are read as categories where words stand among them, such as %s")
-	about(regional, (*profile).label, `"NA" counts as missing in %s, among codes like it (--not-missing NA keeps it)`)
-	about(wide, func(p *profile) string {
-		return fmt.Sprintf("%s makes %d inputs", p.label(), schema.Columns[p.index].width())
-	},
-		"%s, one for each category, which may lower the accuracy (try --ignore "+columnNumbers(wide)+")")
-	about(merged, (*profile).label, "different numbers in %s become equal in float32, which keeps 7 digits (subtract a constant from them)")
-	if more := len(lookalikes) - mostInNotice; more > 0 {
-		lookalikes = append(lookalikes[:mostInNotice], "similar spellings are kept apart in "+english.Count(more, "more column"))
-	}
-	return append(notices, lookalikes...)
+	return append(notices, r.missing.UnmatchedNotices(r.ownMarks)...)
 }
 
-const (
-	manyCategories = 100
-	mostInNotice   = 3 // columns that one notice names
-)
-
-func listColumns(columns []*profile, describe func(*profile) string) string {
-	var texts []string
-	for _, p := range columns {
-		texts = append(texts, describe(p))
+// notes gives the notices that also apply to a training file.
+func (r *Reader) notes() []string {
+	notes := slices.Clone(r.table.Notes)
+	var skipped []string
+	for _, s := range r.table.Skipped {
+		skipped = append(skipped, s.String())
 	}
-	return joinFirst(texts, mostInNotice)
-}
-
-func columnNumbers(columns []*profile) string {
-	var numbers []string
-	for _, p := range columns {
-		numbers = append(numbers, p.number())
+	if len(skipped) > 0 {
+		notes = append(notes, "passed over "+strings.Join(skipped, ", "))
 	}
-	return strings.Join(numbers, ",")
-}
-
-// classNotices warns of a class column that can be trained on, but may not be the one that was meant.
-func (s *survey) classNotices(classes []string) (notices []string) {
-	p := s.class
-	if p.flag == "" && p.Kind != table.Nominal {
-		if p.whole() && len(classes) > manyValues {
-			notices = append(notices, fmt.Sprintf("the class has %d different whole numbers, so it looks like a measurement, and each is learnt as an unrelated label (--nominal %d confirms that, and --regress %[2]d predicts it as a number)", len(classes), p.index+1))
-		} else if p.sampled >= fewRows && p.nearlyUnique() {
-			notices = append(notices, "most classes have only one row (--class names another column)")
+	for _, f := range r.fields() {
+		if f.respelt.rows > 0 {
+			notes = append(notes, fmt.Sprintf("other spellings in %s are matched to the known ones %v", english.Column(f.cell, f.Name), f.respelt))
 		}
 	}
-	if !s.classGuessed || len(classes) <= 2 {
-		return notices
-	}
-	others := s.candidates()
-	binary := keep(others, func(p *profile) bool {
-		return len(p.values) <= fewValues && len(p.categories()) == 2 && (p.wordy() || p.whole())
-	})
-	// Where most columns have two values, they are the inputs.
-	if len(binary) > 0 && len(binary) <= max(mostInNotice, len(others)/2) {
-		notices = append(notices, fmt.Sprintf("the class is a guess, and a column with two values may be the one meant: %s (choose with --class)", listColumns(binary, (*profile).label)))
-	}
-	return notices
+	return notes
 }
 
-var shortCode = regexp.MustCompile(`^[A-Z]{2,5}$`)
-
-// areShortCodes is true for codes such as EU and APAC, beside which NA may mean North America or Namibia.
-func areShortCodes(categories []string) bool {
-	return !slices.ContainsFunc(categories, func(c string) bool { return !shortCode.MatchString(c) || c == "TRUE" || c == "YES" })
+// fields lists the inputs, and the class if the file has it.
+func (r *Reader) fields() []*field {
+	if r.class == nil {
+		return r.inputs
+	}
+	return append(slices.Clip(r.inputs), r.class)
 }
 
-// mergesInFloat32 reports whether a tenth of the column's different numbers are lost by rounding.
-func (p *profile) mergesInFloat32() bool {
-	const noise = 1e-13 // 0.30000000000000004 was meant to be 0.3
-	numbers, lost := slices.Compact(p.sampledNumbers()), 0
-	for i := 1; i < len(numbers); i++ {
-		if a, b := numbers[i-1], numbers[i]; float32(a) == float32(b) && float32(a) != 0 && b-a > noise*math.Abs(b) {
-			lost++
-		}
-	}
-	return lost > 0 && 10*lost >= len(numbers)
+// occurrences counts rows, and describes the first.
+type occurrences struct {
+	rows  int
+	first string
 }
 
-// lookalikeNotice names the first categories that are spelt almost alike, or is empty.
-func (p *profile) lookalikeNotice(categories []string) string {
-	seen := map[string]string{}
-	for _, mark := range p.missing.marks {
-		seen[similarKey(p.decimal, mark.text)] = mark.text
+func (o *occurrences) add(describe func() string) {
+	if o.rows++; o.rows == 1 {
+		o.first = describe()
 	}
-	var notice string
-	pairs := 0
-	for _, name := range categories {
-		key := similarKey(p.decimal, name)
-		other, taken := seen[key]
-		if !taken {
-			seen[key] = name
-		} else if pairs++; pairs == 1 {
-			if v := p.values[other]; v != nil && v.count < p.values[name].count {
-				name, other = other, name // the rarer one is the likelier slip
-			}
-			notice = fmt.Sprintf("in %s, %s (%s) is kept apart from %s", p.label(), table.Quote(name), english.Count(p.values[name].count, "row"), table.Quote(other))
-		}
-	}
-	if pairs > 1 {
-		notice += fmt.Sprintf(", one of %d such pairs", pairs)
-	}
-	return notice
+}
+
+func (o occurrences) String() string {
+	return fmt.Sprintf("(%s, the first being %s)", english.Count(o.rows, "row"), o.first)
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gradsweep/gradsweep/internal/dataset/table"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/schema"
+	"github.com/gradsweep/gradsweep/internal/table"
 )
 
 // Row.Class where a row has no class of the schema's.
@@ -29,17 +31,17 @@ type Row struct {
 type Reader struct {
 	KeptNames []string // the names of the columns to keep
 
-	source  *source
-	table   *table.Table
-	inputs  []*field
-	byCell  []*field // the input that each cell feeds, if a row's omitted cells can be left as zeros; else nil
-	class   *field   // nil if the file has no class column
-	cellOf  []int    // for each column of the schema, its index in the file or -1
-	keep    []int
-	missing *missingRule
-	marks   *spellings // of the missing rule
-	cells   []string   // of the current row
-	row     Row
+	table         *table.Table
+	inputs        []*field
+	byCell        []*field // the input that each cell feeds, if a row's omitted cells can be left as zeros; else nil
+	class         *field   // nil if the file has no class column
+	cellOf        []int    // for each column of the schema, its index in the file or -1
+	keep          []int
+	missing       *table.MissingRule
+	marks         []string // of --missing
+	markSpellings *table.Spellings
+	cells         []string // of the current row
+	row           Row
 
 	ownMarks        []string // the marks that were given for this file alone
 	headerIsGuessed bool     // and its names are not used
@@ -47,54 +49,39 @@ type Reader struct {
 
 // field joins a column of the schema to the cell that feeds it.
 type field struct {
-	Column
+	schema.Column
 	index, cell int // in the schema, and in the file
 	offset      int // of its first network input
-	categories  *spellings
+	categories  *table.Spellings
 	gaps        int
 	unseen      occurrences // values that training never saw
 	respelt     occurrences // values taken for another spelling of a known one
 }
 
-// occurrences counts rows, and describes the first.
-type occurrences struct {
-	rows  int
-	first string
-}
-
-func (o *occurrences) add(describe func() string) {
-	if o.rows++; o.rows == 1 {
-		o.first = describe()
-	}
-}
-
-func (o occurrences) String() string {
-	return fmt.Sprintf("(%s, the first being %s)", english.Count(o.rows, "row"), o.first)
-}
-
 // newReader takes, for each column of the schema, its index in the table or -1.
-func newReader(src *source, t *table.Table, schema Schema, cells []int, notMissing []string) *Reader {
+func newReader(t *table.Table, s schema.Schema, cells []int, notMissing []string) *Reader {
 	r := &Reader{
-		source: src, table: t, cellOf: cells, row: Row{Inputs: make([]float32, schema.Inputs())},
-		missing: newMissingRule(t, schema.Missing, notMissing), marks: newSpellings(slices.Compact(slices.Sorted(slices.Values(schema.Missing))), t.Decimal),
+		table: t, cellOf: cells, row: Row{Inputs: make([]float32, s.Inputs())},
+		missing: t.MissingRule(s.Missing, notMissing), marks: slices.Compact(slices.Sorted(slices.Values(s.Missing))),
 	}
+	r.markSpellings = table.NewSpellings(r.marks, t.Decimal)
 	offset := 0
-	for i, c := range schema.Columns {
-		if c.Role == roleIgnored || cells[i] < 0 {
+	for i, c := range s.Columns {
+		if c.Role == api.RoleIgnored || cells[i] < 0 {
 			continue
 		}
 		f := &field{Column: c, index: i, cell: cells[i], offset: offset}
-		offset += c.width()
-		if c.Type == nominal {
-			f.categories = newSpellings(c.Categories, t.Decimal)
+		offset += c.Width()
+		if c.Type == api.TypeNominal {
+			f.categories = table.NewSpellings(c.Categories, t.Decimal)
 		}
-		if c.isOutput() {
+		if c.IsOutput() {
 			r.class = f
 		} else {
 			r.inputs = append(r.inputs, f)
 		}
 	}
-	if t.Sparse && !slices.ContainsFunc(r.inputs, func(f *field) bool { return f.Type == nominal }) && !r.missing.marked("0") {
+	if t.Sparse && !slices.ContainsFunc(r.inputs, func(f *field) bool { return f.Type == api.TypeNominal }) && !r.missing.Marked("0") {
 		r.byCell = make([]*field, len(t.Columns))
 		for _, f := range r.inputs {
 			r.byCell[f.cell] = f
@@ -127,7 +114,7 @@ func (r *Reader) advance() (err error) {
 	r.row.Line, r.row.Class = r.table.Line(), NoClass
 	switch {
 	case r.class == nil:
-	case r.class.Role == roleClass:
+	case r.class.Role == api.RoleClass:
 		r.row.Class = r.category(r.class, r.cells[r.class.cell])
 	default:
 		if r.row.Target, err = r.number(r.class, r.cells[r.class.cell]); r.row.Target == r.row.Target {
@@ -173,14 +160,14 @@ func oneHot(inputs []float32, category int) {
 
 // category returns a cell's index among the categories, NoClass or UnseenClass.
 func (r *Reader) category(f *field, cell string) int {
-	if i, ok := f.categories.exact[cell]; ok {
+	if i, ok := f.categories.Find(cell); ok {
 		return i
 	}
-	if r.missing.marked(cell) || missingAmongNumbers(cell) && !r.missing.kept(cell) {
+	if r.missing.Marked(cell) || table.MissingAmongNumbers(cell) && !r.missing.IsCategory(cell) {
 		f.gaps++
 		return NoClass
 	}
-	if i, obvious := f.categories.findOther(cell); i >= 0 {
+	if i, obvious := f.categories.FindOther(cell); i >= 0 {
 		if !obvious {
 			r.noteRespelt(f, cell, f.Categories[i])
 		}
@@ -190,27 +177,27 @@ func (r *Reader) category(f *field, cell string) int {
 		f.gaps++
 		return NoClass
 	}
-	f.unseen.add(func() string { return fmt.Sprintf("%s on line %d", table.Quote(cell), r.table.Line()) })
+	f.unseen.add(func() string { return fmt.Sprintf("%s on line %d", english.Quote(cell), r.table.Line()) })
 	return UnseenClass
 }
 
 // resemblesMark reports whether a cell that would otherwise be unknown is another spelling of a mark from --missing.
 func (r *Reader) resemblesMark(f *field, cell string) bool {
-	i, _ := r.marks.findOther(cell)
+	i, _ := r.markSpellings.FindOther(cell)
 	if i >= 0 {
-		r.noteRespelt(f, cell, r.marks.names[i])
+		r.noteRespelt(f, cell, r.marks[i])
 	}
 	return i >= 0
 }
 
 func (r *Reader) noteRespelt(f *field, cell, known string) {
 	f.respelt.add(func() string {
-		return fmt.Sprintf("%s on line %d, read as %s", table.Quote(cell), r.table.Line(), table.Quote(known))
+		return fmt.Sprintf("%s on line %d, read as %s", english.Quote(cell), r.table.Line(), english.Quote(known))
 	})
 }
 
 func (r *Reader) number(f *field, cell string) (float32, error) {
-	if r.missing.marked(cell) {
+	if r.missing.Marked(cell) {
 		f.gaps++
 		return gap, nil
 	}
@@ -218,24 +205,18 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 	if err != nil {
 		return 0, err
 	}
-	if raw, fits := toRaw(n); isNumber && fits {
+	if raw, fits := table.Float32(n); isNumber && fits {
 		return raw, nil
 	}
-	if !isNumber && (missingAmongNumbers(cell) || r.resemblesMark(f, cell)) {
+	if !isNumber && (table.MissingAmongNumbers(cell) || r.resemblesMark(f, cell)) {
 		f.gaps++
 		return gap, nil
 	}
-	return 0, badNumber(r.source.label, r.table.Line(), f.cell, f.Name, cell)
+	return 0, r.table.BadNumber(r.table.Line(), f.cell, cell)
 }
 
-// toRaw rounds a number to float32, if it fits. Zero loses its sign, so that -0.0 and 0 are the same data.
-func toRaw(n float64) (float32, bool) {
-	const overflows = 0x1.ffffffp127 // the least that rounds to infinity
-	if math.Abs(n) >= overflows {
-		return 0, false
-	}
-	if raw := float32(n); raw != 0 {
-		return raw, true
-	}
-	return 0, true
-}
+// HasClass reports whether the file has a class column.
+func (r *Reader) HasClass() bool { return r.class != nil }
+
+// Name names the file in messages.
+func (r *Reader) Name() string { return r.table.Name }

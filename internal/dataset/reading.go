@@ -6,17 +6,19 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
+	"github.com/gradsweep/gradsweep/internal/source"
 )
 
-// rulesVersion rises with each release that encodes some files differently.
+// rulesVersion rises whenever some files come to be encoded differently.
 const rulesVersion = 2
 
 // Reading holds all but the source that is needed to read a set again. The store keeps it as JSON.
 type Reading struct {
-	Options Options `json:"options,omitzero"`
-	Test    string  `json:"test,omitempty"`
-	Rules   int     `json:"rules,omitempty"` // rulesVersion at the time; the first release wrote none
+	Options api.ReadOptions `json:"options,omitzero"`
+	Test    string          `json:"test,omitempty"`
+	Rules   int             `json:"rules,omitempty"` // rulesVersion at the time; 0 stands for version 1
 }
 
 // Encode gives the text that the store keeps.
@@ -33,22 +35,32 @@ func DecodeReading(encoded string) (r Reading, err error) {
 }
 
 // Reload reads a stored set's source again, as it was read then.
-func Reload(ctx context.Context, source, encoded string) (*Set, error) {
+func Reload(ctx context.Context, name, encoded string) (*Set, error) {
 	r, err := DecodeReading(encoded)
 	if err != nil {
-		return nil, badinput.New("the stored options for reading %s are damaged (%v): name the data after the folder", source, err)
+		return nil, badinput.New("the stored options for reading %s are damaged (%v): name the data after the folder", name, err)
 	}
-	set, err := LoadContext(ctx, source, r.Options)
+	src, err := source.Open(name, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	set, err := Read(ctx, src, r.Options)
 	if err != nil || r.Test == "" {
 		return set, err
 	}
-	return set.WithTestContext(ctx, r.Test, r.Options)
+	test, err := source.Open(r.Test, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer test.Close()
+	return set.WithTest(ctx, test, r.Options)
 }
 
 // ExplainOlderRules adds to an error about data that differs from a stored set, if
-// an earlier release stored that set: the same file may then be read differently.
-func ExplainOlderRules(err error, source, encoded string) error {
-	if r, damage := DecodeReading(encoded); source == "" || damage != nil || r.Rules >= rulesVersion {
+// that set was read by an older rulesVersion.
+func ExplainOlderRules(err error, name, encoded string) error {
+	if r, damage := DecodeReading(encoded); name == "" || damage != nil || r.Rules >= rulesVersion {
 		return err
 	}
 	return fmt.Errorf("%w\nif neither the file nor the flags have changed, the cause is that an earlier gradsweep stored these results, "+

@@ -1,3 +1,6 @@
+// Package dataset encodes a table's rows by a schema, and identifies them by a hash.
+//
+// Training, test files and predictions all go through the same Reader. docs/data.md gives the rules.
 package dataset
 
 import (
@@ -5,9 +8,14 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/infer"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/schema"
 )
 
 // Set is an encoded data set.
@@ -15,17 +23,15 @@ type Set struct {
 	Name   string
 	Source string // a bundled name, an absolute path, or "-"; empty for data from memory
 	Data   *mlp.Data
-	Schema Schema
+	Schema schema.Schema
 	// Hash identifies the encoded inputs, labels or targets, and groups, and not how the file spelt them.
 	Hash        string
 	ClassNames  []string // sorted; none in a regression
 	ClassCounts []int
 	// TrainsOnAll says that every row is a training row, whatever the split.
 	TrainsOnAll bool
-	// KeepOrder makes Trials cut the rows in the file's order instead of drawing them.
-	KeepOrder bool
-	// Folds, unless it is 0, makes Trials hold out each of so many folds in turn.
-	Folds int
+	KeepOrder   bool // FORWARD: use split.Options
+	Folds       int  // FORWARD: use split.Options
 	// Groups has the number of each row's group, but not for a test file's rows. It is nil without --group.
 	Groups []int32
 	// TestRows is the number of rows at the end of Data that came from a test file.
@@ -35,10 +41,10 @@ type Set struct {
 	beforeTest *Set
 	groups     *groupNumbers
 	format     string
-	gaps       []int    // missing cells in each column
-	reasons    []string // why each column was left out
-	unlabelled int      // rows left out for having no class
-	passedOver int      // the sum of the counts of table.Skipped
+	gaps       []int // missing cells in each column
+	ignored    map[int]infer.Ignored
+	unlabelled int // rows left out for having no class
+	passedOver int // the sum of the counts of table.Skipped
 	notes      []string
 	// possibleRows is the product of the input columns' numbers of values, or 0 if they were not counted.
 	possibleRows float64
@@ -46,6 +52,9 @@ type Set struct {
 
 // Regression reports whether the set has targets, and not classes.
 func (s *Set) Regression() bool { return s.Data.Targets != nil }
+
+// OwnRows is the number of rows that are not a test file's.
+func (s *Set) OwnRows() int { return len(s.Data.Labels) - s.TestRows }
 
 // finish counts the classes, hashes the encoded rows, and notes if many of them repeat.
 func (s *Set) finish(ctx context.Context) error {
@@ -70,7 +79,7 @@ func (s *Set) finish(ctx context.Context) error {
 		if s.Data.Targets != nil {
 			encoded = binary.LittleEndian.AppendUint32(encoded, mlp.Bits(s.Data.Targets[row]))
 		}
-		repeats.add(encoded, row >= s.ownRows())
+		repeats.add(encoded, row >= s.OwnRows())
 		if row < len(s.Groups) {
 			encoded = binary.LittleEndian.AppendUint32(encoded, uint32(s.Groups[row]))
 		}
@@ -81,16 +90,13 @@ func (s *Set) finish(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// CommonestInTest counts the test rows that a trial would get right by always
-// guessing the commonest class of its training rows. The first class wins a tie.
-func (s *Set) CommonestInTest(t *mlp.Trial) int {
-	count := func(rows []int32) []int {
-		counts := make([]int, s.Data.Classes)
-		for _, row := range rows {
-			counts[s.Data.Labels[row]]++
-		}
-		return counts
+// checkTargetVaries refuses a target from which nothing can be learnt.
+func (s *Set) checkTargetVaries(file string) error {
+	if targets := s.Data.Targets; targets == nil || slices.Min(targets) < slices.Max(targets) {
+		return nil
 	}
-	training := count(t.Rows[:t.Parts.Train])
-	return count(t.Rows[t.Parts.TestSpan().From:])[slices.Index(training, slices.Max(training))]
+	i := s.Schema.OutputColumn()
+	return &api.InputError{File: file, Column: i + 1,
+		Cause:  fmt.Sprintf("the target, %s, is %g in every row, to the 7 digits of float32", english.Column(i, s.Schema.Columns[i].Name), s.Data.Targets[0]),
+		Remedy: "give --regress a column that varies"}
 }

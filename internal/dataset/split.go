@@ -1,5 +1,7 @@
 package dataset
 
+// FORWARD: use packages split and transform; this whole file goes.
+
 import (
 	"cmp"
 	"context"
@@ -7,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -15,21 +18,21 @@ import (
 func (s *Set) Parts(split [3]float64) (mlp.Parts, error) {
 	given := fmt.Sprintf("the split %g,%g,%g", split[0], split[1], split[2])
 	if sum := split[0] + split[1] + split[2]; !(math.Abs(sum-100) < 1e-6) || min(split[0], split[1], split[2]) < 0 {
-		return mlp.Parts{}, &Error{Cause: given + " is not three shares that sum to 100", Remedy: "give --split shares such as 60,20,20"}
+		return mlp.Parts{}, &api.InputError{Cause: given + " is not three shares that sum to 100", Remedy: "give --split shares such as 60,20,20"}
 	}
-	rows := s.ownRows()
+	rows := s.OwnRows()
 	if s.TrainsOnAll {
 		return mlp.Parts{Train: rows, Test: s.TestRows}, nil
 	}
 	if s.TestRows > 0 && split[2] != 0 {
-		return mlp.Parts{}, &Error{Cause: given + " has a test share, but --test gives the test rows", Remedy: "give --split two shares, such as 75,25"}
+		return mlp.Parts{}, &api.InputError{Cause: given + " has a test share, but --test gives the test rows", Remedy: "give --split two shares, such as 75,25"}
 	}
 	share := func(perCent float64) int { return int(math.Round(float64(float64(rows)*perCent) / 100)) }
 	parts := mlp.Parts{Holdout: share(split[1]), Test: share(split[2])}
 	parts.Train = rows - parts.Holdout - parts.Test
 	for i, size := range []int{parts.Train, parts.Holdout, parts.Test} {
 		if i == 0 && split[0] == 0 || size <= 0 && split[i] > 0 {
-			return mlp.Parts{}, &Error{File: s.Name,
+			return mlp.Parts{}, &api.InputError{File: s.Name,
 				Cause:  fmt.Sprintf("%s of %s leaves no %s rows", given, english.Count(rows, "row"), [...]string{"training", "hold-out", "test"}[i]),
 				Remedy: "give that part a larger share with --split, or train on all rows with --split 100,0,0"}
 		}
@@ -37,9 +40,6 @@ func (s *Set) Parts(split [3]float64) (mlp.Parts, error) {
 	parts.Test += s.TestRows
 	return parts, nil
 }
-
-// ownRows is the number of rows that are not a test file's.
-func (s *Set) ownRows() int { return len(s.Data.Labels) - s.TestRows }
 
 // splitter gives a trial's rows: those for training, then the hold-out rows, then the test rows.
 type splitter func(trial int) ([]int32, mlp.Parts)
@@ -64,7 +64,7 @@ func (s *Set) splitter(seed uint64, split [3]float64) (splitter, error) {
 		return func(int) ([]int32, mlp.Parts) { return firstRows(parts.Rows()), parts }, nil
 	}
 	members := make([][]int32, s.Data.Classes)
-	for row, label := range s.Data.Labels[:s.ownRows()] {
+	for row, label := range s.Data.Labels[:s.OwnRows()] {
 		members[label] = append(members[label], int32(row))
 	}
 	slots := stratify(members, parts)
@@ -106,7 +106,7 @@ func (s *Set) TrialsContext(ctx context.Context, seed uint64, split [3]float64, 
 		return nil, err
 	}
 	if !slices.Contains(Scalings, scale) {
-		return nil, &Error{Cause: fmt.Sprintf("there is no scaling %q", scale), Remedy: "give --scale " + english.Or(Scalings)}
+		return nil, &api.InputError{Cause: fmt.Sprintf("there is no scaling %q", scale), Remedy: "give --scale " + english.Or(Scalings)}
 	}
 	data, features := s.Data, s.features(scale)
 	if features != nil {
@@ -114,7 +114,7 @@ func (s *Set) TrialsContext(ctx context.Context, seed uint64, split [3]float64, 
 	}
 	var trials []*mlp.Trial
 	for index := range n {
-		t := &mlp.Trial{Data: data, Seed: seed, Index: index}
+		t := &mlp.Trial{Data: data, Seed: seed, Index: index, Sources: data.Sources}
 		t.Rows, t.Parts = rowsOf(index)
 		if features != nil {
 			s.fitFeatures(ctx, t, features)
@@ -174,4 +174,18 @@ func shuffleEach(members [][]int32, stream mlp.Stream) [][]int32 {
 		shuffled[class] = rows
 	}
 	return shuffled
+}
+
+// CommonestInTest counts the test rows that a trial would get right by always
+// guessing the commonest class of its training rows. The first class wins a tie.
+func (s *Set) CommonestInTest(t *mlp.Trial) int {
+	count := func(rows []int32) []int {
+		counts := make([]int, s.Data.Classes)
+		for _, row := range rows {
+			counts[s.Data.Labels[row]]++
+		}
+		return counts
+	}
+	training := count(t.Rows[:t.Parts.Train])
+	return count(t.Rows[t.Parts.TestSpan().From:])[slices.Index(training, slices.Max(training))]
 }

@@ -5,30 +5,28 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/source"
 )
 
 // WithTest returns a copy of the set in which the rows of another source, encoded
 // by the same schema, are every trial's test part. The split's third share must then be 0.
 // The options may be those of the training file: its --class or --regress is not applied again.
-func (s *Set) WithTest(source string, o Options) (*Set, error) {
-	return s.WithTestContext(context.Background(), source, o)
-}
-
-// WithTestContext is like WithTest, but stops with the context's cause once it ends.
-func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*Set, error) {
-	if source == "-" && s.Source == "-" {
-		return nil, &Error{Cause: "standard input cannot give both the training and the test rows", Remedy: "name a file for one of them"}
+func (s *Set) WithTest(ctx context.Context, src *source.Source, o api.ReadOptions) (*Set, error) {
+	if src.Path == "-" && s.Source == "-" {
+		return nil, &api.InputError{Cause: "standard input cannot give both the training and the test rows", Remedy: "name a file for one of them"}
 	}
 	o.Class, o.Regress = "", ""
-	r, err := OpenContext(ctx, source, s.Schema, nil, o)
+	r, err := NewReader(ctx, src, s.Schema, nil, o)
 	if err != nil {
 		return nil, err
 	}
-	defer r.Close()
 	if !r.HasClass() {
-		class := s.Schema.class()
-		return nil, &Error{File: r.source.label,
-			Cause:  "the test file lacks the " + s.Schema.Columns[class].Role + ", " + columnLabel(class, s.Schema.Columns[class].Name),
+		class := s.Schema.OutputColumn()
+		return nil, &api.InputError{File: r.table.Name,
+			Cause:  "the test file lacks the " + s.Schema.Columns[class].Role + ", " + english.Column(class, s.Schema.Columns[class].Name),
 			Remedy: "add that column, or use `gradsweep predict` for rows with no class"}
 	}
 	joined, data := *s, *s.Data
@@ -45,12 +43,13 @@ func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*S
 	}
 	added := len(data.Labels) - len(s.Data.Labels)
 	if added == 0 {
-		return nil, &Error{File: r.source.label, Cause: "the test file has no row with a " + r.class.Role, Remedy: "give a file with labelled rows"}
+		return nil, &api.InputError{File: r.table.Name, Cause: "the test file has no row with a " + r.class.Role, Remedy: "give a file with labelled rows"}
 	}
 	joined.TestRows, joined.beforeTest = joined.TestRows+added, s.WithoutTest()
-	joined.notes = append(slices.Clone(s.notes), fmt.Sprintf("the test file %q gives %d of the rows", r.source.label, added))
+	joined.notes = append(slices.Clone(s.notes), fmt.Sprintf("the test file %q gives %d of the rows", r.table.Name, added))
 	if ofKnownGroups > 0 {
-		joined.notes = append(joined.notes, sharedGroupsNotice(ofKnownGroups))
+		joined.notes = append(joined.notes, fmt.Sprintf(
+			"the test file has %s of groups that the training file has too, so its figures may flatter the model", english.Count(ofKnownGroups, "row")))
 	}
 	for _, notice := range r.Notices() {
 		joined.notes = append(joined.notes, "in it, "+notice)
@@ -65,4 +64,9 @@ func (s *Set) WithTestContext(ctx context.Context, source string, o Options) (*S
 func (s *Set) WithoutTest() *Set { return cmp.Or(s.beforeTest, s) }
 
 // TestFileRows lists the rows that came from a test file.
-func (s *Set) TestFileRows() []int32 { return firstRows(len(s.Data.Labels))[s.ownRows():] }
+func (s *Set) TestFileRows() (rows []int32) {
+	for row := range s.TestRows {
+		rows = append(rows, int32(s.OwnRows()+row))
+	}
+	return rows
+}

@@ -1,5 +1,7 @@
 package dataset
 
+// FORWARD: use packages split and transform; this whole file goes.
+
 import (
 	"context"
 	"math"

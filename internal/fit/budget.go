@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 )
-
-// Budget has the fields of host.Budget, which documents them.
-type Budget struct{ Operations, Times float64 }
 
 // mostOperations keeps the counts within 64 bits.
 const mostOperations = 1 << 60
@@ -20,8 +18,8 @@ func defaultBudget(rows int) float64 {
 	return 6e8 * math.Sqrt(n*math.Sqrt(n))
 }
 
-// operations resolves a budget, for a table on which the cheapest first round takes so many.
-func (b Budget) operations(rows int, least float64) (float64, error) {
+// operationsOf turns a budget into operations. least is the cost of the cheapest first round.
+func operationsOf(b api.Budget, rows int, least float64) (float64, error) {
 	switch {
 	case !(b.Operations >= 0 && b.Times >= 0) || b.Operations > 0 && b.Times > 0:
 		return 0, badinput.New("--budget must be one positive number: give operations, such as 5e11, or a multiple of the default, such as 2x")

@@ -2,7 +2,6 @@ package fit
 
 import (
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -21,9 +20,9 @@ type Candidate struct {
 }
 
 // usualEncodings ends with the cheaper, so that the least budget is small.
-// The candidates differ widely, since a mix gains most from networks that err differently.
+// The candidates differ widely, since a mix gains most from networks that make different errors.
 var usualEncodings = []Encoding{
-	{dataset.WeightedBins, []Candidate{
+	{api.ScaleWeightedBins, []Candidate{
 		{[]int{64, 64}, api.ReLU, 0.01, 0.1},
 		{nil, api.ReLU, 0.01, 0.3},
 		{[]int{32, 32}, api.ReLU, 0.01, 1},
@@ -32,7 +31,7 @@ var usualEncodings = []Encoding{
 		{[]int{128, 128, 128}, api.ReLU, 0.005, 0.1},
 		{[]int{256, 256}, api.ReLU, 0.005, 0.1},
 	}},
-	{dataset.Clipped, []Candidate{
+	{api.ScaleClipped, []Candidate{
 		{[]int{64, 64}, api.ReLU, 0.01, 0.1},
 		{nil, api.ReLU, 0.01, 0.3},
 		{[]int{64, 64}, api.ReLU, 0.01, 1},

@@ -10,12 +10,16 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/predictor"
+	"github.com/gradsweep/gradsweep/internal/split"
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
 
@@ -25,51 +29,41 @@ const usualFolds = 5
 type Options struct {
 	// Options are those of each encoding's sweep, which gets a folder within Out.
 	sweep.Options
-	Budget Budget
+	Budget api.Budget
 	Folds  int
 	Seed   uint64
 	// Encodings is nil but in tests.
 	Encodings []Encoding
 }
 
-// Outcome is a mix, with what it took.
+// Outcome is a model, with its summary.
 type Outcome struct {
-	// Constant is the guess that the Model has to beat.
-	Model, Constant *modelfile.Model
-	// Choices are the mix's settings, the largest share first. Each has a network for every fold.
-	Choices []Choice
-	Folds   []Fold
-	// Tried counts the settings that were trained, and Reused the runs that a folder already held.
-	Tried, Reused int
-	Budget        int64
-	Counts        mlp.Counts
+	Model *modelfile.Model
+	api.FitSummary
 }
 
-// Choice is a setting's place in the mix.
-type Choice struct {
-	Scale string
-	mlp.Setting
-	Share float64
-}
-
-// Fold is some rows, and the mix of the networks that never trained on them.
-type Fold struct {
-	HeldOut []int32
-	Model   *modelfile.Model
+// fold is some rows, and the mix of the networks that never trained on them.
+type fold struct {
+	heldOut []int32
+	model   *modelfile.Model
 }
 
 // fitting is one call of Run.
 type fitting struct {
 	Options
 	Outcome
-	set          *dataset.Set
+	set          *dataset.Set // without any test rows
+	folds        []fold
+	constant     *predictor.Constant
 	results      []*result
 	constantLoss float64
 }
 
-// Run fits a model to data that has no test rows. If the context ends, the folders keep what is done.
+// Run heldOutValues a model to data, whose test rows are only scored. If the context ends, the folders keep what is done.
 func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err error) {
-	f := &fitting{Options: options, set: data.Set}
+	withTest := data.Set
+	data.Set = withTest.WithoutTest()
+	f := &fitting{Options: options, set: data.Set, constant: predictor.NewConstant(data.Set)}
 	if f.Machine, err = f.Machine.Checked(machine.Auto); err != nil {
 		return nil, err
 	}
@@ -81,12 +75,12 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	if err != nil {
 		return nil, err
 	}
-	budget, err := options.Budget.operations(len(f.set.Data.Labels), least)
+	budget, err := operationsOf(options.Budget, len(f.set.Data.Labels), least)
 	if err != nil {
 		return nil, err
 	}
-	f.Outcome.Budget = int64(budget)
-	f.Say("fitting on %d folds, in at most %.3g operations", plans[0].Grid.Folds, budget)
+	f.Dataset, f.Outcome.Folds, f.Outcome.Budget = f.set.Name, plans[0].Grid.Folds, int64(budget)
+	f.Say("fitting on %d folds, in at most %.3g operations", f.Outcome.Folds, budget)
 	for i := range plans {
 		// What an encoding leaves of its equal share goes to those after it.
 		share := budget - float64(f.Counts.Operations)
@@ -105,6 +99,10 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 		return nil, err
 	}
 	f.mix()
+	f.Estimate = f.quality("out-of-fold", f.set.Data, f.folds)
+	if withTest.TestRows > 0 {
+		f.Test = f.quality("test", withTest.Data, []fold{{withTest.TestFileRows(), f.Model}})
+	}
 	return &f.Outcome, nil
 }
 
@@ -118,11 +116,11 @@ func withoutRepeats(notice func(string)) func(string) {
 	}
 }
 
-// plans returns a plan for each encoding, and the least budget that affords a round. That much is kept for the last encoding.
+// plans returns a plan for each encoding, and the cost of the cheapest round, which is reserved for the last encoding.
 func (f *fitting) plans(data plan.Data) (plans []*plan.Plan, least float64, err error) {
-	g := plan.DefaultGrid()
+	g := parameter.Defaults()
 	g.Seed, g.Split = f.Seed, [3]float64{100, 0, 0}
-	if g.Folds, err = f.folds(); err != nil {
+	if g.Folds, err = f.countFolds(); err != nil {
 		return nil, 0, err
 	}
 	for _, e := range f.Encodings {
@@ -134,13 +132,13 @@ func (f *fitting) plans(data plan.Data) (plans []*plan.Plan, least float64, err 
 		plans = append(plans, p)
 	}
 	last := len(plans) - 1
-	first, err := enter(plans[last], f.Encodings[last].Candidates[0], firstEpochs, math.Inf(1))
+	first, err := newEntry(plans[last], f.Encodings[last].Candidates[0], firstEpochs, math.Inf(1))
 	return plans, first.cost, err
 }
 
-// folds takes fewer than usual if the table cannot fill them, unless the user has asked for a number.
-func (f *fitting) folds() (int, error) {
-	most := f.set.MostFolds()
+// countFolds takes fewer than usual if the table cannot fill them, unless the user has asked for a number.
+func (f *fitting) countFolds() (int, error) {
+	most := split.MostFolds(f.set)
 	switch {
 	case most < 2:
 		return 0, badinput.New("all the rows of %s are in one group, so none can be held out: give --group a column with more values, or leave it out", f.set.Name)
@@ -169,14 +167,14 @@ func (f *fitting) train(ctx context.Context, r *rounds) error {
 	if err != nil {
 		return err
 	}
-	if f.Outcome.Folds == nil { // every encoding has the same
+	if f.folds == nil { // every encoding has the same
 		task := r.plan.Tasks[0]
-		f.constantLoss = constantLoss(f.set, task.Trials)
+		f.constantLoss = constantLoss(f.constant, task.Trials)
 		for _, notice := range r.plan.SplitNotices(task) {
 			f.Notice(notice)
 		}
 		for _, t := range task.Trials {
-			f.Outcome.Folds = append(f.Outcome.Folds, Fold{slices.Clone(t.Rows[t.Parts.Train:]), &modelfile.Model{Schema: f.set.Schema}})
+			f.folds = append(f.folds, fold{slices.Clone(t.Rows[t.Parts.Train:]), &modelfile.Model{Schema: f.set.Schema}})
 		}
 	}
 	var trained []*result

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/gradsweep/gradsweep/cpuref"
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
@@ -19,6 +21,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/split"
+	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
 func must[T any](value T, err error) T {
@@ -34,10 +38,10 @@ func small(rates ...float64) (encodings []Encoding) {
 	for _, rate := range rates {
 		candidates = append(candidates, Candidate{[]int{5}, api.ReLU, rate, 0.1})
 	}
-	return []Encoding{{dataset.WeightedBins, candidates}, {dataset.Clipped, candidates}}
+	return []Encoding{{api.ScaleWeightedBins, candidates}, {api.ScaleClipped, candidates}}
 }
 
-func iris() plan.Data { return plan.Data{Set: must(dataset.Load("iris", dataset.Options{}))} }
+func iris() plan.Data { return plan.Data{Set: must(dataset.Load("iris", api.ReadOptions{}))} }
 
 func on(m machine.Machine, encodings []Encoding) (o Options) {
 	o.Machine, o.Encodings, o.Seed, o.Budget.Operations = m, encodings, 1, 2e8
@@ -115,7 +119,7 @@ func TestPoorCandidatesAreDroppedAndTheBudgetHolds(t *testing.T) {
 	if want := []string{"clipped: 4 candidates for 25", "clipped: 2 candidates for 75", "clipped: 1 candidate for 225"}; len(rounds) < 3 || !slices.Equal(rounds[:3], want) {
 		t.Errorf("the rounds are %q", rounds)
 	}
-	if best := outcome.Choices[0]; best.Rate < 0.01 {
+	if best := outcome.Mix[0]; best.Rate < 0.01 {
 		t.Errorf("it chose %+v", best)
 	}
 
@@ -134,7 +138,7 @@ func TestPoorCandidatesAreDroppedAndTheBudgetHolds(t *testing.T) {
 }
 
 func TestDivergedCandidatesAreLeftOut(t *testing.T) {
-	if choices := must(Run(t.Context(), iris(), on(oneCore, small(1e30, 0.01)))).Choices; slices.ContainsFunc(choices, func(c Choice) bool { return c.Rate > 1 }) {
+	if choices := must(Run(t.Context(), iris(), on(oneCore, small(1e30, 0.01)))).Mix; slices.ContainsFunc(choices, func(c api.MixPart) bool { return c.Rate > 1 }) {
 		t.Errorf("it chose %+v", choices)
 	}
 	if _, err := Run(t.Context(), iris(), on(oneCore, small(1e30))); !errors.Is(err, badinput.Err) || !strings.Contains(err.Error(), "every candidate diverged") {
@@ -157,13 +161,15 @@ func TestHeldOutRowsChangeNeitherEncodingNorWeights(t *testing.T) {
 		for row := range rows {
 			targets = append(targets, cell(row, 0)+cell(row, 3))
 		}
-		set := must(dataset.FromRowsTargets("made up", rows, 3, cell, targets))
-		set.Folds = usualFolds
-		job := mlptest.Job(must(set.Trials(1, [3]float64{100, 0, 0}, scale, usualFolds))[fold], []int{4}, 8, 0.01, 3)
+		x := mat.NewDense(rows, 3, nil)
+		x.Apply(func(row, column int, _ float64) float64 { return cell(row, column) }, x)
+		set := must(dataset.FromMatrixTargets("made up", x, targets))
+		folds := split.Options{Seed: 1, Shares: [3]float64{100, 0, 0}, Folds: usualFolds}
+		job := mlptest.Job(must(transform.Trials(t.Context(), set, folds, scale, usualFolds))[fold], []int{4}, 8, 0.01, 3)
 		job.Loss = api.MSE
 		return mlptest.Trained(t, cpuref.New(1), job)[0]
 	}
-	for _, scale := range []string{dataset.Clipped, dataset.Bins, dataset.WeightedBins} {
+	for _, scale := range []string{api.ScaleClipped, api.ScaleBins, api.ScaleWeightedBins} {
 		before := train(scale, nil)
 		a := before.Trial
 		after := train(scale, a.Rows[a.Parts.Train:])
@@ -182,20 +188,20 @@ func TestHeldOutRowsChangeNeitherEncodingNorWeights(t *testing.T) {
 
 func TestMixesWorkedByHand(t *testing.T) {
 	// One part of the first cancels three of the second.
-	if got := chooseMix([]fits{{3, -3}, {-1, 1}, {2, 2}}, squaredError); !slices.Equal(got, []int{1, 3, 0}) {
+	if got := chooseMix([]heldOutValues{{3, -3}, {-1, 1}, {2, 2}}, squaredError); !slices.Equal(got, []int{1, 3, 0}) {
 		t.Errorf("by squared error the parts are %v", got)
 	}
 	// Each of the first two is sure of one row and wrong on the other, so together they give both 0.5.
-	if got := chooseMix([]fits{{0.9, 0.1}, {0.1, 0.9}, {0.2, 0.2}}, unlikelihood); !slices.Equal(got, []int{1, 1, 0}) {
+	if got := chooseMix([]heldOutValues{{0.9, 0.1}, {0.1, 0.9}, {0.2, 0.2}}, logLossOrder); !slices.Equal(got, []int{1, 1, 0}) {
 		t.Errorf("by log loss the parts are %v", got)
 	}
 }
 
-func TestUnlikelihoodRanksLongProducts(t *testing.T) {
+func TestLogLossOrderRanksLongProducts(t *testing.T) {
 	const rows = 100_000
 	last := math.Inf(1)
 	for _, probability := range []float32{0, 1e-5, 0.3, 0.300001, 0.9, 1} {
-		loss := unlikelihood(make([]float64, rows), slices.Repeat(fits{probability}, rows), 1)
+		loss := logLossOrder(make([]float64, rows), slices.Repeat(heldOutValues{probability}, rows), 1)
 		if !(loss < last) {
 			t.Errorf("a probability of %g gives %g, after %g", probability, loss, last)
 		}
@@ -207,14 +213,6 @@ func TestTheDefaultBudgetGrowsNoFasterThanTheRows(t *testing.T) {
 	for rows := 2; rows < 1e8; rows *= 3 {
 		if small, large := defaultBudget(rows), defaultBudget(10*rows); large < small || large > 10*small {
 			t.Errorf("%d rows get %g, and ten times as many %g", rows, small, large)
-		}
-	}
-}
-
-func TestLogarithm(t *testing.T) {
-	for x := 1e-9; x < 1e9; x *= 1.37 {
-		if got := logarithm(x); math.Abs(got-math.Log(x)) > 1e-14 {
-			t.Errorf("the logarithm of %g is %.17g, and not %.17g", x, math.Log(x), got)
 		}
 	}
 }

@@ -8,15 +8,15 @@ import (
 // mixSteps is the most parts into which a mix is cut.
 const mixSteps = 20
 
-// fits says how well a candidate predicts each row when the row is held out: the
-// probability that it gives to the row's class or, in a regression, by how much it misses the target.
-type fits []float32
+// heldOutValues has a value for each row, from a candidate that never trained on the row: the
+// probability that it gives to the row's class or, in a regression, its error.
+type heldOutValues []float32
 
-// loss ranks the fits of a mix, given their sums over so many parts. It
-// uses only correctly rounded operations, so the mix is the same on every machine.
-type loss func(sums []float64, added fits, parts int) float64
+// loss scores a mix of so many parts: one part of added, and the others, whose values are summed in sums.
+// It uses only correctly rounded operations, so the mix is the same on every machine.
+type loss func(sums []float64, added heldOutValues, parts int) float64
 
-func squaredError(sums []float64, added fits, parts int) (total float64) {
+func squaredError(sums []float64, added heldOutValues, parts int) (total float64) {
 	for row, sum := range sums {
 		miss := (sum + float64(added[row])) / float64(parts)
 		total += float64(miss * miss) // converted, so that it is never fused
@@ -24,8 +24,8 @@ func squaredError(sums []float64, added fits, parts int) (total float64) {
 	return total
 }
 
-// unlikelihood rises with the log loss. It multiplies the probabilities, since math.Log differs between processors.
-func unlikelihood(sums []float64, added fits, parts int) float64 {
+// logLossOrder puts mixes in the same order as their log loss does. It multiplies the probabilities, since math.Log differs between processors.
+func logLossOrder(sums []float64, added heldOutValues, parts int) float64 {
 	// One row, perhaps mislabelled or alone in its class, must not decide the mix.
 	const leastProbability = 1e-6
 	product, exponent := 1.0, 0
@@ -40,7 +40,7 @@ func unlikelihood(sums []float64, added fits, parts int) float64 {
 
 // chooseMix gives each candidate its parts of the mix. It adds, again and again, the
 // candidate that leaves the least loss (Caruana et al. 2004), and keeps the best mix on the way.
-func chooseMix(candidates []fits, lossOf loss) (best []int) {
+func chooseMix(candidates []heldOutValues, lossOf loss) (best []int) {
 	sums, parts, least := make([]float64, len(candidates[0])), make([]int, len(candidates)), math.Inf(1)
 	losses := make([]float64, len(candidates))
 	for step := 1; step <= mixSteps; step++ {
@@ -48,8 +48,8 @@ func chooseMix(candidates []fits, lossOf loss) (best []int) {
 			losses[i] = lossOf(sums, c, step)
 		}
 		chosen := slices.Index(losses, slices.Min(losses))
-		for row, fit := range candidates[chosen] {
-			sums[row] += float64(fit)
+		for row, value := range candidates[chosen] {
+			sums[row] += float64(value)
 		}
 		if parts[chosen]++; losses[chosen] < least {
 			least, best = losses[chosen], slices.Clone(parts)

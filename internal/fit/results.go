@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/predictor"
@@ -14,16 +15,19 @@ import (
 
 // result is a setting that has trained on every fold.
 type result struct {
-	Choice
+	api.MixPart
 	// networks has a model for each fold.
 	networks []*modelfile.Model
-	fits     fits
+	// predictorFor makes the predictor that never saw a fold's rows.
+	predictorFor func(fold int) predictor.Predictor
+	heldOut      heldOutValues
 	// loss is the commonEpochLoss.
 	loss float64
 }
 
 func (f *fitting) resultOf(scale string, s mlp.Setting, folds []*mlp.Job) *result {
-	r := &result{Choice: Choice{Scale: scale, Setting: s}, loss: commonEpochLoss(folds)}
+	r := &result{MixPart: api.MixPart{Scale: scale, Setting: api.Setting(s)}, loss: commonEpochLoss(folds)}
+	r.predictorFor = func(fold int) predictor.Predictor { return predictor.New(r.networks[fold]) }
 	for _, job := range folds {
 		r.networks = append(r.networks, modelfile.OfRun(f.set.Schema, job))
 	}
@@ -32,10 +36,10 @@ func (f *fitting) resultOf(scale string, s mlp.Setting, folds []*mlp.Job) *resul
 
 // addConstant lets a constant guess join the mix, or be all of it if nothing was learnt.
 func (f *fitting) addConstant(ctx context.Context) error {
-	f.Constant = constantModel(f.set)
 	constant, err := f.predictHeldOut(ctx, []*result{{
-		Choice:   Choice{Setting: mlp.Setting{Algorithm: ConstantGuess, Hidden: []int{}}},
-		networks: slices.Repeat([]*modelfile.Model{f.Constant}, len(f.Outcome.Folds)),
+		MixPart:      api.MixPart{Setting: api.Setting{Algorithm: "constant", Hidden: []int{}}},
+		networks:     slices.Repeat([]*modelfile.Model{f.constant.Saved()}, len(f.folds)),
+		predictorFor: func(int) predictor.Predictor { return f.constant },
 	}})
 	if len(constant) > 0 && !slices.ContainsFunc(f.results, func(r *result) bool { return beats(r.loss, f.constantLoss) }) {
 		f.Notice("warning: no candidate predicts the held-out rows clearly better than a constant guess, so the model is that guess")
@@ -45,26 +49,26 @@ func (f *fitting) addConstant(ctx context.Context) error {
 	return err
 }
 
-// predictHeldOut gives the results their fits, and returns those whose predictions are all finite.
+// predictHeldOut predicts each row while it is held out, and returns those whose predictions are all finite.
 func (f *fitting) predictHeldOut(ctx context.Context, results []*result) ([]*result, error) {
 	var workers errgroup.Group
 	workers.SetLimit(f.Threads)
 	for _, r := range results {
 		workers.Go(func() error {
-			r.fits = f.fitsOf(ctx, r)
+			r.heldOut = f.heldOutValuesOf(ctx, r)
 			return context.Cause(ctx)
 		})
 	}
 	err := workers.Wait()
-	return slices.DeleteFunc(results, func(r *result) bool { return r.fits == nil }), err
+	return slices.DeleteFunc(results, func(r *result) bool { return r.heldOut == nil }), err
 }
 
-func (f *fitting) fitsOf(ctx context.Context, r *result) fits {
+func (f *fitting) heldOutValuesOf(ctx context.Context, r *result) heldOutValues {
 	data := f.set.Data
-	all := make(fits, len(data.Labels))
-	for k, fold := range f.Outcome.Folds {
-		p := predictor.New(r.networks[k])
-		for _, row := range fold.HeldOut {
+	all := make(heldOutValues, len(data.Labels))
+	for k, fold := range f.folds {
+		p := r.predictorFor(k)
+		for _, row := range fold.heldOut {
 			made := p.Predict(data.Row(int(row)))
 			if all[row] = made.Outputs[data.Labels[row]]; f.set.Regression() {
 				all[row] -= data.Targets[row]
@@ -79,9 +83,9 @@ func (f *fitting) fitsOf(ctx context.Context, r *result) fits {
 
 // mix chooses among the results, and builds the models.
 func (f *fitting) mix() {
-	candidates, lossOf := make([]fits, len(f.results)), unlikelihood
+	candidates, lossOf := make([]heldOutValues, len(f.results)), logLossOrder
 	for i, r := range f.results {
-		candidates[i] = r.fits
+		candidates[i] = r.heldOut
 	}
 	if f.set.Regression() {
 		lossOf = squaredError
@@ -98,10 +102,20 @@ func (f *fitting) mix() {
 
 	f.Model = &modelfile.Model{Schema: f.set.Schema}
 	for _, r := range chosen {
-		f.Choices = append(f.Choices, r.Choice)
+		f.Mix = append(f.Mix, r.MixPart)
 		for k, network := range r.networks {
-			f.Outcome.Folds[k].Model.Add(network, r.Share)
+			f.folds[k].model.Add(network, r.Share)
 			f.Model.Add(network, r.Share/float64(len(r.networks)))
 		}
 	}
+}
+
+// quality scores each fold's model on its rows, and the constant guess on the same rows.
+func (f *fitting) quality(part string, data *mlp.Data, folds []fold) *api.Quality {
+	model, constant := predictor.NewEvaluator(part, f.set.ClassNames), predictor.NewEvaluator(part, f.set.ClassNames)
+	for _, fold := range folds {
+		model.AddRows(data, fold.heldOut, predictor.New(fold.model))
+		constant.AddRows(data, fold.heldOut, f.constant)
+	}
+	return &api.Quality{Model: model.Evaluation(), Constant: constant.Evaluation()}
 }

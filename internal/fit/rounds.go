@@ -15,8 +15,8 @@ import (
 
 const (
 	firstEpochs = 25
-	// Each round trains lengthening times as long as the one before.
-	lengthening = 3
+	// Each round trains epochsFactor times as long as the one before.
+	epochsFactor = 3
 	// A candidate goes on only if its last round took at least leastGain off its loss.
 	leastGain = 0.01
 	// firstRoundShare of an encoding's budget may go to its first round.
@@ -25,18 +25,18 @@ const (
 
 // rounds is the policy for one encoding. After each round the better half of the candidates
 // train again, for longer, as far as the budget allows. They start afresh, since a
-// schedule's rate has fallen to nothing by its end. So every run is whole, and may enter the mix.
+// schedule's rate has fallen to 0 by its end. So every run finishes its schedule, and may enter the mix.
 type rounds struct {
 	plan *plan.Plan
 	// left is what remains of the budget, in operations.
 	left float64
 	// current is the round under way, and trained has the points of all that have begun.
-	current []entrant
+	current []roundEntry
 	trained []*plan.Point
 }
 
-// entrant is a candidate in one round.
-type entrant struct {
+// roundEntry is a candidate in one round.
+type roundEntry struct {
 	Candidate
 	point *plan.Point
 	cost  float64
@@ -44,15 +44,15 @@ type entrant struct {
 	loss float64
 }
 
-// enter costs a candidate at a length.
-func enter(p *plan.Plan, c Candidate, epochs int, loss float64) (entrant, error) {
+// newEntry works out what a candidate costs for so many epochs.
+func newEntry(p *plan.Plan, c Candidate, epochs int, loss float64) (roundEntry, error) {
 	task := p.Tasks[0]
 	point, err := task.PointOf(c.setting(task.Parts.Train, epochs))
 	if err != nil {
-		return entrant{}, err
+		return roundEntry{}, err
 	}
 	cost, err := p.CostOf(point)
-	return entrant{c, point, float64(cost.Operations), loss}, err
+	return roundEntry{c, point, float64(cost.Operations), loss}, err
 }
 
 // newRounds chooses the first round, whose points become the plan's. It returns nil if the budget affords no candidate.
@@ -64,7 +64,7 @@ func newRounds(p *plan.Plan, candidates []Candidate, budget float64) *rounds {
 		if len(r.current) == 0 {
 			reserve = 0
 		}
-		if e, err := enter(p, c, firstEpochs, math.Inf(1)); err == nil && r.admit(e, reserve) {
+		if e, err := newEntry(p, c, firstEpochs, math.Inf(1)); err == nil && r.admit(e, reserve) {
 			p.Tasks[0].Points = append(p.Tasks[0].Points, e.point)
 		}
 	}
@@ -74,8 +74,8 @@ func newRounds(p *plan.Plan, candidates []Candidate, budget float64) *rounds {
 	return r
 }
 
-// admit adds an entrant to the round if that leaves a reserve of the budget.
-func (r *rounds) admit(e entrant, reserve float64) bool {
+// admit adds an entry to the round if at least reserve is then left of the budget.
+func (r *rounds) admit(e roundEntry, reserve float64) bool {
 	if e.cost > r.left-reserve {
 		return false
 	}
@@ -96,19 +96,19 @@ func (r *rounds) Next(curves sweep.Curves) (round sweep.Round) {
 	return round
 }
 
-// promote keeps the better half of a round, but none that gained next to nothing from its greater length.
+// promote keeps the better half of a round, but none that gained almost nothing from the extra epochs.
 func (r *rounds) promote(curves sweep.Curves) {
-	var improved []entrant
+	var improved []roundEntry
 	for _, e := range r.current {
 		if loss := holdoutLoss(curves(e.point)); loss < (1-leastGain)*e.loss && e.point.Epochs < e.mostEpochs() {
 			e.loss, improved = loss, append(improved, e)
 		}
 	}
-	slices.SortStableFunc(improved, func(a, b entrant) int { return cmp.Compare(a.loss, b.loss) })
+	slices.SortStableFunc(improved, func(a, b roundEntry) int { return cmp.Compare(a.loss, b.loss) })
 	better := improved[:min(len(improved), mlp.CeilDiv(len(r.current), 2))]
 	r.current = nil
 	for _, e := range better {
-		if longer, err := enter(r.plan, e.Candidate, lengthening*e.point.Epochs, e.loss); err == nil {
+		if longer, err := newEntry(r.plan, e.Candidate, epochsFactor*e.point.Epochs, e.loss); err == nil {
 			r.admit(longer, 0)
 		}
 	}

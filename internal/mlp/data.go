@@ -7,8 +7,7 @@ type Data struct {
 	Labels          []int32   // each row's class, from 0
 	// Targets is nil but in a regression, which has one output, and 0 for every label.
 	Targets []float32
-	// Sources is nil unless an encoding has made these inputs from those that were read.
-	Sources []Source
+	Sources []Source // FORWARD: use Trial.Sources
 }
 
 // Source says where an encoded input comes from.
@@ -73,6 +72,7 @@ type Trial struct {
 	Rows []int32
 	// An input is (raw - Offset) * Factor, with Fill standing in for a missing raw value.
 	Offset, Factor, Fill []float32
+	Sources              []Source
 	// Low and High, unless they are nil, then limit each input.
 	Low, High []float32
 	// A regression learns each target less TargetMean, over TargetSpread. StandardiseTargets sets all of these.

@@ -2,19 +2,17 @@ package modelfile
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 // check finds whether the parts of a model fit together.
 func (m *Model) check(classes []string) (err error) {
-	if fault, ok := errors.AsType[*dataset.Error](m.Schema.Validate()); ok {
-		return &Error{fault.Cause, fault.Remedy}
+	if err := m.Schema.Validate(); err != nil {
+		return err
 	}
 	if !slices.Equal(classes, m.Schema.ClassNames()) {
 		return damaged("its classes are not those of its encoding")

@@ -54,7 +54,7 @@ func tensorNames(prefix string, layer int) (weight, bias string) {
 }
 
 func misshapen(format string, args ...any) error {
-	return &Error{fmt.Sprintf(format, args...), "give F32 tensors layers.K.weight (outputs by inputs) and layers.K.bias, K from 0, and no others"}
+	return fault(fmt.Sprintf(format, args...), "give F32 tensors layers.K.weight (outputs by inputs) and layers.K.bias, K from 0, and no others")
 }
 
 // network returns the widths of the network of so many tensors with a prefix, and their names in the order of its weights.
@@ -75,7 +75,7 @@ func (h *header) network(prefix string, tensors int) (net mlp.Network, names []s
 			return nil, nil, misshapen("%s takes %d inputs, and the layer before gives %d", weightName, weight[1], net[k])
 		}
 		if weights += (float64(weight[1]) + 1) * float64(weight[0]); weights > mostWeights || k > mostHiddenLayers {
-			return nil, nil, &Error{fmt.Sprintf("%s passes the limit of %d weights in %d hidden layers", weightName, mostWeights, mostHiddenLayers), "give a smaller network"}
+			return nil, nil, fault(fmt.Sprintf("%s passes the limit of %d weights in %d hidden layers", weightName, mostWeights, mostHiddenLayers), "give a smaller network")
 		}
 		net, names = append(net, weight[0]), append(names, weightName, biasName)
 	}

@@ -1,3 +1,4 @@
+// Package modelfile reads and writes models as safetensors files. docs/models.md describes the format.
 package modelfile
 
 import (
@@ -12,8 +13,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/schema"
 )
 
 // Version is the latest format. A model is written in the earliest that can hold it.
@@ -44,7 +45,7 @@ var checkedKeys = [...][]string{
 
 // Model is all that it takes to get from a file's row to a prediction: the mean of its members' outputs, weighted by their shares.
 type Model struct {
-	Schema   dataset.Schema
+	Schema   schema.Schema
 	Members  []Member
 	Scalings []Scaling
 }
@@ -72,12 +73,12 @@ type Scaling struct {
 }
 
 // OfRun returns the model of a run's best weights.
-func OfRun(schema dataset.Schema, job *mlp.Job) *Model {
+func OfRun(s schema.Schema, job *mlp.Job) *Model {
 	t := job.Trial
 	return &Model{
-		Schema:   schema,
+		Schema:   s,
 		Members:  []Member{{Layers: Layers{job.Network(), job.BestWeights}, Activation: job.Activation, Loss: job.Loss, Share: 1}},
-		Scalings: []Scaling{{t.Offset, t.Factor, t.Fill, t.Low, t.High, t.Data.Sources, t.TargetMean, t.TargetSpread}},
+		Scalings: []Scaling{{t.Offset, t.Factor, t.Fill, t.Low, t.High, t.Sources, t.TargetMean, t.TargetSpread}},
 	}
 }
 
@@ -105,7 +106,7 @@ func (m *Model) version() int {
 func (m *Model) Write(w io.Writer) error {
 	classes := append([]string{}, m.Schema.ClassNames()...)
 	if i := slices.IndexFunc(classes, func(name string) bool { return !utf8.ValidString(name) }); i >= 0 {
-		return &Error{fmt.Sprintf("the class %.60q is not UTF-8, which a model file needs", classes[i]), "decode the labels before training"}
+		return fault(fmt.Sprintf("the class %.60q is not UTF-8, which a model file needs", classes[i]), "decode the labels before training")
 	}
 	metadata, asJSON := map[string]string{versionKey: strconv.Itoa(m.version())}, map[string]any{classesKey: classes, encodingKey: m.Schema}
 	if m.version() == 1 {
@@ -141,7 +142,7 @@ func (m *Model) checksum(version int, metadata map[string]string) string {
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-// Read reads and checks a model. A fault in its content is an [*Error].
+// Read reads and checks a model. A fault in its content is an [*api.InputError].
 func Read(r io.Reader) (*Model, error) {
 	h, err := readHeader(r)
 	if err != nil {
@@ -167,8 +168,8 @@ func Read(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	if sum, given := h.metadata[checksumKey]; given && sum != m.checksum(version, h.metadata) {
-		return nil, &Error{"the file is damaged: its weights and metadata do not match its checksum",
-			"copy it again or, if you changed it on purpose, drop `checksum` from its metadata"}
+		return nil, fault("the file is damaged: its weights and metadata do not match its checksum",
+			"copy it again or, if you changed it on purpose, drop `checksum` from its metadata")
 	}
 	return m, nil
 }
@@ -178,11 +179,11 @@ func (h *header) version() (int, error) {
 	version, err := strconv.Atoi(text)
 	switch {
 	case !given:
-		return 0, &Error{"its metadata has no " + versionKey + ", so it is no gradsweep model", "give bare weights to `gradsweep train --init`"}
+		return 0, fault("its metadata has no "+versionKey+", so it is no gradsweep model", "give bare weights to `gradsweep train --init`")
 	case err != nil || version < 1:
 		return 0, damaged("its %s is %.20q", versionKey, text)
 	case version > Version:
-		return 0, &Error{fmt.Sprintf("it has model format %d, and this gradsweep reads up to %d", version, Version), "use a later gradsweep"}
+		return 0, fault(fmt.Sprintf("it has model format %d, and this gradsweep reads up to %d", version, Version), "use a later gradsweep")
 	}
 	return version, nil
 }

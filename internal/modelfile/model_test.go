@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -50,7 +51,7 @@ func withHeaderText(t *testing.T, file []byte, from, to string) []byte {
 }
 
 func refused(err error) bool {
-	_, ok := errors.AsType[*Error](err)
+	_, ok := errors.AsType[*api.InputError](err)
 	return ok
 }
 

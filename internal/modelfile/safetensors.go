@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -16,16 +17,14 @@ const (
 	metadataKey     = "__metadata__"
 )
 
-// Error is a fault in a file's content, as opposed to a failure to read it.
-type Error struct{ Cause, Remedy string }
-
-func (e *Error) Error() string { return e.Cause + "; " + e.Remedy }
+// fault describes a fault in a file's content, as opposed to a failure to read it.
+func fault(cause, remedy string) error { return &api.InputError{Cause: cause, Remedy: remedy} }
 
 func damaged(format string, args ...any) error {
-	return &Error{"the file is damaged: " + fmt.Sprintf(format, args...), "copy it again, or train the model again"}
+	return fault("the file is damaged: "+fmt.Sprintf(format, args...), "copy it again, or train the model again")
 }
 
-var errNotSafetensors = &Error{"this is not a safetensors file", "name a file that `gradsweep fit` or `train` wrote"}
+var errNotSafetensors = fault("this is not a safetensors file", "name a file that `gradsweep fit` or `train` wrote")
 
 // tensor is an entry of the header. Its offsets count from the header's end.
 type tensor struct {
@@ -102,7 +101,7 @@ func writeFile(w io.Writer, h *header, values []float32) error {
 	}
 	text = append(text, bytes.Repeat([]byte{' '}, -len(text)&7)...) // so that a mapped file's values are aligned
 	if len(text) > mostHeaderBytes {
-		return &Error{fmt.Sprintf("the names of columns and categories take %d bytes, and the limit is %d", len(text), mostHeaderBytes), "leave columns of long text out with --ignore"}
+		return fault(fmt.Sprintf("the names of columns and categories take %d bytes, and the limit is %d", len(text), mostHeaderBytes), "leave columns of long text out with --ignore")
 	}
 	file := append(binary.LittleEndian.AppendUint64(make([]byte, 0, 8+len(text)+4*len(values)), uint64(len(text))), text...)
 	for _, value := range values {

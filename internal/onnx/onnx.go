@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
+	"github.com/gradsweep/gradsweep/internal/schema"
 )
 
 var (
@@ -61,23 +61,23 @@ type rawInput struct {
 
 // readColumns declares the graph's inputs, and joins them in a matrix of
 // cells: a number, a category's index, or NaN for what is missing or unknown.
-func (g *graph) readColumns(schema dataset.Schema) (cells string, raw []rawInput) {
-	names := make([]string, len(schema.Columns))
-	for i, c := range schema.Columns { // before any inner value can take a name
+func (g *graph) readColumns(s schema.Schema) (cells string, raw []rawInput) {
+	names := make([]string, len(s.Columns))
+	for i, c := range s.Columns { // before any inner value can take a name
 		if c.IsInput() {
 			names[i] = g.unique(cmp.Or(c.Name, fmt.Sprint("column", i+1)))
 		}
 	}
 	var columns []string
 	secondAxis := vector[int64](g, 1)
-	for i, c := range schema.Columns {
+	for i, c := range s.Columns {
 		if !c.IsInput() {
 			continue
 		}
 		column, kind, cell := names[i], floatType, int64(len(columns))
 		if len(c.Categories) == 0 {
 			raw = append(raw, rawInput{cell, -1})
-			for _, mark := range schema.MissingNumbers() {
+			for _, mark := range s.MissingNumbers() {
 				column = g.apply("Where", g.apply("Equal", column, vector(g, mark)), vector(g, gap), column)
 			}
 		} else {

@@ -1,4 +1,4 @@
-// Package predictor applies a model to rows, with the same bits on every machine.
+// Package predictor applies a model or a constant guess to rows, with the same bits on every machine, and evaluates the predictions.
 package predictor
 
 import (
@@ -10,8 +10,13 @@ import (
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 )
 
-// Predictor is one goroutine's use of a model.
-type Predictor struct {
+// Predictor predicts one row at a time, from its inputs as they were read. It is not safe for concurrent use.
+type Predictor interface {
+	Predict(raw []float32) Prediction
+}
+
+// networkMix is the Predictor of a model.
+type networkMix struct {
 	model    *modelfile.Model
 	networks []*cpuref.Forward
 	inputs   [][]float32 // for each scaling
@@ -20,8 +25,8 @@ type Predictor struct {
 }
 
 // New copies the model's weights.
-func New(m *modelfile.Model) *Predictor {
-	p := &Predictor{model: m, own: make([]float32, m.Schema.Outputs()), mixed: make([]float32, m.Schema.Outputs())}
+func New(m *modelfile.Model) Predictor {
+	p := &networkMix{model: m, own: make([]float32, m.Schema.Outputs()), mixed: make([]float32, m.Schema.Outputs())}
 	for _, member := range m.Members {
 		p.networks = append(p.networks, cpuref.NewForward(member.Network, member.Activation, member.Loss, member.Weights))
 	}
@@ -41,8 +46,7 @@ type Prediction struct {
 	Finite bool
 }
 
-// Predict takes a row's inputs as they were read.
-func (p *Predictor) Predict(raw []float32) Prediction {
+func (p *networkMix) Predict(raw []float32) Prediction {
 	for i, s := range p.model.Scalings {
 		inputs, values := p.inputs[i], raw
 		if s.Sources != nil {

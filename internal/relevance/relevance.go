@@ -1,7 +1,7 @@
 // Package relevance measures how much each cut of each column helps to predict some targets.
 //
 // It grows boosted trees, so that a column which only matters together with others is found too. Each tree chooses its cuts
-// on a random half of the rows, and they are credited on the other half. So a column of noise gains about nothing, however
+// on a random half of the rows, and their gains are measured on the other half. So a column of noise gains about nothing, however
 // many cuts it offers. Every product is converted, so that it is never fused, and the gains are the same on every machine.
 package relevance
 
@@ -15,7 +15,7 @@ const (
 	trees, depth = 100, 6
 	// Each tree takes learningRate of its leaves' values off the residuals.
 	learningRate = 0.1
-	// A mean is taken as if over priorRows more rows of 0, so that a small leaf stays modest.
+	// A mean is taken as if over priorRows more rows of 0, so that a small leaf's value is shrunk towards 0.
 	priorRows = 5
 	// leastRows must lie on each side of a cut.
 	leastRows = 5
@@ -24,7 +24,7 @@ const (
 // MostCuts bounds a column's Cuts.
 const MostCuts = 31
 
-// Column is a number from 0 to Cuts for each row. Cut k parts the rows above level k from the others.
+// Column is a number from 0 to Cuts for each row. Cut k separates the rows above level k from the others.
 type Column struct {
 	Cuts   int
 	Levels []uint8
@@ -72,35 +72,35 @@ func (b *booster) draw(below int) int {
 	return b.stream.Below(b.draws, below)
 }
 
-// grow makes a branch of at most so many levels, from the rows that choose its cuts and those that credit them. It reorders both.
-func (b *booster) grow(choosing, crediting []int32, levels int) {
+// grow makes a branch of at most so many levels. fitRows choose its cuts, and checkRows measure their gains. It reorders both.
+func (b *booster) grow(fitRows, checkRows []int32, levels int) {
 	column, cut := -1, 0
-	if levels > 0 && len(choosing) >= 4*leastRows {
-		column, cut = b.bestCut(choosing)
+	if levels > 0 && len(fitRows) >= 4*leastRows {
+		column, cut = b.bestCut(fitRows)
 	}
 	if column < 0 {
 		for _, residuals := range b.residuals {
-			step := float64(learningRate * modestMean(residuals, choosing))
-			subtract(residuals, choosing, step)
-			subtract(residuals, crediting, step)
+			step := float64(learningRate * shrunkMean(residuals, fitRows))
+			subtract(residuals, fitRows, step)
+			subtract(residuals, checkRows, step)
 		}
 		return
 	}
-	chosenBy, creditedBy := b.columns[column].part(choosing, cut), b.columns[column].part(crediting, cut)
+	fitSides, checkSides := b.columns[column].partition(fitRows, cut), b.columns[column].partition(checkRows, cut)
 	for _, residuals := range b.residuals {
-		before := modestMean(residuals, choosing)
+		before := shrunkMean(residuals, fitRows)
 		for side := range 2 {
-			// The gain is how far the side's change of prediction agrees with the residuals of rows that had no say in it.
-			b.gains[column][cut] += float64((modestMean(residuals, chosenBy[side]) - before) * sum(residuals, creditedBy[side]))
+			// The gain is how far the side's change of prediction agrees with the residuals of rows that did not choose the cut.
+			b.gains[column][cut] += float64((shrunkMean(residuals, fitSides[side]) - before) * sum(residuals, checkSides[side]))
 		}
 	}
 	for side := range 2 {
-		b.grow(chosenBy[side], creditedBy[side], levels-1)
+		b.grow(fitSides[side], checkSides[side], levels-1)
 	}
 }
 
 // bestCut returns the cut that most lowers the rows' squared residuals, or a column of -1 if none does.
-// It tries a random half of the columns, so that those which say the same all get their turn.
+// It tries a random half of the columns, so that columns with the same information share the gain.
 func (b *booster) bestCut(rows []int32) (column, cut int) {
 	totals, toBeat := make([]float64, len(b.residuals)), 0.0
 	for target, residuals := range b.residuals {
@@ -147,8 +147,8 @@ func (b *booster) bestCutOf(c Column, rows []int32, totals []float64) (cut int, 
 	return cut, best
 }
 
-// part reorders the rows, and returns those up to a cut and those above it.
-func (c Column) part(rows []int32, cut int) [2][]int32 {
+// partition reorders the rows, and returns those up to a cut and those above it.
+func (c Column) partition(rows []int32, cut int) [2][]int32 {
 	lower := 0
 	for i, row := range rows {
 		if int(c.Levels[row]) <= cut {
@@ -172,9 +172,9 @@ func subtract(residuals []float64, rows []int32, step float64) {
 	}
 }
 
-func modestMean(residuals []float64, rows []int32) float64 {
+func shrunkMean(residuals []float64, rows []int32) float64 {
 	return sum(residuals, rows) / float64(len(rows)+priorRows)
 }
 
-// explained is about how far the squares of some residuals fall if their modestMean is taken off them.
+// explained is about how far the squares of some residuals fall if their shrunkMean is taken off them.
 func explained(total float64, rows int) float64 { return total * total / float64(rows+priorRows) }

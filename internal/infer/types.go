@@ -1,0 +1,104 @@
+package infer
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/schema"
+	"github.com/gradsweep/gradsweep/internal/table"
+)
+
+var (
+	amountWithUnit = regexp.MustCompile(`^[^\pL\d]*[\d.,]+\s*[\pL°/²³]{1,8}$`)
+	openEndedCount = regexp.MustCompile(`^(\d+\+|[<>]=?\d+)$`)
+)
+
+// manyValues is the number of different values past which amounts or dates are not taken as categories.
+const manyValues = 20
+
+// inputColumn gives a type to a column that feeds the network, or says why it cannot.
+func (s *survey) inputColumn(p *profile) (schema.Column, *problem) {
+	asked := p.flag == "--nominal" || p.Kind == table.Nominal
+	switch {
+	case p.flag == "--numeric", p.counted == 0, !asked && (p.Kind == table.Numeric || p.words == 0 || p.hasStrayWords()):
+		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleInput}, s.checkNumbers(p)
+	case p.tooManyValues:
+		return schema.Column{}, settledByIgnoring(p, s.fault(p, fmt.Sprintf("%s has more than the limit of %d categories", p.label(), table.MaxCategories), fmt.Sprintf("leave it out with --ignore %d", p.index+1)))
+	case !asked && p.tooVariedForCategories() && p.holdsAmountsWithUnits():
+		return schema.Column{}, settledByIgnoring(p, s.fault(p,
+			fmt.Sprintf("%s has %d values such as %s, which look like amounts with units", p.label(), len(p.values), english.Quote(p.notNumbers[0].text)),
+			fmt.Sprintf("make them plain numbers, leave them out with --ignore %d, or take them as categories with --nominal %[1]d", p.index+1)))
+	}
+	return schema.Column{Name: p.Name, Type: api.TypeNominal, Role: api.RoleInput, Categories: p.categories()}, nil
+}
+
+// hasStrayWords tells a column of numbers with typing errors in it from categories such as 0, 1 and "3+", and from codes.
+func (p *profile) hasStrayWords() bool {
+	numbers, words := p.distinct(numberCell), p.distinct(wordCell)
+	switch {
+	case p.hasManyWords(), numbers <= manyValues && p.wordsMatch(openEndedCount, 0):
+		return false
+	case numbers > fewValues:
+		return true
+	}
+	return p.words <= p.numbers && p.words < 2*words // a category recurs, and a typing error does not
+}
+
+func (p *profile) tooVariedForCategories() bool {
+	return len(p.values) > manyValues || p.counted >= fewRows && p.nearlyUnique()
+}
+
+// holdsAmountsWithUnits tells "5 kg" and "80 g" from codes such as 12A to 12F, which have more endings.
+func (p *profile) holdsAmountsWithUnits() bool {
+	const mostUnits = 3
+	if !p.wordsMatch(amountWithUnit, 0) {
+		return false
+	}
+	units := map[string]bool{}
+	for spelling, v := range p.values {
+		if v.kind == wordCell {
+			units[strings.ToLower(strings.TrimSpace(spelling[strings.LastIndexFunc(spelling, unicode.IsDigit)+1:]))] = true
+		}
+	}
+	return len(units) <= mostUnits
+}
+
+// checkNumbers finds whether every cell of a numeric column can be encoded.
+func (s *survey) checkNumbers(p *profile) *problem {
+	if len(p.notNumbers) == 0 {
+		return s.checkDecimalMark(p)
+	}
+	first := p.notNumbers[0]
+	fault := s.table.BadNumber(first.line, p.index, first.text)
+	if p.flag == "" {
+		fault.Remedy += fmt.Sprintf("; --nominal %d takes the column as categories, and --ignore %[1]d leaves it out", p.index+1)
+	}
+	if len(p.notNumbers) == mostNotNumbers {
+		return settledByIgnoring(p, fault)
+	}
+	var marks []string
+	for _, cell := range p.notNumbers {
+		if strings.Contains(cell.text, ",") || s.class.values[cell.text] != nil { // the flag would split it, or drop a class
+			return settledByIgnoring(p, fault)
+		}
+		marks = append(marks, cell.text)
+	}
+	return &problem{fault, "--missing", marks}
+}
+
+func (s *survey) checkDecimalMark(p *profile) *problem {
+	if p.ambiguous.line == 0 {
+		return nil
+	}
+	fault := s.fault(p, table.AmbiguousCause(p.ambiguous.text), "give --decimal comma or --decimal point")
+	fault.Line = p.ambiguous.line
+	likelier := "point"
+	if p.decimal == table.Undecided {
+		likelier = "comma"
+	}
+	return &problem{fault, "--decimal", []string{likelier}}
+}

@@ -1,6 +1,0 @@
-package modelfile
-
-import "github.com/gradsweep/gradsweep/internal/badinput"
-
-// Is makes every fault in a model's content count as bad input.
-func (*Error) Is(target error) bool { return target == badinput.Err }

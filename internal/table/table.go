@@ -1,0 +1,181 @@
+// Package table turns a data file of any format, or typed columns, into rows of text cells. It says which cells are
+// numbers, which are missing, and which spell the same value. What the columns are for is left to its caller.
+package table
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/gradsweep/gradsweep/host/api"
+)
+
+// Limits on what is read. docs/data.md lists them.
+const (
+	maxColumns    = 100_000
+	MaxCells      = 1 << 30
+	maxLine       = 16 << 20
+	maxText       = 16 << 30
+	MaxCategories = 10_000 // in one column, the class included
+)
+
+// Kind is the type that a file declares for a column.
+type Kind int
+
+// The kinds. Delimited text declares none.
+const (
+	Undeclared Kind = iota
+	Numeric
+	Nominal // categories that the file lists
+	Text    // strings, none of which is a number or a mark of a missing cell
+	Date
+)
+
+// Column is what a file says of one of its columns.
+type Column struct {
+	Name       string // empty if the file gives none
+	Kind       Kind
+	Categories []string // of a Nominal column
+	Unused     bool     // the file declares it neither an input nor an output
+}
+
+// Table is an open file or a list of typed columns, positioned at its first row.
+type Table struct {
+	Name    string // for messages
+	Format  string
+	Columns []Column
+	Named   bool // the names come from the file, and are not made up
+	Class   int  // index of the column that the format makes the class, or -1
+	Decimal Decimal
+	Notes   []string  // what was assumed about the file's form
+	Skipped []Skipped // what has been passed over so far
+	// Sparse says that rows list only some of their cells, and that the others are "0". See Present.
+	Sparse bool
+	// DeclaresGaps says that the format has its own mark for a missing value, which comes as Gap.
+	DeclaresGaps bool
+
+	typed   bool // Gap is the only missing cell
+	lines   *lines
+	line    int // where the last row began
+	present []int
+	marks   markEvidence
+	next    func() ([]string, error)
+}
+
+// Open reads the start of a file, gzipped or not, and works out its form. The name is for messages.
+// A LIBSVM file states no width, so it needs Options.Expect or a reader that can seek.
+func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	restart := restarter(ctx, name, r, o)
+	lines, err := openLines(ctx, name, r, o)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{Name: name, Format: o.Format, Class: -1, Decimal: Point, lines: lines}
+	t.skip(skippedByFlag, line{number: 1}, o.Skip)
+	if t.Format == "" {
+		if t.Format, err = t.guessFormat(o, restart); err != nil {
+			return nil, err
+		}
+	}
+	switch t.Format {
+	case "arff", "keel":
+		err = t.openARFF()
+	case "libsvm":
+		err = t.openLIBSVM(o, restart)
+	case "fann":
+		err = t.openFANN()
+	default:
+		err = t.openDelimited(o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if o.Decimal != "" {
+		t.Decimal, t.marks = decimals[o.Decimal], markEvidence{}
+	}
+	return t, nil
+}
+
+func (t *Table) guessFormat(o Options, restart func() (*lines, error)) (string, error) {
+	switch head := t.lines.ahead; {
+	case o.Separator != "":
+		return "csv", nil
+	case looksLikeARFF(head):
+		return "arff", nil
+	case looksLikeLIBSVM(head):
+		return "libsvm", nil
+	}
+	if isFANN, err := t.looksLikeFANN(restart); isFANN || err != nil {
+		return "fann", err
+	}
+	return "csv", nil
+}
+
+// restarter returns a function that reads r again from where it now is, or nil if r cannot seek.
+func restarter(ctx context.Context, name string, r io.Reader, o Options) func() (*lines, error) {
+	seeker, ok := r.(io.Seeker)
+	if !ok {
+		return nil
+	}
+	start, err := seeker.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil
+	}
+	return func() (*lines, error) {
+		if _, err := seeker.Seek(start, io.SeekStart); err != nil {
+			return nil, err
+		}
+		return openLines(ctx, name, r, o)
+	}
+}
+
+// Next returns a row with one cell for each column, valid until the next call, or io.EOF.
+func (t *Table) Next() ([]string, error) { return t.next() }
+
+// Present lists the indices of the cells that the last row of a Sparse table gave.
+func (t *Table) Present() []int { return t.present }
+
+// Line is the line on which the last row began.
+func (t *Table) Line() int { return t.line }
+
+// Fault describes a fault in the last row, at a column counted from 1 or at 0 for the whole row.
+func (t *Table) Fault(column int, cause, remedy string) *api.InputError {
+	return &api.InputError{File: t.Name, Line: t.line, Column: column, Cause: cause, Remedy: remedy}
+}
+
+// Changed describes a file that differs between two passes over it.
+func (t *Table) Changed() *api.InputError {
+	return &api.InputError{File: t.Name, Cause: "the file changed while it was being read", Remedy: "try again once it is complete"}
+}
+
+// CheckSize returns an error, placed at the last row, if a table of this size exceeds the limits.
+func (t *Table) CheckSize(rows, columns int) error {
+	switch {
+	case columns > maxColumns:
+		return t.Fault(0, fmt.Sprintf("the table has %d columns, and the limit is %d", columns, maxColumns), "select or hash the features down to fewer")
+	case rows > MaxCells/max(columns, 1):
+		return t.Fault(0, fmt.Sprintf("%d rows of %d columns are more than the limit of %d cells", rows, columns, MaxCells), "use a sample of the rows")
+	}
+	return nil
+}
+
+// nextLine moves to the next line, which starts a row or a declaration.
+func (t *Table) nextLine() (line, error) {
+	l, err := t.lines.next()
+	if err == nil {
+		t.line = l.number
+	}
+	return l, err
+}
+
+// nextDataLine is nextLine where a blank line could be a lost row, and so is counted.
+func (t *Table) nextDataLine() (line, error) {
+	l, err := t.nextLine()
+	if l.blanksAbove > 0 {
+		t.skip(emptyRow, line{number: l.number - l.blanksAbove}, l.blanksAbove)
+	}
+	return l, err
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -84,7 +85,7 @@ func (a *autoRates) Next(curves Curves) (round Round) {
 		if len(goals) == 0 && t.target == 0 && len(t.searches) > 0 {
 			t.endPilot(curves, a.plan.Grid.LowTarget)
 			a.pilotTargets[t.Set.Hash] = t.target
-			notices = append(notices, fmt.Sprintf("the pilot on %s sets the target at %.2f%%", t.Set.Name, 100*t.target))
+			notices = append(notices, fmt.Sprintf("the pilot on %s sets the target at %s", t.Set.Name, t.searches[0].metric.Text(t.target, 2)))
 			goals, a.longest = t.next(curves, a.plan.Grid.LowTarget), 0
 		}
 		round.Goals = append(round.Goals, goals...)
@@ -108,9 +109,9 @@ func (t *taskSearches) next(curves Curves, low bool) (goals []Goal) {
 		case t.target > 0:
 			s.aim(t.target, limit)
 		case low:
-			s.aim(1, min(limit, s.point.Warmup+max(leastLowPilot, limit/lowPilotShare)))
+			s.aim(s.metric.Perfect(), min(limit, s.point.Warmup+max(leastLowPilot, limit/lowPilotShare)))
 		default:
-			s.aim(1, limit)
+			s.aim(s.metric.Perfect(), limit)
 		}
 		rates := s.next(s.meanCurves(curves))
 		for _, rate := range rates {
@@ -124,7 +125,7 @@ func (t *taskSearches) next(curves Curves, low bool) (goals []Goal) {
 	return goals
 }
 
-// endPilot sets the target from the most accurate family or, for a low target, from the least accurate, so that each can reach it.
+// endPilot sets the target from the best family or, for a low target, from the worst, so that each can reach it.
 func (t *taskSearches) endPilot(curves Curves, low bool) {
 	var targets []float64
 	for _, s := range t.searches {
@@ -133,25 +134,27 @@ func (t *taskSearches) endPilot(curves Curves, low bool) {
 		}
 		curve := s.meanCurves(curves)
 		if leader, _ := s.best(curve); leader >= 0 {
-			targets = append(targets, study.PilotTarget(study.Peak(curve(leader)), study.Chance(t.Record(), s.point.Setting), low))
+			targets = append(targets, study.PilotTarget(curve(leader).Peak().Value, study.Chance(t.Record(), s.point.Setting), low))
 		}
 	}
+	m := t.searches[0].metric
+	byScore := func(a, b float64) int { return cmp.Compare(m.Gain(b, a), 0) }
 	switch {
-	case len(targets) == 0: // every run diverged, so the other sizes are searched for accuracy
-		t.target = 1
+	case len(targets) == 0: // every run diverged, so the other sizes are searched for their best scores
+		t.target = m.Perfect()
 	case low:
-		t.target = slices.Min(targets)
+		t.target = slices.MinFunc(targets, byScore)
 	default:
-		t.target = slices.Max(targets)
+		t.target = slices.MaxFunc(targets, byScore)
 	}
 }
 
 // meanCurves computes each curve once.
 func (s *pointSearch) meanCurves(curves Curves) meanCurve {
-	known := map[int][]float64{}
-	return func(rate int) []float64 {
+	known := map[int]metric.Curve{}
+	return func(rate int) metric.Curve {
 		if _, there := known[rate]; !there {
-			known[rate] = study.MeanHoldout(curves(s.points[rate]), s.point.Task.Parts)
+			known[rate] = study.SearchCurve(curves(s.points[rate]), s.point.Task.Parts).Curve
 		}
 		return known[rate]
 	}

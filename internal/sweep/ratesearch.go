@@ -2,9 +2,9 @@ package sweep
 
 import (
 	"maps"
-	"math"
 	"slices"
 
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -16,7 +16,7 @@ const (
 	firstReach = 4
 	// widening is how many new rates are tried at once, when the best is the largest or the smallest so far.
 	widening = 2
-	// A rate is dropped once it needs more than mostLag times the leader's epochs for the same accuracy.
+	// A rate is dropped once it needs more than mostLag times the leader's epochs for the same score.
 	mostLag = 3
 )
 
@@ -26,7 +26,8 @@ const (
 // that length too, and follows the lead if it moves. Only then does it double the length.
 type rateSearch struct {
 	likely int
-	// target is the accuracy to reach in the fewest epochs. With a target of 1 the search is for accuracy.
+	metric metric.Metric
+	// target is the score to reach in the fewest epochs. With a perfect target, the search is for the best score.
 	target float64
 	// length is the epochs of the rates that are still in, and limit the most that it may be.
 	length, limit int
@@ -37,10 +38,10 @@ type rateSearch struct {
 }
 
 // meanCurve gives a rate's mean hold-out curve, as far as it was asked to train.
-type meanCurve func(rate int) []float64
+type meanCurve func(rate int) metric.Curve
 
 func newRateSearch(p *plan.Point) *rateSearch {
-	return &rateSearch{likely: p.LikelyRate(), length: firstLength + p.Warmup, keepAll: p.Schedule != "", asked: map[int]int{}}
+	return &rateSearch{likely: p.LikelyRate(), metric: metric.Of(p.Setting), length: firstLength + p.Warmup, keepAll: p.Schedule != "", asked: map[int]int{}}
 }
 
 // aim sets the target and the most epochs. Neither the limit nor what was trained may shrink.
@@ -67,13 +68,13 @@ func (s *rateSearch) next(curve meanCurve) (rates []int) {
 		return rates
 	}
 
-	enough, peak := s.length, study.Peak(curve(leader))
+	enough, peak := s.length, curve(leader).Peak().Value
 	if best.Reached {
 		enough = best.Epoch
 	}
 	// Rates that are far too large or small all score as a constant guess does, so a tie shows no direction.
 	for _, rate := range tried {
-		if rate != leader && (best.Reached || study.Peak(curve(rate)) != peak) {
+		if rate != leader && (best.Reached || curve(rate).Peak().Value != peak) {
 			continue
 		}
 		ask(rate-1, rate+1, enough)
@@ -86,15 +87,15 @@ func (s *rateSearch) next(curve meanCurve) (rates []int) {
 	}
 	switch {
 	case len(rates) > 0:
-	case best.Reached && s.target < 1:
+	case best.Reached && s.target != s.metric.Perfect():
 		// Some trials are slower than the mean, and an interval over trials needs their curves too.
 		ask(leader, leader, min(s.limit, 2*best.Epoch+2))
 	case !best.Reached && s.length < s.limit:
-		before, leading := s.length, curve(leader)
-		bar := study.Peak(leading[:min(len(leading), before/mostLag+1)])
+		before := s.length
+		leaderEarlier := curve(leader).Through(before / mostLag).Peak().Value
 		s.length = min(2*before, s.limit)
 		for _, rate := range tried {
-			if s.asked[rate] >= before && (s.keepAll || math.IsNaN(bar) || study.Peak(curve(rate)) >= bar) {
+			if s.asked[rate] >= before && (s.keepAll || !s.metric.Better(leaderEarlier, curve(rate).Peak().Value)) {
 				ask(rate, rate, s.length)
 			}
 		}
@@ -105,11 +106,10 @@ func (s *rateSearch) next(curve meanCurve) (rates []int) {
 
 // best returns the leading rate, or -1 if no rate has a usable epoch.
 func (s *rateSearch) best(curve meanCurve) (leader int, best study.SafeRate) {
-	var rates []float64
-	var curves [][]float64
+	var curves []study.Curve
 	for _, rate := range slices.Sorted(maps.Keys(s.asked)) {
-		rates, curves = append(rates, plan.SearchedRates[rate]), append(curves, curve(rate))
+		curves = append(curves, study.Curve{Rate: plan.SearchedRates[rate], Curve: curve(rate)})
 	}
-	best = study.BestRate(rates, curves, s.target)
+	best = study.SafeRateOf(curves, s.target)
 	return slices.Index(plan.SearchedRates, best.Rate), best
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/plan"
 )
 
@@ -14,11 +15,11 @@ var lastRate = len(plan.SearchedRates) - 1
 func searchMadeUp(t *testing.T, target float64, limit int, accuracy func(rate, epoch int) float64) (best int, trained map[int]int) {
 	s := &rateSearch{likely: slices.Index(plan.SearchedRates, 0.1), length: firstLength, asked: map[int]int{}}
 	s.aim(target, limit)
-	curve := func(rate int) (accuracies []float64) {
+	curve := func(rate int) (c metric.Curve) {
 		for epoch := range s.asked[rate] + 1 {
-			accuracies = append(accuracies, accuracy(rate, epoch))
+			c.Values = append(c.Values, accuracy(rate, epoch))
 		}
-		return accuracies
+		return c
 	}
 	for rounds := 0; len(s.next(curve)) > 0; rounds++ {
 		if rounds > 100 {

@@ -3,8 +3,10 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -110,7 +112,7 @@ func (e *extension) Next(curves Curves) (round Round) {
 			}
 		}
 		if len(round.Goals) > 0 {
-			round.Notice = "extending " + english.Count(len(round.Goals), "setting") + " whose hold-out " + round.Goals[0].ScoreName() + " is still rising"
+			round.Notice = fmt.Sprintf("extending %s whose hold-out %v is still rising", english.Count(len(round.Goals), "setting"), metric.Of(round.Goals[0].Setting))
 		}
 	}
 	e.last, e.begun = round.Goals, true

@@ -51,7 +51,7 @@ func (f *fixedRounds) Next(curves Curves) (round Round) {
 	return round
 }
 
-func runsIn(t *testing.T, dir string) (runs []study.RunRow) {
+func runsIn(t *testing.T, dir string) (runs []api.Run) {
 	stored := must(store.Open(dir))
 	defer stored.Close()
 	found := must(Report(t.Context(), dir, stored, 0, nil))

@@ -41,7 +41,8 @@ func TestTrainMatchesScikitLearnAndPyTorch(t *testing.T) {
 		}
 		data, err := Load(folder+"sklearn/"+source, reading)
 		noError(t, err)
-		training, err := Train(t.Context(), data, g, TrainOptions{Init: folder + "sklearn/" + initial + ".safetensors", NoShuffle: true})
+		g.NoShuffle = true
+		training, err := Train(t.Context(), data, g, TrainOptions{Init: folder + "sklearn/" + initial + ".safetensors"})
 		noError(t, err)
 		got := training.Model.file.Members[0].Weights
 		want, err := readModelFile(folder+c.fixture+".safetensors", modelfile.ReadLayers)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,6 +101,12 @@ func sweep(c *cli.Context) error {
 			p.line("%s", fitAdvice)
 		}
 	}))
+}
+
+func sameFile(a, b string) bool {
+	first, noFirst := os.Stat(a)
+	second, noSecond := os.Stat(b)
+	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
 }
 
 func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {

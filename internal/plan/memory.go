@@ -5,9 +5,9 @@ import (
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
-	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
+	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
 // Memory estimates the most bytes that training the plan adds to the process,
@@ -25,7 +25,7 @@ func (p *Plan) Memory(atOnce int) float64 {
 	for _, t := range p.Tasks {
 		rows := float64(t.Parts.Rows())
 		bytes += 4 * rows * float64(p.Grid.Trials)
-		if t.Trials == nil && dataset.ChoosesInputs(p.Grid.Scale) {
+		if t.Trials == nil && transform.ChoosesInputs(p.Grid.Scale) {
 			bytes += 4 * rows * float64(t.Inputs)
 		}
 		for _, point := range t.Points {

@@ -3,8 +3,9 @@ package plan
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
+
+	"github.com/gradsweep/gradsweep/internal/split"
+	"github.com/gradsweep/gradsweep/internal/transform"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
@@ -106,11 +107,11 @@ func (p *Plan) KeepFirstTrial() {
 
 func (p *Plan) newTask(d Data) (_ *Task, err error) {
 	t, g := &Task{Data: d}, p.Grid
-	if t.trialParts, err = under(d.Set, ProtocolOf(g)).TrialParts(g.Seed, g.Split, g.Trials); err != nil {
+	if t.trialParts, err = split.Parts(d.Set, splitOf(ProtocolOf(g)), g.Trials); err != nil {
 		return nil, err
 	}
 	t.Parts = t.trialParts[0]
-	t.Inputs, err = d.Set.Inputs(g.Scale)
+	t.Inputs, err = transform.Inputs(d.Set, g.Scale)
 	return t, err
 }
 
@@ -194,18 +195,11 @@ func (p *Plan) DrawTrials(ctx context.Context) (err error) {
 
 // Trials draws a data set's first trials under a protocol.
 func Trials(ctx context.Context, set *dataset.Set, p store.Protocol, count int) ([]*mlp.Trial, error) {
-	trials, err := under(set, p).TrialsContext(ctx, p.Seed, p.Split, p.Scale, count)
-	for _, t := range trials {
-		t.KeepOrder = p.NoShuffle
-	}
-	return trials, err
+	return transform.Trials(ctx, set, splitOf(p), p.Scale, count)
 }
 
-// under returns a copy of a set that splits as a protocol says.
-func under(set *dataset.Set, p store.Protocol) *dataset.Set {
-	copied := *set
-	copied.KeepOrder, copied.Folds = p.NoShuffle, p.Folds
-	return &copied
+func splitOf(p store.Protocol) split.Options {
+	return split.Options{Seed: p.Seed, Shares: p.Split, Folds: p.Folds, KeepOrder: p.NoShuffle}
 }
 
 // Notices says how the data was read, and what in the grid or the split may surprise. The trials must have been drawn.
@@ -217,37 +211,15 @@ func (p *Plan) Notices() (notices []string) {
 }
 
 // SplitNotices says what in a task's split may surprise. The trials must have been drawn.
-func (p *Plan) SplitNotices(t *Task) (notices []string) {
-	if t.Set.TrainsOnAll && p.Grid.Folds == 0 {
-		notices = append(notices, t.Set.Name+" trains on all its rows, whatever the split")
-	}
-	if rare := under(t.Set, ProtocolOf(p.Grid)).FoldNotices(t.Trials[0]); rare != nil {
-		return append(notices, rare...)
-	}
-	if class := untrainedClass(t.Trials[0]); class >= 0 {
-		remedy := "give training more with --split, or drop --no-shuffle"
-		if t.Set.Groups != nil {
-			remedy = "its rows lie in too few groups of --group"
-		}
-		notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; %s", t.Set.ClassNames[class], remedy))
-	}
-	return notices
-}
-
-// untrainedClass returns the first class with no training row, or -1.
-func untrainedClass(t *mlp.Trial) int {
-	trained := make([]bool, t.Data.Classes)
-	for _, row := range t.Rows[:t.Parts.Train] {
-		trained[t.Data.Labels[row]] = true
-	}
-	return slices.Index(trained, false)
+func (p *Plan) SplitNotices(t *Task) []string {
+	return split.Notices(t.Set, splitOf(ProtocolOf(p.Grid)), t.Trials[0])
 }
 
 // Record describes the task's data for the store. The trials must have been drawn.
 func (t *Task) Record() store.Dataset {
 	return store.Dataset{
 		Name: t.Set.Name, Source: t.Set.Source, Reading: t.Reading, Hash: t.Set.Hash,
-		Inputs: t.Inputs, Classes: t.Set.Data.Classes, Parts: t.Parts, CommonestInTest: t.Set.CommonestInTest(t.Trials[0]),
+		Inputs: t.Inputs, Classes: t.Set.Data.Classes, Parts: t.Parts, CommonestInTest: split.CommonestInTest(t.Trials[0]),
 		Regression: t.Set.Regression(),
 	}
 }

@@ -15,7 +15,7 @@ func planOf(t *testing.T, g api.Grid, extend int, names ...string) *Plan {
 	t.Helper()
 	var data []Data
 	for _, name := range names {
-		set, err := dataset.Load(name, dataset.Options{})
+		set, err := dataset.Load(name, api.ReadOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -19,7 +19,7 @@ var exhaustive = flag.Bool("exhaustive", false, "measure the lag estimate on mor
 
 // realCurves sweeps a bundled set. The function that it returns gives the batch sizes' slow-downs to a target, after so many epochs.
 func realCurves(t *testing.T, name string, g api.Grid) (peak float64, slowDowns func(target float64, epochs int) []study.BatchRow) {
-	p := must(plan.New([]plan.Data{{Set: must(dataset.Load(name, dataset.Options{}))}}, g, 1))
+	p := must(plan.New([]plan.Data{{Set: must(dataset.Load(name, api.ReadOptions{}))}}, g, 1))
 	outcome := must(Run(t.Context(), p, onCPU("", nil)))
 	whole := outcome.Studies[0]
 	return whole.Best, func(target float64, epochs int) []study.BatchRow {

@@ -30,7 +30,7 @@ func must[T any](value T, err error) T {
 func twoRates() *plan.Plan {
 	g := parameter.Defaults()
 	g.Batches, g.Rates, g.Trials, g.Epochs, g.Schedules = []int{16}, []float64{0.1, 0.01}, 1, 20, []string{api.Cosine}
-	return must(plan.New([]plan.Data{{Set: must(dataset.Load("iris", dataset.Options{}))}}, g, 1))
+	return must(plan.New([]plan.Data{{Set: must(dataset.Load("iris", api.ReadOptions{}))}}, g, 1))
 }
 
 func onCPU(dir string, policy Policy) Options {

@@ -45,12 +45,17 @@ func (r *Result) document() resultDocument {
 	return resultDocument{study.ForJSON(r.Runs, m), study.ForJSON(r.Summary, m), r}
 }
 
-// evaluationFields leaves the figures of classes out of a regression's evaluation.
+// evaluationFields leaves the figures of classes out of a regression's evaluation. It leaves the confusion matrix to writeDocument.
 func evaluationFields(e *Evaluation) any {
-	if e == nil || len(e.Classes) > 0 {
-		return e
+	if e == nil {
+		return nil
 	}
-	return map[string]any{"part": e.Part, "rows": e.Rows, "rmse": e.RMSE, "mae": e.MAE, "r2": e.R2}
+	if len(e.Classes) == 0 {
+		return map[string]any{"part": e.Part, "rows": e.Rows, "rmse": e.RMSE, "mae": e.MAE, "r2": e.R2}
+	}
+	fields := *e
+	fields.Confusion = nil
+	return &fields
 }
 
 func qualityFields(q *Quality) any {

@@ -40,6 +40,23 @@ func Run(batch int, rate float64, trial int, scores ...int32) *store.Run {
 	return run
 }
 
+// RegressionSet has the parts of Set.
+var RegressionSet = store.Dataset{Name: "set", Inputs: 4, Classes: 1, Parts: Set.Parts, Regression: true}
+
+// Regression makes up an on-line run from its R² by epoch, for targets that have so much variation. Its best epoch is the first.
+func Regression(rate float64, trial int, variation float64, r2 ...float64) *store.Run {
+	const fullScore = 1 << 30
+	run := Run(1, rate, trial, make([]int32, len(r2))...)
+	run.Loss, run.FullHoldout, run.FullTest = api.MSE, fullScore, fullScore
+	s := &run.State
+	for epoch, value := range r2 {
+		s.Holdout[epoch] = int32(max(0, value) * fullScore)
+		s.HoldoutLoss = append(s.HoldoutLoss, int64((1-value)*variation/2*mlp.LossScale))
+	}
+	s.Test, s.TestLoss = s.Holdout, s.HoldoutLoss
+	return run
+}
+
 // Diverged makes a run's last epoch the one at which it diverged.
 func Diverged(run *store.Run) *store.Run {
 	run.State.Diverged, run.Planned = true, run.Planned+5

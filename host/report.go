@@ -58,7 +58,9 @@ func (o ReportOptions) report(dir string, open func() (*store.Store, error)) (*R
 	if lost := stored.Lost(); len(lost) > 0 {
 		o.warn("the store has lost " + english.Some(lost, "; ", 3))
 	}
-	return newResult(found, began), nil
+	result := newResult(found, began)
+	result.dir = dir // a read-only folder has no Page to tell it
+	return result, nil
 }
 
 func (o ReportOptions) say(notice string) {

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"io"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -40,6 +41,8 @@ type Result struct {
 	Page string `json:"report,omitempty"`
 
 	found sweep.Findings
+	// dir is the sweep's folder, if it has one.
+	dir string
 }
 
 // Seconds is wall time.
@@ -53,6 +56,9 @@ func newResult(found sweep.Findings, began time.Time) *Result {
 	r := &Result{Runs: []Run{}, Summary: []Summary{}, Partial: found.Partial, Page: found.Page, found: found}
 	for _, s := range found.Studies {
 		r.Runs, r.Summary = append(r.Runs, s.Runs...), append(r.Summary, s.Summary()...)
+	}
+	if found.Page != "" {
+		r.dir = filepath.Dir(found.Page)
 	}
 	r.Seconds.Total = time.Since(began).Seconds()
 	return r
@@ -89,7 +95,7 @@ func (r *Result) Recommendations() (all []Recommendation) {
 		read, _ := dataset.DecodeReading(s.Dataset.Reading) // verify reports a damaged one
 		g := plan.GridUnder(r.found.Protocol, setting)
 		g.Epochs, g.Trials = cmp.Or(g.Epochs, s.Recommended.Epochs), 1
-		all = append(all, Recommendation{s.Dataset.Name, g, s.Dataset.Source, read.Test, ReadOptions(read.Options)})
+		all = append(all, Recommendation{s.Dataset.Name, g, s.Dataset.Source, read.Test, read.Options})
 	}
 	return all
 }

@@ -1,15 +1,9 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/host"
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
-	"github.com/gradsweep/gradsweep/internal/report"
-	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 func reportCommand() *cli.Command {
@@ -32,10 +26,10 @@ func reportCommand() *cli.Command {
 			}
 			result, err := host.Report(c.Args().First(), reportOptions(c))
 			if err == nil && c.IsSet("tidy") {
-				err = writeTidy(result, c.String("tidy"), c.Args().First())
+				err = result.SaveTidy(c.String("tidy"))
 			}
 			if err == nil && c.IsSet("figures") {
-				err = writeFigures(result, c.String("figures"))
+				err = result.WriteFigures(c.String("figures"))
 			}
 			if err != nil {
 				return err
@@ -43,27 +37,6 @@ func reportCommand() *cli.Command {
 			return show(c, result, func(p *page) { writeResult(p, result) })
 		},
 	}
-}
-
-func writeTidy(result *host.Result, path, dir string) error {
-	if parent := filepath.Dir(path); sameFile(parent, dir) && report.MayWrite(filepath.Base(path)) {
-		return usageError("--tidy %s is a name that the report itself uses: name another file", path)
-	}
-	inputs := store.Files(dir)
-	for _, r := range result.Recommendations() {
-		inputs = append(inputs, r.Source, r.Test)
-	}
-	if err := checkDestination("--tidy", path, inputs...); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, result.WriteTidy)
-}
-
-func writeFigures(result *host.Result, dir string) error {
-	if existing, err := os.Stat(dir); dir == "" || err == nil && !existing.IsDir() {
-		return usageError("--figures cannot be %q: name a folder", dir)
-	}
-	return result.WriteFigures(dir)
 }
 
 func reportOptions(c *cli.Context) host.ReportOptions {

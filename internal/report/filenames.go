@@ -3,6 +3,8 @@ package report
 import (
 	"crypto/sha256"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode"
@@ -11,14 +13,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// longestPart keeps a stem of two parts well within a file name's 255 bytes.
-const longestPart = 90
+// maxNameBytes keeps a stem of two parts well within a file name's 255 bytes.
+const maxNameBytes = 90
 
-// stems holds the file name prefixes that are in use, normalised as by a file system that ignores case.
-type stems map[string]bool
+// usedStems holds the file name prefixes that are in use, normalised as by a file system that ignores case.
+type usedStems map[string]bool
 
 // claim returns a stem for a family's files that has no path separator and that no other family uses.
-func (taken stems) claim(dataset, family string) string {
+func (taken usedStems) claim(dataset, family string) string {
 	base := plainName(dataset)
 	if family != "" {
 		words := strings.NewReplacer(", ", "-", " ", "-").Replace(family)
@@ -39,7 +41,7 @@ func (taken stems) claim(dataset, family string) string {
 func plainName(name string) string {
 	var plain strings.Builder
 	for i, r := range name {
-		if plain.Len() >= longestPart {
+		if plain.Len() >= maxNameBytes {
 			break
 		}
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || i > 0 && (r == '-' || r == '.' || r == ' ') {
@@ -59,3 +61,10 @@ var writtenName = regexp.MustCompile(`(?i)^(report\.html|(runs|summary|overview|
 
 // MayWrite reports whether a report could replace a file of that name.
 func MayWrite(name string) bool { return writtenName.MatchString(name) }
+
+// Replaces reports whether a report in dir could replace the file at a path.
+func Replaces(dir, path string) bool {
+	folder, noFolder := os.Stat(dir)
+	parent, noParent := os.Stat(filepath.Dir(path))
+	return noFolder == nil && noParent == nil && os.SameFile(folder, parent) && MayWrite(filepath.Base(path))
+}

@@ -309,7 +309,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestAFamilyCannotTakeAnotherSetsFiles(t *testing.T) {
-	taken := stems{}
+	taken := usedStems{}
 	got := []string{taken.claim("a", "hidden 8, momentum 0.9"), taken.claim("a-hidden-8-momentum-0.9", "")}
 	if want := []string{"a-hidden-8-momentum-0.9", "a-hidden-8-momentum-0.9-2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -18,11 +18,11 @@ const PageName = "report.html"
 // Folder writes a report's files into a folder, each whole or not at all.
 type Folder struct {
 	dir   string
-	taken stems
+	taken usedStems
 }
 
 // NewFolder returns the Folder for one report in dir.
-func NewFolder(dir string) *Folder { return &Folder{dir, stems{}} }
+func NewFolder(dir string) *Folder { return &Folder{dir, usedStems{}} }
 
 // WriteConclusions writes the tables and the page, which shows the notices under its answer.
 func (f *Folder) WriteConclusions(ctx context.Context, protocol store.Protocol, sweeps []store.Sweep, studies []*study.Study, notices ...string) error {

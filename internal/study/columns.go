@@ -120,24 +120,3 @@ func (c Column) compare(other Column) int {
 	}
 	return cmp.Compare(c.Text(), other.Text())
 }
-
-func settingKey(s mlp.Setting) string {
-	var key []byte
-	for _, c := range Columns(s) {
-		key = strconv.AppendQuote(key, c.Text())
-	}
-	return string(key)
-}
-
-func familyOf(s mlp.Setting) mlp.Setting {
-	s.Batch, s.Rate, s.ScheduleEpochs = 0, 0, 0 // unless --epochs is given, a schedule's length follows the rate
-	return s
-}
-
-func compareFamilies(a, b mlp.Setting) int {
-	return slices.CompareFunc(Columns(familyOf(a)), Columns(familyOf(b)), Column.compare)
-}
-
-func compareSettings(a, b mlp.Setting) int {
-	return cmp.Or(compareFamilies(a, b), cmp.Compare(a.Batch, b.Batch), cmp.Compare(b.Rate, a.Rate), cmp.Compare(a.ScheduleEpochs, b.ScheduleEpochs))
-}

@@ -2,7 +2,6 @@ package study
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -34,14 +33,20 @@ type Group struct {
 
 // families sorts a data set's runs into families and settings. The order of the runs plays no part.
 func (s Scorer) families(runs []*store.Run) []*Family {
+	bySetting := map[string][]*store.Run{}
+	for _, run := range runs {
+		key := run.Key()
+		bySetting[key] = append(bySetting[key], run)
+	}
 	var groups []*Group
 	var settings []mlp.Setting
-	for _, trials := range bySetting(runs) {
-		groups = append(groups, s.group(trials))
-		settings = append(settings, trials[0].Setting)
+	for _, trials := range bySetting {
+		groups, settings = append(groups, s.group(trials)), append(settings, trials[0].Setting)
 	}
 	names := NewNamer(settings)
-	slices.SortStableFunc(groups, func(a, b *Group) int { return names.compareFamilies(a.Setting, b.Setting) })
+	slices.SortFunc(groups, func(a, b *Group) int {
+		return cmp.Or(names.compareFamilies(a.Setting, b.Setting), cmp.Compare(a.Batch, b.Batch), cmp.Compare(b.Rate, a.Rate))
+	})
 	var families []*Family
 	for i, g := range groups {
 		g.label = names.setting(g.Setting, s.parts)
@@ -54,31 +59,20 @@ func (s Scorer) families(runs []*store.Run) []*Family {
 	return families
 }
 
-// bySetting lists each setting's runs by trial. Where an inexact device has repeated a trial, the exact run comes first.
-func bySetting(runs []*store.Run) [][]*store.Run {
-	byKey := map[string][]*store.Run{}
-	for _, run := range runs {
-		key := settingKey(run.Setting)
-		byKey[key] = append(byKey[key], run)
-	}
-	inexact := map[bool]int{true: 1}
-	for _, list := range byKey {
-		slices.SortFunc(list, func(a, b *store.Run) int {
-			return cmp.Or(
-				cmp.Compare(a.Trial, b.Trial),
-				cmp.Compare(inexact[a.State.Inexact], inexact[b.State.Inexact]),
-				cmp.Compare(b.State.Epoch(), a.State.Epoch()),
-				cmp.Compare(a.Device, b.Device))
-		})
-	}
-	return slices.SortedFunc(maps.Values(byKey), func(a, b []*store.Run) int { return compareSettings(a[0].Setting, b[0].Setting) })
-}
-
+// group sorts one setting's runs by trial. Where an inexact device has repeated a trial, the exact run comes first.
 func (s Scorer) group(trials []*store.Run) *Group {
 	runs := make([]*Run, len(trials))
 	for i, stored := range trials {
 		runs[i] = newRun(stored, metric.Of(stored.Setting), s.parts, s.variations)
 	}
+	inexact := map[bool]int{true: 1}
+	slices.SortFunc(runs, func(a, b *Run) int {
+		return cmp.Or(
+			cmp.Compare(a.Trial, b.Trial),
+			cmp.Compare(inexact[a.State.Inexact], inexact[b.State.Inexact]),
+			cmp.Compare(b.State.Epoch(), a.State.Epoch()),
+			cmp.Compare(a.Device, b.Device))
+	})
 	return newGroup(runs, s.parts)
 }
 

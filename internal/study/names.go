@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,8 +59,13 @@ func (n Namer) Family(s mlp.Setting) string {
 	return strings.Join(words, ", ")
 }
 
+// compareFamilies is 0 for settings of one family.
 func (n Namer) compareFamilies(a, b mlp.Setting) int {
-	if order := compareFamilies(a, b); order != 0 || !n.byLength {
+	family := func(s mlp.Setting) []Column {
+		s.Batch, s.Rate, s.ScheduleEpochs = 0, 0, 0 // unless --epochs is given, a schedule's length follows the rate
+		return Columns(s)
+	}
+	if order := slices.CompareFunc(family(a), family(b), Column.compare); order != 0 || !n.byLength {
 		return order
 	}
 	return cmp.Compare(a.ScheduleEpochs, b.ScheduleEpochs)

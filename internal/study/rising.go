@@ -20,8 +20,7 @@ const minRise = safeMargin / 2
 //
 // A setting with a perfect score, or with no run that could go on, is not rising.
 func Rising(runs []*store.Run, parts mlp.Parts) bool {
-	settings := bySetting(runs)
-	return len(settings) > 0 && Scorer{parts: parts}.group(settings[0]).rising()
+	return len(runs) > 0 && Scorer{parts: parts}.group(runs).rising()
 }
 
 func (g *Group) rising() bool {

@@ -2,11 +2,7 @@ package host
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -26,7 +22,7 @@ func (m *Model) empty() bool { return m == nil || m.file == nil }
 
 // LoadModel reads a file that [Model.Save] wrote.
 func LoadModel(path string) (*Model, error) {
-	file, err := readModelFile(path, modelfile.Read)
+	file, err := modelfile.ReadFile(path, modelfile.Read)
 	if err != nil {
 		return nil, err
 	}
@@ -40,24 +36,6 @@ func ReadModel(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	return &Model{file}, nil
-}
-
-func readModelFile[T any](path string, read func(io.Reader) (T, error)) (content T, err error) {
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return content, badInput("%s: there is no such file; name one that `gradsweep fit` or `train` wrote", path)
-	} else if err == nil && info.IsDir() {
-		return content, badInput("%s: this is a folder; name a file that `gradsweep fit` or `train` wrote", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return content, fmt.Errorf("cannot read the model: %w", err)
-	}
-	defer file.Close()
-	content, err = read(file)
-	if errors.Is(err, ErrBadInput) {
-		return content, fmt.Errorf("%s: %w", path, err)
-	}
-	return content, err
 }
 
 // Save writes the model as a safetensors file, which docs/models.md describes.
@@ -123,3 +101,6 @@ func (m *Model) Classes() []string {
 	}
 	return slices.Clone(m.file.Schema.ClassNames())
 }
+
+// FORWARD: use modelfile.ReadFile
+var readModelFile = modelfile.ReadFile[modelfile.Layers]

@@ -66,7 +66,7 @@ func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*T
 func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, initial []float32, err error) {
 	var start modelfile.Layers
 	if options.Init != "" {
-		if start, err = readModelFile(options.Init, modelfile.ReadLayers); err != nil {
+		if start, err = modelfile.ReadFile(options.Init, modelfile.ReadLayers); err != nil {
 			return nil, nil, err
 		}
 		if grid.Hidden == nil {

@@ -121,11 +121,11 @@ func writeFitting(p *page, f *host.Fitting, path string) {
 	p.line("cost: %.3g operations, of a budget of %.3g", float64(f.Counts.Operations), float64(f.Budget))
 
 	writeQuality(p, f.Estimate)
-	const hopeful = "This estimate is a little hopeful, since the same rows chose the mix"
+	const caveat = "This estimate tends to be too good, since the same rows chose the mix"
 	if f.Test == nil {
-		p.line("%s; --test FILE gives a clean one.", hopeful)
+		p.line("%s; --test FILE gives a clean one.", caveat)
 	} else {
-		p.line("%s. The test rows chose nothing.", hopeful)
+		p.line("%s. The test rows chose nothing.", caveat)
 		writeQuality(p, f.Test)
 	}
 	if !beatsConstant(cmp.Or(f.Test, f.Estimate)) {

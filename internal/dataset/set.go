@@ -24,7 +24,7 @@ type Set struct {
 	Source string // a bundled name, an absolute path, or "-"; empty for data from memory
 	Data   *mlp.Data
 	Schema schema.Schema
-	// Hash identifies the encoded inputs, labels or targets, and groups, and not how the file spelt them.
+	// Hash covers the encoded inputs, labels or targets, and groups. It does not depend on how the file spelt them.
 	Hash        string
 	ClassNames  []string // sorted; none in a regression
 	ClassCounts []int

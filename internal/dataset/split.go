@@ -114,7 +114,8 @@ func (s *Set) TrialsContext(ctx context.Context, seed uint64, split [3]float64, 
 	}
 	var trials []*mlp.Trial
 	for index := range n {
-		t := &mlp.Trial{Data: data, Seed: seed, Index: index, Sources: data.Sources}
+		t := &mlp.Trial{Data: data, Seed: seed, Index: index}
+		t.Sources = data.Sources
 		t.Rows, t.Parts = rowsOf(index)
 		if features != nil {
 			s.fitFeatures(ctx, t, features)

@@ -32,7 +32,7 @@ type Options struct {
 	Budget api.Budget
 	Folds  int
 	Seed   uint64
-	// Encodings is nil but in tests.
+	// Encodings is nil except in tests.
 	Encodings []Encoding
 }
 

@@ -15,7 +15,7 @@ import (
 func (s *survey) chooseClass() (*profile, *problem) {
 	candidates := s.candidates()
 	named := filter(candidates, func(p *profile) bool { return namesClass(p.Name) })
-	if len(named) == 0 { // the header outranks a likeness to IDs or dates
+	if len(named) == 0 { // a column with such a name is the class even if it looks like IDs or dates
 		named = filter(s.columns, func(p *profile) bool { return namesClass(p.Name) && p.flag == "" && !p.Unused && !p.namesEachRow() })
 	}
 	switch {
@@ -62,7 +62,7 @@ func filter(profiles []*profile, test func(*profile) bool) []*profile {
 	return slices.DeleteFunc(slices.Clone(profiles), func(p *profile) bool { return !test(p) })
 }
 
-// dropDashes makes a dash or the like a missing class, where the classes are numbers.
+// dropDashes makes a dash or a similar mark a missing class, where the classes are numbers.
 func (p *profile) dropDashes() {
 	if p.words > 0 || p.flag != "" || p.Kind == table.Nominal || p.distinct(numberCell) < 2 {
 		return

@@ -15,8 +15,8 @@ import (
 
 // notices says what the schema assumes, and what in the columns may spoil a result.
 func (s *survey) notices(columns []schema.Column) []string {
-	var mixed, regional, wide, merged []*profile
-	var lookalikes []string
+	var mixed, withNACode, wide, merged []*profile
+	var similar []string
 	for i, c := range columns {
 		p := s.columns[i]
 		if c.Role == api.RoleIgnored {
@@ -26,7 +26,7 @@ func (s *survey) notices(columns []schema.Column) []string {
 			mixed = append(mixed, p)
 		}
 		if p.hasNA && len(c.Categories) > 0 && areShortCodes(c.Categories) {
-			regional = append(regional, p)
+			withNACode = append(withNACode, p)
 		}
 		if c.Width() >= manyCategories {
 			wide = append(wide, p)
@@ -34,10 +34,10 @@ func (s *survey) notices(columns []schema.Column) []string {
 		if c.Type == api.TypeNumeric && p.mergesInFloat32() {
 			merged = append(merged, p)
 		}
-		if notice := p.lookalikeNotice(c.Categories, s.options.Missing); notice != "" && c.Role == api.RoleClass {
-			lookalikes = slices.Insert(lookalikes, 0, notice)
+		if notice := p.similarSpellingsNotice(c.Categories, s.options.Missing); notice != "" && c.Role == api.RoleClass {
+			similar = slices.Insert(similar, 0, notice)
 		} else if notice != "" {
-			lookalikes = append(lookalikes, notice)
+			similar = append(similar, notice)
 		}
 	}
 	notices := s.classNotices(columns[s.class.index].Categories)
@@ -49,16 +49,16 @@ func (s *survey) notices(columns []schema.Column) []string {
 	}
 	about(mixed, func(p *profile) string { return english.Quote(p.notNumbers[0].text) + " in " + p.label() },
 		"numbers are read as categories where words stand among them, such as %s")
-	about(regional, (*profile).label, `"NA" counts as missing in %s, among codes like it (--not-missing NA keeps it)`)
+	about(withNACode, (*profile).label, `"NA" counts as missing in %s, among codes like it (--not-missing NA keeps it)`)
 	about(wide, func(p *profile) string {
 		return fmt.Sprintf("%s makes %d inputs", p.label(), columns[p.index].Width())
 	},
 		"%s, one for each category, which may lower the accuracy (try --ignore "+columnNumbers(wide)+")")
 	about(merged, (*profile).label, "different numbers in %s become equal in float32, which keeps 7 digits (subtract a constant from them)")
-	if more := len(lookalikes) - mostInNotice; more > 0 {
-		lookalikes = append(lookalikes[:mostInNotice], "similar spellings are kept apart in "+english.Count(more, "more column"))
+	if more := len(similar) - mostInNotice; more > 0 {
+		similar = append(similar[:mostInNotice], "similar spellings are kept apart in "+english.Count(more, "more column"))
 	}
-	return append(notices, lookalikes...)
+	return append(notices, similar...)
 }
 
 const (
@@ -125,8 +125,8 @@ func (p *profile) mergesInFloat32() bool {
 	return lost > 0 && 10*lost >= len(numbers)
 }
 
-// lookalikeNotice names the first categories that are spelt almost alike, or is empty.
-func (p *profile) lookalikeNotice(categories, missingMarks []string) string {
+// similarSpellingsNotice names the first categories that are spelt almost alike, or is empty.
+func (p *profile) similarSpellingsNotice(categories, missingMarks []string) string {
 	seen := map[string]string{}
 	for _, mark := range missingMarks {
 		seen[p.decimal.SimilarKey(mark)] = mark

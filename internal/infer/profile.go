@@ -16,7 +16,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
-// profile is what the first pass learns of a column.
+// profile holds what a pass over the rows has learnt of one column.
 type profile struct {
 	table.Column
 	index   int
@@ -26,7 +26,7 @@ type profile struct {
 	decimal table.Decimal
 	missing *table.MissingRule
 
-	numbers, words int          // cells; a dash or the like is neither until the type is known
+	numbers, words int          // cells; a dash or a similar mark counts as neither until the type is known
 	notNumbers     []placedCell // the first few different words and infinities
 	ambiguous      placedCell   // the first number whose value depends on the decimal mark
 	hasNA          bool         // "NA" was taken as missing
@@ -37,7 +37,7 @@ type profile struct {
 	mostValues    int
 	counted       int // cells counted in values
 	tooManyValues bool
-	// allRows is set once there are too many values, in a column whose type or role depends on them.
+	// allRows is set once there are too many values, if the column's type or role depends on the later rows.
 	allRows      *allRowsSummary
 	needsAllRows bool
 }
@@ -209,7 +209,8 @@ func (p *profile) holdsWords() bool {
 	return p.words > p.numbers || p.hasManyWords()
 }
 
-// fewValues is the most different numbers that can be categories beside a word, and the most different words that can be typing errors.
+// A column with numbers and words may be categories if it has up to fewValues different numbers,
+// and may be numbers with typing errors if it has up to fewValues different words.
 const fewValues = 10
 
 // hasManyWords reports whether a column has too many different words for them to be typing errors among its numbers.

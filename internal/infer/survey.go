@@ -25,7 +25,7 @@ type survey struct {
 	classProblem *problem // another column is as likely
 }
 
-// fewRows is the number of rows under which values that all differ say nothing about a column.
+// With fewer than fewRows rows, it means nothing that all the values of a column differ.
 const fewRows = 10
 
 // surveyTable profiles a table and finds its class. It reads the table again if a column
@@ -70,7 +70,7 @@ func (p *profile) isLabel(cell string) bool {
 	return p.values[cell] != nil
 }
 
-// needsAnotherPass reports whether a column stopped counting its values as a numeric one does, yet has many words.
+// needsAnotherPass reports whether a column stopped counting its values because it seemed numeric, but then had many words.
 func (p *profile) needsAnotherPass() bool {
 	return p.tooManyValues && p.allRows == nil && p.words > fewValues && p.flag == "" && p.Kind == table.Undeclared
 }

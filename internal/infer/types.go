@@ -22,13 +22,13 @@ const manyValues = 20
 
 // inputColumn gives a type to a column that feeds the network, or says why it cannot.
 func (s *survey) inputColumn(p *profile) (schema.Column, *problem) {
-	asked := p.flag == "--nominal" || p.Kind == table.Nominal
+	isNominal := p.flag == "--nominal" || p.Kind == table.Nominal
 	switch {
-	case p.flag == "--numeric", p.counted == 0, !asked && (p.Kind == table.Numeric || p.words == 0 || p.hasStrayWords()):
+	case p.flag == "--numeric", p.counted == 0, !isNominal && (p.Kind == table.Numeric || p.words == 0 || p.hasStrayWords()):
 		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleInput}, s.checkNumbers(p)
 	case p.tooManyValues:
 		return schema.Column{}, settledByIgnoring(p, s.fault(p, fmt.Sprintf("%s has more than the limit of %d categories", p.label(), table.MaxCategories), fmt.Sprintf("leave it out with --ignore %d", p.index+1)))
-	case !asked && p.tooVariedForCategories() && p.holdsAmountsWithUnits():
+	case !isNominal && p.tooVariedForCategories() && p.holdsAmountsWithUnits():
 		return schema.Column{}, settledByIgnoring(p, s.fault(p,
 			fmt.Sprintf("%s has %d values such as %s, which look like amounts with units", p.label(), len(p.values), english.Quote(p.notNumbers[0].text)),
 			fmt.Sprintf("make them plain numbers, leave them out with --ignore %d, or take them as categories with --nominal %[1]d", p.index+1)))
@@ -36,7 +36,7 @@ func (s *survey) inputColumn(p *profile) (schema.Column, *problem) {
 	return schema.Column{Name: p.Name, Type: api.TypeNominal, Role: api.RoleInput, Categories: p.categories()}, nil
 }
 
-// hasStrayWords tells a column of numbers with typing errors in it from categories such as 0, 1 and "3+", and from codes.
+// hasStrayWords reports whether a column holds numbers with a few typing errors, and not codes or categories such as 0, 1 and "3+".
 func (p *profile) hasStrayWords() bool {
 	numbers, words := p.distinct(numberCell), p.distinct(wordCell)
 	switch {
@@ -52,7 +52,7 @@ func (p *profile) tooVariedForCategories() bool {
 	return len(p.values) > manyValues || p.counted >= fewRows && p.nearlyUnique()
 }
 
-// holdsAmountsWithUnits tells "5 kg" and "80 g" from codes such as 12A to 12F, which have more endings.
+// holdsAmountsWithUnits is true for "5 kg" and "80 g", and false for codes such as 12A to 12F, which have more endings.
 func (p *profile) holdsAmountsWithUnits() bool {
 	const mostUnits = 3
 	if !p.wordsMatch(amountWithUnit, 0) {

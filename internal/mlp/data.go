@@ -5,31 +5,9 @@ type Data struct {
 	Inputs, Classes int
 	Raw             []float32 // rows by inputs; NaN is a missing cell
 	Labels          []int32   // each row's class, from 0
-	// Targets is nil but in a regression, which has one output, and 0 for every label.
+	// Targets is nil except in a regression, which has one output, and 0 for every label.
 	Targets []float32
 	Sources []Source // FORWARD: use Trial.Sources
-}
-
-// Source says where an encoded input comes from.
-type Source struct {
-	// Input is its index among the inputs that were read.
-	Input int `json:"input"`
-	// Gap says that it is 1 where that input is missing and otherwise 0, and not a copy.
-	Gap bool `json:"gap,omitempty"`
-}
-
-// Expand writes the encoded inputs of a row as it was read.
-func Expand(inputs, row []float32, sources []Source) {
-	for i, source := range sources {
-		switch raw := row[source.Input]; {
-		case !source.Gap:
-			inputs[i] = raw
-		case raw != raw:
-			inputs[i] = 1
-		default:
-			inputs[i] = 0
-		}
-	}
 }
 
 // Row returns one row's raw inputs.
@@ -51,7 +29,7 @@ func (s Span) Len() int { return s.To - s.From }
 // Rows is the size of all three parts.
 func (p Parts) Rows() int { return p.Train + p.Holdout + p.Test }
 
-// HoldoutSpan locates the rows behind the hold-out curve: the training rows if none are held out.
+// HoldoutSpan locates the hold-out rows, or the training rows if none are held out.
 func (p Parts) HoldoutSpan() Span {
 	if p.Holdout == 0 {
 		return Span{0, p.Train}
@@ -70,13 +48,9 @@ type Trial struct {
 	Parts Parts
 	// Rows maps a position to a row of Data: training rows, then hold-out rows, then test rows.
 	Rows []int32
-	// An input is (raw - Offset) * Factor, with Fill standing in for a missing raw value.
-	Offset, Factor, Fill []float32
-	Sources              []Source
-	// Low and High, unless they are nil, then limit each input.
-	Low, High []float32
-	// A regression learns each target less TargetMean, over TargetSpread. StandardiseTargets sets all of these.
-	TargetMean, TargetSpread        float64
+	// If the Scaling has Sources, Data is a copy that they have already expanded.
+	Scaling
+	// StandardiseTargets sets these in a regression.
 	targetLabels                    []int32
 	holdoutVariation, testVariation float64
 	// KeepOrder says that no epoch shuffles the training rows.
@@ -86,29 +60,6 @@ type Trial struct {
 // Pattern writes the scaled inputs at a position into inputs, and returns the label.
 func (t *Trial) Pattern(position int, inputs []float32) int {
 	row := int(t.Rows[position])
-	Scale(inputs, t.Data.Row(row), t.Offset, t.Factor, t.Fill)
-	Clamp(inputs, t.Low, t.High)
+	t.scale(inputs, t.Data.Row(row))
 	return int(t.Labels()[row])
-}
-
-// Scale turns a row's raw values into inputs, for training and prediction alike.
-func Scale(inputs, row, offset, factor, fill []float32) {
-	for i, raw := range row {
-		if raw != raw {
-			raw = fill[i]
-		}
-		inputs[i] = (raw - offset[i]) * factor[i]
-	}
-}
-
-// Clamp keeps scaled inputs within their limits, if they have any. NaN becomes the lower limit.
-func Clamp(inputs, low, high []float32) {
-	for i, least := range low {
-		if !(inputs[i] > least) {
-			inputs[i] = least
-		}
-		if !(inputs[i] < high[i]) {
-			inputs[i] = high[i]
-		}
-	}
 }

@@ -18,7 +18,7 @@ func (m *Model) check(classes []string) (err error) {
 		return damaged("its classes are not those of its encoding")
 	}
 	for _, s := range m.Scalings {
-		err = cmp.Or(err, s.check(m.Schema.Inputs(), m.Schema.Regression()))
+		err = cmp.Or(err, checkScaling(s, m.Schema.Inputs(), m.Schema.Regression()))
 	}
 	var shares float64
 	for _, member := range m.Members {
@@ -30,7 +30,7 @@ func (m *Model) check(classes []string) (err error) {
 	return err
 }
 
-func (s Scaling) check(rawInputs int, regression bool) error {
+func checkScaling(s mlp.Scaling, rawInputs int, regression bool) error {
 	inputs := rawInputs
 	if s.Sources != nil {
 		inputs = len(s.Sources)

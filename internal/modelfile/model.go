@@ -47,7 +47,7 @@ var checkedKeys = [...][]string{
 type Model struct {
 	Schema   schema.Schema
 	Members  []Member
-	Scalings []Scaling
+	Scalings []mlp.Scaling
 }
 
 // Member is one network of a model.
@@ -59,26 +59,12 @@ type Member struct {
 	Scaling    int     `json:"scaling"` // an index into the model's
 }
 
-// Scaling is that of an [mlp.Trial], with the Sources of its data.
-type Scaling struct {
-	Offset []float32 `json:"offset"`
-	Factor []float32 `json:"factor"`
-	Fill   []float32 `json:"fill"`
-
-	Low          []float32    `json:"low,omitempty"`
-	High         []float32    `json:"high,omitempty"`
-	Sources      []mlp.Source `json:"sources,omitempty"`
-	TargetMean   float64      `json:"target_mean,omitempty"`
-	TargetSpread float64      `json:"target_spread,omitempty"`
-}
-
 // OfRun returns the model of a run's best weights.
 func OfRun(s schema.Schema, job *mlp.Job) *Model {
-	t := job.Trial
 	return &Model{
 		Schema:   s,
 		Members:  []Member{{Layers: Layers{job.Network(), job.BestWeights}, Activation: job.Activation, Loss: job.Loss, Share: 1}},
-		Scalings: []Scaling{{t.Offset, t.Factor, t.Fill, t.Low, t.High, t.Sources, t.TargetMean, t.TargetSpread}},
+		Scalings: []mlp.Scaling{job.Trial.Scaling},
 	}
 }
 
@@ -86,7 +72,7 @@ func OfRun(s schema.Schema, job *mlp.Job) *Model {
 func (m *Model) Add(other *Model, share float64) {
 	for _, member := range other.Members {
 		scaling := other.Scalings[member.Scaling]
-		member.Scaling = slices.IndexFunc(m.Scalings, func(known Scaling) bool { return reflect.DeepEqual(known, scaling) })
+		member.Scaling = slices.IndexFunc(m.Scalings, func(known mlp.Scaling) bool { return reflect.DeepEqual(known, scaling) })
 		if member.Scaling < 0 {
 			member.Scaling, m.Scalings = len(m.Scalings), append(m.Scalings, scaling)
 		}
@@ -190,7 +176,7 @@ func (h *header) version() (int, error) {
 
 func (h *header) decodeMembers(version int, m *Model) error {
 	if version == 1 {
-		m.Members, m.Scalings = []Member{{Activation: h.metadata[activationKey], Loss: h.metadata[lossKey], Share: 1}}, make([]Scaling, 1)
+		m.Members, m.Scalings = []Member{{Activation: h.metadata[activationKey], Loss: h.metadata[lossKey], Share: 1}}, make([]mlp.Scaling, 1)
 		return h.decode(scalingKey, &m.Scalings[0])
 	}
 	return cmp.Or(h.decode(membersKey, &m.Members), h.decode(scalingsKey, &m.Scalings))

@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -109,4 +112,23 @@ func writeFile(w io.Writer, h *header, values []float32) error {
 	}
 	_, err = w.Write(file)
 	return err
+}
+
+// ReadFile applies Read or ReadLayers to a file, and names the file in its errors.
+func ReadFile[T any](path string, read func(io.Reader) (T, error)) (content T, err error) {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return content, badinput.New("%s: there is no such file; name one that `gradsweep fit` or `train` wrote", path)
+	} else if err == nil && info.IsDir() {
+		return content, badinput.New("%s: this is a folder; name a file that `gradsweep fit` or `train` wrote", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return content, fmt.Errorf("cannot read the model: %w", err)
+	}
+	defer file.Close()
+	content, err = read(file)
+	if errors.Is(err, badinput.Err) {
+		return content, fmt.Errorf("%s: %w", path, err)
+	}
+	return content, err
 }

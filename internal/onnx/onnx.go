@@ -93,8 +93,8 @@ func (g *graph) readColumns(s schema.Schema) (cells string, raw []rawInput) {
 	return g.applyWith("Concat", columns, acrossRow), raw
 }
 
-// scale makes a network's inputs from the cells.
-func (g *graph) scale(cells string, raw []rawInput, s modelfile.Scaling) string {
+// scale makes a network's inputs from the cells, as [mlp.Scaling.Apply] does from a row.
+func (g *graph) scale(cells string, raw []rawInput, s mlp.Scaling) string {
 	inputs := len(s.Offset)
 	from, category, isNumber, fill := make([]int64, inputs), make([]float32, inputs), make([]bool, inputs), slices.Clone(s.Fill)
 	for i := range inputs {
@@ -129,7 +129,7 @@ func (g *graph) network(values string, member modelfile.Member) string {
 	return values
 }
 
-func (g *graph) outputLayer(sums, loss string, s modelfile.Scaling) string {
+func (g *graph) outputLayer(sums, loss string, s mlp.Scaling) string {
 	switch loss {
 	case api.CrossEntropy:
 		return g.applyWith("Softmax", []string{sums}, acrossRow)

@@ -61,8 +61,8 @@ func (c *Constant) Saved() *modelfile.Model {
 		member.Loss = api.MSE
 	}
 	zero := []float32{0}
-	scaling := modelfile.Scaling{Offset: zero, Factor: zero, Fill: zero, Sources: []mlp.Source{{Gap: true}}, TargetMean: c.mean, TargetSpread: c.spread}
-	return &modelfile.Model{Schema: c.schema, Members: []modelfile.Member{member}, Scalings: []modelfile.Scaling{scaling}}
+	scaling := mlp.Scaling{Offset: zero, Factor: zero, Fill: zero, Sources: []mlp.Source{{Gap: true}}, TargetMean: c.mean, TargetSpread: c.spread}
+	return &modelfile.Model{Schema: c.schema, Members: []modelfile.Member{member}, Scalings: []mlp.Scaling{scaling}}
 }
 
 // logarithm sums the series of 2 atanh((m-1)/(m+1)). math.Log differs between processors in its last bit.

@@ -47,26 +47,19 @@ type Prediction struct {
 }
 
 func (p *networkMix) Predict(raw []float32) Prediction {
-	for i, s := range p.model.Scalings {
-		inputs, values := p.inputs[i], raw
-		if s.Sources != nil {
-			mlp.Expand(inputs, raw, s.Sources)
-			values = inputs
-		}
-		mlp.Scale(inputs, values, s.Offset, s.Factor, s.Fill)
-		mlp.Clamp(inputs, s.Low, s.High)
+	for i := range p.model.Scalings {
+		p.model.Scalings[i].Apply(p.inputs[i], raw)
 	}
 	clear(p.mixed)
 	made := Prediction{Outputs: p.mixed, Finite: true}
 	for i, member := range p.model.Members {
 		class, finite := p.networks[i].Classify(p.inputs[member.Scaling], p.own)
 		made.Class, made.Finite = class, made.Finite && finite
-		// Each product is converted, so that it is never fused with the sum.
-		if s := &p.model.Scalings[member.Scaling]; member.Loss == api.MSE {
-			p.own[0] = float32(float64(float64(p.own[0])*s.TargetSpread) + s.TargetMean)
+		if member.Loss == api.MSE {
+			p.own[0] = p.model.Scalings[member.Scaling].Value(p.own[0])
 		}
 		for unit, output := range p.own {
-			p.mixed[unit] += float32(member.Share * output)
+			p.mixed[unit] += float32(member.Share * output) // converted, so that it is never fused
 		}
 	}
 	// One network's class comes from its sums, as in training, since its scores may round to a tie.

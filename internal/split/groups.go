@@ -53,27 +53,27 @@ func MostFolds(s *dataset.Set) int { return len(groupsOf(s, firstRows(s.OwnRows(
 // with a share is empty. There must be as many groups as such parts.
 func (o Options) divide(s *dataset.Set, groups []group, shares []float64, stream mlp.Stream) [][]int32 {
 	parts := make([][]int32, len(shares))
-	var open []int
+	var used []int
 	var weights []float64
 	for part, share := range shares {
 		if share > 0 {
-			open, weights = append(open, part), append(weights, share)
+			used, weights = append(used, part), append(weights, share)
 		}
 	}
 	divided := cutInOrder(groups, weights)
 	if !o.KeepOrder {
-		divided = deal(groups, weights, s.Data.Classes, stream)
+		divided = dealByClass(groups, weights, s.Data.Classes, stream)
 	}
-	for i, part := range open {
+	for i, part := range used {
 		slices.Sort(divided[i])
 		parts[part] = divided[i]
 	}
 	return parts
 }
 
-// deal takes the groups of one class after another, in a random order. Each goes to the part
+// dealByClass takes the groups of one class after another, in a random order. Each goes to the part
 // that has the least of that class for its share and, among equals, the fewest rows.
-func deal(groups []group, shares []float64, classes int, stream mlp.Stream) [][]int32 {
+func dealByClass(groups []group, shares []float64, classes int, stream mlp.Stream) [][]int32 {
 	byClass := make([][]int32, classes)
 	for i, g := range groups {
 		byClass[g.class] = append(byClass[g.class], int32(i))

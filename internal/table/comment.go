@@ -13,8 +13,8 @@ func cutComment(text string) (rest string, found bool) {
 	return text, false
 }
 
-// readsAsComment reports whether a line starts with a comment mark, and either goes
-// on as comments do or has too few cells for the table. "#ff0000,1,a" does not.
+// readsAsComment reports whether a line starts with a comment mark, and either continues
+// with a space or a #, or has too few cells for the table. "#ff0000,1,a" does not.
 func readsAsComment(text string, cells, width int) bool {
 	rest, found := cutComment(text)
 	return found && (cells < width || strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "#"))
@@ -24,7 +24,7 @@ func (s sample) isComment(r row) bool {
 	return r.comment && readsAsComment(r.text, len(r.cells), s.width)
 }
 
-// commentRule tells comments from rows that merely start like one, such as "% cover,0.9,a".
+// commentRule distinguishes comments from rows that merely start like one, such as "% cover,0.9,a".
 type commentRule struct {
 	splitter *splitter // reads no further lines
 	numeric  []bool    // the columns in which the sample has numbers, and no word after the first of them

@@ -20,15 +20,15 @@ type markEvidence struct {
 // Number reads a cell of the last row, in a column counted from 1. It reports false for a word.
 // A number whose value the file leaves in doubt is an error.
 func (t *Table) Number(column int, cell string) (value float64, ok bool, err error) {
-	doubted := t.marks.ownThousands.number > 0
-	if value, ok := parseShort(cell, t.Decimal.mark()); ok && t.Decimal != Undecided && !doubted {
+	ownMarkGroupsDigits := t.marks.ownThousands.number > 0
+	if value, ok := parseShort(cell, t.Decimal.mark()); ok && t.Decimal != Undecided && !ownMarkGroupsDigits {
 		return value, true, nil
 	}
 	value, reading := t.Decimal.Parse(cell)
 	switch {
 	case reading == Ambiguous:
 		return 0, false, t.Fault(column, AmbiguousCause(cell), "give --decimal comma or --decimal point")
-	case reading == Number && t.marks.decimal.number > 0 && (doubted || !t.Decimal.IsPlain(cell)):
+	case reading == Number && t.marks.decimal.number > 0 && (ownMarkGroupsDigits || !t.Decimal.IsPlain(cell)):
 		err = t.checkMarks(column, cell)
 	}
 	return value, reading == Number, err
@@ -67,11 +67,11 @@ func (t *Table) checkMarks(column int, cell string) error {
 	return t.bothMarks(column, m.otherDecimal, m.otherThousands, fmt.Sprintf("%s if that %q stands between thousands", flag, otherMark))
 }
 
-// bothMarks is the fault of a doubtful cell, in a file where a witness has the other mark before its decimals.
-func (t *Table) bothMarks(column int, witness, doubtful line, flagValue string) error {
+// bothMarks refuses a cell that can be read in two ways, in a file where another cell, the example, has the other decimal mark.
+func (t *Table) bothMarks(column int, example, doubtful line, flagValue string) error {
 	place := func(l line) string { return fmt.Sprintf("%s on line %d", english.Quote(l.text), l.number) }
 	return t.Fault(column,
-		fmt.Sprintf("the file has both decimal marks, as in %s and %s, so %s can be read in two ways", place(t.marks.decimal), place(witness), place(doubtful)),
+		fmt.Sprintf("the file has both decimal marks, as in %s and %s, so %s can be read in two ways", place(t.marks.decimal), place(example), place(doubtful)),
 		"save it with one decimal mark, or give --decimal "+flagValue)
 }
 

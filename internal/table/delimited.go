@@ -59,19 +59,19 @@ func isMarkup(first string) bool {
 // findHeader names the columns, and moves to the first row of data.
 func (d *delimited) findHeader(s sample, start int, o Options) error {
 	top := s.rows[start]
-	var kind verdict
+	var kind rowKind
 	switch o.Header {
 	case "yes":
 		kind = isHeader
 	case "no":
 		kind = isData
 	default:
-		kind = s.judge(top.cells, s.rows[start+1:], o.Expect)
+		kind = s.classifyRow(top.cells, s.rows[start+1:], o.Expect)
 	}
 	if kind == unclear {
 		return d.Fault(0, "the row "+english.Quote(top.text)+" could be column names or data", "give --header yes or --header no")
 	}
-	if o.Header != "no" && s.judge(top.cells, s.rows[start+1:], o.Expect) == isData {
+	if o.Header != "no" && s.classifyRow(top.cells, s.rows[start+1:], o.Expect) == isData {
 		if d.header = s.commentedHeader(start); d.header != nil {
 			kind, s.rows[start-1].holdsHeader = isData, true
 		}
@@ -101,7 +101,7 @@ func (d *delimited) findHeader(s sample, start int, o Options) error {
 }
 
 // skipTitles moves to the row at start, past any titles and comments.
-func (d *delimited) skipTitles(s sample, start int, kind verdict) error {
+func (d *delimited) skipTitles(s sample, start int, kind rowKind) error {
 	titles := slices.DeleteFunc(slices.Clone(s.rows[:start]), func(r row) bool { return r.comment })
 	for _, r := range titles {
 		// With no header below it, a row of many cells is a damaged row or header rather than a title.

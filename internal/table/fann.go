@@ -37,7 +37,7 @@ func parseFANNCounts(fields []string) (c fannCounts, ok bool) {
 	return c, true
 }
 
-// looksLikeFANN tells a FANN file from a table whose first row happens to be three whole numbers.
+// looksLikeFANN distinguishes a FANN file from a table whose first row happens to be three whole numbers.
 func (t *Table) looksLikeFANN(restart func() (*lines, error)) (bool, error) {
 	head := t.lines.ahead
 	c, ok := parseFANNCounts(strings.Fields(head[0].text))

@@ -6,11 +6,11 @@ import (
 	"strings"
 )
 
-// verdict says what the first row of a table is.
-type verdict int
+// rowKind says what the first row of a table is.
+type rowKind int
 
 const (
-	unclear verdict = iota
+	unclear rowKind = iota
 	isHeader
 	isData
 )
@@ -30,7 +30,7 @@ func (s sample) start() int {
 		if s.startsData(r) {
 			break
 		}
-		if !r.comment && s.isFull(r) && !slices.Equal(above, r.cells) && (filled(r.cells) > filled(above) || s.separator == blanks) && s.namesNumbers(below) {
+		if !r.comment && s.isFull(r) && !slices.Equal(above, r.cells) && (filled(r.cells) > filled(above) || s.separator == blanks) && s.headsNumericColumns(below) {
 			first = below
 		}
 	}
@@ -47,8 +47,8 @@ func (s sample) startsData(r row) bool {
 	return isNumber(r.cells[0]) && (s.separator != blanks || 2*count(r.cells, isWord) <= len(r.cells)) || 2*count(r.cells, isNumber) > s.width
 }
 
-// namesNumbers reports whether there are columns of numbers below a row, and the row has no number above any of them.
-func (s sample) namesNumbers(index int) bool {
+// headsNumericColumns reports whether there are columns of numbers below a row, and the row has no number above any of them.
+func (s sample) headsNumericColumns(index int) bool {
 	v := s.vote(s.rows[index].cells, s.rows[index+1:])
 	return v.wordsOverNumbers > 0 && len(v.numbersOverNumbers) == 0
 }
@@ -108,8 +108,8 @@ func (s sample) vote(cells []string, below []row) votes {
 	return v
 }
 
-// judge says whether cells are the header of the rows below. expect names the columns of a model, if there is one.
-func (s sample) judge(cells []string, below []row, expect []string) verdict {
+// classifyRow says whether cells are the header of the rows below. expect names the columns of a model, if there is one.
+func (s sample) classifyRow(cells []string, below []row, expect []string) rowKind {
 	expected := map[string]bool{}
 	for _, name := range expect {
 		expected[name] = name != ""
@@ -123,7 +123,7 @@ func (s sample) judge(cells []string, below []row, expect []string) verdict {
 	case v.keyword, v.wordsOverNumbers > len(numbers) && v.wordsOverNumbers >= v.knownWords:
 		return isHeader
 	case len(numbers) >= 3 && v.knownWords == 0 && numbered(numbers) && len(below) > 0:
-		return judgeNumbered(v, below)
+		return classifyNumberedRow(v, below)
 	case len(numbers) >= 3 && v.knownWords == 0 && v.newWords+v.wordsOverNumbers > 0 && rising(numbers):
 		return unclear // a header of years or wavelengths, or the only row of a class
 	case len(numbers) > 0, v.knownWords > v.newWords:
@@ -138,8 +138,8 @@ func (s sample) judge(cells []string, below []row, expect []string) verdict {
 	return unclear
 }
 
-// judgeNumbered decides whether a row of 0, 1, 2... is the default header of pandas. Above small integers it is unclear.
-func judgeNumbered(v votes, below []row) verdict {
+// classifyNumberedRow decides whether a row of 0, 1, 2... is the default header of pandas. Above small integers it is unclear.
+func classifyNumberedRow(v votes, below []row) rowKind {
 	fractions := slices.ContainsFunc(below, func(r row) bool {
 		return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.ContainsAny(cell, ".,") && isNumber(cell) })
 	})
@@ -180,7 +180,7 @@ func (s sample) commentedHeader(start int) []string {
 	if err != nil || len(cells) != s.width || filled(cells) < s.width {
 		return nil
 	}
-	if s.judge(cells, s.rows[start:], nil) == isHeader {
+	if s.classifyRow(cells, s.rows[start:], nil) == isHeader {
 		return cells
 	}
 	return nil

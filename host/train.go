@@ -20,8 +20,7 @@ type TrainOptions struct {
 	Machine
 	// Init names a safetensors file whose tensors are the initial weights.
 	// If the grid's Hidden is nil, the file gives the widths too.
-	Init      string
-	NoShuffle bool // FORWARD: use Grid.NoShuffle
+	Init string
 }
 
 // Training is what [Train] made. Its JSON is what the command prints.
@@ -73,7 +72,7 @@ func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, i
 			grid.Hidden = [][]int{start.Network[1 : len(start.Network)-1]}
 		}
 	}
-	grid.Trials, grid.NoShuffle = 1, grid.NoShuffle || options.NoShuffle
+	grid.Trials = 1
 	if err := parameter.CheckSingle(grid); err != nil {
 		return nil, nil, err
 	}

@@ -59,7 +59,7 @@ func predict(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		return printJSON(evaluation)
+		return host.WriteJSON(os.Stdout, evaluation)
 	}
 	if evaluation != nil {
 		var p page

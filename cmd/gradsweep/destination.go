@@ -1,8 +1,0 @@
-package main
-
-import (
-	"github.com/gradsweep/gradsweep/host"
-)
-
-// FORWARD: use host.CheckDestination
-var checkDestination = host.CheckDestination

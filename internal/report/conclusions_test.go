@@ -133,13 +133,15 @@ func TestANegativeR2IsShownEverywhere(t *testing.T) {
 	from := sameRuns([]*store.Run{studytest.Regression(1, 0, 400, -0.1, -2.5, -0.25), studytest.Regression(0.1, 0, 400, -0.1, 0.5)})
 	from.datasets = []store.Dataset{studytest.RegressionSet}
 	files := written(t, t.TempDir(), from, study.Options{})
-	mustSay(t, files["terminal.txt"], "R² %", "on-line 1 -25.00 -250.0", "cut off at 100%")
+	mustSay(t, files["terminal.txt"], "R² %", "on-line 1 -25.00 -250 never", "cut off at 100%")
 	mustSay(t, files[PageName], "<td>-25.00</td>", "Values under -100% are drawn at the bottom edge")
 	mustSay(t, files["runs.csv"], "holdout_r2,test_r2", ",-250.0000,-250.0000,")
 	mustSay(t, files["summary.csv"], "peak_r2", ",-25.0000,2,")
 	mustSay(t, files["set-raw.csv"], ",2,-25.0000,", ",-25.00,")
 	mustSay(t, files["tidy.csv"], "holdout_r2", ",-10.0000,-10.0000,")
 
-	from.runs = func(string) []*store.Run { return []*store.Run{studytest.Regression(1, 0, 400, -4, -9)} }
+	from.runs = func(string) []*store.Run {
+		return []*store.Run{studytest.Regression(1, 0, 400, -4, -9), studytest.Diverged(studytest.Regression(2, 0, 400, -4, -9))}
+	}
 	mustSay(t, written(t, t.TempDir(), from, study.Options{})["terminal.txt"], "are estimates", "no setting's mean hold-out R² is better than 0.")
 }

@@ -121,9 +121,6 @@ func axisName(name string, m metric.Metric) string {
 	return name + " (" + m.Unit() + ")"
 }
 
-// lowestDrawn keeps a hugely negative R² from flattening the other curves.
-const lowestDrawn = -1
-
 func scoreChart(s *study.Study, x string) chart.Lines {
 	l := chart.Lines{
 		X:     chart.Axis{Label: x, Log: true},
@@ -138,7 +135,7 @@ func scoreChart(s *study.Study, x string) chart.Lines {
 func curvePoints(m metric.Metric, l *chart.Lines, r *study.Result, x func(study.Point) float64, withSpread bool) []chart.Point {
 	points := make([]chart.Point, len(r.Curve))
 	low, high := m.Range()
-	bottom, top := m.Shown(max(low, lowestDrawn)), m.Shown(high)
+	bottom, top := m.Shown(max(low, hopeless)), m.Shown(high)
 	for i, p := range r.Curve {
 		points[i] = chart.Point{X: x(p), Y: m.Shown(p.Score), Marked: p.Epoch == r.SafeEpoch}
 		if withSpread {
@@ -182,7 +179,7 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 		f.Caption += " A run counts as zero from the epoch at which it diverged."
 	}
 	if slices.ContainsFunc(drawn, leavesChart) {
-		f.Caption += " Values under " + s.Metric.Text(lowestDrawn, 0) + " are drawn at the bottom edge."
+		f.Caption += " Values under " + s.Metric.Text(hopeless, 0) + " are drawn at the bottom edge."
 	}
 	if s.Options.Searched {
 		f.Caption += " Of the rates that the search tried, only the best and its neighbours are drawn."
@@ -194,7 +191,7 @@ func curvesFigure(s *study.Study, families [][]*study.Result) figure {
 }
 
 func leavesChart(r *study.Result) bool {
-	return slices.ContainsFunc(r.Curve, func(p study.Point) bool { return p.Score < lowestDrawn })
+	return slices.ContainsFunc(r.Curve, func(p study.Point) bool { return p.Score < hopeless })
 }
 
 func logChart(title, x, y string) chart.Lines {

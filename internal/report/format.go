@@ -18,6 +18,17 @@ const none = "-"
 // Scores have rough decimals, or fine ones where the reader must see which side of the safe score a peak is on.
 const rough, fine = 1, 2
 
+// A score under hopeless, which only R² can be, gets no room: it would flatten a chart's other curves, and widen a table.
+const hopeless = -1
+
+// scoreCell leaves the decimals off a hopeless score.
+func scoreCell(m metric.Metric, score float64, decimals int) string {
+	if score < hopeless {
+		decimals = 0
+	}
+	return m.Number(score, decimals)
+}
+
 // withUnit heads a column of scores, as in "peak %".
 func withUnit(name string, m metric.Metric) string { return english.Join(" ", name, m.Unit()) }
 

@@ -70,7 +70,7 @@ func miniBatchTable(s *study.Study, b *study.BatchTable, maxRates int) *table {
 			if r != nil {
 				peak = r.Peak.Value
 			}
-			cells = append(cells, s.Metric.Number(peak, fine))
+			cells = append(cells, scoreCell(s.Metric, peak, fine))
 		}
 		cells = append(cells, rateText(size.Large.Rate), safeEpochs(size.Large), bounded(size.Times, size.Bound), estimate(size.SlowDown))
 		if b.Scaling != nil {

@@ -29,7 +29,8 @@ func (a answer) String() string { return english.Join(" ", a.Advice, a.Reasons, 
 func answerFor(s *study.Study) answer {
 	name := s.Dataset.Name
 	if s.Recommended == nil {
-		if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged > 0 }) {
+		someDiverged := slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged > 0 })
+		if someDiverged && !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged < r.Trials }) {
 			return answer{"On " + name + ", every run that trained has diverged:", "try smaller rates.", ""}
 		}
 		return answer{"For " + name + ", there is nothing to recommend yet:",

@@ -84,7 +84,7 @@ func terminalSettings(s *study.Study) *table {
 			}
 		}
 		return slices.Concat(
-			[]string{symbols, batchText(r.Batch, s), rateText(r.Rate), s.Metric.Number(r.Peak.Value, fine), plusMinus(s.Metric, r.Test)},
+			[]string{symbols, batchText(r.Batch, s), rateText(r.Rate), scoreCell(s.Metric, r.Peak.Value, fine), plusMinus(s.Metric, r.Test)},
 			costCells(r.EpochsToSafe, r.CrossingsToSafe),
 			[]string{short(float64(r.Epochs)), short(float64(r.Crossings)), wallTime(r.Seconds, r.Packed), shortDevice(r)})
 	})
@@ -145,8 +145,8 @@ func pageSettings(s *study.Study) *table {
 
 // plusMinus gives the interval's longer arm, since the other may be cut off at an end of the metric's range.
 func plusMinus(m metric.Metric, i study.Interval) string {
-	if math.IsNaN(i.Low) {
-		return m.Number(i.Mean, rough)
+	if math.IsNaN(i.Low) || i.Mean < hopeless {
+		return scoreCell(m, i.Mean, rough)
 	}
 	return fmt.Sprintf("%s ±%4s", m.Number(i.Mean, rough), m.Number(max(i.High-i.Mean, i.Mean-i.Low), rough))
 }

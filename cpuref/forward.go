@@ -44,11 +44,7 @@ func (f *Forward) Classify(inputs, scores []float32) (class int, finite bool) {
 	if f.loss == api.MSE {
 		copy(scores, sums)
 	} else if f.loss == api.CrossEntropy && scores != nil {
-		const noTarget = -1 // so that each delta is minus a probability
-		softmax(scores, sums, noTarget)
-		for unit := range scores {
-			scores[unit] = magnitude(scores[unit])
-		}
+		Probabilities(scores, sums)
 	} else {
 		for unit := range scores {
 			scores[unit] = sigmoid(sums[unit])

@@ -7,15 +7,17 @@ import (
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
+	"github.com/gradsweep/gradsweep/internal/split"
+	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
 func bundledTrials(t *testing.T, name string, n int) []*mlp.Trial {
 	t.Helper()
-	set, err := dataset.Load(name, dataset.Options{})
+	set, err := dataset.Load(name, api.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	trials, err := set.Trials(1, [3]float64{60, 20, 20}, "standard", n)
+	trials, err := transform.Trials(t.Context(), set, split.Options{Seed: 1, Shares: [3]float64{60, 20, 20}}, "standard", n)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -99,7 +100,7 @@ func TestLossesAreThoseOfFloat64(t *testing.T) {
 				"test":     {after.TestLoss[5], after.Test[5], after.Weights, trial.Parts.TestSpan()},
 			} {
 				want, right := float64Losses(job.Run, c.weights, c.rows)
-				if got := mlp.MeanLoss(c.sum, c.rows.Len()); math.Abs(got-want) > 1e-5 || c.right != right {
+				if got := metric.Loss.Value(metric.Tally{Loss: c.sum}, metric.Part{Rows: c.rows.Len()}); math.Abs(got-want) > 1e-5 || c.right != right {
 					t.Errorf("%s, %s: the %s loss is %g with %d right, want %g with %d", loss, classWeight, name, got, c.right, want, right)
 				}
 			}

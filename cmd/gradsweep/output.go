@@ -18,9 +18,6 @@ func jsonFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "json", Usage: "print one JSON document, and nothing else, on standard output", DisableDefaultText: true}
 }
 
-// FORWARD: use host.WriteJSON(os.Stdout, result).
-func printJSON(result any) error { return host.WriteJSON(os.Stdout, result) }
-
 // show prints a command's result: as JSON if that was asked for, and otherwise as text.
 func show(c *cli.Context, result any, text func(*page)) error {
 	if c.Bool("json") {

@@ -22,9 +22,6 @@ const (
 // FixedLoss converts a row's loss, times its class's training weight, to fixed point. Integers may be added in any order.
 func FixedLoss(loss, classWeight float32) int64 { return int64(loss * (classWeight * LossScale)) }
 
-// MeanLoss converts the sum of so many rows' fixed-point losses to their mean.
-func MeanLoss(sum int64, rows int) float64 { return float64(sum) / LossScale / float64(rows) }
-
 // ScoresLosses reports whether the run records its hold-out and test loss.
 func (r Run) ScoresLosses() bool { return r.AllCurves || r.Metric == api.ByLoss || r.Regression() }
 

@@ -9,15 +9,6 @@ import (
 // Regression reports whether the setting predicts a number, and not a class.
 func (s Setting) Regression() bool { return s.Loss == api.MSE }
 
-// ScoreName says what the setting's scores measure.
-// FORWARD: use metric.Of(s).String(), or host.ScoreName in the command.
-func (s Setting) ScoreName() string {
-	if s.Regression() {
-		return "R²"
-	}
-	return "accuracy"
-}
-
 // LabelOfTarget returns the label of a regression's row: the bits of its standardised
 // target. So trainers carry one 32-bit word with each pattern, whatever the task.
 func LabelOfTarget(target float32) int32 { return int32(math.Float32bits(target)) }

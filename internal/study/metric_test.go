@@ -68,3 +68,9 @@ func TestTheRulesHoldForAScoreThatFalls(t *testing.T) {
 	check(t, "to a target", conclude(0.42).BatchTables[0].Rows[1].SlowDown, SlowDown{reached(0.1, 1), reached(0.1, 4), 4, "", 4})
 	check(t, "to a target out of reach", conclude(0.1).Recommended.Result.Peak, metric.Point{Epoch: 3, Value: 0.2})
 }
+
+func TestAPilotSetsAnEasierTargetThanItsPeak(t *testing.T) {
+	rising, falling := metric.Curve{Values: []float64{0, 0.9}}, metric.Curve{Metric: metric.Loss, Values: []float64{1, 0.3}}
+	check(t, "accuracy", []float64{TargetOfPilot(rising, 0.5, false), TargetOfPilot(rising, 0.5, true)}, []float64{0.895, 0.88})
+	check(t, "loss", []float64{TargetOfPilot(falling, 0.7, false), TargetOfPilot(falling, 0.7, true)}, []float64{0.305, 0.32})
+}

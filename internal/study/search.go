@@ -1,7 +1,6 @@
 package study
 
 import (
-	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -13,35 +12,18 @@ func SearchCurve(runs []*store.Run, parts mlp.Parts) Curve {
 	return Scorer{parts: parts}.group(runs).holdout
 }
 
-// PilotTarget is the target that a pilot's peak sets: its safe score or, if low, nineteen twentieths of the way from chance to it.
-func PilotTarget(peak, chance float64, low bool) float64 {
-	target := safeScore(metric.Accuracy, peak)
-	if low {
-		target = min(target, peak-(peak-chance)/20)
+// TargetOfPilot is the target that a pilot's curve sets: its safe score or, if low, at most nineteen twentieths of the way from chance to its peak.
+func TargetOfPilot(c metric.Curve, chance float64, low bool) float64 {
+	m, peak := c.Metric, c.Peak().Value
+	target := safeScore(m, peak)
+	if easier := peak - (peak-chance)/20; low && m.Better(target, easier) {
+		target = easier
 	}
 	return max(target, metric.Tolerance) // 0 would mean no target
 }
 
-// MeanHoldout is the values of SearchCurve.
-// FORWARD: use SearchCurve.
-func MeanHoldout(runs []*store.Run, parts mlp.Parts) []float64 {
-	return SearchCurve(runs, parts).Values
+// PilotTarget is TargetOfPilot for an accuracy.
+// FORWARD: use TargetOfPilot.
+func PilotTarget(peak, chance float64, low bool) float64 {
+	return TargetOfPilot(metric.Curve{Values: []float64{0, peak}}, chance, low)
 }
-
-// Peak is the value of a curve's peak.
-// FORWARD: use Curve.Peak().Value.
-func Peak(accuracy []float64) float64 { return metric.Curve{Values: accuracy}.Peak().Value }
-
-// BestRate is SafeRateOf.
-// FORWARD: use SafeRateOf.
-func BestRate(rates []float64, accuracies [][]float64, target float64) SafeRate {
-	curves := make([]Curve, len(rates))
-	for i, rate := range rates {
-		curves[i] = Curve{rate, metric.Curve{Values: accuracies[i]}}
-	}
-	return SafeRateOf(curves, target)
-}
-
-// RunRow is a row of runs.csv.
-// FORWARD: use api.Run.
-type RunRow = api.Run

@@ -65,9 +65,14 @@ func (m *Model) PredictColumns(ctx context.Context, columns []TypedColumn, notic
 		return nil, nil, err
 	}
 	all := predictions{classes: m.Classes()}
-	if _, err := predictor.Rows(m.file, reader, func(p predictor.Prediction, _ []string) error { all.add(p); return nil }, notice); err != nil {
+	_, notices, err := predictor.Rows(m.file, reader, func(p predictor.Prediction, _ []string) error {
+		all.add(p)
+		return nil
+	})
+	if err != nil {
 		return nil, nil, err
 	}
+	tell(notice, notices)
 	if len(all.scores) == 0 {
 		return nil, nil, badInput("the columns have no rows: give one or more")
 	}
@@ -120,7 +125,17 @@ func (m *Model) PredictFile(ctx context.Context, name string, w io.Writer, optio
 	if err != nil {
 		return nil, err
 	}
-	return predictor.WriteCSV(w, m.file, reader, options.Scores, options.Notice)
+	evaluation, notices, err := predictor.WriteCSV(w, m.file, reader, options.Scores)
+	tell(options.Notice, notices)
+	return evaluation, err
+}
+
+func tell(notice func(string), lines []string) {
+	for _, line := range lines {
+		if notice != nil {
+			notice(line)
+		}
+	}
 }
 
 // SavePredictions is like [Model.PredictFile], but writes to a path. After a failure, whatever was at the path is still there.

@@ -104,3 +104,14 @@ func TestAnEmptyModelIsBadInput(t *testing.T) {
 		}
 	}
 }
+
+// On a terminal, an earlier notice would land in the middle of a row.
+func TestNoticesComeAfterTheLastPrediction(t *testing.T) {
+	var out strings.Builder
+	_, err := fixtureModel(t).PredictFile(t.Context(), "-", &out, PredictOptions{
+		Reading: ReadOptions{Stdin: strings.NewReader("length,colour,weight\n2,mauve,30\n")}, Notice: func(line string) { out.WriteString(line) },
+	})
+	if got := out.String(); err != nil || !strings.HasPrefix(got, "prediction\n") || !strings.Contains(got, "mauve") {
+		t.Errorf("got %q and %v", got, err)
+	}
+}

@@ -18,9 +18,6 @@ import (
 // FromMatrix makes a set of numbers in memory, with a label for each row. NaN is missing.
 // The columns have no names, so a file for the same model is matched by position, class last.
 func FromMatrix(name string, x mat.Matrix, labels []string) (*Set, error) {
-	fault := func(cause, remedy string) (*Set, error) {
-		return nil, &api.InputError{File: name, Cause: cause, Remedy: remedy}
-	}
 	s, err := unlabelledRows(name, x, len(labels), "label")
 	if err != nil {
 		return nil, err
@@ -28,11 +25,11 @@ func FromMatrix(name string, x mat.Matrix, labels []string) (*Set, error) {
 	classes := slices.Clone(slices.Compact(slices.Sorted(slices.Values(labels))))
 	switch {
 	case classes[0] == "":
-		return fault(fmt.Sprintf("the label at index %d is empty", slices.Index(labels, "")), "give every row a class")
+		return nil, matrixFault(name, fmt.Sprintf("the label at index %d is empty", slices.Index(labels, "")), "give every row a class")
 	case len(classes) == 1:
-		return fault("there is only one class, "+english.Quote(classes[0]), "add rows of another class")
+		return nil, matrixFault(name, "there is only one class, "+english.Quote(classes[0]), "add rows of another class")
 	case len(classes) > table.MaxCategories:
-		return fault(fmt.Sprintf("there are %d classes, and the limit is %d", len(classes), table.MaxCategories), "give labels, or pass measurements to FromMatrixTargets")
+		return nil, matrixFault(name, fmt.Sprintf("there are %d classes, and the limit is %d", len(classes), table.MaxCategories), "give labels, or pass measurements to FromMatrixTargets")
 	}
 	for i, label := range labels {
 		class, _ := slices.BinarySearch(classes, label)
@@ -51,7 +48,7 @@ func FromMatrixTargets(name string, x mat.Matrix, targets []float64) (*Set, erro
 	for i, target := range targets {
 		raw, fits := table.Float32(target)
 		if !fits || math.IsNaN(target) {
-			return nil, &api.InputError{File: name, Cause: fmt.Sprintf("the target at index %d is %g", i, target), Remedy: "give every row a number within the range of float32"}
+			return nil, matrixFault(name, fmt.Sprintf("the target at index %d is %g", i, target), "give every row a number within the range of float32")
 		}
 		s.Data.Targets = append(s.Data.Targets, raw)
 	}
@@ -64,18 +61,15 @@ func FromMatrixTargets(name string, x mat.Matrix, targets []float64) (*Set, erro
 
 // unlabelledRows copies the inputs, for so many outputs of a kind.
 func unlabelledRows(name string, x mat.Matrix, outputs int, kind string) (*Set, error) {
-	fault := func(cause, remedy string) (*Set, error) {
-		return nil, &api.InputError{File: name, Cause: cause, Remedy: remedy}
-	}
 	if x == nil {
-		return fault("there is no matrix", "pass one with a row for each "+kind)
+		return nil, matrixFault(name, "there is no matrix", "pass one with a row for each "+kind)
 	}
 	rows, columns := x.Dims()
 	switch {
 	case rows < 1 || columns < 1:
-		return fault(fmt.Sprintf("the data is %d rows by %d columns", rows, columns), "give at least two rows and one column")
+		return nil, matrixFault(name, fmt.Sprintf("the data is %d rows by %d columns", rows, columns), "give at least two rows and one column")
 	case outputs != rows:
-		return fault(fmt.Sprintf("there are %s for %s", english.Count(outputs, kind), english.Count(rows, "row")), "give one "+kind+" for each row")
+		return nil, matrixFault(name, fmt.Sprintf("there are %s for %s", english.Count(outputs, kind), english.Count(rows, "row")), "give one "+kind+" for each row")
 	}
 	if err := schema.CheckSize(name, rows, columns); err != nil {
 		return nil, err
@@ -87,7 +81,7 @@ func unlabelledRows(name string, x mat.Matrix, outputs int, kind string) (*Set, 
 			value := x.At(i, j)
 			raw, ok := table.Float32(value)
 			if !ok {
-				return fault(fmt.Sprintf("the value %g at index (%d, %d) is beyond the range of float32", value, i, j), "rescale the column, or use NaN for a missing value")
+				return nil, matrixFault(name, fmt.Sprintf("the value %g at index (%d, %d) is beyond the range of float32", value, i, j), "rescale the column, or use NaN for a missing value")
 			}
 			if math.IsNaN(value) {
 				raw = gap
@@ -98,4 +92,8 @@ func unlabelledRows(name string, x mat.Matrix, outputs int, kind string) (*Set, 
 	}
 	s.Schema.Columns = slices.Repeat([]schema.Column{{Type: api.TypeNumeric, Role: api.RoleInput}}, columns)
 	return s, nil
+}
+
+func matrixFault(name, cause, remedy string) error {
+	return &api.InputError{File: name, Cause: cause, Remedy: remedy}
 }

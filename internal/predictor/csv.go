@@ -13,14 +13,14 @@ import (
 )
 
 // WriteCSV is like [Rows], and writes a header and then each prediction. After an error, w has the rows before it.
-func WriteCSV(w io.Writer, m *modelfile.Model, r *dataset.Reader, withScores bool, notice func(string)) (*api.Evaluation, error) {
+func WriteCSV(w io.Writer, m *modelfile.Model, r *dataset.Reader, withScores bool) (_ *api.Evaluation, notices []string, _ error) {
 	out := newCSVWriter(w, m.Schema.ClassNames(), r.KeptNames, withScores)
-	evaluation, err := Rows(m, r, out.write, notice)
+	evaluation, notices, err := Rows(m, r, out.write)
 	out.csv.Flush()
 	if err = cmp.Or(err, out.csv.Error()); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return evaluation, nil
+	return evaluation, notices, nil
 }
 
 // csvWriter writes the rows of predict's CSV.

@@ -12,9 +12,9 @@ import (
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 )
 
-// Rows hands the prediction for each of a reader's rows to use, with the row's kept cells. It then gives any notices, unless
-// notice is nil. The evaluation is of the rows that came with a class or a target, and nil if none did.
-func Rows(m *modelfile.Model, r *dataset.Reader, use func(p Prediction, kept []string) error, notice func(string)) (*api.Evaluation, error) {
+// Rows hands the prediction for each of a reader's rows to use, with the row's kept cells.
+// The evaluation is of the rows that came with a class or a target, and nil if none did.
+func Rows(m *modelfile.Model, r *dataset.Reader, use func(p Prediction, kept []string) error) (_ *api.Evaluation, notices []string, _ error) {
 	p, e := New(m), NewEvaluator("labelled", m.Schema.ClassNames())
 	blankRows, firstBlankLine := 0, 0 // a row that lacks every input may hold units or a remark
 	for {
@@ -22,29 +22,26 @@ func Rows(m *modelfile.Model, r *dataset.Reader, use func(p Prediction, kept []s
 		if err == io.EOF {
 			break
 		} else if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		made := p.Predict(row.Inputs)
 		if !made.Finite {
-			return nil, Overflow(r.Name(), row.Line)
+			return nil, nil, Overflow(r.Name(), row.Line)
 		}
 		e.add(row, made)
 		if !slices.ContainsFunc(row.Inputs, func(raw float32) bool { return raw == raw }) {
 			blankRows, firstBlankLine = blankRows+1, cmp.Or(firstBlankLine, row.Line)
 		}
 		if err := use(made, row.Kept); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	notices := r.Notices()
+	notices = r.Notices()
 	if blankRows > 0 {
 		notices = append(notices, fmt.Sprintf("rows that lack every input get the prediction for the training means (%s, the first on line %d)",
 			english.Count(blankRows, "row"), firstBlankLine))
 	}
-	for i := 0; i < len(notices) && notice != nil; i++ {
-		notice(notices[i])
-	}
-	return withMatrix(e.Evaluation()), nil
+	return withMatrix(e.Evaluation()), notices, nil
 }
 
 // Overflow is the error for a row whose prediction is not finite.

@@ -60,13 +60,7 @@ func takeSample(head []line, separator rune) sample {
 
 // filled counts the cells that are not empty.
 func filled(cells []string) int {
-	n := 0
-	for _, cell := range cells {
-		if cell != "" {
-			n++
-		}
-	}
-	return n
+	return count(cells, func(cell string) bool { return cell != "" })
 }
 
 // trimEmpty drops the empty cells at a row's end.

@@ -45,7 +45,7 @@ func TestTrainMatchesScikitLearnAndPyTorch(t *testing.T) {
 		training, err := Train(t.Context(), data, g, TrainOptions{Init: folder + "sklearn/" + initial + ".safetensors"})
 		noError(t, err)
 		got := training.Model.file.Members[0].Weights
-		want, err := readModelFile(folder+c.fixture+".safetensors", modelfile.ReadLayers)
+		want, err := modelfile.ReadFile(folder+c.fixture+".safetensors", modelfile.ReadLayers)
 		if err != nil {
 			t.Fatal(err)
 		}

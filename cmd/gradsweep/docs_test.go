@@ -99,7 +99,7 @@ func shrunk(line string) []string {
 	return words
 }
 
-// The README's commands are not indented, and TestReadme runs them at their full size.
+// The README's commands are not indented, and TestReadme runs them.
 func TestTheManualsCommandsRun(t *testing.T) {
 	commands := 0
 	for name, page := range manual(t) {

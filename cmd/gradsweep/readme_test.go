@@ -17,7 +17,7 @@ var (
 	machineColumns = regexp.MustCompile(`( +\(?[\d.]+\)? +cpu|seconds +[\d.]+ .*|cpu +.* closed form)$`)
 )
 
-// TestReadme runs the README's gradsweep commands in turn, and looks for the output that it shows.
+// TestReadme runs the README's gradsweep commands in turn, and looks for the output that it shows. Those with none are shrunk.
 func TestReadme(t *testing.T) {
 	readme, err := os.ReadFile("../../README.md")
 	if err != nil {
@@ -49,6 +49,9 @@ func checkReadmeCommand(t *testing.T, dir, line, shown string) {
 	}
 	if strings.Contains(line, "verify") && !strings.Contains(line, "--device plain") {
 		cltest.Device(t)
+	}
+	if shown == "" {
+		line = "gradsweep " + shellLine(shrunk(strings.TrimPrefix(line, "gradsweep ")))
 	}
 	command := exec.Command("sh", "-c", line)
 	command.Dir = dir

@@ -166,9 +166,9 @@ func Notices(g api.Grid) (notices []string) {
 		}
 		var flags []string
 		for _, p := range table {
-			blank := blankSetting(algorithm)
+			blank, values := blankSetting(algorithm), p.values(&g)
 			differs := func(value any) bool { return p.spell(value) != p.spell(p.settingField(&blank).Interface()) }
-			if slices.Contains(p.IgnoredBy, algorithm) && slices.ContainsFunc(p.values(&g), differs) {
+			if slices.Contains(p.IgnoredBy, algorithm) && (len(values) > 1 || slices.ContainsFunc(values, differs)) {
 				flags = append(flags, "--"+p.Flag)
 			}
 		}

@@ -134,18 +134,17 @@ func (t *taskSearches) endPilot(curves Curves, low bool) {
 		}
 		curve := s.meanCurves(curves)
 		if leader, _ := s.best(curve); leader >= 0 {
-			targets = append(targets, study.PilotTarget(curve(leader).Peak().Value, study.Chance(t.Record(), s.point.Setting), low))
+			targets = append(targets, study.TargetOfPilot(curve(leader), study.Chance(t.Record(), s.point.Setting), low))
 		}
 	}
 	m := t.searches[0].metric
-	byScore := func(a, b float64) int { return cmp.Compare(m.Gain(b, a), 0) }
 	switch {
 	case len(targets) == 0: // every run diverged, so the other sizes are searched for their best scores
 		t.target = m.Perfect()
 	case low:
-		t.target = slices.MinFunc(targets, byScore)
+		t.target = slices.MaxFunc(targets, m.BetterFirst)
 	default:
-		t.target = slices.MaxFunc(targets, byScore)
+		t.target = slices.MinFunc(targets, m.BetterFirst)
 	}
 }
 

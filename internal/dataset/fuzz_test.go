@@ -3,14 +3,18 @@ package dataset_test
 import (
 	"bytes"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/gradsweep/gradsweep/host/api"
 	. "github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/source"
 	"github.com/gradsweep/gradsweep/internal/split"
 	"github.com/gradsweep/gradsweep/internal/transform"
 )
@@ -63,4 +67,30 @@ func checkSound(t *testing.T, s *Set) {
 			t.Fatalf("position %d has the inputs %v", position, inputs)
 		}
 	}
+}
+
+func TestAnyTypedColumnsLoadOrAreRefused(t *testing.T) {
+	numbers := rapid.SampledFrom([]float64{0, 1, 2, -0.5, 1e6, 1e-300, 1e30, math.NaN()})
+	words := rapid.SampledFrom([]string{"", " ", "NA", "-", "1", "1.0", "1,5", "True", "true", "5 kg", "2020-01-01", "a\nb"})
+	rapid.Check(t, func(t *rapid.T) {
+		rows, columns := rapid.IntRange(2, 14).Draw(t, "rows"), make([]api.TypedColumn, 3)
+		for i := range columns {
+			c := &columns[i]
+			if c.Name = rapid.SampledFrom([]string{"", "id", "x", "label"}).Draw(t, "name"); rapid.Bool().Draw(t, "numeric") {
+				c.Numbers = rapid.SliceOfN(numbers, rows, rows).Draw(t, "numbers")
+			} else {
+				c.Categories = rapid.SliceOfN(words, rows, rows).Draw(t, "categories")
+			}
+		}
+		o := rapid.SampledFrom([]api.ReadOptions{{}, {Regress: "3"}, {Group: "1"}, {Numeric: []string{"2"}}, {Missing: []string{"1"}}}).Draw(t, "options")
+		s, err := Read(t.Context(), source.FromColumns("random", columns), o)
+		if err == nil {
+			s, err = s.WithTest(t.Context(), source.FromColumns("random", columns), o)
+			if err != nil || s.TestRows != s.OwnRows() {
+				t.Fatalf("as their own test rows they give %v", err)
+			}
+		} else if _, refused := errors.AsType[*api.InputError](err); !refused || strings.Contains(err.Error(), "changed while") {
+			t.Fatal(err)
+		}
+	})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
-// Row.Class where a row has no class of the schema's.
+// The values of Row.Class that are not among the schema's classes.
 const (
 	NoClass     = -1 // the file has no class column, or the cell is missing
 	UnseenClass = -2 // a label that the schema lacks
@@ -33,7 +33,7 @@ type Reader struct {
 
 	table         *table.Table
 	inputs        []*field
-	byCell        []*field // the input that each cell feeds, if a row's omitted cells can be left as zeros; else nil
+	byCell        []*field // in a sparse table whose omitted cells stay 0, the input that each cell feeds; otherwise nil
 	class         *field   // nil if the file has no class column
 	cellOf        []int    // for each column of the schema, its index in the file or -1
 	keep          []int
@@ -44,7 +44,7 @@ type Reader struct {
 	row           Row
 
 	ownMarks        []string // the marks that were given for this file alone
-	headerIsGuessed bool     // and its names are not used
+	headerIsGuessed bool     // the first row was taken as a header, though its names are not used
 }
 
 // field joins a column of the schema to the cell that feeds it.

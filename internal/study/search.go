@@ -21,9 +21,3 @@ func TargetOfPilot(c metric.Curve, chance float64, low bool) float64 {
 	}
 	return max(target, metric.Tolerance) // 0 would mean no target
 }
-
-// PilotTarget is TargetOfPilot for an accuracy.
-// FORWARD: use TargetOfPilot.
-func PilotTarget(peak, chance float64, low bool) float64 {
-	return TargetOfPilot(metric.Curve{Values: []float64{0, peak}}, chance, low)
-}

@@ -101,16 +101,16 @@ func TestTheSearchIsTheSameInShards(t *testing.T) {
 	whole, merged, dirs := t.TempDir(), t.TempDir(), []string{t.TempDir(), t.TempDir()}
 	want := mustSweep(t, searchGrid(), onCores(whole, searchTarget))
 	for index, dir := range dirs {
-		mustSweep(t, searchGrid(), SweepOptions{Out: dir, Target: searchTarget, Shard: Shard{index, 2}})
+		mustSweep(t, searchGrid(), SweepOptions{Out: dir, Target: searchTarget, Shard: Shard{Index: index, Count: 2}})
 	}
 	got, err := Merge(dirs, merged, ReportOptions{})
 	noError(t, err)
 	wantSameRuns(t, want.Result, got)
 	wantText(t, fileIn(t, merged, "scaling.csv"), fileIn(t, whole, "scaling.csv"))
 
-	wantRefusal(t, trySweep(t, searchGrid(), SweepOptions{Shard: Shard{0, 2}}).err, "needs a --target")
+	wantRefusal(t, trySweep(t, searchGrid(), SweepOptions{Shard: Shard{Index: 0, Count: 2}}).err, "needs a --target")
 	other := t.TempDir()
-	mustSweep(t, searchGrid(), SweepOptions{Out: other, Target: 0.8, Shard: Shard{1, 2}})
+	mustSweep(t, searchGrid(), SweepOptions{Out: other, Target: 0.8, Shard: Shard{Index: 1, Count: 2}})
 	wantMergeRefused(t, []string{dirs[0], other})
 }
 

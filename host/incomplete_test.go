@@ -80,7 +80,7 @@ func TestMergeRefusesShardsThatHaveLostResults(t *testing.T) {
 	t.Run("the longer result is damaged", func(t *testing.T) {
 		dirs := sweepShards(t, smallGrid(), 2, 1)
 		for index, dir := range dirs {
-			mustSweep(t, smallGrid(forEpochs(40)), SweepOptions{Out: dir, Shard: Shard{index, 2}})
+			mustSweep(t, smallGrid(forEpochs(40)), SweepOptions{Out: dir, Shard: Shard{Index: index, Count: 2}})
 		}
 		damageLastRun(t, dirs[0])
 		wantMergeRefused(t, dirs, "unfinished: 0", "(20 of 40 epochs are left)")
@@ -88,7 +88,7 @@ func TestMergeRefusesShardsThatHaveLostResults(t *testing.T) {
 	t.Run("both shards are in one folder", func(t *testing.T) {
 		dir := t.TempDir()
 		for index := range 2 {
-			mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{index, 2}})
+			mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{Index: index, Count: 2}})
 		}
 		damageLastRun(t, dir)
 		wantMergeRefused(t, []string{dir}, "has lost")
@@ -136,7 +136,7 @@ func TestAMergeThatWasCutShortIsPartial(t *testing.T) {
 
 func TestOnlyTheWholeGridMakesUpForAMissingShard(t *testing.T) {
 	dir := t.TempDir()
-	mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{0, 2}})
+	mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{Index: 0, Count: 2}})
 	mustSweep(t, smallGrid(func(g *Grid) { g.Rates = g.Rates[:1] }), SweepOptions{Out: dir})
 	wantMergeRefused(t, []string{dir}, "of 2 shards, these are missing: 1")
 	wantText(t, textOf(t, mustReport(t, dir)), "This is shard 0 of 2")
@@ -174,8 +174,8 @@ func TestNoDamagePassesUnremarked(t *testing.T) {
 	tiny := func(g *Grid) { g.Hidden, g.Batches = [][]int{{2}}, []int{FullBatch} }
 	shards := sweepShards(t, smallGrid(tiny), 2, 1)
 	for index, dir := range shards {
-		mustSweep(t, smallGrid(tiny, forEpochs(30)), SweepOptions{Out: dir, Shard: Shard{index, 2}, Extend: 2})
-		mustSweep(t, smallGrid(tiny, forEpochs(10)), SweepOptions{Out: dir, Shard: Shard{index, 2}, Target: 0.4})
+		mustSweep(t, smallGrid(tiny, forEpochs(30)), SweepOptions{Out: dir, Shard: Shard{Index: index, Count: 2}, Extend: 2})
+		mustSweep(t, smallGrid(tiny, forEpochs(10)), SweepOptions{Out: dir, Shard: Shard{Index: index, Count: 2}, Target: 0.4})
 	}
 	outcomes := []func() (*Result, error){
 		func() (*Result, error) { return Report(shards[1], ReportOptions{}) },

@@ -15,7 +15,7 @@ func sweepShards(t *testing.T, grid Grid, count, extend int) (dirs []string) {
 	t.Helper()
 	for index := range count {
 		dirs = append(dirs, t.TempDir())
-		mustSweep(t, grid, SweepOptions{Out: dirs[index], Shard: Shard{index, count}, Extend: extend})
+		mustSweep(t, grid, SweepOptions{Out: dirs[index], Shard: Shard{Index: index, Count: count}, Extend: extend})
 	}
 	return dirs
 }
@@ -52,7 +52,7 @@ func TestShardsOfSeveralDataSetsInAnyOrder(t *testing.T) {
 	dirs := []string{t.TempDir(), t.TempDir()}
 	for index, dir := range dirs {
 		slices.Reverse(names)
-		_, err := Sweep(t.Context(), named(t, names...), grid, SweepOptions{Out: dir, Shard: Shard{index, 2}})
+		_, err := Sweep(t.Context(), named(t, names...), grid, SweepOptions{Out: dir, Shard: Shard{Index: index, Count: 2}})
 		if noError(t, err); mustReport(t, dir).Partial {
 			t.Errorf("finished shard %d is reported as partial", index)
 		}
@@ -71,15 +71,15 @@ func TestMergeNamesWhatItLacks(t *testing.T) {
 	wantMergeRefused(t, with(absent), absent+" holds no gradsweep results", "missing: 3")
 
 	unfinished := t.TempDir()
-	interruptSweep(t, smallGrid(), SweepOptions{Out: unfinished, Shard: Shard{3, 4}}, 5)
+	interruptSweep(t, smallGrid(), SweepOptions{Out: unfinished, Shard: Shard{Index: 3, Count: 4}}, 5)
 	wantMergeRefused(t, with(unfinished), "unfinished: 3 (in "+unfinished)
 
 	other := t.TempDir()
-	mustSweep(t, smallGrid(forEpochs(21)), SweepOptions{Out: other, Shard: Shard{3, 4}})
+	mustSweep(t, smallGrid(forEpochs(21)), SweepOptions{Out: other, Shard: Shard{Index: 3, Count: 4}})
 	wantMergeRefused(t, with(other), "missing: 3", "different grids")
 
 	reseeded := t.TempDir()
-	mustSweep(t, smallGrid(func(g *Grid) { g.Seed = 2 }), SweepOptions{Out: reseeded, Shard: Shard{3, 4}})
+	mustSweep(t, smallGrid(func(g *Grid) { g.Seed = 2 }), SweepOptions{Out: reseeded, Shard: Shard{Index: 3, Count: 4}})
 	wantMergeRefused(t, with(reseeded), "has seed 1", "has seed 2")
 
 	damageLastRun(t, dirs[3])
@@ -88,9 +88,9 @@ func TestMergeNamesWhatItLacks(t *testing.T) {
 
 func TestMergePassesOverAGridThatWasGivenUp(t *testing.T) {
 	dirs := []string{t.TempDir(), t.TempDir()}
-	mustSweep(t, smallGrid(), SweepOptions{Out: dirs[0], Shard: Shard{0, 3}})
+	mustSweep(t, smallGrid(), SweepOptions{Out: dirs[0], Shard: Shard{Index: 0, Count: 3}})
 	for index, dir := range dirs {
-		mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{index, 2}})
+		mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{Index: index, Count: 2}})
 	}
 	merged, err := Merge(dirs, t.TempDir(), ReportOptions{})
 	noError(t, err)
@@ -104,7 +104,7 @@ func TestMergeAcceptsOnlyDuplicatesThatAgree(t *testing.T) {
 			afterEpoch(job)
 			return nil
 		}}
-		mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{1, 2}, Machine: machineWith(gpuDevice, gpu)})
+		mustSweep(t, smallGrid(), SweepOptions{Out: dir, Shard: Shard{Index: 1, Count: 2}, Machine: machineWith(gpuDevice, gpu)})
 		return append(slices.Clone(dirs), dir)
 	}
 	merged, err := Merge(duplicate(func(*mlp.Job) {}), t.TempDir(), ReportOptions{})

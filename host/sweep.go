@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
@@ -31,9 +32,8 @@ type SweepOptions struct {
 	Command string
 }
 
-// Shard is one of Count parts of a grid, numbered from 0. The parts take about
-// the same work, and all the trials of a setting are in one of them.
-type Shard struct{ Index, Count int }
+// Shard is one part of a grid: [api.Shard] has its Index, and the Count of parts.
+type Shard = api.Shard
 
 // Sweep trains a grid on each data set.
 //

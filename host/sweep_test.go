@@ -37,7 +37,7 @@ func TestBadSweepsAreRefusedBeforeTheFolderIsMade(t *testing.T) {
 		"GB of memory":                func(r *request) { r.Trials, r.Hidden = 100_000, [][]int{{3000, 3000}} },
 		"64 bits":                     func(r *request) { r.Hidden, r.Epochs = [][]int{{9000, 9000}}, parameter.MostEpochs },
 		"--target cannot be 90":       func(r *request) { r.Target = 90 },
-		"--shard cannot be 2/2":       func(r *request) { r.Shard = Shard{2, 2} },
+		"--shard cannot be 2/2":       func(r *request) { r.Shard = Shard{Index: 2, Count: 2} },
 		"--threads cannot be -1":      func(r *request) { r.Threads = -1 },
 		`--device cannot be "tpu"`:    func(r *request) { r.Device = "tpu" },
 		"there is no device 1":        func(r *request) { r.Device = "1" },
@@ -141,7 +141,7 @@ func TestProgressRisesToTheWhole(t *testing.T) {
 
 func TestDefaultFolder(t *testing.T) {
 	both, folder := named(t, "iris", "wine"), DefaultFolder(named(t, "iris"), smallGrid(), Shard{})
-	if !strings.HasPrefix(folder, filepath.Join("gradsweep-results", "iris-seed1-")) || DefaultFolder(both[:1], TuneGrid(), Shard{1, 4}) != folder+"-shard-1-of-4" {
+	if !strings.HasPrefix(folder, filepath.Join("gradsweep-results", "iris-seed1-")) || DefaultFolder(both[:1], TuneGrid(), Shard{Index: 1, Count: 4}) != folder+"-shard-1-of-4" {
 		t.Errorf("the folder is %s, and should serve any grid", folder)
 	}
 	if DefaultFolder(both, smallGrid(), Shard{}) != DefaultFolder(named(t, "wine", "iris"), smallGrid(), Shard{}) {

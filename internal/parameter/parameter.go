@@ -111,7 +111,7 @@ func (p *parameter) set(g *api.Grid, text string) (err error) {
 		if values[i], err = p.parse(strings.TrimSpace(item)); err != nil {
 			return err
 		}
-		if p.optional && reflect.ValueOf(values[i]).IsZero() {
+		if p.optional && item != "" && reflect.ValueOf(values[i]).IsZero() {
 			return errors.New(p.remedy)
 		}
 	}

@@ -28,7 +28,7 @@ type valueType struct {
 	// fault is empty for an allowed value. Otherwise it follows the flag's name in a message.
 	fault  func(any) string
 	remedy string
-	// optional says that a grid may leave the field zero or empty, for the default. A flag may not.
+	// optional says that a grid may leave the field zero or empty, for the default. A flag may not give 0.
 	optional bool
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/machine"
@@ -26,7 +27,7 @@ type Options struct {
 	Fresh     bool
 	SaveEvery time.Duration
 	Target    float64
-	Shard     struct{ Index, Count int }
+	Shard     api.Shard
 	Command   string
 	Version   string
 

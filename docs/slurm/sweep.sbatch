@@ -10,6 +10,8 @@
 set -eu
 dir=$1 shards=$2
 shift 2
+# Slurm sets SLURM_CPUS_PER_TASK only if --cpus-per-task was given.
+threads=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-0}}
 # With exec, Slurm's TERM reaches gradsweep, which saves before it exits.
 exec "${GRADSWEEP:-gradsweep}" sweep --shard "$SLURM_ARRAY_TASK_ID/$shards" --out "$dir/shard-$SLURM_ARRAY_TASK_ID" \
-	--threads "${SLURM_CPUS_PER_TASK:-1}" "$@"
+	--threads "$threads" "$@"

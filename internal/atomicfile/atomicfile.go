@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Prefix begins the name of a file that is being written.
@@ -55,7 +57,7 @@ func Write(path string, write func(io.Writer) error) error {
 		err = closing
 	}
 	if err == nil {
-		err = os.Rename(aside, path)
+		err = robustio.Rename(aside, path) // on Windows it retries while a scanner holds the file
 	}
 	if err != nil {
 		os.Remove(aside)

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // The log is compacted when one byte in so many is waste. While a sweep runs
@@ -39,7 +41,7 @@ func (s *Store) compact() error {
 
 	_ = s.log.Close() // Windows cannot replace an open file; all that it holds is synced
 	s.log = nil
-	if os.Rename(s.path(asideName), s.path(logName)) == nil {
+	if robustio.Rename(s.path(asideName), s.path(logName)) == nil {
 		s.end = int64(len(preamble))
 		for _, r := range kept {
 			r.at = s.end

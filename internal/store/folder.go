@@ -15,6 +15,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // These are all the names that the store uses. None comes from the user.
@@ -22,7 +24,7 @@ const (
 	folderName  = "store"
 	versionName = "version"
 	logName     = "records"
-	plansName   = "plans"
+	goalsName   = "plans"
 	lockName    = "lock"
 	asideName   = "aside" // a file being written, before it is renamed
 )
@@ -32,7 +34,7 @@ func (s *Store) path(name string) string { return filepath.Join(s.dir, folderNam
 // Files lists the paths at which a folder of results keeps its store.
 func Files(dir string) []string {
 	s := &Store{dir: dir}
-	return []string{s.path(versionName), s.path(logName), s.path(plansName), s.path(lockName)}
+	return []string{s.path(versionName), s.path(logName), s.path(goalsName), s.path(lockName)}
 }
 
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
@@ -68,13 +70,22 @@ func (s *Store) claim() error {
 	lock := flock.New(s.path(lockName), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	locked, err := lock.TryLock()
 	if err != nil {
-		return fmt.Errorf("cannot lock it: %w", err)
+		return lockFailure(err)
 	}
 	if !locked {
 		return refuse(s.dir, "wait for that to finish, or "+useAnotherFolder, "is in use by another gradsweep")
 	}
 	s.lock = lock
 	return nil
+}
+
+// lockFailure names the remedy if the file system has no locks: Lustre then answers ENOSYS, and NFS ENOLCK.
+func lockFailure(err error) error {
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK) {
+		return fmt.Errorf("its file system has no locks (%w): give --out on a local disk and copy the folder afterwards, "+
+			"or ask for the file system to be mounted with locks (on Lustre, the option flock)", err)
+	}
+	return fmt.Errorf("cannot lock it: %w", err)
 }
 
 // foreign reports whether the store's place is taken by something that shows no sign of being a store.
@@ -121,7 +132,7 @@ func (s *Store) replaceFile(name string, fill func(*os.File) error) error {
 	if err := s.writeAside(fill); err != nil {
 		return err
 	}
-	if err := os.Rename(s.path(asideName), s.path(name)); err != nil {
+	if err := robustio.Rename(s.path(asideName), s.path(name)); err != nil {
 		return err
 	}
 	return syncFolder(s.path(""))

@@ -38,7 +38,7 @@ func (s *Store) writeGoals() error {
 		runs := &file.Settings[len(file.Settings)-1].Runs
 		*runs, last = append(*runs, s.goals[id]), id
 	}
-	err := s.replaceFile(plansName, func(to *os.File) error {
+	err := s.replaceFile(goalsName, func(to *os.File) error {
 		text, err := json.Marshal(file)
 		if err != nil {
 			return err
@@ -58,7 +58,7 @@ func (s *Store) writeGoals() error {
 
 // readGoals returns nil if the file is missing or damaged.
 func (s *Store) readGoals() (*goalsFile, error) {
-	encoded, err := os.ReadFile(s.path(plansName))
+	encoded, err := os.ReadFile(s.path(goalsName))
 	if absent(err) {
 		return nil, nil
 	} else if err != nil {
@@ -89,7 +89,7 @@ func (s *Store) adoptGoals(file *goalsFile) {
 	switch {
 	case file == nil && lastHasGoals:
 		s.goalsLost = true
-		s.damage = append(s.damage, fmt.Sprintf("%s is missing or damaged, so a lost run might not show", s.path(plansName)))
+		s.damage = append(s.damage, fmt.Sprintf("%s is missing or damaged, so a lost run might not show", s.path(goalsName)))
 	case file == nil, s.index.protocol == nil: // the goals of a log that is gone
 	case len(sweeps) > file.Sweeps && !lastHasGoals: // a gradsweep that keeps no goals has swept here since, so the goals are out of date
 	default:

@@ -66,6 +66,22 @@ func Read[T any](q *Queue, b *Buffer, at int64, to []T) error {
 	return transfer(clEnqueueReadBuffer, q, b, at, to)
 }
 
+// Copy queues a copy of some bytes from one buffer to another, on the device, and does not wait.
+func (q *Queue) Copy(to *Buffer, toByte int64, from *Buffer, fromByte, bytes int64) error {
+	if q == nil || q.hold() != nil {
+		return errReleased
+	}
+	defer q.drop()
+	for _, b := range []*Buffer{to, from} {
+		if err := b.holdFor(q.context); err != nil {
+			return err
+		}
+		defer b.drop()
+	}
+	defer q.queued.Add(1)
+	return clEnqueueCopyBuffer.call(q.handle, from.handle, to.handle, uintptr(fromByte), uintptr(toByte), uintptr(bytes), 0, 0, 0)
+}
+
 func transfer[T any](enqueue *function, q *Queue, b *Buffer, at int64, values []T) error {
 	if q == nil || q.hold() != nil {
 		return errReleased

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -14,6 +15,8 @@ const contextPlatform = 0x1084
 type Context struct {
 	object
 	device Device
+	// abandoned holds the cause that was given to Abandon.
+	abandoned atomic.Pointer[error]
 
 	mutex sync.Mutex
 	owned map[*object]owned // nil once released
@@ -42,6 +45,10 @@ func (d Device) NewContext() (*Context, error) {
 	c.holders.Store(1)
 	return c, nil
 }
+
+// Abandon gives up on a device that has hung: every wait for its queues, now or later, fails with the cause.
+// OpenCL cannot cancel a command, so a call that is blocked inside the driver stays blocked.
+func (c *Context) Abandon(cause error) { c.abandoned.Store(&cause) }
 
 // Release waits for the context's queues, and then releases it and all that was made from it.
 func (c *Context) Release() error {

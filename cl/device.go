@@ -9,22 +9,23 @@ import (
 const (
 	platformName = 0x0902
 
-	deviceType             = 0x1000
-	deviceVendorID         = 0x1001
-	deviceMaxComputeUnits  = 0x1002
-	deviceMaxWorkGroupSize = 0x1004
-	deviceMaxWorkItemSizes = 0x1005
-	deviceMaxClock         = 0x100C
-	deviceMaxMemAllocSize  = 0x1010
-	deviceSingleFPConfig   = 0x101B
-	deviceGlobalMemSize    = 0x101F
-	deviceLocalMemSize     = 0x1023
-	deviceAvailable        = 0x1027
-	deviceName             = 0x102B
-	deviceVendor           = 0x102C
-	driverVersion          = 0x102D
-	deviceVersion          = 0x102F
-	deviceExtensions       = 0x1030
+	deviceType              = 0x1000
+	deviceVendorID          = 0x1001
+	deviceMaxComputeUnits   = 0x1002
+	deviceMaxWorkGroupSize  = 0x1004
+	deviceMaxWorkItemSizes  = 0x1005
+	deviceMaxClock          = 0x100C
+	deviceMaxMemAllocSize   = 0x1010
+	deviceSingleFPConfig    = 0x101B
+	deviceGlobalMemSize     = 0x101F
+	deviceLocalMemSize      = 0x1023
+	deviceAvailable         = 0x1027
+	deviceName              = 0x102B
+	deviceVendor            = 0x102C
+	driverVersion           = 0x102D
+	deviceVersion           = 0x102F
+	deviceExtensions        = 0x1030
+	deviceHostUnifiedMemory = 0x1035
 
 	fpSubnormals = 1 << 0
 	fpFMA        = 1 << 5
@@ -66,6 +67,8 @@ type Device struct {
 	MaxGroupSize int
 	// LocalMemory is what a work-group may use, and MaxAllocation the largest buffer. All are in bytes.
 	LocalMemory, GlobalMemory, MaxAllocation int64
+	// SharesMemory says that the device works in the host's memory, as an integrated GPU does.
+	SharesMemory bool
 	// Subnormals and FMA are what the device claims for float32: that it keeps
 	// subnormal numbers, and that it has a fused multiply-add.
 	Subnormals, FMA bool
@@ -75,6 +78,9 @@ type Device struct {
 
 	handle, platform uintptr
 }
+
+// Simulated reports whether the device is Oclgrind, a simulator that calls itself a GPU.
+func (d Device) Simulated() bool { return d.Platform == "Oclgrind" }
 
 // Some drivers set themselves up when first listed, and do not guard that against other threads.
 var listing sync.Mutex
@@ -125,6 +131,8 @@ func platformDevices(platform uintptr) (devices []Device, failures error) {
 		d := describe(q)
 		d.Platform, d.handle, d.platform = name, handle, platform
 		d.UUID, d.PCIAddress = identify(handle)
+		// OpenCL 2.0 deprecated this question, so a driver that refuses it is not at fault.
+		d.SharesMemory = number[uint32](ask(clGetDeviceInfo, handle), deviceHostUnifiedMemory) != 0
 		if q.err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", name, q.err))
 		} else if available {

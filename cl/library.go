@@ -33,6 +33,7 @@ var (
 	clCreateContext             = declare("clCreateContext")
 	clCreateKernel              = declare("clCreateKernel")
 	clCreateProgramWithSource   = declare("clCreateProgramWithSource")
+	clEnqueueCopyBuffer         = declare("clEnqueueCopyBuffer")
 	clEnqueueMarkerWithWaitList = declare("clEnqueueMarkerWithWaitList")
 	clEnqueueNDRangeKernel      = declare("clEnqueueNDRangeKernel")
 	clEnqueueReadBuffer         = declare("clEnqueueReadBuffer")

@@ -53,6 +53,7 @@ func (q *Queue) Release() error {
 
 // Wait returns when the commands queued so far are over, with an error if one
 // failed. It sleeps meanwhile, where some drivers' own waiting spins a core.
+// [Context.Abandon] ends the wait.
 func (q *Queue) Wait() error {
 	if q == nil || q.hold() != nil {
 		return errReleased
@@ -74,7 +75,7 @@ func (q *Queue) drain() error {
 	if err := clFlush.call(q.handle); err != nil {
 		return err
 	}
-	if err := await(marker); err != nil {
+	if err := q.await(marker); err != nil {
 		return err
 	}
 	// A driver need not pass a command's failure on to the marker. With nothing left to run, this returns at once.
@@ -85,10 +86,13 @@ func (q *Queue) drain() error {
 	return nil
 }
 
-func await(event uintptr) error {
+func (q *Queue) await(event uintptr) error {
 	began := time.Now()
 	var status int32
 	for {
+		if cause := q.context.abandoned.Load(); cause != nil {
+			return *cause
+		}
 		err := clGetEventInfo.call(event, eventExecutionStatus, unsafe.Sizeof(status), uintptr(unsafe.Pointer(&status)), 0)
 		switch {
 		case err != nil:

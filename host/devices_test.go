@@ -95,9 +95,9 @@ func TestSeveralGPUsShareTheRuns(t *testing.T) {
 	}
 }
 
-func TestSweepSaysThatItUsedRememberedPlans(t *testing.T) {
+func TestSweepSaysThatItUsedRememberedVariants(t *testing.T) {
 	gpu := &fakeGPU{name: "Fake", remembered: make([]mlp.Trainer, 2)}
-	if s := mustSweep(t, smallGrid(), SweepOptions{Machine: machineWith(gpuDevice, gpu)}); !strings.HasSuffix(s.notices, "; used 2 remembered plans\n") {
+	if s := mustSweep(t, smallGrid(), SweepOptions{Machine: machineWith(gpuDevice, gpu)}); !strings.HasSuffix(s.notices, "; used 2 remembered variants\n") {
 		t.Errorf("the notices are\n%s", s.notices)
 	}
 }

@@ -114,10 +114,11 @@ func (d *fakeDrivers) Open(device cl.Device, options kernels.Options) (machine.D
 	return g, g.openError
 }
 
-func (g *fakeGPU) PacksAtOnce() int                      { return 1 }
-func (g *fakeGPU) Exact(context.Context) (string, error) { return g.inexact, nil }
-func (g *fakeGPU) Plans() (remembered, tuned int)        { return len(g.remembered), 0 }
-func (g *fakeGPU) RememberedFor(mlp.Run) []mlp.Trainer   { return g.remembered }
+func (g *fakeGPU) PacksAtOnce() int                               { return 1 }
+func (g *fakeGPU) Exact(context.Context) (string, error)          { return g.inexact, nil }
+func (g *fakeGPU) Variants() (remembered, tuned int)              { return len(g.remembered), 0 }
+func (g *fakeGPU) RememberedSpeeds(mlp.Run) map[int]time.Duration { return nil }
+func (g *fakeGPU) RememberedFor(mlp.Run) []mlp.Trainer            { return g.remembered }
 
 func (g *fakeGPU) Suits(run mlp.Run) error {
 	if g.mostLayers > 0 && len(run.Hidden) > g.mostLayers {

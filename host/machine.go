@@ -1,10 +1,8 @@
 package host
 
 import (
-	"time"
-
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/machine"
-	"github.com/gradsweep/gradsweep/internal/schedule"
 )
 
 // Machine says where to train, and who hears of it. The zero value chooses for itself, silently.
@@ -22,19 +20,9 @@ type Machine struct {
 	drivers machine.Drivers
 }
 
-// Progress says how far the training has come. It starts again from 0 with each round, as under Extend.
-type Progress struct {
-	// Fraction is the share of the work that is done, from 0 to 1.
-	Fraction       float64
-	RunsDone, Runs int
-	// Left is an estimate of the time to go, and 0 until there is one.
-	Elapsed, Left time.Duration
-}
+// Progress says how far the training has come. [api.Progress] lists its fields.
+type Progress = api.Progress
 
 func (m Machine) internal() machine.Machine {
-	return machine.Machine{Device: m.Device, Threads: m.Threads, Notice: m.Notice, Drivers: m.drivers, Progress: func(p schedule.Progress) {
-		if m.Progress != nil {
-			m.Progress(Progress(p))
-		}
-	}}
+	return machine.Machine{Device: m.Device, Threads: m.Threads, Progress: m.Progress, Notice: m.Notice, Drivers: m.drivers}
 }

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"time"
 
@@ -11,12 +10,19 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Prepare builds and tests kernels for the jobs, so that a later Advance of
-// any number of runs of their shapes starts at once. Advance does so itself if need be.
-// If the context ends, both return without waiting for the compiler.
+// Prepare builds and tests kernels for the jobs, and uploads their rows if there is room, so that a later
+// Advance of any number of runs of their shapes starts at once. Advance does so itself if need be.
+// If the context ends, both return without waiting for the driver.
 func (t *Trainer) Prepare(ctx context.Context, jobs []*mlp.Job) error {
 	return t.eachPack(ctx, jobs, runtime.GOMAXPROCS(0), func(ctx context.Context, pack []*mlp.Job) error {
-		_, err := t.planFor(ctx, t.tunerFor(pack[0].Run), len(pack), false)
+		first, err := nextWave(shapeOf(pack[0].Run), 0, pack, t.room)
+		if err != nil {
+			return err
+		}
+		rows := t.memory.preload(first.trials())
+		if _, err = t.variantFor(ctx, t.tunerFor(pack[0].Run), len(pack), false); err == nil && rows != nil {
+			_, err = rows.filled.wait(ctx)
+		}
 		return err
 	})
 }
@@ -70,13 +76,13 @@ func (t *Trainer) eachPack(ctx context.Context, jobs []*mlp.Job, atOnce int, do 
 
 func (t *Trainer) tunerFor(run mlp.Run) *tuner {
 	b := t.builderFor(run)
-	// Oclgrind simulates, so its timings mean nothing.
-	found, _ := t.tuners.LoadOrStore(b.shape.key(), newTuner(b, t.options.Fixed || t.quirks.oneAtATime))
+	// A simulator's timings mean nothing.
+	found, _ := t.tuners.LoadOrStore(b.shape.key(), newTuner(b, t.options.Fixed || t.quirks.simulator))
 	return found.(*tuner)
 }
 
-// planFor waits for a plan, and warns of it or refuses it if it is inexact.
-func (t *Trainer) planFor(ctx context.Context, tuner *tuner, runs int, mayBorrow bool) (*builtPlan, error) {
+// variantFor waits for a variant, and warns of it or refuses it if it is inexact.
+func (t *Trainer) variantFor(ctx context.Context, tuner *tuner, runs int, mayBorrow bool) (*builtVariant, error) {
 	p, err := tuner.prepare(ctx, runs, mayBorrow)
 	if err != nil {
 		return nil, err
@@ -85,14 +91,14 @@ func (t *Trainer) planFor(ctx context.Context, tuner *tuner, runs int, mayBorrow
 		return nil, err
 	}
 	if p.inexact != "" && t.options.Warn != nil {
-		t.warned.Do(func() { t.options.Warn(p.inexact) })
+		t.warned[p.departure].Do(func() { t.options.Warn(p.inexact) })
 	}
 	return p, nil
 }
 
 // advanceWave trains as many of the pack's first jobs as the device has room for, and returns how many that is.
 func (t *Trainer) advanceWave(ctx context.Context, pack []*mlp.Job, observer mlp.Observer, tuner *tuner) (taken int, err error) {
-	p, err := t.planFor(ctx, tuner, len(pack), true)
+	p, err := t.variantFor(ctx, tuner, len(pack), true)
 	if err != nil {
 		return 0, err
 	}
@@ -106,38 +112,45 @@ func (t *Trainer) advanceWave(ctx context.Context, pack []*mlp.Job, observer mlp
 	running := start(t.background, func(context.Context) (int, error) {
 		return w.runCount, t.onDevice(ctx, w, p, func() error { return loop.run(ctx) })
 	})
-	select {
-	case <-running.done:
-	case <-ctx.Done():
-	}
-	// A cancelled wave ends its burst and hands its state over, unless a compiler holds up its launches.
-	for {
-		select {
-		case <-running.done:
-			return running.value, running.err
-		case <-time.After(2 * burstTime):
-			if t.stalling.Load() > 0 {
-				return 0, ctx.Err()
-			}
-		}
-	}
+	late, stop := t.afterLastBurst(ctx)
+	defer stop()
+	return running.wait(late)
 }
 
-// onDevice gives a wave its memory and its first kernels for the length of a call.
-func (t *Trainer) onDevice(ctx context.Context, w *wave, p *builtPlan, do func() error) error {
-	bytes, _ := w.needs(t.room)
-	if err := t.memory.Acquire(ctx, bytes); err != nil {
+// mostHandoverTime is how long a cancelled wave may take to end its burst and hand its state over.
+const mostHandoverTime = 3 * time.Second
+
+// afterLastBurst returns a context that ends some time after ctx, when a cancelled wave is no longer
+// worth waiting for: the device is slow or has hung, or a compiler holds up its launches.
+func (t *Trainer) afterLastBurst(ctx context.Context) (late context.Context, stop func() bool) {
+	late, cancel := context.WithCancel(context.Background())
+	return late, context.AfterFunc(ctx, func() {
+		defer cancel()
+		for range mostHandoverTime / (2 * burstTime) {
+			if time.Sleep(2 * burstTime); t.stalling.Load() > 0 {
+				return
+			}
+		}
+	})
+}
+
+// onDevice gives a wave its memory, its rows and its first kernels for the length of a call.
+func (t *Trainer) onDevice(ctx context.Context, w *wave, p *builtVariant, do func() error) (err error) {
+	bytes := w.ownBytes()
+	if w.rows, err = t.memory.take(ctx, bytes, w.trials()); err != nil {
 		return err
 	}
-	defer t.memory.Release(bytes)
-	defer t.takeTurn()()
-	err := w.open(t)
-	if err == nil && w.use(p) {
-		err = do()
-	} else if err == nil {
-		err = w.err
+	defer t.memory.giveBack(bytes, w.rows)
+	if _, err := w.rows.filled.wait(ctx); err != nil {
+		return err
 	}
-	return errors.Join(err, w.release())
+	w.trainer, w.layout, w.loaded = t, newLayout(w.shape), map[string]*loadedForm{}
+	return t.connect(&w.connection, func() error {
+		if w.allocate(); !w.use(p) {
+			return w.err
+		}
+		return do()
+	})
 }
 
 // takeTurn keeps other goroutines off a driver that cannot serve several, until its result is called.

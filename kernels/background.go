@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 )
 
 var errClosed = errors.New("the OpenCL trainer was used after Close")
@@ -11,9 +12,9 @@ var errClosed = errors.New("the OpenCL trainer was used after Close")
 // background runs calls that cannot be interrupted, such as a compiler's, so
 // that whoever asked for them is free to stop waiting.
 type background struct {
-	// ctx ends at close.
+	// ctx ends at close, or when the device is given up.
 	ctx    context.Context
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 
 	mutex   sync.Mutex
 	running int
@@ -22,23 +23,24 @@ type background struct {
 
 func newBackground() *background {
 	b := &background{}
-	b.ctx, b.cancel = context.WithCancel(context.Background())
+	b.ctx, b.cancel = context.WithCancelCause(context.Background())
 	return b
 }
 
 // task is a result that may not be there yet.
 type task[V any] struct {
+	owner context.Context // that of its background
 	done  chan struct{}
 	value V
 	err   error
 }
 
 func start[V any](b *background, compute func(context.Context) (V, error)) *task[V] {
-	t := &task[V]{done: make(chan struct{})}
+	t := &task[V]{owner: b.ctx, done: make(chan struct{})}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.ctx.Err() != nil {
-		t.err = errClosed
+		t.err = context.Cause(b.ctx)
 		close(t.done)
 		return t
 	}
@@ -60,34 +62,48 @@ func (t *task[V]) ended() bool {
 	}
 }
 
-// wait returns the result, or the context's error. The task goes on regardless.
+// wait returns the result, the context's error, or the reason that the device is gone. The task goes on regardless.
 func (t *task[V]) wait(ctx context.Context) (value V, err error) {
 	select {
 	case <-t.done:
-		return t.value, t.err
+	case <-t.owner.Done():
 	case <-ctx.Done():
-		return value, ctx.Err()
 	}
+	switch {
+	case t.owner.Err() != nil:
+		return value, context.Cause(t.owner)
+	case t.ended():
+		return t.value, t.err
+	}
+	return value, ctx.Err()
 }
 
 func (b *background) taskEnded() {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.running--; b.running == 0 && b.release != nil {
-		_ = b.release() // close has returned, so nobody is left to tell
+		go b.release() // close has returned, so nobody is left to tell of a failure
 	}
 }
 
 // close calls release now if no task is running, and otherwise when the last one ends.
 func (b *background) close(release func() error) error {
+	const mostWait = time.Second // a release blocks on a device that has hung
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.cancel()
+	b.cancel(errClosed)
 	if b.running > 0 {
 		b.release = release
 		return nil
 	}
-	return release()
+	released := make(chan error, 1)
+	go func() { released <- release() }()
+	select {
+	case err := <-released:
+		return err
+	case <-time.After(mostWait):
+		return nil
+	}
 }
 
 // once runs one task for each key, however many goroutines ask.

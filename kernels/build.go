@@ -11,18 +11,21 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// builtPlan is a plan that has been built, and has passed its self-test.
-type builtPlan struct {
-	plan
+// builtVariant is a variant that has been built, and has passed its self-test.
+type builtVariant struct {
+	variant
 	programs [phases]*cl.Program
-	// inexact says why its bits are not the CPU's. It is empty if they are.
-	inexact string
+	exactness
 	// took is the time of the build and the self-test, even if they failed.
 	took time.Duration
 }
 
-// admits reports whether another plan may replace this one. An inexact plan never replaces an exact one.
-func (p *builtPlan) admits(other *builtPlan) bool { return other.inexact == "" || p.inexact != "" }
+// admits reports whether another variant may replace this one. It must be no further from the CPU's bits.
+func (p *builtVariant) admits(other *builtVariant) bool {
+	return other.departure <= p.departure
+}
+
+var errMarked = errors.New("two other processes are building this candidate, or died of it")
 
 // candidateError blames a failure on the candidate for one phase.
 type candidateError struct {
@@ -34,7 +37,7 @@ type candidateError struct {
 
 func (e candidateError) Unwrap() error { return e.error }
 
-// builder builds and tests the plans for one shape. It is a tuner's planSource.
+// builder builds and tests the variants for one shape. It is a tuner's variantSource.
 type builder struct {
 	*Trainer
 	shape shape
@@ -43,14 +46,14 @@ type builder struct {
 
 func (t *Trainer) builderFor(run mlp.Run) builder { return builder{t, shapeOf(run), run.Setting} }
 
-func (b builder) buildFirst(runs int, recalled *record) *task[*builtPlan] {
-	return start(b.background, func(ctx context.Context) (*builtPlan, error) {
+func (b builder) buildFirst(runs int, recalled *record) *task[*builtVariant] {
+	return start(b.background, func(ctx context.Context) (*builtVariant, error) {
 		found, err := b.probed().wait(ctx)
 		if err = cmp.Or(err, b.refuseInexact(found.faults)); err != nil {
 			return nil, err
 		}
 		if recalled != nil {
-			if p, err := b.build(ctx, recalled.plan); err == nil && p.inexact == found.faults {
+			if p, err := b.build(ctx, recalled.variant); err == nil && p.inexact == found.faults {
 				return p, nil
 			}
 		}
@@ -65,17 +68,17 @@ func (t *Trainer) refuseInexact(reason string) error {
 	return nil
 }
 
-// firstThatPasses goes down the lists of candidates, dropping each that fails. A plan that
+// firstThatPasses goes down the lists of candidates, dropping each that fails. A variant that
 // is inexact for no reason that the probes found is kept only if the next few are no better.
-func (b builder) firstThatPasses(ctx context.Context, runs int, found probed) (*builtPlan, error) {
+func (b builder) firstThatPasses(ctx context.Context, runs int, found probed) (*builtVariant, error) {
 	const mostMultiple, mostInexactTries = 64, 3 // a CPU runtime may ask for a multiple of 128 and more
 	l := b.limits
 	l.multiple = min(found.multiple, mostMultiple, l.items)
 	lists := b.lists(runs, l)
 	var firstErr error
-	var inexact []*builtPlan
+	var inexact []*builtVariant
 	for len(lists[trainingPhase]) > 0 && len(lists[scoringPhase]) > 0 && len(inexact) < mostInexactTries {
-		p, err := b.build(ctx, plan{lists[trainingPhase][0], lists[scoringPhase][0]})
+		p, err := b.build(ctx, variant{lists[trainingPhase][0], lists[scoringPhase][0]})
 		failure, blamed := errors.AsType[candidateError](err)
 		switch {
 		case err == nil && p.inexact == found.faults:
@@ -101,7 +104,7 @@ func (b builder) lists(runs int, l limits) [phases][]candidate {
 }
 
 // challengers alternates two training candidates with one scoring candidate, since scoring is the smaller part of an epoch.
-func (b builder) challengers(holder plan, runs int) []candidate {
+func (b builder) challengers(holder variant, runs int) []candidate {
 	lists, all := b.lists(runs, holder[trainingPhase].limits), []candidate{}
 	for len(lists[trainingPhase])+len(lists[scoringPhase]) > 0 {
 		for _, ph := range []phase{trainingPhase, trainingPhase, scoringPhase} {
@@ -113,11 +116,11 @@ func (b builder) challengers(holder plan, runs int) []candidate {
 	return all
 }
 
-func (b builder) buildChallenger(holder plan, c candidate) *task[*builtPlan] {
-	return start(b.background, func(ctx context.Context) (*builtPlan, error) {
+func (b builder) buildChallenger(holder variant, c candidate) *task[*builtVariant] {
+	return start(b.background, func(ctx context.Context) (*builtVariant, error) {
 		unmark, ok := b.mark(c)
 		if !ok {
-			return nil, errors.New("another process is building this candidate, or died of it")
+			return nil, errMarked
 		}
 		defer unmark()
 		return b.build(ctx, holder.with(c))
@@ -127,12 +130,15 @@ func (b builder) buildChallenger(holder plan, c candidate) *task[*builtPlan] {
 // mark notes in the cache that a candidate is being built on this device. See cacheFolder.mark.
 func (b builder) mark(c candidate) (unmark func(), ok bool) {
 	name := digest(b.identity() + c.id)
-	return func() { b.cache.unmark(name) }, b.cache.mark(name)
+	if !b.cache.mark(name) {
+		return func() {}, false
+	}
+	return func() { b.cache.unmark(name) }, true
 }
 
-// build compiles a plan's programs side by side, and tests them. Whatever the error, the result says how long that took.
-func (b builder) build(ctx context.Context, p plan) (built *builtPlan, err error) {
-	built = &builtPlan{plan: p}
+// build compiles a variant's programs side by side, and tests them. Whatever the error, the result says how long that took.
+func (b builder) build(ctx context.Context, p variant) (built *builtVariant, err error) {
+	built = &builtVariant{variant: p}
 	defer func(began time.Time) { built.took = time.Since(began) }(time.Now())
 	defer b.mayStall()()
 	for _, c := range p {
@@ -147,7 +153,7 @@ func (b builder) build(ctx context.Context, p plan) (built *builtPlan, err error
 		}
 	}
 	tested := *built
-	built.inexact, err = b.selfTests.get(b.background, p.id(), func(ctx context.Context) (string, error) {
+	built.exactness, err = b.selfTests.get(b.background, p.id(), func(ctx context.Context) (exactness, error) {
 		return b.selfTest(ctx, &tested)
 	}).wait(ctx)
 	return built, err

@@ -1,11 +1,14 @@
 package kernels
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -14,25 +17,25 @@ import (
 // withCache returns a builder for a device that is only described.
 func withCache(folder string, run mlp.Run) builder {
 	device := cl.Device{Name: "Made up", Driver: "1", MaxGroupSize: 1024, LocalMemory: 48 << 10, ComputeUnits: 132, GlobalMemory: 1 << 30, MaxAllocation: 1 << 28}
-	t := &Trainer{device: device, limits: limitsOf(device), room: roomOf(device), listForms: listForms, cache: cacheFolder{path: folder}}
+	t := &Trainer{device: device, limits: limitsOf(device), room: roomOf(device), listForms: listForms, cache: newCacheFolder(folder)}
 	return t.builderFor(run)
 }
 
 func rememberCandidate(t *testing.T, b builder, runs, index int) record {
 	t.Helper()
 	lists := b.lists(runs, b.limits)
-	r := record{plan{lists[trainingPhase][index], lists[scoringPhase][index]}, []string{"a", "b"}}
+	r := record{variant{lists[trainingPhase][index], lists[scoringPhase][index]}, []string{"a", "b"}}
 	if !b.remember(classOf(runs), r) {
-		t.Fatal("the plan was not stored")
+		t.Fatal("the variant was not stored")
 	}
 	return r
 }
 
-func TestAPlanIsRememberedForItsDeviceShapeAndRuns(t *testing.T) {
+func TestAVariantIsRememberedForItsDeviceShapeAndRuns(t *testing.T) {
 	folder, run := filepath.Join(t.TempDir(), "new"), mixedJobs(100)[0].Run
 	want := rememberCandidate(t, withCache(folder, run), 40, 2)
-	if got, there := withCache(folder, mixedJobs(100)[3].Run).recall(classOf(20)); !there || got.plan.id() != want.plan.id() || !slices.Equal(got.tried, want.tried) {
-		t.Errorf("another rate and trial recall %v", got.plan)
+	if got, there := withCache(folder, mixedJobs(100)[3].Run).recall(classOf(20)); !there || got.variant.id() != want.variant.id() || !slices.Equal(got.tried, want.tried) {
+		t.Errorf("another rate and trial recall %v", got.variant)
 	}
 	for name, change := range map[string]func(*builder){
 		"device":  func(b *builder) { b.device.Name = "Another" },
@@ -45,17 +48,17 @@ func TestAPlanIsRememberedForItsDeviceShapeAndRuns(t *testing.T) {
 		b := withCache(folder, run)
 		change(&b)
 		if _, there := b.recall(classOf(40)); there {
-			t.Errorf("another %s recalls the plan", name)
+			t.Errorf("another %s recalls the variant", name)
 		}
 	}
 	b := withCache(folder, run)
 	if _, there := b.recall(classOf(400)); there {
-		t.Error("ten times the runs recall the plan")
+		t.Error("ten times the runs recall the variant")
 	}
 	rememberCandidate(t, b, 2, 2)
 	rememberCandidate(t, b, 400, 1)
 	if got := b.RememberedFor(run); len(got) != 2 {
-		t.Errorf("three files with two plans give %v", got)
+		t.Errorf("three files with two variants give %v", got)
 	}
 }
 
@@ -81,7 +84,7 @@ func TestADamagedCacheIsIgnored(t *testing.T) {
 			t.Fatal(err)
 		}
 		if r, there := b.recall(classOf(40)); there {
-			t.Errorf("%v was recalled from %s", r.plan, text)
+			t.Errorf("%v was recalled from %s", r.variant, text)
 		}
 	}
 	r := rememberCandidate(t, b, 40, 1)
@@ -91,24 +94,46 @@ func TestADamagedCacheIsIgnored(t *testing.T) {
 
 	for _, folder := range []string{filepath.Join(path, "under a file"), ""} {
 		b := withCache(folder, mixedJobs(100)[0].Run)
-		if _, mayBuild := b.mark(r.plan[0]); b.remember(classOf(40), r) || !mayBuild {
-			t.Errorf("the folder %q took a plan, or stopped a build", folder)
+		if _, mayBuild := b.mark(r.variant[0]); b.remember(classOf(40), r) || !mayBuild {
+			t.Errorf("the folder %q took a variant, or stopped a build", folder)
 		}
 	}
 }
 
-func TestACandidateThatKilledTheProcessIsNotBuiltAgain(t *testing.T) {
+func TestACandidateThatKilledTheProcessIsTriedOnceMore(t *testing.T) {
 	folder, run := t.TempDir(), mixedJobs(100)[0].Run
-	first := withCache(folder, run)
-	c := first.lists(1, first.limits)[trainingPhase]
-	unmark, _ := first.mark(c[0])
-	unmark()
-	first.mark(c[1])
-	first.cache.close()
-	withCache(folder, run).mark(c[2])
-	for i, fate := range []string{"built", "abandoned at Close", "never finished"} {
-		if _, mayBuild := withCache(folder, run).mark(c[i]); mayBuild != (i < 2) {
-			t.Errorf("for a candidate that was %s, the answer is %t", fate, mayBuild)
+	b := withCache(folder, run)
+	c := b.lists(1, b.limits)[trainingPhase]
+	for i, fates := range []string{"built", "closed closed", "killed", "killed built killed", "killed closed", "killed killed"} {
+		for fate := range strings.FieldsSeq(fates) {
+			process := withCache(folder, run)
+			switch unmark, _ := process.mark(c[i]); fate {
+			case "built":
+				unmark()
+			case "closed":
+				process.cache.close()
+			}
 		}
+		if _, mayBuild := withCache(folder, run).mark(c[i]); mayBuild == (fates == "killed killed") {
+			t.Errorf("after builds that were %s, the answer is %t", fates, mayBuild)
+		}
+	}
+}
+
+func TestSpeedsAreRememberedForTheirShape(t *testing.T) {
+	folder, run := t.TempDir(), mixedJobs(100)[0].Run
+	for _, measured := range [][]packSpeed{{{2, time.Second}, {40, time.Minute}}, {{3, 4 * time.Second}, {3, 2 * time.Second}, {2, 3 * time.Second}}} {
+		tuner := newTuner(withCache(folder, run), false)
+		for _, speed := range measured {
+			tuner.speeds.note(speed.Runs, speed.Epoch)
+		}
+		tuner.rememberSpeeds()
+	}
+	b := withCache(folder, run)
+	if got, want := b.RememberedSpeeds(run), (map[int]time.Duration{3: 2 * time.Second, 40: time.Minute}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := b.RememberedSpeeds(mixedJobs(1)[0].Run); len(got) > 0 {
+		t.Errorf("another batch size recalls %v", got)
 	}
 }

@@ -96,13 +96,14 @@ func TestAStalledWaveIsAbandoned(t *testing.T) {
 	if err := device.Prepare(t.Context(), jobs); err != nil {
 		t.Fatal(err)
 	}
+	kept := settledMemory(device)
 	// Another's turn at the driver stands in for its compiler.
 	device.quirks.oneAtATime, device.quirks.compilesAtLaunch = true, true
 	endStall, endTurn := device.mayStall(), device.takeTurn()
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
-		for device.memory.TryAcquire(device.room.bytes) { // until the wave has its memory
-			device.memory.Release(device.room.bytes)
+		for device.memory.tryTake(device.room.bytes - kept) { // until the wave has its memory
+			device.memory.giveBack(device.room.bytes-kept, nil)
 			runtime.Gosched()
 		}
 		cancel()

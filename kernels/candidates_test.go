@@ -63,16 +63,16 @@ func tryEveryCandidate(t *testing.T, b builder, jobs []*mlp.Job) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, lists := mlptest.Trained(t, plain, jobs...), b.lists(len(jobs), first.plan[trainingPhase].limits)
-	// Each plan takes the next candidate of both phases, which halves the self-tests.
+	want, lists := mlptest.Trained(t, plain, jobs...), b.lists(len(jobs), first.variant[trainingPhase].limits)
+	// Each variant takes the next candidate of both phases, which halves the self-tests.
 	for i := range max(len(lists[trainingPhase]), len(lists[scoringPhase])) {
-		var p plan
+		var p variant
 		for ph, list := range lists {
 			p[ph] = list[min(i, len(list)-1)]
 		}
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Log(p)
-			mlptest.Same(t, want, mlptest.Trained(t, onePlan{b, p}, jobs...))
+			mlptest.Same(t, want, mlptest.Trained(t, oneVariant{b, p}, jobs...))
 		})
 	}
 }
@@ -127,29 +127,31 @@ func TestACandidateThatFailsIsDropped(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if _, faulty := used.plan[fault.phase].form.(tampered); faulty {
+			if _, faulty := used.variant[fault.phase].form.(tampered); faulty {
 				t.Error("the faulty candidate was used")
 			}
 		})
 	}
 }
 
-// alternating is a planSource whose challenger is built already, and is given for as long as the test asks.
+// alternating is a variantSource whose challenger is built already, and is given for as long as the test asks.
 type alternating struct {
 	builder
-	rival *builtPlan
+	rival *builtVariant
 }
 
-func (a alternating) challengers(_ plan, _ int) (list []candidate) {
+func (a alternating) challengers(_ variant, _ int) (list []candidate) {
 	for i := range 1000 {
-		c := a.rival.plan[phase(i%2)]
+		c := a.rival.variant[phase(i%2)]
 		c.id = fmt.Sprint(i)
 		list = append(list, c)
 	}
 	return list
 }
 
-func (a alternating) buildChallenger(plan, candidate) *task[*builtPlan] { return done(a.rival, nil) }
+func (a alternating) buildChallenger(variant, candidate) *task[*builtVariant] {
+	return done(a.rival, nil)
+}
 
 // The layered form needs scratch space that the wave did not open with.
 func TestAWaveChangesFormsWithinAnEpoch(t *testing.T) {
@@ -159,7 +161,7 @@ func TestAWaveChangesFormsWithinAnEpoch(t *testing.T) {
 		job.Until += 30
 	}
 	b := device.builderFor(jobs[0].Run)
-	var layered plan
+	var layered variant
 	for ph := range phases {
 		layered[ph] = newCandidate(usualForm("layered", ph, b.shape, len(jobs), b.limits), ph, b.shape, len(jobs), b.limits, b.quirks)
 	}
@@ -207,15 +209,15 @@ func TestTuneReplacesASlowFirstChoice(t *testing.T) {
 
 	device, want := withSlowFirst(), mlptest.Trained(t, vector, jobs...)
 	mlptest.Same(t, want, mlptest.Trained(t, device, jobs...))
-	if remembered, tuned := device.Plans(); remembered != 1 || tuned != 0 {
-		t.Errorf("%d plans were remembered, and %d tuned", remembered, tuned)
+	if remembered, tuned := device.Variants(); remembered != 1 || tuned != 0 {
+		t.Errorf("%d variants were remembered, and %d tuned", remembered, tuned)
 	}
 	trainers := device.RememberedFor(jobs[0].Run)
-	if len(trainers) != 1 || strings.Contains(trainers[0].(onePlan).plan[trainingPhase].whole.text, "n < 200") {
-		t.Fatalf("the remembered plans are %v", trainers)
+	if len(trainers) != 1 || strings.Contains(trainers[0].(oneVariant).variant[trainingPhase].whole.text, "n < 200") {
+		t.Fatalf("the remembered variants are %v", trainers)
 	}
 	mlptest.Same(t, want, mlptest.Trained(t, trainers[0], jobs...))
 	if err := trainers[0].Advance(t.Context(), mixedJobs(0), mlp.Unobserved{}); err == nil {
-		t.Error("a plan trained runs of another shape")
+		t.Error("a variant trained runs of another shape")
 	}
 }

@@ -21,10 +21,10 @@ const (
 )
 
 // contest decides whether a challenger computes a phase quicker than the holder,
-// the best plan so far. They take short turns at the real work, so that whatever
+// the best variant so far. They take short turns at the real work, so that whatever
 // else loads the device slows both alike.
 type contest struct {
-	challenger *builtPlan
+	challenger *builtVariant
 	phase      phase
 	mostRounds int
 

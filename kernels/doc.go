@@ -3,7 +3,7 @@
 //
 // Programs use it through package host. Every export here serves host and the
 // gradsweep command, and most take types that are internal to this module.
-// Only [DefaultCache] and [ErrInexact] are of use elsewhere.
+// Only [DefaultCache], [HungAfter] and [ErrInexact] are of use elsewhere.
 //
 // Runs that differ only in rate, trial and the like form a pack, and share their
 // launches. A pack that exceeds the device's memory goes in waves, and a wave runs in
@@ -13,11 +13,13 @@
 // A pack goes through these files, in order:
 //
 //	candidates.go  lists the forms and tiles that could train or score it
-//	build.go       builds a plan, which is a candidate for each, and selftest.go checks it
+//	build.go       builds a variant, which is a candidate for each, and selftest.go checks it
+//	memory.go      finds room for a wave, and keeps the rows of rows.go on the device between waves
 //	epochs.go      runs its bursts, on the buffers of wave.go and the kernels of loaded.go
-//	tuner.go       says which plan a burst uses, and when to build another candidate
+//	connection.go  makes each call to the driver, and gives up a device that has hung
+//	tuner.go       says which variant a burst uses, and when to build another candidate
 //	contest.go     times that candidate (the challenger) against the best so far (the holder)
-//	cache.go       remembers the winner
+//	cache.go       remembers the winner, and speeds.go how quick it was
 //
-// thorough.go is the search of bench --tune, and remembered.go gives verify the remembered plans.
+// thorough.go is the search of bench --tune, and remembered.go gives verify the remembered variants.
 package kernels

@@ -18,7 +18,7 @@ type epochLoop struct {
 	fetched time.Time
 	pace    pacer // in epochs
 
-	// tuner is nil if the wave is to keep its plan.
+	// tuner is nil if the wave is to keep its variant.
 	tuner *tuner
 	// runEpochTime is the least time that an epoch has taken for each run. It is 0 until one is timed.
 	runEpochTime time.Duration
@@ -35,6 +35,7 @@ func (e *epochLoop) run(ctx context.Context) error {
 	if e.upload(ctx); ctx.Err() != nil {
 		return ctx.Err()
 	}
+	e.handover.loaded()
 	for e.live > 0 && e.err == nil && ctx.Err() == nil {
 		epochs := e.tunedBurst(ctx)
 		if err := e.collect(epochs, time.Since(e.fetched) >= e.trainer.refresh()); err != nil {
@@ -60,7 +61,7 @@ func (e *epochLoop) tunedBurst(ctx context.Context) (epochs int) {
 	}
 	a := e.tuner.advise(e.live, left)
 	// With no room for the holder, the contest waits for another wave. With none for the challenger, the challenger loses.
-	if e.contest = nil; e.use(a.plan) && a.contest != nil {
+	if e.contest = nil; e.use(a.variant) && a.contest != nil {
 		if e.challenger = e.load(a.contest.challenger, a.contest.phase); e.challenger != nil {
 			e.contest = a.contest
 		} else if e.err == nil {
@@ -96,13 +97,16 @@ func (e *epochLoop) burst(ctx context.Context) (epochs int) {
 	if epochs > 0 {
 		each := max(1, took/time.Duration(epochs*e.live))
 		e.runEpochTime, e.timedBursts = min(each, cmp.Or(e.runEpochTime, each)), e.timedBursts+1
+		if e.tuner != nil && e.err == nil {
+			e.tuner.speeds.note(e.live, took/time.Duration(epochs))
+		}
 	}
 	return epochs
 }
 
 // trainEpochs runs as many epochs as fit in a burst, up to a limit.
 func (e *epochLoop) trainEpochs(ctx context.Context, most int) (epochs int, took time.Duration) {
-	began, want := time.Now(), min(e.pace.fits(), e.journalEpochs, most)
+	began, want := time.Now(), min(e.pace.inBurst(), e.journalEpochs, most)
 	e.uploadRates(want)
 	for epochs < want && e.enqueueEpoch(ctx, true, epochs) {
 		epochs++
@@ -127,7 +131,7 @@ func (e *epochLoop) uploadRates(epochs int) {
 			rates[line*e.live+i] = job.RateAt(job.Epoch() + line + 2)
 		}
 	}
-	write(e.wave, e.nextRates, 0, rates)
+	write(&e.connection, e.nextRates, 0, rates)
 }
 
 // enqueueEpoch reports whether it came to the end of the epoch, which takes the journal's given line.
@@ -153,7 +157,7 @@ func (w *wave) drawOrder() {
 func (e *epochLoop) enqueuePhase(ctx context.Context, ph phase) bool {
 	blocks, holder := e.blocks(ph), e.inUse[ph]
 	contested := func() bool { return e.contest != nil && e.contest.phase == ph && !e.contest.decided }
-	if !contested() && holder.pace.fits() >= blocks {
+	if !contested() && holder.pace.inBurst() >= blocks {
 		holder.enqueueBlocks(0, blocks)
 		return e.err == nil
 	}
@@ -166,7 +170,7 @@ func (e *epochLoop) enqueuePhase(ctx context.Context, ph phase) bool {
 		if contested() && e.contest.challengersTurn() {
 			k = e.challenger
 		}
-		piece := min(k.pace.fits(), blocks-from)
+		piece := min(k.pace.inBurst(), blocks-from)
 		took := k.timePiece(from, piece)
 		if contested() && e.err == nil {
 			e.contest.timed(e.live, piece, piece == blocks, took)
@@ -191,8 +195,8 @@ func (k *loadedForm) timePiece(from, piece int) time.Duration {
 // collect reads the journal of the last burst, and fetches the runs that have ended, or all.
 func (e *epochLoop) collect(epochs int, all bool) error {
 	runs, journal := make([]deviceRun, e.live), make([]journalLine, epochs*e.live)
-	read(e.wave, e.runs, 0, runs)
-	read(e.wave, e.journal, 0, journal)
+	read(&e.connection, e.runs, 0, runs)
+	read(&e.connection, e.journal, 0, journal)
 	now := time.Now()
 	for i, run := range runs {
 		job := e.jobs[i]
@@ -229,7 +233,7 @@ func (e *epochLoop) collect(epochs int, all bool) error {
 // fetch moves a job's weights on to the last epoch that the device has closed.
 func (e *epochLoop) fetch(i int, run deviceRun) {
 	kept := make([]float32, e.layout.kept)
-	if read(e.wave, e.kept, i*len(kept), kept); e.err != nil {
+	if read(&e.connection, e.kept, i*len(kept), kept); e.err != nil {
 		return
 	}
 	state := &e.jobs[i].State

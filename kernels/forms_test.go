@@ -43,7 +43,7 @@ var (
 	vector = cpuref.New(2)
 )
 
-// open returns a trainer that keeps to the first choice of plan.
+// open returns a trainer that keeps to the first choice of variant.
 func open(t testing.TB) *Trainer { return openWith(t, Options{Fixed: true}) }
 
 func openWith(t testing.TB, options Options) (trainer *Trainer) {

@@ -18,6 +18,13 @@ type handover struct {
 	isCut bool
 }
 
+// loaded tells an observer that times the device that the uploads are over, and training begins.
+func (h *handover) loaded() {
+	if timing, ok := h.observer.(interface{ Loaded() }); ok {
+		timing.Loaded()
+	}
+}
+
 // advanced tells of a job's progress. A state, unless nil, has just been fetched, after so much more training time.
 func (h *handover) advanced(i, epochs int, state *mlp.State, took time.Duration) error {
 	h.mutex.Lock()

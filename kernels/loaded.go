@@ -1,9 +1,6 @@
 package kernels
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -11,23 +8,28 @@ import (
 // loadedForm is a candidate's kernels, ready to launch on one wave.
 type loadedForm struct {
 	candidate
-	wave    *wave
-	kernels map[string]*cl.Kernel
-	pace    pacer // in blocks
+	wave     *wave
+	kernels  map[string]*cl.Kernel
+	launched map[string]bool
+	pace     pacer // in blocks
 }
 
-// load makes the kernels for one phase of a plan. It returns nil if the device has no room for their scratch space.
-func (w *wave) load(p *builtPlan, ph phase) *loadedForm {
-	c := p.plan[ph]
+// load makes the kernels for one phase of a variant. It returns nil if the device has no room for their scratch space.
+func (w *wave) load(p *builtVariant, ph phase) *loadedForm {
+	c := p.variant[ph]
 	if k := w.loaded[c.id]; k != nil {
 		return k
 	}
 	if w.err != nil || !w.growScratch(c.scratch()) {
 		return nil
 	}
-	k := &loadedForm{candidate: c, wave: w, kernels: map[string]*cl.Kernel{}}
+	k := &loadedForm{candidate: c, wave: w, kernels: map[string]*cl.Kernel{}, launched: map[string]bool{}}
 	for name := range c.whole.items {
-		if k.kernels[name], w.err = p.programs[ph].NewKernel(name); w.err != nil {
+		w.call(func() (err error) {
+			k.kernels[name], err = p.programs[ph].NewKernel(name)
+			return err
+		})
+		if w.err != nil {
 			return nil
 		}
 		w.releases = append(w.releases, k.kernels[name].Release)
@@ -36,8 +38,8 @@ func (w *wave) load(p *builtPlan, ph phase) *loadedForm {
 	return k
 }
 
-// use has the wave go on with a plan if there is room for it, and reports whether there was.
-func (w *wave) use(p *builtPlan) bool {
+// use has the wave go on with a variant if there is room for it, and reports whether there was.
+func (w *wave) use(p *builtVariant) bool {
 	training, scoring := w.load(p, trainingPhase), w.load(p, scoringPhase)
 	if training == nil || scoring == nil {
 		return false
@@ -53,19 +55,23 @@ func (w *wave) growScratch(floats int) bool {
 	}
 	t, bytes := w.trainer, w.scratchBytes(floats)
 	extra := bytes - w.scratchBytes(w.scratchFloats)
-	if bytes > t.room.largestBuffer || !t.memory.TryAcquire(extra) {
+	if bytes > t.room.largestBuffer || !t.memory.tryTake(extra) {
 		return false
 	}
-	grown, err := t.context.NewBuffer(bytes)
-	if err != nil {
-		t.memory.Release(extra)
+	var grown *cl.Buffer
+	w.call(func() error {
+		grown, _ = t.context.NewBuffer(bytes) // the wave can do without
+		return nil
+	})
+	if grown == nil {
+		t.memory.giveBack(extra, nil)
 		return false
 	}
 	w.releases = append(w.releases, func() error {
-		defer t.memory.Release(extra)
+		defer t.memory.giveBack(extra, nil)
 		return grown.Release()
 	})
-	w.err = errors.Join(w.err, w.scratch.Release())
+	w.call(w.scratch.Release)
 	w.scratch, w.scratchFloats = grown, floats
 	return true
 }
@@ -73,13 +79,16 @@ func (w *wave) growScratch(floats int) bool {
 // launch enqueues a kernel with so many work-groups for each live run.
 func (k *loadedForm) launch(name string, groups int, arguments ...any) {
 	w := k.wave
-	if w.err != nil {
-		return
-	}
-	w.arguments = append(w.arguments[:0], w.runs, w.states, w.inputs, w.labels, w.classes, w.orders, w.adam)
+	w.arguments = append(w.arguments[:0], w.runs, w.states, w.rows.inputs, w.rows.labels, w.classes, w.orders, w.adam)
 	w.arguments = append(w.arguments, arguments...)
-	if err := w.queue.Launch(k.kernels[name], [2]int{groups, w.live}, k.whole.items[name], w.arguments...); err != nil {
-		w.err = fmt.Errorf("launching %s: %w", name, err)
+	w.call(func() error {
+		return w.queue.Launch(k.kernels[name], [2]int{groups, w.live}, k.whole.items[name], w.arguments...)
+	})
+	if w.trainer.quirks.compilesAtLaunch && !k.launched[name] {
+		// Each kernel gets its own time to compile, and so do the waves that it held up.
+		w.wait()
+		w.trainer.firstLaunches.Add(1)
+		k.launched[name] = true
 	}
 }
 

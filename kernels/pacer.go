@@ -10,12 +10,12 @@ const burstTime = 50 * time.Millisecond
 // one, since nothing tells a device's speed but trying.
 type pacer struct{ units int }
 
-func (p *pacer) fits() int { return max(1, p.units) }
+func (p *pacer) inBurst() int { return max(1, p.units) }
 
 // took adapts to the time that some units have just taken.
 func (p *pacer) took(units int, elapsed time.Duration) {
 	const mostGrowth = 4
-	if units < p.fits() && elapsed < burstTime {
+	if units < p.inBurst() && elapsed < burstTime {
 		return // a remainder, which says little
 	}
 	estimate := float64(units) * float64(burstTime) / float64(max(elapsed, time.Microsecond))

@@ -21,7 +21,10 @@ func packs(jobs []*mlp.Job) [][]*mlp.Job {
 		packs[index[key]] = append(packs[index[key]], job)
 	}
 	for _, pack := range packs {
-		slices.SortStableFunc(pack, func(a, b *mlp.Job) int { return cmp.Compare(b.Until-b.Epoch(), a.Until-a.Epoch()) })
+		// With the runs of a trial together, a pack that goes in waves seldom needs the same rows in two of them.
+		slices.SortStableFunc(pack, func(a, b *mlp.Job) int {
+			return cmp.Or(cmp.Compare(b.Until-b.Epoch(), a.Until-a.Epoch()), cmp.Compare(a.Trial.Index, b.Trial.Index))
+		})
 	}
 	return packs
 }
@@ -44,11 +47,13 @@ func roomOf(d cl.Device) room {
 
 // needs returns the wave's bytes in all, and whether they fit.
 func (w *wave) needs(r room) (bytes int64, fits bool) {
-	fits = true
+	inputs, labels := trialBytes(w.parts.Rows(), w.net[0])
+	trials := int64(w.trialCount)
+	bytes, largest := trials*(inputs+labels), trials*inputs
 	for _, a := range w.allocations() {
-		bytes, fits = bytes+a.bytes, fits && a.bytes <= r.largestBuffer
+		bytes, largest = bytes+a.bytes, max(largest, a.bytes)
 	}
-	return bytes, fits && bytes <= r.bytes
+	return bytes, bytes <= r.bytes && largest <= r.largestBuffer
 }
 
 const (

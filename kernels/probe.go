@@ -2,13 +2,10 @@ package kernels
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/gradsweep/gradsweep/cl"
 )
 
 // probeCase is a*b + c, by fma or by a product and a sum. It mirrors a case of probe.cl.
@@ -49,7 +46,10 @@ type probed struct {
 // the CPU, and is empty if it does not. Each kernel is still tested when it is built.
 func (t *Trainer) Exact(ctx context.Context) (reason string, err error) {
 	found, err := t.probed().wait(ctx)
-	return found.faults, err
+	if err != nil {
+		return "", err
+	}
+	return found.faults, nil
 }
 
 func (t *Trainer) probe(ctx context.Context) (found probed, err error) {
@@ -66,23 +66,22 @@ func (t *Trainer) probe(ctx context.Context) (found probed, err error) {
 	for i, p := range probes {
 		cases[i] = p.probeCase
 	}
-	defer t.takeTurn()()
 	defer t.mayStall()()
-	kernel, kernelErr := program.NewKernel("probe")
-	defer kernel.Release()
-	buffer, bufferErr := t.context.NewBuffer(int64(16 * len(cases)))
-	defer buffer.Release()
-	queue, queueErr := t.context.NewQueue()
-	defer queue.Release()
-	if err := errors.Join(kernelErr, bufferErr, queueErr); err != nil {
-		return found, err
-	}
-	if err := errors.Join(
-		cl.Write(queue, buffer, 0, cases), queue.Launch(kernel, [2]int{len(cases), 1}, 1, buffer), cl.Read(queue, buffer, 0, cases),
-	); err != nil {
-		return found, err
-	}
-	return probed{faultsIn(cases), kernel.PreferredMultiple}, nil
+	var c connection
+	err = t.connect(&c, func() error {
+		kernel, err := program.NewKernel("probe")
+		if err != nil {
+			return err
+		}
+		buffer := c.newBuffer(int64(16 * len(cases)))
+		c.releases = append(c.releases, kernel.Release, buffer.Release)
+		write(&c, buffer, 0, cases)
+		c.call(func() error { return c.queue.Launch(kernel, [2]int{len(cases), 1}, 1, buffer) })
+		read(&c, buffer, 0, cases)
+		found = probed{faultsIn(cases), kernel.PreferredMultiple}
+		return c.err
+	})
+	return found, err
 }
 
 // faultsIn names what is wrong with the device's answers, which are in each case's a.

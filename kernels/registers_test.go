@@ -12,7 +12,7 @@ import (
 
 var ptxasReport = regexp.MustCompile(`(?s)entry function '(\w+)'.*?(\d+) bytes stack frame, (\d+) bytes spill stores.*?Used (\d+) registers[^\n]*`)
 
-// BenchmarkRegisters times nothing. It compiles the plans of an H100 with clang
+// BenchmarkRegisters times nothing. It compiles the variants of an H100 with clang
 // and ptxas, prints each kernel's registers, and fails if one keeps private
 // data in memory. docs/performance.md says what to install.
 func BenchmarkRegisters(b *testing.B) {

@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,26 +15,42 @@ import (
 // way that training moved the weights, before the device counts as broken.
 const closeEnough = 0.01
 
-// selfTest trains a few made-up patterns on the kernels just built, and on the
-// CPU. It returns why their bits differ, which is empty if they do not, and an
-// error if they are not even close.
-func (b builder) selfTest(ctx context.Context, p *builtPlan) (inexact string, err error) {
+// departure says how widely a variant's bits differ from the CPU's.
+type departure int
+
+const (
+	nowhere departure = iota
+	inRareCases
+	inOrdinaryRuns
+	departures
+)
+
+// exactness is the outcome of a self-test.
+type exactness struct {
+	departure departure
+	// inexact says why the bits are not the CPU's. It is empty if they are.
+	inexact string
+}
+
+// selfTest trains a few made-up patterns on the kernels just built, and on the CPU. It fails if they are not even close.
+func (b builder) selfTest(ctx context.Context, p *builtVariant) (found exactness, err error) {
 	starts, ours, theirs := selfTestJobs(b.shape, b.like), selfTestJobs(b.shape, b.like), selfTestJobs(b.shape, b.like)
 	if err := b.options.Reference.Advance(ctx, theirs, mlp.Unobserved{}); err != nil {
-		return "", err
+		return found, err
 	}
-	if inexact, err = b.Exact(ctx); err != nil {
-		return "", err
+	if found.inexact, err = b.Exact(ctx); err != nil {
+		return found, err
 	}
+	defer b.memory.forget(ours[0].Trial)
 	for left := ours; len(left) > 0; {
 		w, err := nextWave(shapeOf(left[0].Run), p.scratch(), left, b.room)
 		if err != nil {
-			return "", err
+			return found, err
 		}
 		loop := &epochLoop{wave: w, handover: &handover{jobs: left, observer: mlp.Unobserved{}}}
 		if err := b.onDevice(ctx, w, p, func() error { return loop.run(ctx) }); err != nil {
 			// The untrained network is scored before anything is trained.
-			return "", blame(fmt.Errorf("self-test: %w", err), w.jobs[0].Epoch() < 0)
+			return found, blame(fmt.Errorf("self-test: %w", err), w.jobs[0].Epoch() < 0)
 		}
 		left = left[w.runCount:]
 	}
@@ -45,11 +60,22 @@ func (b builder) selfTest(ctx context.Context, p *builtPlan) (inexact string, er
 			continue
 		}
 		if !nearlyEqual(job, theirs[i], starts[i].Weights) {
-			return "", blame(errors.New("it failed its self-test: against the CPU, "+difference), trainedAlike(job, theirs[i]))
+			return found, blame(errors.New("it failed its self-test: against the CPU, "+difference), trainedAlike(job, theirs[i]))
 		}
-		inexact = cmp.Or(inexact, "against the CPU, "+difference)
+		switch ordinary := job.InitRange == 0; {
+		case ordinary && found.inexact != "":
+			// What the probes found may never show in an ordinary run, so it must not hide this.
+			found = exactness{inOrdinaryRuns, found.inexact + ", and an ordinary run differs too: against the CPU, " + difference}
+		case ordinary:
+			found = exactness{inOrdinaryRuns, "an ordinary run differs: against the CPU, " + difference}
+		case found.inexact == "":
+			found.inexact = "a run on subnormal numbers differs: against the CPU, " + difference
+		}
 	}
-	return inexact, nil
+	if found.inexact != "" {
+		found.departure = max(found.departure, inRareCases)
+	}
+	return found, nil
 }
 
 func blame(err error, scoring bool) error {

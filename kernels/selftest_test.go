@@ -48,6 +48,7 @@ func TestSelfTest(t *testing.T) {
 	}{
 		{name: "lost subnormals", options: "-cl-denorms-are-zero", warning: "subnormal"},
 		{name: "other rounding", old: "fma(x[k], scale, mine[4 * i + k])", new: "x[k] * scale + mine[4 * i + k]", warning: "in layer"},
+		{name: "both", options: "-cl-denorms-are-zero", old: "fma(x[k], scale, mine[4 * i + k])", new: "x[k] * scale + mine[4 * i + k]", warning: "an ordinary run differs too"},
 		{name: "wrong step", old: "s.rate * me->delta[l]", new: "-s.rate * me->delta[l]", refusal: "failed its self-test"},
 		{name: "wrong count", old: "tally.of[UPDATES] += ITEM == 0", new: "tally.of[UPDATES] += ITEM < 2", refusal: "count of updates"},
 		{name: "wrong score", old: "if (ITEM < tile.have) judge", new: "if (false) judge", refusal: "rows right"},

@@ -56,7 +56,7 @@ var allSources = sync.OnceValue(func() string {
 	return digest(include(names...))
 })
 
-// preamble is what every program of a plan begins with.
+// preamble is what every program of a variant begins with.
 func preamble(s shape, flatItems int, q quirks) string {
 	layers := len(s.net) - 1
 	var widths, below, up, down strings.Builder
@@ -110,6 +110,8 @@ type quirks struct {
 	noUnrollHints bool
 	// Oclgrind claims to be a GPU, but its queues cannot be used from several threads at once.
 	oneAtATime bool
+	// Oclgrind interprets kernels, so its timings choose nothing, and no wait is too long for it.
+	simulator bool
 	// PoCL compiles a kernel again at its first launch, and all other launches wait for that.
 	compilesAtLaunch bool
 }
@@ -117,5 +119,5 @@ type quirks struct {
 func quirksOf(d cl.Device) quirks {
 	pocl := d.Platform == "Portable Computing Language"
 	llvmpipe := d.Platform == "rusticl" && d.Type == cl.CPU
-	return quirks{noUnrollHints: pocl || llvmpipe, compilesAtLaunch: pocl, oneAtATime: d.Platform == "Oclgrind"}
+	return quirks{noUnrollHints: pocl || llvmpipe, compilesAtLaunch: pocl, oneAtATime: d.Simulated(), simulator: d.Simulated()}
 }

@@ -17,18 +17,18 @@ import (
 
 // Tuning is the outcome of [Trainer.Tune].
 type Tuning struct {
-	// First describes the plan that is used with no tuning, and Best the winner.
+	// First describes the variant that is used with no tuning, and Best the winner.
 	First, Best string
 	// FirstEpoch and BestEpoch are their times for an epoch of all the runs that fit on the device at once.
 	FirstEpoch, BestEpoch time.Duration
-	// Timed counts the candidates that challenged the first plan, and Dropped those that failed to build, to fit or to pass their self-test.
+	// Timed counts the candidates that challenged the first variant, and Dropped those that failed to build, to fit or to pass their self-test.
 	Timed, Dropped int
 	// Remembered says that the winner is now in the cache.
 	Remembered bool
 }
 
 // Tune times every candidate for a pack of so many copies of a run, however long
-// that takes, and remembers the best plan. It ignores what was remembered before.
+// that takes, and remembers the best variant. It ignores what was remembered before.
 func (t *Trainer) Tune(ctx context.Context, run mlp.Run, runs int) (Tuning, error) {
 	if err := t.Suits(run); err != nil {
 		return Tuning{}, err
@@ -36,11 +36,11 @@ func (t *Trainer) Tune(ctx context.Context, run mlp.Run, runs int) (Tuning, erro
 	if runs < 1 || runs > mostStoredRuns {
 		return Tuning{}, fmt.Errorf("cannot tune for %d runs: give from 1 to %d", runs, mostStoredRuns)
 	}
-	if t.quirks.oneAtATime {
-		return Tuning{}, errors.New("the device is a simulator, so its timings cannot choose a plan: tune on another device")
+	if t.quirks.simulator {
+		return Tuning{}, errors.New("the device is a simulator, so its timings cannot choose a variant: tune on another device")
 	}
 	b := t.builderFor(run)
-	first, err := t.planFor(ctx, newTuner(b, true), runs, false)
+	first, err := t.variantFor(ctx, newTuner(b, true), runs, false)
 	if err != nil {
 		return Tuning{}, err
 	}
@@ -56,7 +56,7 @@ func (t *Trainer) Tune(ctx context.Context, run mlp.Run, runs int) (Tuning, erro
 		if err := t.onDevice(ctx, w, first, func() error { return s.run(ctx, runs) }); err != nil {
 			return Tuning{}, err
 		}
-		s.First, s.Best, s.Remembered = first.String(), s.best.String(), b.remember(classOf(runs), record{s.best.plan, s.tried})
+		s.First, s.Best, s.Remembered = first.String(), s.best.String(), b.remember(classOf(runs), record{s.best.variant, s.tried})
 		return s.Tuning, nil
 	}).wait(ctx)
 }
@@ -66,12 +66,12 @@ type thoroughSearch struct {
 	builder
 	Tuning
 	loop        epochLoop
-	first, best *builtPlan
+	first, best *builtVariant
 	tried       []string
 }
 
 func (s *thoroughSearch) run(ctx context.Context, runs int) error {
-	w, challengers := s.loop.wave, s.challengers(s.first.plan, runs)
+	w, challengers := s.loop.wave, s.challengers(s.first.variant, runs)
 	s.compileAll(ctx, challengers)
 	w.upload(ctx)
 	if ctx.Err() == nil {
@@ -82,7 +82,7 @@ func (s *thoroughSearch) run(ctx context.Context, runs int) error {
 		if err := cmp.Or(ctx.Err(), w.err); err != nil {
 			return err
 		}
-		if s.tried = append(s.tried, c.id); c.id != s.first.plan[c.phase].id {
+		if s.tried = append(s.tried, c.id); c.id != s.first.variant[c.phase].id {
 			s.challenge(ctx, c)
 		}
 	}
@@ -110,7 +110,7 @@ func (s *thoroughSearch) compileAll(ctx context.Context, candidates []candidate)
 func (s *thoroughSearch) challenge(ctx context.Context, c candidate) {
 	w := s.loop.wave
 	var challenger *loadedForm
-	p, err := s.buildChallenger(s.best.plan, c).wait(ctx)
+	p, err := s.buildChallenger(s.best.variant, c).wait(ctx)
 	if err == nil && s.best.admits(p) {
 		challenger = w.load(p, c.phase)
 	}
@@ -126,7 +126,7 @@ func (s *thoroughSearch) challenge(ctx context.Context, c candidate) {
 		if match.challengersTurn() {
 			k = challenger
 		}
-		piece := k.pace.fits()
+		piece := k.pace.inBurst()
 		match.timed(w.live, piece, false, k.timePiece(0, piece))
 	}
 	if match.won && w.use(p) {
@@ -134,7 +134,7 @@ func (s *thoroughSearch) challenge(ctx context.Context, c candidate) {
 	}
 }
 
-// compare times whole epochs of the first plan and the best, in turns. If the best is then no quicker, the first stays.
+// compare times whole epochs of the first variant and the best, in turns. If the best is then no quicker, the first stays.
 func (s *thoroughSearch) compare(ctx context.Context) {
 	const leastRounds, leastTime = 3, time.Second
 	for round, began := 0, time.Now(); round < leastRounds || time.Since(began) < leastTime; round++ {
@@ -152,7 +152,7 @@ func (s *thoroughSearch) compare(ctx context.Context) {
 }
 
 // timeBurst keeps the least time for an epoch: whatever else the machine does can only slow one down.
-func (s *thoroughSearch) timeBurst(ctx context.Context, p *builtPlan, least *time.Duration) {
+func (s *thoroughSearch) timeBurst(ctx context.Context, p *builtVariant, least *time.Duration) {
 	s.loop.use(p)
 	if epochs, took := s.loop.trainEpochs(ctx, mostBurstEpochs); epochs > 0 {
 		each := took / time.Duration(epochs)

@@ -27,17 +27,20 @@ type Trainer struct {
 	buildOptions string
 	packsAtOnce  int
 
-	background        *background
-	cache             cacheFolder
-	memory, compilers *semaphore.Weighted
-	turn              sync.Mutex   // see takeTurn
-	stalling          atomic.Int32 // see mayStall
+	background    *background
+	cache         *cacheFolder
+	memory        deviceMemory
+	compilers     *semaphore.Weighted
+	turn          sync.Mutex   // see takeTurn
+	stalling      atomic.Int32 // see mayStall
+	firstLaunches atomic.Int32 // counted only where they compile; see connect
+	hungAfter     time.Duration
 
 	probed    func() *task[probed]
 	programs  once[*cl.Program] // by their text
-	selfTests once[string]      // by the plan's id
+	selfTests once[exactness]   // by the variant's id
 	tuners    sync.Map          // by the shape's key
-	warned    sync.Once
+	warned    [departures]sync.Once
 }
 
 // Some drivers print their warnings, which users can do nothing about, on standard error.
@@ -53,15 +56,17 @@ var ErrInexact = errors.New("it does not give the CPU's bits")
 type Options struct {
 	// Reference is the CPU trainer against which every kernel is tested before it is used. It must be set.
 	Reference mlp.Trainer
-	// Warn is told why, once, if a kernel comes close but not equal. Its results are marked inexact.
+	// Warn is told why if a kernel comes close but not equal, once for each kind of cause. Its results are marked inexact.
 	Warn func(reason string)
 	// ExactOnly refuses such a kernel instead, with [ErrInexact].
 	ExactOnly bool
+	// Threads is how many cores scale the rows for an upload. 0 means all.
+	Threads int
 	// Refresh is how often the state of unfinished jobs is fetched from the device.
 	Refresh time.Duration
-	// Cache is the folder of remembered plans, such as [DefaultCache]. If it is empty, nothing is remembered.
+	// Cache is the folder of remembered variants, such as [DefaultCache]. If it is empty, nothing is remembered.
 	Cache string
-	// Fixed takes the first plan that passes its self-test. It neither tunes nor reads the cache.
+	// Fixed takes the first variant that passes its self-test. It neither tunes nor reads the cache.
 	Fixed bool
 }
 
@@ -77,9 +82,9 @@ func New(device cl.Device, options Options) (*Trainer, error) {
 	t := &Trainer{
 		device: device, context: context, options: options,
 		quirks: quirksOf(device), limits: limitsOf(device), room: roomOf(device),
-		listForms: listForms, buildOptions: buildOptions, packsAtOnce: 1, background: newBackground(), cache: cacheFolder{path: options.Cache},
+		listForms: listForms, buildOptions: buildOptions, packsAtOnce: 1, background: newBackground(), cache: newCacheFolder(options.Cache),
 	}
-	t.memory, t.compilers = semaphore.NewWeighted(t.room.bytes), semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))
+	t.memory.Trainer, t.compilers, t.hungAfter = t, semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))), HungAfter
 	t.probed = sync.OnceValue(func() *task[probed] { return start(t.background, t.probe) })
 	if device.Type == cl.GPU && !t.quirks.oneAtATime {
 		t.packsAtOnce = packsOnAGPU
@@ -87,9 +92,12 @@ func New(device cl.Device, options Options) (*Trainer, error) {
 	return t, nil
 }
 
-// Close releases all that the trainer holds on its device. It does not wait
-// for a compiler: if one is still running, the release follows when it ends.
+// Close releases all that the trainer holds on its device. It does not wait for a compiler,
+// or for a driver that has hung: the release then follows if they ever return.
 func (t *Trainer) Close() error {
+	for _, value := range t.tuners.Range {
+		value.(*tuner).rememberSpeeds()
+	}
 	t.cache.close()
 	return t.background.close(t.context.Release)
 }

@@ -71,7 +71,7 @@ func TestSmallWorkGroupsAndLittleLocalMemory(t *testing.T) {
 	}
 }
 
-func TestAPlanIsMadeAgainIfItsKernelsDoNotFit(t *testing.T) {
+func TestAVariantIsMadeAgainIfItsKernelsDoNotFit(t *testing.T) {
 	t.Parallel()
 	device, s := open(t), shapeOf(mixedJobs(0)[0].Run)
 	device.device.LocalMemory = 20 << 10 // less than the limits, which stay as they were
@@ -80,8 +80,8 @@ func TestAPlanIsMadeAgainIfItsKernelsDoNotFit(t *testing.T) {
 		t.Fatal(err)
 	}
 	k, err := p.programs[trainingPhase].NewKernel("sumBlocks")
-	if err != nil || k.LocalMemory > 20<<10 || p.plan[trainingPhase].form == usualTiled(s, 1, device.limits) {
-		t.Errorf("the plan is %+v, and its kernel %+v (%v)", p.plan, k, err)
+	if err != nil || k.LocalMemory > 20<<10 || p.variant[trainingPhase].form == usualTiled(s, 1, device.limits) {
+		t.Errorf("the variant is %+v, and its kernel %+v (%v)", p.variant, k, err)
 	}
 }
 
@@ -182,12 +182,12 @@ func TestCountsCarryPast32Bits(t *testing.T) {
 	run, line := []deviceRun{{}}, []journalLine{{}}
 	if err := onWave(t, device, jobs, func(w *wave) error {
 		w.upload(t.Context())
-		read(w, w.runs, 0, run)
+		read(&w.connection, w.runs, 0, run)
 		run[0].epoch, run[0].counters[crossingsCounter] = 0, [2]uint32{nearlyFull, 0}
-		write(w, w.runs, 0, run)
+		write(&w.connection, w.runs, 0, run)
 		w.inUse[trainingPhase].enqueueBlocks(0, w.blocks(trainingPhase))
 		w.inUse[scoringPhase].launch("closeEpoch", 1, w.kept, w.journal, w.nextRates, 0)
-		read(w, w.journal, 0, line)
+		read(&w.connection, w.journal, 0, line)
 		return w.err
 	}); err != nil {
 		t.Fatal(err)

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"context"
+	"errors"
 	"math/bits"
 	"slices"
 	"sync"
@@ -33,38 +34,41 @@ func (b budget) affordsChallenger(left time.Duration) bool {
 	return b.remaining(left) >= max(b.longestBuild, usualBuild)+usualContest
 }
 
-// sizeClass is the rough number of runs that plans are tuned for: 1 to 3, 4 to 15, 16 to 63, and so on.
+// sizeClass is the rough number of runs that variants are tuned for: 1 to 3, 4 to 15, 16 to 63, and so on.
 type sizeClass int
 
 func classOf(runs int) sizeClass { return sizeClass((bits.Len(uint(runs)) - 1) / 2) }
 
-// planSource is what a tuner needs of a device and its cache, for one shape.
-type planSource interface {
+// variantSource is what a tuner needs of a device and its cache, for one shape.
+type variantSource interface {
 	// recall returns what the cache holds for a class.
 	recall(sizeClass) (record, bool)
 	// remember stores a record, and reports whether it could.
 	remember(sizeClass, record) bool
-	// buildFirst builds the recalled plan, if there is one, and failing that the first candidates that pass.
-	buildFirst(runs int, recalled *record) *task[*builtPlan]
-	// challengers lists the candidates that may replace a part of a plan, in the order to try them.
-	challengers(holder plan, runs int) []candidate
-	buildChallenger(holder plan, c candidate) *task[*builtPlan]
+	// rememberSpeeds stores what was measured, in place of what the cache holds for those classes.
+	rememberSpeeds(map[sizeClass]packSpeed)
+	// buildFirst builds the recalled variant, if there is one, and failing that the first candidates that pass.
+	buildFirst(runs int, recalled *record) *task[*builtVariant]
+	// challengers lists the candidates that may replace a part of a variant, in the order to try them.
+	challengers(holder variant, runs int) []candidate
+	buildChallenger(holder variant, c candidate) *task[*builtVariant]
 }
 
-// tuner finds the quickest plans for one shape while its runs train. It reads
+// tuner finds the quickest variants for one shape while its runs train. It reads
 // no clock and launches nothing: waves ask it what to do, and tell it what they timed.
 type tuner struct {
-	source planSource
-	fixed  bool // it keeps the first plan that passes, and does not read the cache
+	source variantSource
+	fixed  bool // it keeps the first variant that passes, and does not read the cache
+	speeds speeds
 
 	mutex    sync.Mutex
 	budget   budget
 	searches map[sizeClass]*search
-	// latest is the plan that a class borrows until it has its own.
-	latest *builtPlan
+	// latest is the variant that a class borrows until it has its own.
+	latest *builtVariant
 }
 
-func newTuner(source planSource, fixed bool) *tuner {
+func newTuner(source variantSource, fixed bool) *tuner {
 	return &tuner{source: source, fixed: fixed, searches: map[sizeClass]*search{}}
 }
 
@@ -72,9 +76,9 @@ func newTuner(source planSource, fixed bool) *tuner {
 type search struct {
 	class    sizeClass
 	recalled *record
-	// first builds the class's own first plan. It is nil if the class has only borrowed one.
-	first *task[*builtPlan]
-	best  *builtPlan
+	// first builds the class's own first variant. It is nil if the class has only borrowed one.
+	first *task[*builtVariant]
+	best  *builtVariant
 	// adopted says that first has ended, and best has been set from it.
 	adopted bool
 
@@ -83,7 +87,7 @@ type search struct {
 
 	// A challenger is first built, then in a contest, which one wave at a time may borrow.
 	challenger candidate
-	building   *task[*builtPlan]
+	building   *task[*builtVariant]
 	contest    *contest
 	lent       bool
 
@@ -111,8 +115,8 @@ func (t *tuner) recall(class sizeClass) (record, bool) {
 	return t.source.recall(class)
 }
 
-// prepare returns a plan for so many runs, and waits for its build. With mayBorrow, any plan that is built will do.
-func (t *tuner) prepare(ctx context.Context, runs int, mayBorrow bool) (*builtPlan, error) {
+// prepare returns a variant for so many runs, and waits for its build. With mayBorrow, any variant that is built will do.
+func (t *tuner) prepare(ctx context.Context, runs int, mayBorrow bool) (*builtVariant, error) {
 	t.mutex.Lock()
 	s := t.searchFor(runs)
 	if best := t.bestOf(s); best != nil && mayBorrow {
@@ -134,8 +138,8 @@ func (t *tuner) prepare(ctx context.Context, runs int, mayBorrow bool) (*builtPl
 	return t.bestOf(s), nil
 }
 
-// bestOf returns the plan that a class should use now, or nil if none is built.
-func (t *tuner) bestOf(s *search) *builtPlan {
+// bestOf returns the variant that a class should use now, or nil if none is built.
+func (t *tuner) bestOf(s *search) *builtVariant {
 	for _, other := range t.searches {
 		if other.first == nil || other.adopted || !other.first.ended() {
 			continue
@@ -154,7 +158,7 @@ func (t *tuner) bestOf(s *search) *builtPlan {
 
 // advice is what a wave should do in its next burst.
 type advice struct {
-	plan *builtPlan
+	variant *builtVariant
 	// contest, unless nil, is to be timed. It is the wave's alone until it calls report.
 	contest *contest
 	search  *search
@@ -165,13 +169,13 @@ func (t *tuner) advise(runs int, left time.Duration) advice {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	s := t.searchFor(runs)
-	a := advice{plan: t.bestOf(s), search: s}
-	s.usedRecalled = s.usedRecalled || s.recalled != nil && s.recalled.plan.id() == a.plan.id()
+	a := advice{variant: t.bestOf(s), search: s}
+	s.usedRecalled = s.usedRecalled || s.recalled != nil && s.recalled.variant.id() == a.variant.id()
 	if t.fixed || s.first != nil && !s.adopted {
 		return a
 	}
 	if !t.stillBuilding() && s.contest == nil && t.budget.affordsChallenger(left) {
-		s.best = a.plan
+		s.best = a.variant
 		t.buildNext(s, runs)
 	}
 	if s.contest != nil && !s.lent && t.budget.remaining(left) > 0 {
@@ -194,13 +198,13 @@ func (t *tuner) stillBuilding() bool {
 
 func (t *tuner) buildNext(s *search, runs int) {
 	if s.untried == nil {
-		s.untried = t.source.challengers(s.best.plan, runs)
-		s.tried = append(s.tried, s.best.plan[trainingPhase].id, s.best.plan[scoringPhase].id)
+		s.untried = t.source.challengers(s.best.variant, runs)
+		s.tried = append(s.tried, s.best.variant[trainingPhase].id, s.best.variant[scoringPhase].id)
 	}
 	s.untried = slices.DeleteFunc(s.untried, func(c candidate) bool { return slices.Contains(s.tried, c.id) })
 	if len(s.untried) > 0 {
 		s.challenger = s.untried[0]
-		s.building = t.source.buildChallenger(s.best.plan, s.challenger)
+		s.building = t.source.buildChallenger(s.best.variant, s.challenger)
 	}
 }
 
@@ -210,6 +214,11 @@ func (t *tuner) openContest(s *search) {
 	s.building = nil
 	if p != nil {
 		t.budget.spent, t.budget.longestBuild = t.budget.spent+p.took, max(t.budget.longestBuild, p.took)
+	}
+	if errors.Is(err, errMarked) {
+		// It has not had its chance, so it is not remembered as tried.
+		s.untried = s.untried[1:]
+		return
 	}
 	if err != nil || !s.best.admits(p) {
 		s.tried = append(s.tried, s.challenger.id)
@@ -235,10 +244,10 @@ func (t *tuner) report(a advice, trained time.Duration) {
 		s.best, t.latest = c.challenger, c.challenger
 	}
 	s.contest, s.tried = nil, append(s.tried, s.challenger.id)
-	s.stored = t.source.remember(s.class, record{s.best.plan, s.tried}) || s.stored
+	s.stored = t.source.remember(s.class, record{s.best.variant, s.tried}) || s.stored
 }
 
-// count returns how many classes trained on a remembered plan, and how many have had a plan stored.
+// count returns how many classes trained on a remembered variant, and how many have had a variant stored.
 func (t *tuner) count() (remembered, tuned int) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()

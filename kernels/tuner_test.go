@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -33,44 +34,48 @@ func (m *madeUp) recall(class sizeClass) (record, bool) {
 }
 
 func (m *madeUp) remember(class sizeClass, r record) bool {
-	m.records[class] = record{r.plan, slices.Clone(r.tried)}
+	m.records[class] = record{r.variant, slices.Clone(r.tried)}
 	return true
 }
 
-func (m *madeUp) challengers(plan, int) (list []candidate) {
+func (m *madeUp) rememberSpeeds(map[sizeClass]packSpeed) {}
+
+func (m *madeUp) challengers(variant, int) (list []candidate) {
 	for i := range m.epochs {
 		list = append(list, candidate{id: fmt.Sprint(i), runs: i})
 	}
 	return list
 }
 
-func done(p *builtPlan, err error) *task[*builtPlan] {
-	t := &task[*builtPlan]{done: make(chan struct{}), value: p, err: err}
+func done(p *builtVariant, err error) *task[*builtVariant] {
+	t := &task[*builtVariant]{owner: context.Background(), done: make(chan struct{}), value: p, err: err}
 	close(t.done)
 	return t
 }
 
-func (m *madeUp) buildFirst(_ int, recalled *record) *task[*builtPlan] {
+func (m *madeUp) buildFirst(_ int, recalled *record) *task[*builtVariant] {
 	if recalled != nil {
-		return done(&builtPlan{plan: recalled.plan}, nil)
+		return done(&builtVariant{variant: recalled.variant}, nil)
 	}
-	return done(&builtPlan{plan: plan{m.challengers(plan{}, 0)[0]}, took: m.buildTime}, nil)
+	return done(&builtVariant{variant: variant{m.challengers(variant{}, 0)[0]}, took: m.buildTime}, nil)
 }
 
 // buildChallenger stops the training meanwhile, which is the worst that a driver can do.
-func (m *madeUp) buildChallenger(holder plan, c candidate) *task[*builtPlan] {
+func (m *madeUp) buildChallenger(holder variant, c candidate) *task[*builtVariant] {
 	m.built, m.clock = append(m.built, c.id), m.clock+m.buildTime
-	p := &builtPlan{plan: holder.with(c), took: m.buildTime}
+	p := &builtVariant{variant: holder.with(c), took: m.buildTime}
 	switch {
 	case m.epochOf(p) == 0:
 		return done(p, errors.New("the compiler refused"))
 	case m.epochOf(p) < 0:
-		p.inexact = "it rounds otherwise"
+		p.exactness = exactness{inOrdinaryRuns, "it rounds otherwise"}
 	}
 	return done(p, nil)
 }
 
-func (m *madeUp) epochOf(p *builtPlan) time.Duration { return m.epochs[p.plan[trainingPhase].runs] }
+func (m *madeUp) epochOf(p *builtVariant) time.Duration {
+	return m.epochs[p.variant[trainingPhase].runs]
+}
 
 func (m *madeUp) jittered(d time.Duration) time.Duration {
 	return time.Duration(float64(d) * math.Exp(m.noise*m.random.NormFloat64()))
@@ -85,7 +90,7 @@ func (m *madeUp) train(t *testing.T, tuner *tuner, runs, epochs, left int) (last
 	}
 	for ; epochs > 0; epochs, left = epochs-1, left-1 {
 		a := tuner.advise(runs, time.Duration(left)*m.epochOf(best))
-		best = a.plan
+		best = a.variant
 		working := best
 		if a.contest != nil && a.contest.challengersTurn() {
 			working = a.contest.challenger
@@ -96,7 +101,7 @@ func (m *madeUp) train(t *testing.T, tuner *tuner, runs, epochs, left int) (last
 		}
 		tuner.report(a, m.epochOf(best))
 	}
-	return best.plan[trainingPhase].id
+	return best.variant[trainingPhase].id
 }
 
 const ms = time.Millisecond
@@ -108,7 +113,7 @@ func TestTheTunerKeepsTheQuickestExactCandidate(t *testing.T) {
 		t.Fatalf("it ends on candidate %s, having built %v", got, m.built)
 	}
 	if remembered, tuned := first.count(); remembered != 0 || tuned != 1 {
-		t.Errorf("%d plans were remembered, and %d tuned", remembered, tuned)
+		t.Errorf("%d variants were remembered, and %d tuned", remembered, tuned)
 	}
 
 	m.built = nil
@@ -117,7 +122,7 @@ func TestTheTunerKeepsTheQuickestExactCandidate(t *testing.T) {
 		t.Errorf("the next sweep starts on candidate %s, and builds %v", got, m.built)
 	}
 	if remembered, tuned := second.count(); remembered != 1 || tuned != 0 {
-		t.Errorf("the next sweep has %d plans remembered, and %d tuned", remembered, tuned)
+		t.Errorf("the next sweep has %d variants remembered, and %d tuned", remembered, tuned)
 	}
 	if got := m.train(t, newTuner(m, false), 1000, 1, 1); got != "0" {
 		t.Errorf("a far larger pack starts on candidate %s", got)
@@ -158,7 +163,7 @@ func TestASearchOutlastsItsWavesAndItsSweep(t *testing.T) {
 	}
 }
 
-func TestAnotherNumberOfRunsBorrowsTheBuiltPlan(t *testing.T) {
+func TestAnotherNumberOfRunsBorrowsTheBuiltVariant(t *testing.T) {
 	m := newMadeUp(50*ms, 40*ms)
 	tuner := newTuner(m, false)
 	prepared, _ := tuner.prepare(t.Context(), 40, false)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/cmd/gradsweep/internal/bench"
 	"github.com/gradsweep/gradsweep/internal/mlp"
-	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/kernels"
 )
 
@@ -42,7 +42,7 @@ func runBench(c *cli.Context) (err error) {
 	options.Measured = func(m bench.Case) {
 		notice(fmt.Sprintf("timed %s, batch %s, on %s", m.Dataset, batchOf(m), placeOf(m)))
 	}
-	if options.Hidden, err = plan.ParseLayers(c.String("hidden")); err != nil {
+	if options.Hidden, err = parameter.ParseLayers(c.String("hidden")); err != nil {
 		return usageError("--hidden cannot be %q: %v", c.String("hidden"), err)
 	}
 	switch {
@@ -100,7 +100,7 @@ func writeTunings(p *page, cases []bench.Case) {
 		}
 		rows = append(rows, []string{
 			m.Dataset, batchOf(m), strconv.Itoa(m.Runs), fmt.Sprintf("%.3f", t.FirstSecondsPerEpoch*1e3), fmt.Sprintf("%.3f", t.SecondsPerEpoch*1e3),
-			fmt.Sprintf("%.2fx", t.FirstSecondsPerEpoch/t.SecondsPerEpoch), candidates, m.Device, t.Plan,
+			fmt.Sprintf("%.2fx", t.FirstSecondsPerEpoch/t.SecondsPerEpoch), candidates, m.Device, t.Variant,
 		})
 		forgotten = forgotten || !t.Remembered
 	}
@@ -110,9 +110,9 @@ func writeTunings(p *page, cases []bench.Case) {
 	p.line("")
 	p.table(rows)
 	if forgotten {
-		p.line("\nThe plans could not be remembered in %q: set GRADSWEEP_CACHE to a folder that can be written.", kernels.DefaultCache())
+		p.line("\nThe variants could not be remembered in %q: set GRADSWEEP_CACHE to a folder that can be written.", kernels.DefaultCache())
 	} else {
-		p.line("\nThe plans are remembered in %s, for sweeps of these shapes.", kernels.DefaultCache())
+		p.line("\nThe variants are remembered in %s, for sweeps of these shapes.", kernels.DefaultCache())
 	}
 }
 
@@ -120,7 +120,7 @@ func batchOf(m bench.Case) string {
 	if m.Full {
 		return "full"
 	}
-	return plan.SpellBatch(m.Batch)
+	return parameter.SpellBatch(m.Batch)
 }
 
 func placeOf(m bench.Case) string {

@@ -18,7 +18,7 @@ import (
 func TestAnIgnoredHangUpStopsNothing(t *testing.T) {
 	dir := t.TempDir()
 	p := startProcess(t, inShell(`trap "" HUP`, sweepWords(dir, "iris --epochs 10000000 --save-every 10ms --device cpu --threads 1"))...)
-	p.awaitCheckpoint(dir)
+	p.await(func() bool { return storedEpoch(dir) > 0 })
 	// Had HUP been heard, it would have come first and decided the status.
 	for _, signal := range []os.Signal{syscall.SIGHUP, syscall.SIGTERM} {
 		if err := p.Process.Signal(signal); err != nil {

@@ -91,9 +91,9 @@ func storedEpoch(dir string) (furthest int) {
 	return furthest
 }
 
-func (p *process) awaitCheckpoint(dir string) {
+func (p *process) await(condition func() bool) {
 	p.t.Helper()
-	for storedEpoch(dir) == 0 {
+	for !condition() {
 		select {
 		case <-p.ended:
 			p.t.Fatalf("the sweep ended (%v):\n%s", p.ProcessState, &p.stderr)
@@ -121,7 +121,7 @@ func TestSignals(t *testing.T) {
 				}
 				dir := t.TempDir()
 				p := startProcess(t, sweepWords(dir, grid+"--epochs 10000000 --save-every 10ms --device "+device)...)
-				p.awaitCheckpoint(dir)
+				p.await(func() bool { return storedEpoch(dir) > 0 })
 				startProcess(t, sweepWords(dir, grid)...).wantExit(2, "in use by another gradsweep")
 
 				// Those after the first must not cut the save short.

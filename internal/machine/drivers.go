@@ -21,7 +21,7 @@ type Drivers interface {
 type Device interface {
 	schedule.Device
 	Exact(context.Context) (reason string, err error)
-	Plans() (remembered, tuned int)
+	Variants() (remembered, tuned int)
 	RememberedFor(mlp.Run) []mlp.Trainer
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/gradsweep/gradsweep/cpuref"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/schedule"
 )
@@ -27,7 +28,7 @@ const (
 type Machine struct {
 	Device   string
 	Threads  int
-	Progress func(schedule.Progress)
+	Progress func(api.Progress)
 	Notice   func(string)
 	// Drivers is nil but in tests.
 	Drivers Drivers

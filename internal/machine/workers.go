@@ -21,8 +21,8 @@ type Workers struct {
 
 // Start returns the machine's workers, which the caller must Close. A device hands
 // over the states of its unfinished runs at the interval refresh.
-func (m Machine) Start(refresh time.Duration) (_ *Workers, err error) {
-	options, onDevices := schedule.Options{Notice: m.Notice, Progress: m.Progress}, kernels.Options{Refresh: refresh}
+func (m Machine) Start(ctx context.Context, refresh time.Duration) (_ *Workers, err error) {
+	options, onDevices := schedule.Options{Notice: m.Notice, Progress: m.Progress}, kernels.Options{Refresh: refresh, Threads: m.Threads}
 	switch m.Device {
 	case Plain:
 		options.Cores = m.PlainCores()
@@ -32,7 +32,7 @@ func (m Machine) Start(refresh time.Duration) (_ *Workers, err error) {
 	case CPU:
 		options.Cores = m.Cores()
 	default:
-		options.Devices, err = m.OpenNamed(onDevices, func(w *schedule.Worker, reason string) {
+		options.Devices, err = m.OpenNamed(ctx, onDevices, func(w *schedule.Worker, reason string) {
 			m.Say("warning: %s does not give the CPU's bits (%s), so its results are marked inexact; use --device cpu for exact ones", w.Name, reason)
 		})
 		if err != nil {
@@ -67,7 +67,7 @@ func CheckSuited(named []*schedule.Worker, run mlp.Run) (err error) {
 	return err
 }
 
-// Summary says what ran where, and with which kernel plans. It is empty if no run was finished.
+// Summary says what ran where, and with which kernel variants. It is empty if no run was finished.
 func (w *Workers) Summary() string {
 	summary := w.Scheduler.Summary()
 	if summary == "" {
@@ -75,11 +75,11 @@ func (w *Workers) Summary() string {
 	}
 	var remembered, tuned int
 	for _, worker := range w.Devices {
-		r, t := worker.Device.(Device).Plans()
+		r, t := worker.Device.(Device).Variants()
 		remembered, tuned = remembered+r, tuned+t
 	}
 	if remembered > 0 {
-		summary += "; used " + english.Count(remembered, "remembered plan")
+		summary += "; used " + english.Count(remembered, "remembered variant")
 	}
 	if tuned > 0 {
 		summary += "; tuned " + english.Count(tuned, "plan")

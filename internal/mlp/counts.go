@@ -5,6 +5,12 @@ import "github.com/gradsweep/gradsweep/host/api"
 // Counts is the work that training took.
 type Counts = api.Counts
 
+// Work is roughly in proportion to a core's time, on any processor. It is in integers, so that every machine divides a grid alike.
+func Work(c Counts) int64 {
+	const multiplyAddsInOne, perPattern, perUpdate = 30, 30, 160
+	return 1 + (c.MultiplyAdds+c.ScoringCrossings)/multiplyAddsInOne + c.GlobalOperations + perPattern*c.Presentations + perUpdate*c.Updates
+}
+
 // Ledger holds the counts of every epoch, run-length coded. Epoch 0 is the
 // scoring of the untrained network.
 type Ledger []Stretch

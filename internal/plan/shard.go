@@ -64,13 +64,8 @@ func (p *Plan) heaviestFirst() (all []weighed) {
 		if point.Search { // it ends at the target, which larger batches reach later
 			epochs = min(epochs, 20+point.Batch/2)
 		}
-		all = append(all, weighed{point, shardWeight(point.Cost(epochs).Counts), name})
+		all = append(all, weighed{point, mlp.Work(point.Cost(epochs).Counts), name})
 	}
 	slices.SortFunc(all, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.name, b.name)) })
 	return all
-}
-
-// shardWeight is roughly in proportion to a core's time. It is in integers, so that every machine gets the same.
-func shardWeight(c mlp.Counts) int64 {
-	return 1 + (c.MultiplyAdds+c.ScoringCrossings)/30 + c.Operations - c.Crossings + 30*c.Presentations + 160*c.Updates
 }

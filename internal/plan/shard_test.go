@@ -8,6 +8,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/parameter"
 )
 
@@ -44,7 +45,7 @@ func TestShardsDivideTheGridEvenly(t *testing.T) {
 			}
 			for _, s := range p.Points() {
 				members[s.Task.Set.Name+s.Key()]++
-				loads[index] += shardWeight(s.Cost(s.Epochs).Counts)
+				loads[index] += mlp.Work(s.Cost(s.Epochs).Counts)
 			}
 		}
 		for _, s := range whole.Points() {

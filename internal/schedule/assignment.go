@@ -3,7 +3,6 @@ package schedule
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -20,12 +19,18 @@ type assignment struct {
 	stop     context.CancelFunc
 	stopping bool
 
-	// lastEpoch is when an epoch last ended, as a time since began. Only a device sets it.
-	lastEpoch atomic.Int64
-	meter     meter
-	// epochs counts those of all its runs, and polled those since the last poll.
-	epochs float64
+	// Only a device sets these: when its training began, and when an epoch last ended.
+	loaded, lastEpoch atomic.Pointer[time.Time]
+	meter             meter
+	// hadWindow says that the meter has completed a window, though it may have been restarted since.
+	hadWindow bool
+	// ownSeconds is its time so far, with any time that it shared its device divided among the packs.
+	ownSeconds float64
+	lastPoll   time.Time
+	// polled counts the epochs since the last poll.
 	polled map[*kind]float64
+	// epochs and seconds add up those of all its runs, and mostEpochs is the most of any one.
+	epochs, seconds, mostEpochs float64
 }
 
 // place is where an assignment can be. The kind is nil for the cores.
@@ -41,11 +46,15 @@ func placeOf(w *Worker, k *kind) place {
 	return place{worker: w}
 }
 
+// Loaded starts the clock by which a device is judged. A pack that goes in waves calls it for each.
+func (a *assignment) Loaded() { a.loaded.CompareAndSwap(nil, new(time.Now())) }
+
 // Advanced takes no lock, since on small data the cores call it every few microseconds.
 func (a *assignment) Advanced(job *mlp.Job, epochs int) {
 	r := a.runs[job]
 	if a.worker.OnDevice() {
-		a.lastEpoch.Store(int64(time.Since(a.began)))
+		a.Loaded()
+		a.lastEpoch.Store(new(time.Now()))
 	}
 	r.took.Store(int64(job.Took))
 	r.newEpochs.Add(int64(epochs))
@@ -103,7 +112,8 @@ func (t *training) start(ctx context.Context, at place, runs []*run) {
 	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(b.kind.work*float64(b.left), a.kind.work*float64(a.left)) })
 	jobs, from := make([]*mlp.Job, len(runs)), make([]int, len(runs))
 	for i, r := range runs {
-		r.held, a.runs[r.job], jobs[i], from[i] = a, r, r.job, r.job.Epoch()
+		r.held, r.leftAtStart = a, r.left
+		a.runs[r.job], jobs[i], from[i] = r, r.job, r.job.Epoch()
 	}
 	if len(t.running) == 0 {
 		t.busySince = a.began
@@ -124,71 +134,12 @@ func (t *training) start(ctx context.Context, at place, runs []*run) {
 	}()
 }
 
-// poll takes in what the trainers have done since the last poll.
-func (t *training) poll() {
-	now := time.Now()
-	for _, k := range t.kinds {
-		k.runs = slices.DeleteFunc(k.runs, func(r *run) bool {
-			if r.held == nil {
-				return false
-			}
-			finished := r.finished.Load() // read first, so that none of its epochs is missed
-			epochs, took := int(r.newEpochs.Swap(0)), time.Duration(r.took.Load())
-			if epochs > 0 {
-				r.left, r.held.polled[k] = max(0, r.left-epochs), r.held.polled[k]+float64(epochs)
-				t.workDone += k.work * float64(epochs)
-				if !r.held.worker.OnDevice() {
-					k.cores.epochs, k.cores.seconds = k.cores.epochs+float64(epochs), k.cores.seconds+(took-r.tookSeen).Seconds()
-				}
-				r.tookSeen = took
-			}
-			if r.done = finished; finished {
-				t.count(r)
-			}
-			return finished
-		})
-	}
-	for _, a := range t.running {
-		t.measure(a, now)
-	}
-}
-
-func (t *training) measure(a *assignment, now time.Time) {
-	if len(a.polled) == 0 {
-		return
-	}
-	defer clear(a.polled)
-	for epochs := range maps.Values(a.polled) {
-		a.epochs += epochs
-	}
-	if a.worker.OnDevice() {
-		now = a.began.Add(time.Duration(a.lastEpoch.Load()))
-	}
-	if !a.meter.add(a.polled, now) {
-		return
-	}
-	if a.worker.OnDevice() {
-		if runs := float64(len(a.kind.ownedBy(a.worker))); runs > 0 && !a.stopping {
-			a.kind.on(a.worker).speed.add(packSample{runs, runs / a.meter.rates[a.kind]})
-		}
-		return
-	}
-	// The runs' own times add up to more than the cores' if they shared cores.
-	var inTraining float64
-	for k, rate := range a.meter.rates {
-		if k.cores.epochs > 0 {
-			inTraining += rate * k.cores.seconds / k.cores.epochs
-		}
-	}
-	coresEach := min(1, float64(a.worker.Threads)/inTraining)
-	for _, k := range t.kinds {
-		k.cores.closeWindow(coresEach)
-	}
-}
-
 // settle takes back the runs of an assignment that has ended.
 func (t *training) settle(e ended) {
 	t.poll()
+	if e.err == nil || e.stopping {
+		t.measureWhole(e.assignment)
+	}
 	e.stop()
 	if delete(t.running, e.place); len(t.running) == 0 {
 		t.trained += time.Since(t.busySince)
@@ -203,14 +154,9 @@ func (t *training) settle(e ended) {
 			a.meter = meter{}
 		}
 	}
-	if !e.worker.OnDevice() || e.stopping || e.err != nil {
-		return
-	}
-	if speed := &e.kind.on(e.worker).speed; len(*speed) == 0 && e.epochs > 0 { // it was over within a window
-		runs := float64(len(e.runs))
-		speed.add(packSample{runs, runs * time.Since(e.began).Seconds() / e.epochs})
-	}
-	for _, k := range t.kinds {
-		k.on(e.worker).retry = time.Time{} // the device has more room now
+	if e.worker.OnDevice() && !e.stopping && e.err == nil {
+		for _, k := range t.kinds {
+			k.on(e.worker).retry = time.Time{} // the device has more room now
+		}
 	}
 }

@@ -27,33 +27,48 @@ type buildResult struct {
 
 // prepare looks for devices and builds their kernels, in the background, if enough training is left to repay that.
 func (t *training) prepare() error {
-	// Rounds that have been many are likely to go on, however short each is.
-	if t.Cores != nil && t.outlook().secondsLeft()+t.trainedBefore.Seconds()/2 < worthLooking {
-		return nil
+	if t.Cores != nil {
+		// Rounds that have been many are likely to go on, however short each is.
+		if left := t.outlook().secondsLeft(); left+t.expectedWork*t.perWork/float64(t.Cores.Threads)+t.trainedBefore.Seconds()/2 < worthLooking {
+			return nil
+		}
 	}
 	if t.Find != nil && slices.ContainsFunc(t.kinds, func(k *kind) bool { return len(k.runs) > 0 && !k.example.CPUOnly() }) {
 		t.find()
 	}
-	// Beside the cores' training, one compiler at a time is enough.
-	builders := 1
-	if t.Cores == nil {
-		builders = runtime.GOMAXPROCS(0)
-	}
 	for _, device := range t.Devices {
 		for _, k := range t.kinds {
-			if record := k.on(device); record.status != unbuilt || len(k.runs) == 0 || t.building[device] >= builders || time.Now().Before(record.retry) {
-				continue
-			} else if k.example.CPUOnly() {
-				record.status = unsuitable
-			} else if err := device.Device.Suits(k.example); err != nil {
-				record.status = unsuitable
-				t.Notice(fmt.Sprintf("%v cannot train %v: %v", device, k, err))
-			} else {
-				t.build(device, k)
+			if len(k.runs) > 0 {
+				t.buildIfWanted(device, k)
+			}
+		}
+		for _, k := range t.kinds {
+			if len(k.expected) > 0 {
+				t.buildIfWanted(device, k)
 			}
 		}
 	}
 	return t.checkEveryKindHasAWorker()
+}
+
+func (t *training) buildIfWanted(device *Worker, k *kind) {
+	// A compiler keeps a core busy, so more builds than cores at a time end no sooner.
+	builders := runtime.GOMAXPROCS(0)
+	if t.Cores != nil {
+		builders = t.Cores.Threads
+	}
+	record := k.on(device)
+	if record.status != unbuilt || t.building[device] >= builders || time.Now().Before(record.retry) {
+		return
+	}
+	if k.example.CPUOnly() {
+		record.status = unsuitable
+	} else if err := device.Device.Suits(k.example); err != nil {
+		record.status = unsuitable
+		t.Notice(fmt.Sprintf("%v cannot train %v: %v", device, k, err))
+	} else {
+		t.build(device, k)
+	}
 }
 
 // largeBatchesFirst orders kinds as any device is likely to suit them: more rows in a batch are more to do at once.
@@ -94,6 +109,9 @@ func (s *Scheduler) build(device *Worker, k *kind) {
 	for i, r := range k.runs {
 		jobs[i] = &mlp.Job{Run: r.job.Run, Until: r.left}
 	}
+	if len(jobs) == 0 {
+		jobs = k.expected
+	}
 	s.builders.Go(func() {
 		select {
 		case s.built <- buildResult{place{device, k}, device.Device.Prepare(s.background, jobs)}:
@@ -105,7 +123,12 @@ func (s *Scheduler) build(device *Worker, k *kind) {
 func (t *training) takeBuild(b buildResult) error {
 	t.building[b.worker]--
 	if b.err == nil {
-		b.kind.on(b.worker).status = built
+		record := b.kind.on(b.worker)
+		for runs, epoch := range b.worker.Device.RememberedSpeeds(b.kind.example) {
+			record.speed = append(record.speed, packSample{float64(runs), epoch.Seconds()})
+		}
+		slices.SortFunc(record.speed, fewerRunsFirst)
+		record.status, record.remembered = built, len(record.speed) > 0
 		return nil
 	}
 	b.kind.on(b.worker).status = unsuitable

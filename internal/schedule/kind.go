@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -15,8 +14,8 @@ type kind struct {
 	work float64
 	// runs are those of the current call of Train that are unfinished.
 	runs []*run
-	// finishedBy counts the runs that each worker finished, in the last call of Train that had any.
-	finishedBy map[*Worker]int
+	// expected are the jobs that later calls of Train are likely to bring.
+	expected []*mlp.Job
 
 	cores   coreSpeed
 	devices map[*Worker]*deviceRecord
@@ -26,6 +25,15 @@ type kind struct {
 type deviceRecord struct {
 	status buildStatus
 	speed  packSpeed
+	// share is how much of the device its last pack had, beside the others. It is 0 until a pack has ended.
+	share float64
+	// remembered says that the speed is from an earlier sweep, and has not been measured in this one.
+	remembered bool
+	// loading is the seconds that a pack takes to start. The first of the starts may pay one-off costs, and is left out.
+	loading float64
+	starts  int
+	// passed says that the last trial found the machine quicker for it.
+	passed bool
 	// After a failed trial there is no build and no other trial before retry, and each wait is longer than the last.
 	retry time.Time
 	wait  time.Duration
@@ -40,20 +48,18 @@ const (
 	unsuitable
 )
 
-// kindKey leaves out the parts of a setting that change neither the kernels nor the time of an epoch.
-func kindKey(r mlp.Run) string {
-	return fmt.Sprint(r.Algorithm, r.Rule(), r.Online(), r.Network(), r.Trial.Parts, r.Batch, r.Activation, r.Loss, r.ClassWeight,
-		r.Pool, r.MaxHidden, r.StageEpochs, r.MaxPatterns, r.Passes, r.ScoresLosses(), r.AllCurves)
+// measured takes a measurement, which replaces all that was only remembered.
+func (r *deviceRecord) measured(sample packSample) {
+	if r.remembered {
+		r.speed, r.remembered = nil, false
+	}
+	r.speed.add(sample)
 }
 
 func newKind(job *mlp.Job) *kind {
-	// Against a multiply-add in a vector loop, these take roughly so long on any processor.
-	const perPattern, perUpdate, perOtherOperation = 900, 4800, 30
 	epochs := max(1, job.Until)
-	c := job.ClosedForm(epochs)
-	work := float64(c.MultiplyAdds+c.ScoringCrossings) + perOtherOperation*float64(c.GlobalOperations) +
-		perPattern*float64(c.Presentations) + perUpdate*float64(c.Updates)
-	return &kind{example: job.Run, work: 1 + work/float64(epochs), finishedBy: map[*Worker]int{}, devices: map[*Worker]*deviceRecord{}}
+	work := float64(mlp.Work(job.ClosedForm(epochs)))
+	return &kind{example: job.Run, work: work / float64(epochs), devices: map[*Worker]*deviceRecord{}}
 }
 
 // String names the kind in messages.
@@ -82,6 +88,8 @@ type run struct {
 	left     int
 	tookSeen time.Duration
 	done     bool
+	// leftAtStart is the epochs that were to go when it was last given to a trainer.
+	leftAtStart int
 
 	newEpochs, took atomic.Int64
 	finished        atomic.Bool

@@ -14,13 +14,22 @@ const (
 	leastShare  = 0.05
 )
 
+// In seconds of training that are left.
+const (
+	// A shorter round would be over before a trial had been judged.
+	shortRound = 4
+	// A speed from an earlier sweep may have been measured on a busy device, so a long sweep does not trust a poor one.
+	worthMeasuringAgain = 30
+)
+
 // move passes some runs of one kind from one worker to another.
 type move struct {
 	kind     *kind
 	from, to *Worker
 	runs     []*run
 	// untried says that the taker's speed is unknown.
-	untried bool
+	untried    bool
+	needsTrial bool
 	// donorFinish is when the donor would be done without the move, and pace what the taker would get through in a second.
 	donorFinish, pace float64
 }
@@ -33,23 +42,41 @@ func (m *move) better(other *move) bool {
 	return !m.untried && cmp.Or(cmp.Compare(m.donorFinish, other.donorFinish), cmp.Compare(m.pace, other.pace)) > 0
 }
 
-// rebalance gives out the runs that nobody owns, and makes the best move that there is.
+// rebalance gives out the runs that nobody owns, and makes the best move that there is. Moves
+// that stop no trainer, or that a quick device needs no trial for, are all made at once.
 func (t *training) rebalance() {
 	if t.trial != nil && !t.judgeTrial() {
 		return
 	}
-	o := t.outlook()
-	for _, k := range t.kinds {
-		for _, device := range t.Devices {
+	for range 4 * len(t.kinds) {
+		o := t.outlook()
+		o.giveOutUnowned()
+		m := o.bestMove()
+		if m == nil || m.needsTrial && !t.beginTrial(m) {
+			return
+		}
+		give(m.runs, m.to)
+		if m.needsTrial || len(t.running) > 0 && !(m.to.OnDevice() && t.running[place{m.to, m.kind}] == nil) {
+			return
+		}
+	}
+}
+
+func (o *outlook) giveOutUnowned() {
+	for _, k := range o.kinds {
+		for _, device := range o.Devices {
 			if runs := o.owned[place{nil, k}]; len(runs) > 0 && o.hasRoom(device, k) {
 				give(runs, device)
-				o.owned[place{nil, k}], o.packs[device] = nil, o.packs[device]+1
+				o.owned[place{nil, k}], o.owned[place{device, k}] = nil, runs
+				o.packs[device]++
 			}
 		}
 	}
-	workers := t.workers()
-	var best *move
-	for _, k := range t.kinds {
+}
+
+func (o *outlook) bestMove() (best *move) {
+	workers := o.workers()
+	for _, k := range o.kinds {
 		for _, to := range workers {
 			if !o.hasRoom(to, k) {
 				continue
@@ -61,13 +88,7 @@ func (t *training) rebalance() {
 			}
 		}
 	}
-	if best == nil {
-		return
-	}
-	if best.to.OnDevice() && len(o.owned[place{best.to, best.kind}]) == 0 && !t.beginTrial(best) {
-		return
-	}
-	give(best.runs, best.to)
+	return best
 }
 
 func give(runs []*run, to *Worker) {
@@ -79,45 +100,87 @@ func give(runs []*run, to *Worker) {
 // hasRoom reports whether a worker could take on runs of a kind.
 func (o *outlook) hasRoom(w *Worker, k *kind) bool {
 	if !w.OnDevice() {
-		return o.coreRuns < w.Threads
+		return o.coreRuns < w.Threads && !o.idle()
 	}
 	record := k.on(w)
 	return record.status == built && (o.packs[w] < w.Device.PacksAtOnce() || len(o.owned[place{w, k}]) > 0)
 }
 
-// measured reports whether a worker has trained its present runs of a kind for long enough to be judged.
-func (t *training) measured(w *Worker, k *kind) bool {
+// idle reports whether no trainer is running, as at the start of a round. A move then costs nothing.
+func (t *training) idle() bool { return len(t.running) == 0 }
+
+// judgeable reports whether enough is known of a worker's present runs of a kind to add to them or take from them.
+func (t *training) judgeable(w *Worker, k *kind) bool {
+	if t.idle() && w.OnDevice() {
+		return len(k.on(w).speed) > 0
+	} else if t.idle() {
+		return t.perWork > 0
+	}
 	a := t.running[placeOf(w, k)]
-	return a != nil && !a.stopping && a.meter.rates != nil
+	if a == nil || a.stopping {
+		return false
+	}
+	_, overdue := a.atBest()
+	uploading := w.OnDevice() && a.loaded.Load() == nil && time.Since(a.began) >= window
+	return a.meter.rates != nil || overdue || uploading
 }
 
 // consider returns the best move of a kind between two workers, or nil if none is worth making.
 func (o *outlook) consider(k *kind, from, to *Worker) *move {
 	offered, held := o.owned[place{from, k}], o.owned[place{to, k}]
-	if from == to || len(offered) == 0 || !o.measured(from, k) {
+	if from == to || len(offered) == 0 {
 		return nil
 	}
-	if to.OnDevice() && (len(held) > 0 && !o.measured(to, k) || len(held) == 0 && time.Now().Before(k.on(to).retry)) {
+	m := &move{kind: k, from: from, to: to, donorFinish: o.finish(from, k)(offered)}
+	if to.OnDevice() && len(held) == 0 {
+		return o.considerNewPack(m, offered)
+	}
+	if !o.judgeable(from, k) || to.OnDevice() && !o.judgeable(to, k) {
 		return nil
 	}
-	donorFinish, takerFinish := o.finish(from, k), o.finish(to, k)
-	m := &move{kind: k, from: from, to: to, donorFinish: donorFinish(offered)}
-	if to.OnDevice() && len(k.on(to).speed) == 0 {
-		if m.donorFinish < 2*window.Seconds() {
-			return nil
-		}
-		m.untried, m.runs = true, o.forFirstTrial(from, offered, donorFinish)
-		return m
-	}
+	return o.divide(m, offered, held)
+}
 
-	needed := max(leastSaving, leastShare*m.donorFinish)
-	if len(held) > 0 && to.OnDevice() { // it is busy, and noise alone must not restart it
-		needed *= 2
+// considerNewPack completes a move to a device that has no runs of the kind, or returns nil.
+func (o *outlook) considerNewPack(m *move, offered []*run) *move {
+	record, lead := m.kind.on(m.to), o.leads[m.to]
+	fromCores := m.from == o.Cores && o.perWork > 0
+	// A device that outruns all the cores makes the machine quicker, whatever it takes from them.
+	quick := fromCores && lead >= 1 && m.donorFinish/(1+lead) < shortRound
+	short := fromCores && m.donorFinish < shortRound
+	if time.Now().Before(record.retry) || !quick && !short && !o.judgeable(m.from, m.kind) {
+		return nil
 	}
-	if o.Cores == from || o.Cores == to {
-		needed += k.cores.latency // the cores lose the epochs that they are in
+	hasPassed := slices.ContainsFunc(o.kinds, func(k *kind) bool { return k.on(m.to).passed })
+	m.needsTrial = !quick && m.donorFinish >= shortRound && !(o.idle() && hasPassed)
+	m.untried = len(record.speed) == 0 || record.remembered && !quick && m.donorFinish > worthMeasuringAgain
+	switch {
+	case m.needsTrial && o.idle(): // a trial compares with the speeds before the move
+		return nil
+	case !m.needsTrial && fromCores && o.isSlow(m.to):
+		return nil
+	case !m.untried:
+		return o.divide(m, offered, nil)
+	case lead == 0 && o.betterKindIsComing(m.to, m.kind):
+		return nil
+	case m.needsTrial:
+		m.runs = o.forFirstTrial(m.from, offered, o.finish(m.from, m.kind))
+	case m.donorFinish <= o.lastPack(m.to):
+		return nil
+	case quick:
+		m.runs = offered
+	case !o.hasUntriedPack(m.to):
+		m.runs = offered[len(offered)/2:]
+	default:
+		return nil
 	}
-	soonest := m.donorFinish - needed
+	return m
+}
+
+// divide gives a move the runs with which its two workers would be done soonest. It returns nil if that saves too little.
+func (o *outlook) divide(m *move, offered, held []*run) *move {
+	donorFinish, takerFinish := o.finish(m.from, m.kind), o.finish(m.to, m.kind)
+	soonest := m.donorFinish - o.savingNeeded(m, len(held) > 0)
 	// Taking the longest runs shortens the donor's longest. Taking the shortest suits a taker that is slow at each.
 	for _, split := range []func(n int) (taken, kept []*run){
 		func(n int) ([]*run, []*run) { return offered[:n], offered[n:] },
@@ -133,7 +196,7 @@ func (o *outlook) consider(k *kind, from, to *Worker) *move {
 			taker, donor := finishes(i + 1)
 			return taker >= donor
 		})
-		for _, n := range []int{max(1, crossing-1), crossing} {
+		for _, n := range []int{crossing, max(1, crossing-1)} {
 			if taker, donor := finishes(n); math.Max(taker, donor) < soonest {
 				soonest = math.Max(taker, donor)
 				m.runs, _ = split(n)
@@ -145,6 +208,53 @@ func (o *outlook) consider(k *kind, from, to *Worker) *move {
 		return nil
 	}
 	return m
+}
+
+func (o *outlook) savingNeeded(m *move, takerIsBusy bool) (seconds float64) {
+	if o.idle() {
+		return leastShare * (m.donorFinish - o.finish(m.from, m.kind)(nil))
+	}
+	seconds = max(leastSaving, leastShare*m.donorFinish)
+	if takerIsBusy && m.to.OnDevice() { // noise alone must not restart it
+		seconds *= 2
+	}
+	if o.Cores == m.from || o.Cores == m.to {
+		seconds += m.kind.cores.latency // the cores lose the epochs that they are in
+	}
+	return seconds
+}
+
+// betterKindIsComing reports whether a kind with larger batches is being built. A device should first be judged at its best.
+func (o *outlook) betterKindIsComing(device *Worker, than *kind) bool {
+	return slices.ContainsFunc(o.kinds, func(k *kind) bool {
+		return len(k.runs) > 0 && k.on(device).status == building && k.example.Batch > than.example.Batch
+	})
+}
+
+// isSlow reports whether every pack that a device has trained took it over four times as long as it would take the cores.
+// Such a device may well slow the cores by more than it adds, and only a trial can tell.
+func (o *outlook) isSlow(device *Worker) (slow bool) {
+	for _, k := range o.kinds {
+		for _, sample := range k.on(device).speed {
+			if slow = sample.seconds > 4*o.coreCost(k)*math.Ceil(sample.runs/float64(o.Cores.Threads)); !slow {
+				return false
+			}
+		}
+	}
+	return slow
+}
+
+// hasUntriedPack reports whether a device has runs whose speed there is still unknown.
+func (o *outlook) hasUntriedPack(device *Worker) bool {
+	return slices.ContainsFunc(o.kinds, func(k *kind) bool { return len(o.owned[place{device, k}]) > 0 && len(k.on(device).speed) == 0 })
+}
+
+// lastPack estimates when a device's present packs will be done.
+func (o *outlook) lastPack(device *Worker) (seconds float64) {
+	for _, k := range o.kinds {
+		seconds = max(seconds, o.packFinish(device, k, o.owned[place{device, k}]))
+	}
+	return seconds
 }
 
 // forFirstTrial takes all the runs of a kind, but for those that keep the donor busy meanwhile.

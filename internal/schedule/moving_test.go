@@ -13,6 +13,8 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/split"
+	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
 // pacedTrainer is a real trainer whose epochs take simulated time.
@@ -21,10 +23,11 @@ type pacedTrainer struct {
 	epoch func() time.Duration
 }
 
-func (p pacedTrainer) Suits(mlp.Run) error                       { return nil }
-func (p pacedTrainer) Prepare(context.Context, []*mlp.Job) error { return nil }
-func (p pacedTrainer) PacksAtOnce() int                          { return 2 }
-func (p pacedTrainer) Close() error                              { return nil }
+func (p pacedTrainer) Suits(mlp.Run) error                            { return nil }
+func (p pacedTrainer) Prepare(context.Context, []*mlp.Job) error      { return nil }
+func (p pacedTrainer) PacksAtOnce() int                               { return 2 }
+func (p pacedTrainer) RememberedSpeeds(mlp.Run) map[int]time.Duration { return nil }
+func (p pacedTrainer) Close() error                                   { return nil }
 
 func (p pacedTrainer) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
 	return p.Trainer.Advance(ctx, jobs, pacedObserver{observer, p.epoch})
@@ -43,11 +46,11 @@ func (p pacedObserver) Advanced(job *mlp.Job, epochs int) {
 }
 
 func TestRunsThatMoveSeveralTimesKeepTheirBits(t *testing.T) {
-	set, err := dataset.Load("iris", dataset.Options{})
+	set, err := dataset.Load("iris", api.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	trials, err := set.Trials(1, [3]float64{60, 20, 20}, "standard", 2)
+	trials, err := transform.Trials(t.Context(), set, split.Options{Seed: 1, Shares: [3]float64{60, 20, 20}}, "standard", 2)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +80,7 @@ func TestRunsThatMoveSeveralTimesKeepTheirBits(t *testing.T) {
 		s := New(Options{
 			Cores:   &Worker{Name: "cpu", Cores: pacedTrainer{cpuref.New(2), quickIn(0)}, Threads: 2},
 			Devices: []*Worker{{Name: "plain", Device: pacedTrainer{cpuref.NewPlain(2), quickIn(1)}}},
-			Notice:  func(string) {}, Progress: func(Progress) {},
+			Notice:  func(string) {}, Progress: func(api.Progress) {},
 		})
 		defer s.Close()
 		if err := s.Train(t.Context(), got, heard); err != nil {

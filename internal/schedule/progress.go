@@ -5,16 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
-
-// Progress has the fields of host.Progress, which documents them.
-type Progress struct {
-	Fraction       float64
-	RunsDone, Runs int
-	Elapsed, Left  time.Duration
-}
 
 const progressInterval = 200 * time.Millisecond
 
@@ -28,7 +22,7 @@ func (t *training) reportProgress() {
 			workLeft += k.work * float64(max(1, r.left))
 		}
 	}
-	p := Progress{Fraction: 1, RunsDone: t.runsDone, Runs: t.runs, Elapsed: time.Since(t.began)}
+	p := api.Progress{Fraction: 1, RunsDone: t.runsDone, Runs: t.runs, Elapsed: time.Since(t.began)}
 	if workLeft > 0 {
 		const aCentury = 3e9 // seconds; a Duration holds little more
 		p.Fraction = t.workDone / (t.workDone + workLeft)
@@ -43,7 +37,6 @@ type tally map[*mlp.Job]*Worker
 
 func (t *training) count(r *run) {
 	t.runsDone++
-	r.kind.finishedBy[r.held.worker]++
 	t.tally[r.job] = r.held.worker
 }
 

@@ -8,7 +8,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 )
 
 // Options say where a Scheduler may train, and who hears of it.
@@ -20,7 +22,7 @@ type Options struct {
 	Find func(context.Context) (devices []*Worker, notices []string)
 
 	Notice   func(string)
-	Progress func(Progress)
+	Progress func(api.Progress)
 }
 
 // Scheduler keeps its devices, their kernels and its measurements from one call of Train to the next.
@@ -31,6 +33,7 @@ type Scheduler struct {
 	// opened are the devices that Find gave, and lost those that failed.
 	opened, lost []*Worker
 	tally        tally
+	expectedWork float64
 	// trained is the wall time for which some trainer was running.
 	trained time.Duration
 
@@ -56,6 +59,15 @@ func (s *Scheduler) Close() {
 	s.builders.Wait()
 	for _, device := range s.opened {
 		device.Close()
+	}
+}
+
+// Expect tells of jobs like those that later calls of Train will bring, so that their kernels can be built before they come.
+func (s *Scheduler) Expect(jobs ...*mlp.Job) {
+	for _, job := range jobs {
+		k := s.kindOf(job)
+		k.expected = append(k.expected, job)
+		s.expectedWork += k.work * float64(job.Until)
 	}
 }
 
@@ -113,37 +125,21 @@ func (t *training) enter(jobs []*mlp.Job) {
 		if job.Finished() {
 			continue
 		}
-		key := kindKey(job.Run)
-		if t.byKey[key] == nil {
-			t.byKey[key] = newKind(job)
-			t.kinds = append(t.kinds, t.byKey[key])
-		}
-		r := &run{job: job, kind: t.byKey[key]}
+		r := &run{job: job, kind: t.kindOf(job), owner: t.Cores}
 		r.sync()
 		r.kind.runs = append(r.kind.runs, r)
 		t.runs++
 	}
 	slices.SortStableFunc(t.kinds, largeBatchesFirst)
-	t.startWhereTheLastRoundEnded()
 }
 
-// startWhereTheLastRoundEnded gives each kind to the device that finished most of it, so that a short round need not measure again.
-func (t *training) startWhereTheLastRoundEnded() {
-	packs := map[*Worker]int{}
-	for _, k := range t.kinds {
-		if len(k.runs) == 0 {
-			continue
-		}
-		best := t.Cores
-		for _, device := range t.Devices {
-			if k.finishedBy[device] > k.finishedBy[best] && packs[device] < device.Device.PacksAtOnce() {
-				best = device
-			}
-		}
-		give(k.runs, best)
-		packs[best]++
-		clear(k.finishedBy)
+func (s *Scheduler) kindOf(job *mlp.Job) *kind {
+	key := parameter.Kind(job.Run)
+	if s.byKey[key] == nil {
+		s.byKey[key] = newKind(job)
+		s.kinds = append(s.kinds, s.byKey[key])
 	}
+	return s.byKey[key]
 }
 
 func (t *training) loop(ctx context.Context) (err error) {

@@ -60,7 +60,7 @@ func (l *lastWorkers) Finished(job *mlp.Job) {
 type simulated struct {
 	seconds          float64
 	notices, summary string
-	progress         []Progress
+	progress         []api.Progress
 	looked           bool
 	packs            int64
 	err              error
@@ -84,7 +84,7 @@ func simulate(t *testing.T, groups []group, threads int, models ...deviceModel) 
 		began, crowded := time.Now(), new(atomic.Int64)
 		options := Options{
 			Notice:   func(line string) { outcome.notices += line + "\n" },
-			Progress: func(p Progress) { outcome.progress = append(outcome.progress, p) },
+			Progress: func(p api.Progress) { outcome.progress = append(outcome.progress, p) },
 		}
 		var devices []*Worker
 		for i, model := range models {
@@ -123,6 +123,11 @@ func TestSweepsEndNearTheBestFixedDivision(t *testing.T) {
 		"slow and slowing the cores":  {changed(slowGPU, func(d *deviceModel) { d.sharesProcessor = true })},
 		"two unlike":                  {weakGPU, changed(onlineGPU, func(d *deviceModel) { d.build = 3.1 })},
 		"two unlike, the other first": {weakGPU, onlineGPU},
+		"fast with a long upload":     {changed(fastGPU, func(d *deviceModel) { d.build, d.upload = 2, 8 })},
+		"weak with a long upload":     {changed(weakGPU, func(d *deviceModel) { d.upload = 8 })},
+		"fast, uploading late":        {changed(fastGPU, func(d *deviceModel) { d.build, d.upload, d.lateUpload = 2, 5, true })},
+		"fast and remembered":         {changed(fastGPU, func(d *deviceModel) { d.remembers = true })},
+		"weak and remembered":         {changed(weakGPU, func(d *deviceModel) { d.remembers = true })},
 		"dying midway":                {changed(weakGPU, func(d *deviceModel) { d.diesAt = 20 })},
 	} {
 		for work, groups := range map[string][]group{"study": study, "batches": onlyBatch, "on-line": manyOnline, "one run": oneRun} {
@@ -201,7 +206,7 @@ func TestShortRoundsComeToStartOnAGoodGPU(t *testing.T) {
 		s := New(Options{
 			Cores:  &Worker{Name: "cpu", Cores: madeUpCores{2, crowded}, Threads: 2},
 			Find:   func(context.Context) ([]*Worker, []string) { return []*Worker{gpu}, nil },
-			Notice: func(string) {}, Progress: func(Progress) {},
+			Notice: func(string) {}, Progress: func(api.Progress) {},
 		})
 		defer s.Close()
 		jobs := jobsOf([]group{{1, 0, 40}})

@@ -72,19 +72,28 @@ func (c madeUpCores) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.
 
 // deviceModel takes at least latency for an epoch of a pack, and perRun for each run once it is full.
 type deviceModel struct {
-	build           float64
+	build float64
+	// upload is paid once, by whichever pack first needs the rows. With lateUpload, Prepare leaves it to Advance.
+	upload     float64
+	lateUpload bool
+	// remembers says that an earlier sweep measured packs of rememberedRuns runs.
+	remembers       bool
 	latency, perRun byKind
 	sharesProcessor bool
 	diesAt          float64 // seconds; 0 is never
 }
 
+// packStart is the seconds that every pack takes to make its buffers and send its weights.
+const packStart = 0.03
+
 type madeUpDevice struct {
 	deviceModel
-	began   time.Time
-	crowded *atomic.Int64
-	packs   atomic.Int64 // counts the calls of Advance
-	mutex   sync.Mutex
-	busy    float64 // the share of it that the running packs want
+	began    time.Time
+	crowded  *atomic.Int64
+	packs    atomic.Int64 // counts the calls of Advance
+	mutex    sync.Mutex
+	uploaded time.Time // when the rows will be there
+	busy     float64   // the share of it that the running packs want
 }
 
 var errDied = errors.New("the device fell off the bus")
@@ -93,7 +102,33 @@ func (d *madeUpDevice) Suits(mlp.Run) error { return nil }
 func (d *madeUpDevice) PacksAtOnce() int    { return 8 }
 func (d *madeUpDevice) Close() error        { return nil }
 
-func (d *madeUpDevice) Prepare(ctx context.Context, _ []*mlp.Job) error { return sleep(ctx, d.build) }
+const rememberedRuns = 9
+
+func (d *madeUpDevice) RememberedSpeeds(run mlp.Run) map[int]time.Duration {
+	if !d.remembers {
+		return nil
+	}
+	k := kindOf(run)
+	return map[int]time.Duration{rememberedRuns: time.Duration(max(d.latency[k], rememberedRuns*d.perRun[k]) * float64(time.Second))}
+}
+
+func (d *madeUpDevice) Prepare(ctx context.Context, jobs []*mlp.Job) error {
+	seconds := d.build
+	if !d.lateUpload {
+		seconds = max(seconds, d.uploadLeft())
+	}
+	// Builds that ended at the same instant would be heard of in a random order. Those of large batches end last.
+	return sleep(ctx, seconds+float64(jobs[0].Batch)*1e-6)
+}
+
+func (d *madeUpDevice) uploadLeft() (seconds float64) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.uploaded.IsZero() {
+		d.uploaded = time.Now().Add(time.Duration(d.upload * float64(time.Second)))
+	}
+	return max(0, time.Until(d.uploaded).Seconds())
+}
 
 func (d *madeUpDevice) occupy(share float64) (slowDown float64) {
 	d.mutex.Lock()
@@ -103,18 +138,24 @@ func (d *madeUpDevice) occupy(share float64) (slowDown float64) {
 }
 
 func (d *madeUpDevice) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
-	const upload, burst = 0.03, 0.05
+	const burst = 0.05
 	d.packs.Add(1)
 	if d.sharesProcessor {
 		d.crowded.Add(1)
 		defer d.crowded.Add(-1)
 	}
-	k, err := kindOf(jobs[0].Run), sleep(ctx, upload)
+	k, err := kindOf(jobs[0].Run), sleep(ctx, packStart+d.uploadLeft())
+	if err == nil {
+		observer.(*assignment).Loaded()
+	}
 	for ; len(jobs) > 0 && err == nil; jobs = slices.DeleteFunc(jobs, (*mlp.Job).Finished) {
 		work := d.perRun[k] * float64(len(jobs))
 		alone := max(d.latency[k], work)
 		epoch := alone * d.occupy(work/alone)
 		epochs := max(1, int(burst/epoch))
+		for _, job := range jobs { // a burst ends with the shortest run
+			epochs = min(epochs, job.Until-max(0, job.Epoch()))
+		}
 		err = sleep(ctx, epoch*float64(epochs))
 		d.occupy(-work / alone)
 		if d.diesAt > 0 && time.Since(d.began).Seconds() > d.diesAt {
@@ -127,6 +168,18 @@ func (d *madeUpDevice) Advance(ctx context.Context, jobs []*mlp.Job, observer ml
 		}
 	}
 	return err
+}
+
+// ready is when one more kind could start on the device. With one thread, builds go one after another.
+func (d deviceModel) ready(threads int, last float64) float64 {
+	first := max(d.build, d.upload)
+	if d.lateUpload {
+		first = d.build + d.upload
+	}
+	if threads == 1 {
+		return max(first, last+d.build)
+	}
+	return first
 }
 
 // group is some runs that are alike.
@@ -146,7 +199,7 @@ func bestFixedDivision(groups []group, threads int, devices []deviceModel) float
 			var ready, work, end float64
 			for _, k := range []int{1, 0} {
 				if l := loads[1+i]; l.work[k] > 0 {
-					ready += d.build
+					ready = d.ready(threads, ready)
 					work = max(work, ready) + l.work[k]*d.perRun[k]
 					end = max(end, work, ready+l.longest[k]*d.latency[k])
 				}

@@ -41,8 +41,10 @@ type packSample struct{ runs, seconds float64 }
 func (p *packSpeed) add(next packSample) {
 	const about = 1.25
 	*p = append(slices.DeleteFunc(*p, func(s packSample) bool { return s.runs < about*next.runs && next.runs < about*s.runs }), next)
-	slices.SortFunc(*p, func(a, b packSample) int { return cmp.Compare(a.runs, b.runs) })
+	slices.SortFunc(*p, fewerRunsFirst)
 }
+
+func fewerRunsFirst(a, b packSample) int { return cmp.Compare(a.runs, b.runs) }
 
 // epoch estimates the seconds for a pack of some size. The truth lies between
 // two extremes: more runs cost nothing on a device with room, and cost in proportion on a full one.
@@ -64,10 +66,10 @@ func (p packSpeed) epoch(size int) float64 {
 	return a.seconds * math.Pow(runs/a.runs, power)
 }
 
-// finish estimates the seconds for a pack whose runs have so many epochs left, the most first.
+// finish estimates the seconds for a pack whose runs have so many epochs left, the most first. It is 0 with no samples.
 func (p packSpeed) finish(runs []*run) (seconds float64) {
 	trained := 0
-	for size := len(runs); size > 0; size-- {
+	for size := len(runs); size > 0 && len(p) > 0; size-- {
 		if left := runs[size-1].left; left > trained {
 			seconds, trained = seconds+float64(left-trained)*p.epoch(size), left
 		}

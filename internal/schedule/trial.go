@@ -12,6 +12,16 @@ type trial struct {
 	began time.Time
 	// before has every assignment's rates when the move was made.
 	before map[place]map[*kind]float64
+	// worth is as it was known then: a kind that the cores first meet during the trial may already be slowed by it.
+	worth map[*kind]float64
+}
+
+// output is the worth of what is trained in a second.
+func (t *trial) output(rates map[*kind]float64) (worth float64) {
+	for k, rate := range rates {
+		worth += rate * t.worth[k]
+	}
+	return worth
 }
 
 const (
@@ -29,7 +39,10 @@ func (t *training) beginTrial(m *move) bool {
 			return false
 		}
 	}
-	t.trial = &trial{move: m, began: time.Now(), before: before}
+	t.trial = &trial{move: m, began: time.Now(), before: before, worth: map[*kind]float64{}}
+	for _, k := range t.kinds {
+		t.trial.worth[k] = t.worth(k)
+	}
 	t.restartMeters()
 	return true
 }
@@ -51,35 +64,43 @@ func (t *training) judgeTrial() (over bool) {
 		return true
 	}
 	a := t.running[at]
-	if a == nil || a.stopping || time.Since(a.began) < window {
+	if a != nil && a.loaded.Load() == nil && t.running[placeOf(trial.from, trial.kind)] == nil {
+		t.trial = nil // the donor has run out of work during the upload, and may be better off taking the runs back
+		return true
+	}
+	if a == nil || a.stopping || a.trainingTime() < window {
 		return false
 	}
 
 	// Until the pack has a speed, the most that it can have is that of an epoch which ends just now.
-	measured, gained := a.meter.rates != nil, t.output(a.meter.rates)
+	measured, gained := a.meter.rates != nil, trial.output(a.meter.rates)
+	bound, _ := a.atBest()
 	if !measured {
-		gained = t.worth(trial.kind) * (a.epochs + float64(len(runs))) / time.Since(a.began).Seconds()
+		gained = trial.worth[trial.kind] * bound.runs / bound.seconds
 	}
 	var total, lost float64
 	var crowdedOut []place
 	for other, rates := range trial.before {
-		was, now := t.output(rates), t.running[other]
+		was, now := trial.output(rates), t.running[other]
 		switch total += was; {
 		case now == nil && other == placeOf(trial.from, trial.kind):
 			lost += was
 		case now != nil && now.meter.rates != nil:
-			is := t.output(now.meter.rates)
+			is := trial.output(now.meter.rates)
 			if lost += was - is; other.worker == at.worker && is < crowded*was {
 				crowdedOut = append(crowdedOut, other)
 			}
-		case now != nil && time.Since(a.began) < 4*window: // its speed will be known in a moment
+		case now != nil && a.trainingTime() < 4*window: // its speed will be known in a moment
 			return false
 		}
 	}
 	// A move cannot make the others quicker, so if they seem so, that is noise.
-	switch passed := gained-max(0, lost) > leastGain*total; {
-	case passed && !measured:
+	passed := gained-max(0, lost) > leastGain*total
+	if passed && !measured {
 		return false
+	}
+	record := trial.kind.on(trial.to)
+	switch record.passed = passed; {
 	case passed && t.Cores != nil:
 		// The device is full, and does more good with the new pack than with these.
 		for _, other := range crowdedOut {
@@ -87,8 +108,8 @@ func (t *training) judgeTrial() (over bool) {
 			trial.holdOff(other)
 		}
 	case !passed:
-		if speed := &trial.kind.on(trial.to).speed; len(*speed) == 0 {
-			speed.add(packSample{float64(len(runs)), float64(len(runs)) * t.worth(trial.kind) / gained})
+		if !a.hadWindow {
+			record.measured(bound)
 		}
 		if slices.Contains(t.workers(), trial.from) {
 			give(trial.runs, trial.from)
@@ -104,7 +125,7 @@ func (t *training) judgeTrial() (over bool) {
 // holdOff delays the next trial of a kind on a device, so that failed ones take at most a tenth of the time, and ever less.
 func (t *trial) holdOff(at place) {
 	record := at.kind.on(at.worker)
-	record.wait = max(2*record.wait, 10*time.Since(t.began))
+	record.passed, record.wait = false, max(2*record.wait, 10*time.Since(t.began))
 	record.retry = time.Now().Add(record.wait)
 }
 

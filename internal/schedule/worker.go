@@ -4,18 +4,22 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Device is an opened OpenCL device, as kernels.Trainer is.
+// Device is an opened OpenCL device, as kernels.Trainer is. Its Advance calls the
+// observer's method Loaded once the runs and their rows are on the device.
 type Device interface {
 	mlp.Trainer
 	// Suits says why the device cannot train a run, without building anything.
 	Suits(mlp.Run) error
-	// Prepare builds the kernels for some jobs.
+	// Prepare pays the one-off costs of some jobs: it builds their kernels and uploads their rows.
 	Prepare(ctx context.Context, jobs []*mlp.Job) error
+	// RememberedSpeeds gives the time of an epoch in earlier sweeps, by the number of such runs in the pack.
+	RememberedSpeeds(mlp.Run) map[int]time.Duration
 	// PacksAtOnce is how many concurrent calls of Advance are worth making.
 	PacksAtOnce() int
 	Close() error
@@ -36,7 +40,7 @@ type Worker struct {
 
 // String tells apart devices of one name.
 func (w *Worker) String() string {
-	if w.OnDevice() {
+	if w.Cores == nil { // a device, though it may have failed to open
 		return fmt.Sprintf("device %d (%s)", w.Index, w.Name)
 	}
 	return fmt.Sprintf("%s (%s)", w.Name, english.Count(w.Threads, "thread"))

@@ -70,7 +70,10 @@ func newAutoRates(p *plan.Plan, record *store.Sweep) (Policy, error) {
 
 func (a *autoRates) Needs() Needs {
 	settings, trials := english.Count(len(a.plan.Points()), "setting"), english.Count(a.plan.Grid.Trials, "trial")
-	return Needs{LongerRuns: true, ReuseToldOnce: true, Announcement: fmt.Sprintf("searching for the rates of %s, in %s each", settings, trials)}
+	return Needs{
+		LongerRuns: true, ReuseToldOnce: true, EarlyKernels: true,
+		Announcement: fmt.Sprintf("searching for the rates of %s, in %s each", settings, trials),
+	}
 }
 
 func (a *autoRates) Next(curves Curves) (round Round) {

@@ -24,6 +24,8 @@ type Needs struct {
 	LongerRuns bool
 	// ReuseToldOnce says how many runs were reused at the end, and not in each of many rounds.
 	ReuseToldOnce bool
+	// EarlyKernels has devices build the kernels for all the plan's points from the start, since each round is too short to wait for them.
+	EarlyKernels bool
 	// Announcement takes the place of the number of runs and their cost, where the plan does not give those.
 	Announcement string
 }
@@ -59,6 +61,13 @@ func (s *sweep) train(ctx context.Context) (err error) {
 			err = cmp.Or(s.runs.saver.Close(), err)
 			s.record.Done = err == nil
 		}()
+	}
+	if s.needs.EarlyKernels {
+		for _, p := range s.plan.Points() {
+			for trial := range s.plan.Grid.Trials {
+				s.workers.Expect(p.Job(trial))
+			}
+		}
 	}
 	for {
 		round := s.Policy.Next(s.runs.curves)

@@ -141,7 +141,7 @@ func (s *sweep) start(ctx context.Context) (err error) {
 	if err := s.plan.CheckMemory(s.plan.Memory(s.Threads), memlimit.Tightest()); err != nil {
 		return err
 	}
-	if s.workers, err = s.Start(s.SaveEvery); err != nil {
+	if s.workers, err = s.Start(ctx, s.SaveEvery); err != nil {
 		return err
 	}
 	if err = s.plan.DrawTrials(ctx); err == nil {

@@ -186,7 +186,7 @@ func (v *verifier) retrain(ctx context.Context, stored *store.Store, set *datase
 	if err != nil || len(fromCPU) == 0 {
 		return err
 	}
-	others, err := v.others(jobsOf(fromCPU))
+	others, err := v.others(ctx, jobsOf(fromCPU))
 	for _, other := range others {
 		if err := v.compare(ctx, fromCPU, other); err != nil {
 			return err

@@ -46,7 +46,7 @@ func newVerifier(m machine.Machine) (*verifier, error) {
 func (v *verifier) close() { machine.Close(v.workers) }
 
 // others returns the trainers to compare with the CPU's usual one. Each can train all the jobs.
-func (v *verifier) others(jobs []*mlp.Job) (_ []*schedule.Worker, err error) {
+func (v *verifier) others(ctx context.Context, jobs []*mlp.Job) (_ []*schedule.Worker, err error) {
 	switch {
 	case v.Device == machine.CPU:
 		return nil, badinput.New("--device cpu would compare the CPU with itself: give plain, opencl, gpu or an index")
@@ -55,7 +55,7 @@ func (v *verifier) others(jobs []*mlp.Job) (_ []*schedule.Worker, err error) {
 	case v.Device == machine.Plain:
 		return []*schedule.Worker{v.PlainCores()}, nil
 	case v.workers == nil:
-		if v.workers, err = v.OpenNamed(kernels.Options{Refresh: time.Hour, Fixed: true}, v.noteInexact); err != nil {
+		if v.workers, err = v.OpenNamed(ctx, kernels.Options{Refresh: time.Hour, Fixed: true}, v.noteInexact); err != nil {
 			return nil, fmt.Errorf("%w\nwith no device, --device plain checks the vector code against the plain definition", err)
 		}
 	}

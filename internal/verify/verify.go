@@ -51,7 +51,7 @@ func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*api.Verificati
 	if len(jobs) == 0 {
 		return nil, errNothingToCheck
 	}
-	others, err := v.others(jobs)
+	others, err := v.others(ctx, jobs)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@
 //   ALL_CURVES           1 to sum the training rows' loss too, and count those that are right
 //   BLOCK                the most patterns whose gradient is one chain of multiply-adds
 //   FLAT_ITEMS           the work-group size of kernels that take one element for each work-item
-//   NEEDS_name           for each kernel that the plan launches
+//   NEEDS_name           for each kernel that the variant launches
 //
 //   a layer's weights         a pattern
 //     unit 0 1 2 . (pad)        input 0 1 2 . 1 (pad)

@@ -79,7 +79,7 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 		return nil, err
 	}
 	o.Device, o.Threads = m.Device, m.Threads
-	places, err := placesFor(m)
+	places, err := placesFor(ctx, m)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 		return nil, badinput.New("--tune chooses OpenCL kernels, so it does not go with --device %s: give gpu, opencl or an index", o.Device)
 	}
 	if o.Tune && places[len(places)-1].device == nil {
-		_, noGPU := placesFor(machine.Machine{Device: machine.GPU})
+		_, noGPU := placesFor(ctx, machine.Machine{Device: machine.GPU, Drivers: m.Drivers})
 		return nil, fmt.Errorf("--tune found nothing to tune (--device opencl takes any OpenCL device): %w", noGPU)
 	}
 	tasks, err := tasksFor(o)

@@ -47,7 +47,7 @@ func TestAnUnknownDeviceIsRefused(t *testing.T) {
 	}
 }
 
-// A plan is tuned on a stand-in, and remembered by its shape.
+// A variant is tuned on a stand-in, and remembered by its shape.
 func TestTheStandInHasTheShapeOfTheSweep(t *testing.T) {
 	iris, err := host.Load("iris", host.ReadOptions{})
 	if err != nil {

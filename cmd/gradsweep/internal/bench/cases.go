@@ -107,11 +107,11 @@ func (p place) peak(ctx context.Context, within time.Duration) (Peak, error) {
 }
 
 // placesFor reads a machine's Device. "opencl" stands for every OpenCL device, and "auto" for the cores and every GPU.
-func placesFor(m machine.Machine) (places []place, err error) {
+func placesFor(ctx context.Context, m machine.Machine) (places []place, err error) {
 	if m.Device == machine.CPU || m.Device == machine.Plain {
 		return []place{{m.Device, m.Device, nil}}, nil
 	}
-	devices, err := cl.Devices()
+	devices, err := m.List(ctx)
 	if m.Device == machine.Auto {
 		places, m.Device = []place{{machine.CPU, machine.CPU, nil}}, machine.GPU
 		if cmp.Or(err, machine.CheckForGPU(devices)) != nil {

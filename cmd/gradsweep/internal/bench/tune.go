@@ -12,9 +12,9 @@ import (
 
 // Tuning is what a thorough search for a case's kernels found.
 type Tuning struct {
-	// FirstPlan is what a device starts from with nothing remembered, and Plan the winner.
-	FirstPlan string `json:"first_plan"`
-	Plan      string `json:"plan"`
+	// FirstVariant is what a device starts from with nothing remembered, and Variant the winner.
+	FirstVariant string `json:"first_plan"`
+	Variant      string `json:"plan"`
 	// These are timed in turns, and leave out the copying of data that a Case's time includes.
 	FirstSecondsPerEpoch float64 `json:"first_seconds_per_epoch"`
 	SecondsPerEpoch      float64 `json:"seconds_per_epoch"`

@@ -9,10 +9,13 @@ import (
 	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/parameter"
 )
 
 // shape is what the runs of a pack share, and all that their kernels are specialised for.
 type shape struct {
+	// kind comes from the table of parameters, so a new parameter keeps packs apart even before it has a field here.
+	kind       string
 	net        mlp.Network
 	parts      mlp.Parts
 	batch      int
@@ -28,7 +31,8 @@ type shape struct {
 
 func shapeOf(r mlp.Run) shape {
 	return shape{
-		net: r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, api.Sigmoid),
+		kind: parameter.Kind(r),
+		net:  r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, api.Sigmoid),
 		softmax: r.Loss == api.CrossEntropy, regression: r.Regression(), weighted: r.ClassWeight == api.Balanced, rule: r.Rule(),
 		scoresLosses: r.ScoresLosses(), allCurves: r.AllCurves,
 	}
@@ -57,7 +61,7 @@ func (s shape) scored() mlp.Span {
 	return mlp.Span{From: s.parts.HoldoutSpan().From, To: s.parts.Rows()}
 }
 
-// limits bound a plan's work-groups.
+// limits bound a variant's work-groups.
 type limits struct {
 	items        int // in a work-group
 	localFloats  int
@@ -142,20 +146,20 @@ func newCandidate(f form, ph phase, s shape, runs int, l limits, q quirks) candi
 
 func digest(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(text))) }
 
-// plan says how a pack is computed: it has a candidate for each phase.
-type plan [phases]candidate
+// variant says how a pack is computed: it has a candidate for each phase.
+type variant [phases]candidate
 
-func (p plan) String() string {
+func (p variant) String() string {
 	return fmt.Sprintf("%v; scoring: %v", p[trainingPhase], p[scoringPhase])
 }
 
-// id tells plans apart.
-func (p plan) id() string { return p[trainingPhase].id + p[scoringPhase].id }
+// id tells variants apart.
+func (p variant) id() string { return p[trainingPhase].id + p[scoringPhase].id }
 
-// with returns the plan with one of its candidates replaced.
-func (p plan) with(c candidate) plan {
+// with returns the variant with one of its candidates replaced.
+func (p variant) with(c candidate) variant {
 	p[c.phase] = c
 	return p
 }
 
-func (p plan) scratch() int { return max(p[trainingPhase].scratch(), p[scoringPhase].scratch()) }
+func (p variant) scratch() int { return max(p[trainingPhase].scratch(), p[scoringPhase].scratch()) }

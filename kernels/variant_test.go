@@ -60,8 +60,8 @@ func (c usualPack) name() string {
 	return fmt.Sprintf("%v/batch=%d/runs=%d/adam=%t", c.net, c.batch, c.runs, c.adam)
 }
 
-// firstChoice is the plan that a device with these limits starts from.
-func firstChoice(s shape, runs int, l limits) (p plan) {
+// firstChoice is the variant that a device with these limits starts from.
+func firstChoice(s shape, runs int, l limits) (p variant) {
 	for ph := range phases {
 		p[ph] = newCandidate(listForms(ph, s, runs, l)[0], ph, s, runs, l, quirks{})
 	}
@@ -77,7 +77,7 @@ func TestUsualPacksGetTheirForms(t *testing.T) {
 	}
 }
 
-func TestPlansKeepToTheWorkGroupLimit(t *testing.T) {
+func TestVariantsKeepToTheWorkGroupLimit(t *testing.T) {
 	for _, items := range []int{1, 8, 32, 64, 100, 256} {
 		for _, c := range usualPacks {
 			l := limitsOf(cl.Device{MaxGroupSize: items, LocalMemory: 16 << 10, ComputeUnits: 4})
@@ -110,15 +110,15 @@ func TestRatesAndTrialsSharePacksAndPrograms(t *testing.T) {
 func TestThePacerSettlesOnABurst(t *testing.T) {
 	var p pacer
 	for _, each := range []time.Duration{time.Microsecond, time.Millisecond, time.Second, 10 * time.Microsecond} {
-		p.took(p.fits(), time.Duration(p.fits())*each) // one burst is misjudged when the pace changes
+		p.took(p.inBurst(), time.Duration(p.inBurst())*each) // one burst is misjudged when the pace changes
 		for range 12 {
-			took := time.Duration(p.fits()) * each
+			took := time.Duration(p.inBurst()) * each
 			if took > max(burstTime, each) {
-				t.Fatalf("at %v each, %d units take %v", each, p.fits(), took)
+				t.Fatalf("at %v each, %d units take %v", each, p.inBurst(), took)
 			}
-			p.took(p.fits(), took)
+			p.took(p.inBurst(), took)
 		}
-		if took := time.Duration(p.fits()) * each; took < burstTime*9/10 {
+		if took := time.Duration(p.inBurst()) * each; took < burstTime*9/10 {
 			t.Errorf("at %v each, a burst takes only %v", each, took)
 		}
 	}

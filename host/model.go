@@ -101,6 +101,3 @@ func (m *Model) Classes() []string {
 	}
 	return slices.Clone(m.file.Schema.ClassNames())
 }
-
-// FORWARD: use modelfile.ReadFile
-var readModelFile = modelfile.ReadFile[modelfile.Layers]

@@ -30,8 +30,6 @@ type Set struct {
 	ClassCounts []int
 	// TrainsOnAll says that every row is a training row, whatever the split.
 	TrainsOnAll bool
-	KeepOrder   bool // FORWARD: use split.Options
-	Folds       int  // FORWARD: use split.Options
 	// Groups has the number of each row's group, but not for a test file's rows. It is nil without --group.
 	Groups []int32
 	// TestRows is the number of rows at the end of Data that came from a test file.

@@ -7,7 +7,6 @@ type Data struct {
 	Labels          []int32   // each row's class, from 0
 	// Targets is nil except in a regression, which has one output, and 0 for every label.
 	Targets []float32
-	Sources []Source // FORWARD: use Trial.Sources
 }
 
 // Row returns one row's raw inputs.

@@ -52,3 +52,12 @@ func (f *Forward) Classify(inputs, scores []float32) (class int, finite bool) {
 	}
 	return largest(sums), mlp.Finite(inputs) && mlp.Finite(sums)
 }
+
+// Probabilities writes the softmax of a network's output sums.
+func Probabilities(probabilities, sums []float32) {
+	const noTarget = -1 // so that each delta is minus a probability
+	softmax(probabilities, sums, noTarget)
+	for unit, delta := range probabilities {
+		probabilities[unit] = magnitude(delta)
+	}
+}

@@ -67,3 +67,27 @@ func Column(index int, name string) string {
 	}
 	return fmt.Sprintf("%s (column %d)", Quote(name), index+1)
 }
+
+// Join joins the parts that are not empty.
+func Join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// And gives "a, b and c", with semicolons if an item has a comma. It needs at least one item.
+func And(items []string) string {
+	between, last := ", ", " and "
+	if slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, ",") }) {
+		between, last = "; ", "; and "
+	}
+	return Join(last, strings.Join(items[:len(items)-1], between), items[len(items)-1])
+}
+
+// Printable replaces what could move a terminal's cursor, break a line or reverse the direction of text, and what XML forbids.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text)
+}

@@ -1,6 +1,7 @@
 package mlp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,16 +11,12 @@ import (
 // Difference says how two states of one run differ, or is empty if they do not.
 // The weights come first, since the rest follows from them.
 func Difference(net Network, a, b *State) string {
-	if a.Epoch() != b.Epoch() {
-		return fmt.Sprintf("the last epoch is %d against %d", a.Epoch(), b.Epoch())
-	}
-	if a.HiddenUnits != b.HiddenUnits {
-		return fmt.Sprintf("there are %d hidden units against %d", a.HiddenUnits, b.HiddenUnits)
-	}
-	if where := weightDifference(net, a.Weights, b.Weights); where != "" {
-		return where
-	}
-	if where := memoryDifference(net, a, b); where != "" {
+	if where := cmp.Or(
+		unequal("the last epoch is %d against %d", a.Epoch(), b.Epoch()),
+		unequal("there are %d hidden units against %d", a.HiddenUnits, b.HiddenUnits),
+		weightDifference("", net, a.Weights, b.Weights),
+		memoryDifference(net, a, b),
+	); where != "" {
 		return where
 	}
 	for epoch := range a.Holdout {
@@ -37,19 +34,19 @@ func Difference(net Network, a, b *State) string {
 			}
 		}
 	}
-	if a.Diverged != b.Diverged {
-		return fmt.Sprintf("diverged is %t against %t", a.Diverged, b.Diverged)
+	return cmp.Or(
+		unequal("diverged is %t against %t", a.Diverged, b.Diverged),
+		unequal("stopped early is %t against %t", a.Stopped, b.Stopped),
+		unequal("the best epoch is %d against %d", a.BestEpoch, b.BestEpoch),
+		weightDifference("at the best epoch, ", net, a.BestWeights, b.BestWeights))
+}
+
+// unequal formats two values, or is empty if they are equal.
+func unequal[T comparable](format string, a, b T) string {
+	if a == b {
+		return ""
 	}
-	if a.Stopped != b.Stopped {
-		return fmt.Sprintf("stopped early is %t against %t", a.Stopped, b.Stopped)
-	}
-	if a.BestEpoch != b.BestEpoch {
-		return fmt.Sprintf("the best epoch is %d against %d", a.BestEpoch, b.BestEpoch)
-	}
-	if where := weightDifference(net, a.BestWeights, b.BestWeights); where != "" {
-		return "at the best epoch, " + where
-	}
-	return ""
+	return fmt.Sprintf(format, a, b)
 }
 
 func memoryDifference(net Network, a, b *State) string {
@@ -66,12 +63,12 @@ func memoryDifference(net Network, a, b *State) string {
 	return fmt.Sprintf("in array %d of the update rule, %s is %s", i/w, weightName(net.Layers(), i%w), against(a.Memory[i], b.Memory[i]))
 }
 
-func weightDifference(net Network, a, b []float32) string {
+func weightDifference(when string, net Network, a, b []float32) string {
 	if len(a) != len(b) {
-		return fmt.Sprintf("there are %d weights against %d", len(a), len(b))
+		return when + fmt.Sprintf("there are %d weights against %d", len(a), len(b))
 	}
 	if i := firstDifference(a, b); i >= 0 {
-		return fmt.Sprintf("%s is %s", weightName(net.layersHolding(len(a)), i), against(a[i], b[i]))
+		return when + fmt.Sprintf("%s is %s", weightName(net.layersHolding(len(a)), i), against(a[i], b[i]))
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package mlp
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -66,17 +67,11 @@ func (j *Job) RecordEpoch(training, holdout, test LossSum, counts Counts) {
 
 // DifferenceAt says how two runs' curves differ at an epoch that both have reached, or is empty if they do not.
 func (c *LossCurves) DifferenceAt(epoch int, other *LossCurves) string {
-	for _, difference := range []string{
+	return cmp.Or(
 		curveDifference("fixed-point training loss", epoch, c.TrainLoss, other.TrainLoss),
 		curveDifference("number of training rows right", epoch, c.TrainRight, other.TrainRight),
 		curveDifference("fixed-point hold-out loss", epoch, c.HoldoutLoss, other.HoldoutLoss),
-		curveDifference("fixed-point test loss", epoch, c.TestLoss, other.TestLoss),
-	} {
-		if difference != "" {
-			return difference
-		}
-	}
-	return ""
+		curveDifference("fixed-point test loss", epoch, c.TestLoss, other.TestLoss))
 }
 
 func curveDifference[T int32 | int64](name string, epoch int, a, b []T) string {

@@ -37,11 +37,8 @@ func algorithmRows(studies []*study.Study) [][]study.Column {
 func algorithmTable(s *study.Study) *table {
 	t := &table{
 		Title:      fmt.Sprintf("Algorithms: the cost of reaching %s at each one's cheapest setting, and its rank", s.Metric.Text(s.Safe, fine)),
-		Columns:    []heading{{Name: "setting", Text: true}},
+		Columns:    append([]heading{{Name: "setting", Text: true}}, columnsUnder("", study.Measures[:]...)...),
 		WholeNames: true,
-	}
-	for _, name := range study.Measures {
-		t.Columns = append(t.Columns, heading{Name: name})
 	}
 	for _, e := range s.Ranking.Entries {
 		cells := []string{e.FullLabel(s.Dataset.Parts)}
@@ -71,10 +68,7 @@ func algorithmFindings(s *study.Study) []string {
 			d.Measure, d.Ahead.Name, d.Behind.Name, ratio(d.Times)))
 	}
 	for _, tie := range r.Ties {
-		var names []string
-		for _, e := range tie.Entries {
-			names = append(names, e.Name)
-		}
+		names := mapped(tie.Entries, func(e *study.Entry) string { return e.Name })
 		findings = append(findings, fmt.Sprintf("By %s, %s tie.", english.And(tie.Measures), english.And(names)))
 	}
 	if len(findings) == 0 && r.Entries[1].ToSafe != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/metric"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -25,11 +26,7 @@ func coarseNotice(studies ...*study.Study) string {
 }
 
 func nameAll(studies []*study.Study) string {
-	names := make([]string, len(studies))
-	for i, s := range studies {
-		names[i] = s.Dataset.Name
-	}
-	return english.And(names)
+	return english.And(mapped(studies, func(s *study.Study) string { return s.Dataset.Name }))
 }
 
 // cautions lists what a reader must know before trusting a study's figures.
@@ -38,7 +35,8 @@ func cautions(s *study.Study) []string {
 	if slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Trials != s.Results[0].Trials }) {
 		notes = append(notes, "The settings' means are taken over different numbers of trials.")
 	}
-	if balanced := s.ScoredBy(metric.BalancedAccuracy); 0 < balanced && balanced < len(s.Results) {
+	balanced := len(filter(s.Results, func(r *study.Result) bool { return metric.Of(mlp.Setting(r.Setting)) == metric.BalancedAccuracy }))
+	if 0 < balanced && balanced < len(s.Results) {
 		notes = append(notes, "Some settings are scored by balanced accuracy and others by plain accuracy, so they cannot be compared.")
 	} else if balanced > 0 {
 		notes = append(notes, "Every accuracy here is balanced: the mean over the classes, whatever their sizes.")
@@ -77,13 +75,8 @@ func edgeCautions(s *study.Study) []string {
 	return []string{"The best rate is " + strings.Join(clauses, ", and ") + ". A better one may lie beyond" + remedy}
 }
 
-func methodsWhere(s *study.Study, applies func(*study.Result) bool) (names []string) {
-	for _, r := range s.Results {
-		if applies(r) {
-			names = append(names, methodName(s, r))
-		}
-	}
-	return names
+func methodsWhere(s *study.Study, applies func(*study.Result) bool) []string {
+	return mapped(filter(s.Results, applies), func(r *study.Result) string { return methodName(s, r) })
 }
 
 // methodName labels the settings that differ from this one only in rate.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -91,6 +92,13 @@ func TestRatesAtTheEdgeAndAtChanceAreNamed(t *testing.T) {
 		"The best rate is the largest tried for on-line, and the smallest tried for full batch.", "--rates auto")
 	mustSay(t, files["terminal.txt"], "_ never left chance", "_ full 0.1 60.00")
 	mustSay(t, files[PageName], "at chance")
+}
+
+func TestBalancedAccuracyIsNamed(t *testing.T) {
+	balanced := run(1, 0.1, 0, 0, 800)
+	balanced.Metric = api.Balanced
+	bothSay(t, []*store.Run{balanced}, study.Options{}, "Every accuracy here is balanced")
+	bothSay(t, []*store.Run{balanced, run(1, 0.1, 0, 0, 700)}, study.Options{}, "Some settings are scored by balanced accuracy")
 }
 
 func TestTheTableOfAlgorithmsKeepsEveryRateAndNamesTies(t *testing.T) {

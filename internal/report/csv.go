@@ -1,9 +1,10 @@
 package report
 
 import (
+	"cmp"
+	"context"
 	"encoding/csv"
 	"io"
-	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -15,68 +16,49 @@ import (
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
-// sheet is a CSV file. Each row has the header's columns.
-type sheet struct {
-	file   string
-	header []study.Column
-	rows   iter.Seq[[]study.Column]
-}
-
-// sheets lists the tables that cover all the data sets.
-func sheets(studies []*study.Study) []sheet {
-	var runs []api.Run
-	var summary []api.Summary
-	for _, s := range studies {
-		runs, summary = append(runs, s.Runs...), append(summary, s.Summary()...)
-	}
-	all := []sheet{rowSheet("runs.csv", runs, study.MetricOf(studies)), rowSheet("summary.csv", summary, study.MetricOf(studies))}
-	addIfAny := func(file string, rows [][]study.Column) {
-		if len(rows) > 0 {
-			all = append(all, sheet{file, rows[0], slices.Values(rows)})
+// writeTables writes the tables that cover all the data sets. Only runs.csv and summary.csv are written without rows.
+func (f *Folder) writeTables(ctx context.Context, studies []*study.Study) error {
+	m := study.MetricOf(studies)
+	runs := slices.Concat(mapped(studies, func(s *study.Study) []api.Run { return s.Runs })...)
+	summary := slices.Concat(mapped(studies, (*study.Study).Summary)...)
+	write := func(file string, rows [][]study.Column) error {
+		if len(rows) == 0 {
+			return nil
 		}
+		return f.writeTable(ctx, file, m, rows[0], len(rows), func(i int) []study.Column { return rows[i] })
 	}
-	addIfAny("overview.csv", overviewRows(studies))
-	addIfAny("minibatch.csv", miniBatchRows(studies))
-	addIfAny("scaling.csv", scalingRows(studies))
-	addIfAny("algorithms.csv", algorithmRows(studies))
-	return all
+	return cmp.Or(
+		f.writeTable(ctx, "runs.csv", m, study.RowColumns(api.Run{}, m), len(runs),
+			func(i int) []study.Column { return study.RowColumns(runs[i], m) }),
+		f.writeTable(ctx, "summary.csv", m, study.RowColumns(api.Summary{}, m), len(summary),
+			func(i int) []study.Column { return study.RowColumns(summary[i], m) }),
+		write("overview.csv", overviewRows(studies)),
+		write("minibatch.csv", miniBatchRows(studies)),
+		write("scaling.csv", scalingRows(studies)),
+		write("algorithms.csv", algorithmRows(studies)))
 }
 
-func rowSheet[Row any](file string, rows []Row, m metric.Metric) sheet {
-	var blank Row
-	return sheet{file, study.RowColumns(blank, m), func(yield func([]study.Column) bool) {
-		for _, row := range rows {
-			if !yield(study.RowColumns(row, m)) {
-				return
+// writeTable asks for one row at a time. Each has the header's columns.
+func (f *Folder) writeTable(ctx context.Context, file string, m metric.Metric, header []study.Column, rows int, row func(int) []study.Column) error {
+	return f.write(ctx, file, func(w io.Writer) error {
+		out := csv.NewWriter(w)
+		out.Write(names(header)) // the writer keeps its first error
+		for i := range rows {
+			if err := out.Write(csvCells(row(i), m)); err != nil {
+				return err
 			}
 		}
-	}}
+		out.Flush()
+		return out.Error()
+	})
 }
 
-func (s sheet) write(w io.Writer, m metric.Metric) error {
-	out := csv.NewWriter(w)
-	out.Write(names(s.header)) // the writer keeps its first error
-	for row := range s.rows {
-		if err := out.Write(csvCells(row, m)); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
+func names(columns []study.Column) []string {
+	return mapped(columns, func(c study.Column) string { return c.Name })
 }
 
-func names(columns []study.Column) (names []string) {
-	for _, c := range columns {
-		names = append(names, c.Name)
-	}
-	return names
-}
-
-func csvCells(columns []study.Column, m metric.Metric) (cells []string) {
-	for _, c := range columns {
-		cells = append(cells, csvCell(c, m))
-	}
-	return cells
+func csvCells(columns []study.Column, m metric.Metric) []string {
+	return mapped(columns, func(c study.Column) string { return csvCell(c, m) })
 }
 
 func csvCell(c study.Column, m metric.Metric) string {

@@ -43,14 +43,12 @@ func figures(s *study.Study) []figure {
 		return nil
 	}
 	families := cheapest(s, groupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family }), maxFamiliesDrawn)
-	var bestRates []*study.Result
-	for _, method := range cheapest(s, byMethod(trained), maxBestRates) {
-		best := slices.MinFunc(method, s.CheaperFirst)
+	bestRates := mapped(cheapest(s, byMethod(trained), maxBestRates), func(method []*study.Result) *study.Result {
 		if s.Options.Searched {
-			best = method[slices.IndexFunc(method, isBestRate)]
+			return method[slices.IndexFunc(method, isBestRate)]
 		}
-		bestRates = append(bestRates, best)
-	}
+		return slices.MinFunc(method, s.CheaperFirst)
+	})
 	all := []figure{curvesFigure(s, families), lossFigure(s, bestRates), costFigure(s, bestRates, families), workAndTimeFigure(s, bestRates)}
 	return slices.DeleteFunc(all, func(f figure) bool { return len(f.Charts) == 0 })
 }
@@ -95,12 +93,11 @@ func cheapest(s *study.Study, groups [][]*study.Result, most int) [][]*study.Res
 	})
 }
 
+// ratesOf lists each rate once, the largest first.
 func ratesOf(results []*study.Result) []float64 {
-	rates := make([]float64, len(results))
-	for i, r := range results {
-		rates[i] = r.Rate
-	}
-	return falling(rates)
+	rates := mapped(results, func(r *study.Result) float64 { return r.Rate })
+	slices.SortFunc(rates, func(a, b float64) int { return cmp.Compare(b, a) })
+	return slices.Compact(rates)
 }
 
 func safeName(s *study.Study) string {
@@ -237,9 +234,7 @@ var shades = []struct {
 func heatMap(s *study.Study, family []*study.Result) chart.HeatMap {
 	h := chart.HeatMap{Title: cmp.Or(family[0].Family, axisName("Peak "+s.Metric.String(), s.Metric)), RowLabel: "batch size", ColumnLabel: "rate"}
 	rates := ratesOf(family)
-	for _, rate := range rates {
-		h.Columns = append(h.Columns, rateText(rate))
-	}
+	h.Columns = mapped(rates, rateText)
 	for _, shade := range shades {
 		h.Shades = append(h.Shades, shade.Shade)
 	}
@@ -293,4 +288,34 @@ func workAndTimeFigure(s *study.Study, bestRates []*study.Result) figure {
 			"a batch's patterns can be worked on at once, so batch training can need a hundred times the operations and still finish first on a GPU. " +
 			"Seconds are a run's total time, scaled by the share of its operations. Shared seconds also trained other runs. " +
 			"An open bar is the whole of a run that never reached it."}
+}
+
+// lossFigure has a chart for each of the settings that recorded their losses.
+func lossFigure(s *study.Study, bestRates []*study.Result) figure {
+	f := figure{Caption: "Mean loss of a row in each epoch, for the leading batch sizes at their best rates. A dot marks the least " + scoredOn(s) +
+		" loss. Training loss is taken as the rows are presented, so it lags behind by half an epoch or, in full batch, by one."}
+	if s.Dataset.Parts.Holdout > 0 {
+		f.Caption += " Where it goes on falling while the hold-out loss rises, the network is overfitting."
+	}
+	for _, r := range bestRates {
+		presented, scored := chart.Series{Label: "training, as presented", Colour: 1}, chart.Series{Label: scoredOn(s)}
+		for _, p := range r.Curve {
+			if !math.IsNaN(p.TrainLoss) {
+				presented.Points = append(presented.Points, chart.Point{X: float64(p.Epoch), Y: p.TrainLoss})
+			}
+			if !math.IsNaN(p.HoldoutLoss) {
+				scored.Points = append(scored.Points, chart.Point{X: float64(p.Epoch), Y: p.HoldoutLoss})
+			}
+		}
+		if len(scored.Points) == 0 {
+			continue
+		}
+		least := slices.MinFunc(scored.Points, func(a, b chart.Point) int { return cmp.Compare(a.Y, b.Y) })
+		scored.Points[slices.Index(scored.Points, least)].Marked = true
+		l := logChart(r.FullLabel(s.Dataset.Parts), "epochs", r.Loss+" loss")
+		l.Add(scored)
+		l.Add(presented)
+		f.add("loss", l.Title, l.Draw())
+	}
+	return f
 }

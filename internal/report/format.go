@@ -158,6 +158,15 @@ func listSome(items []string) string {
 	return english.And(items)
 }
 
+// mapped returns what convert makes of each item.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
 // filter returns the items that keep accepts, and leaves the slice as it is.
 func filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"math"
+	"slices"
 	"strconv"
 
 	"github.com/gradsweep/gradsweep/internal/english"
@@ -10,13 +10,11 @@ import (
 
 // miniBatchRows is minibatch.csv: a row for each batch size of each family that has several.
 func miniBatchRows(studies []*study.Study) [][]study.Column {
-	var rates []float64
+	var tables []*study.BatchTable
 	for _, s := range studies {
-		for _, t := range s.BatchTables {
-			rates = append(rates, t.Rates...)
-		}
+		tables = append(tables, s.BatchTables...)
 	}
-	rates = falling(rates)
+	rates := ratesIn(tables...)
 	var rows [][]study.Column
 	for _, s := range studies {
 		for _, t := range s.BatchTables {
@@ -35,7 +33,7 @@ func miniBatchRows(studies []*study.Study) [][]study.Column {
 					ratioColumn("xSlowerEstimated", size.Estimated),
 				}
 				for _, rate := range rates {
-					row = append(row, peakColumns("-"+rateDigits(rate), atRate(size.Cells, rate))...)
+					row = append(row, peakColumns("", size.Rates, rate)...)
 				}
 				rows = append(rows, row)
 			}
@@ -44,33 +42,51 @@ func miniBatchRows(studies []*study.Study) [][]study.Column {
 	return rows
 }
 
+func ratesIn(tables ...*study.BatchTable) []float64 {
+	var tried []*study.Result
+	for _, t := range tables {
+		for _, size := range t.Rows {
+			tried = append(tried, size.Rates...)
+		}
+	}
+	return ratesOf(tried)
+}
+
+// comparisons are a data set's tables of batch sizes and of algorithms, with what the last of them shows.
+func comparisons(s *study.Study, maxRates int) (tables []*table, findings []string) {
+	for _, b := range s.BatchTables {
+		if b.MiniBatch {
+			tables = append(tables, miniBatchTable(s, b, maxRates))
+		}
+	}
+	if s.Ranking == nil {
+		return tables, nil
+	}
+	return append(tables, algorithmTable(s)), algorithmFindings(s)
+}
+
 // miniBatchTable shows each size's safe rate and slow-down, and its peak at each rate if they are few enough.
 func miniBatchTable(s *study.Study, b *study.BatchTable, maxRates int) *table {
 	t := &table{
 		Title:   english.Join(": ", "Batch sizes", b.Family),
 		Columns: []heading{{Name: "batch", Text: true}},
 	}
-	rates := b.Rates
+	rates := ratesIn(b)
 	if len(rates) > maxRates || s.Options.Searched {
 		rates = nil
 	}
-	for _, rate := range rates {
-		t.Columns = append(t.Columns, heading{Group: withUnit("peak", s.Metric) + " at rate", Name: rateText(rate)})
-	}
-	reach := "to " + s.Metric.Text(b.Safe, fine)
-	t.Columns = append(t.Columns, heading{Group: reach, Name: "rate"}, heading{Group: reach, Name: "epochs"},
-		heading{Group: "slow-down", Name: "measured"}, heading{Group: "slow-down", Name: "estimated"})
+	t.Columns = slices.Concat(t.Columns,
+		columnsUnder(withUnit("peak", s.Metric)+" at rate", mapped(rates, rateText)...),
+		columnsUnder("to "+s.Metric.Text(b.Safe, fine), "rate", "epochs"),
+		columnsUnder("slow-down", "measured", "estimated"))
 	if b.Scaling != nil {
 		t.Columns = append(t.Columns, columnsUnder("interpolated", "epochs", "updates", "fitted")...)
 	}
 	for i, size := range b.Rows {
 		cells := []string{batchText(size.Batch, s)}
-		for _, r := range size.Cells[:len(rates)] {
-			peak := math.NaN()
-			if r != nil {
-				peak = r.Peak.Value
-			}
-			cells = append(cells, scoreCell(s.Metric, peak, fine))
+		for _, rate := range rates {
+			peak, _ := atRate(size.Rates, rate)
+			cells = append(cells, scoreCell(s.Metric, peak.Value, fine))
 		}
 		cells = append(cells, rateText(size.Large.Rate), safeEpochs(size.Large), bounded(size.Times, size.Bound), estimate(size.SlowDown))
 		if b.Scaling != nil {

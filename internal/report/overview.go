@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -52,16 +51,6 @@ const (
 	own    = "own"
 )
 
-// safeWord is for the column Safe. After a search, either stands for the target.
-func (c contrast) safeWord(safe string) string {
-	if c.Searched {
-		return "target"
-	}
-	return safe
-}
-
-func searched(c contrast) bool { return c.Searched }
-
 // allSearched reports whether every slow-down is measured at a target.
 func allSearched(all []contrast) bool {
 	return !slices.ContainsFunc(all, func(c contrast) bool { return !c.Searched })
@@ -92,41 +81,33 @@ func meanBound(family []contrast, safe string) study.Bound {
 
 func overviewRows(studies []*study.Study) [][]study.Column {
 	all := contrasts(studies)
-	var rates []float64
+	var tried []*study.Result
 	for _, c := range all {
-		for _, r := range slices.Concat(c.Online.Rates, c.Batch.Rates) {
-			rates = append(rates, r.Rate)
-		}
+		tried = append(append(tried, c.Online.Rates...), c.Batch.Rates...)
 	}
-	rates = falling(rates)
+	rates := ratesOf(tried)
 	var rows, averages [][]study.Column
 	for _, safe := range []string{either, own} {
 		if safe == own {
-			all = slices.DeleteFunc(all, searched)
+			all = slices.DeleteFunc(all, func(c contrast) bool { return c.Searched })
 		}
 		for _, family := range byFamily(all) {
-			first := len(rows)
-			for _, c := range family {
-				rows = append(rows, c.overviewRow(safe, rates))
-			}
-			averages = append(averages, averageRow(rows[first:], meanBound(family, safe)))
+			familyRows := mapped(family, func(c contrast) []study.Column { return c.overviewRow(safe, rates) })
+			rows, averages = append(rows, familyRows...), append(averages, averageRow(familyRows, meanBound(family, safe)))
 		}
 	}
 	return append(rows, averages...)
 }
 
-// falling lists each rate once, the largest first.
-func falling(rates []float64) []float64 {
-	slices.SortFunc(rates, func(a, b float64) int { return cmp.Compare(b, a) })
-	return slices.Compact(rates)
-}
-
 func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
 	d, m, v := c.study.Dataset, c.study.Metric, c.slowDown(safe)
+	if c.Searched {
+		safe = "target"
+	}
 	row := []study.Column{
 		column("Dataset", d.Name),
 		column("Family", c.family),
-		column("Safe", c.safeWord(safe)),
+		column("Safe", safe),
 		scoreColumn("Target", c.target()),
 		column("Classes", float64(d.Classes)),
 		column("Instances", float64(d.Parts.Rows())),
@@ -155,8 +136,8 @@ func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
 		column("Averaged", nil),
 	}
 	for _, rate := range rates {
-		row = append(row, peakColumns("_c-"+rateDigits(rate), atRate(c.Online.Rates, rate))...)
-		row = append(row, peakColumns("_b-"+rateDigits(rate), atRate(c.Batch.Rates, rate))...)
+		row = append(row, peakColumns("_c", c.Online.Rates, rate)...)
+		row = append(row, peakColumns("_b", c.Batch.Rates, rate)...)
 	}
 	return row
 }
@@ -169,21 +150,17 @@ func (c contrast) target() float64 {
 	return c.study.Safe
 }
 
-func atRate(results []*study.Result, rate float64) *study.Result {
-	for _, r := range results {
-		if r != nil && r.Rate == rate {
-			return r
-		}
+// atRate returns the peak and the test score of the result that has a rate. They are NaN if it was not tried.
+func atRate(results []*study.Result, rate float64) (peak metric.Point, test float64) {
+	if i := slices.IndexFunc(results, func(r *study.Result) bool { return r.Rate == rate }); i >= 0 {
+		return results[i].Peak, results[i].Test.Mean
 	}
-	return nil
+	return metric.Point{Value: math.NaN()}, math.NaN()
 }
 
-// peakColumns are empty for a setting that was not tried.
-func peakColumns(suffix string, r *study.Result) []study.Column {
-	peak, test := metric.Point{Value: math.NaN()}, math.NaN()
-	if r != nil {
-		peak, test = r.Peak, r.Test.Mean
-	}
+func peakColumns(method string, results []*study.Result, rate float64) []study.Column {
+	peak, test := atRate(results, rate)
+	suffix := method + "-" + rateDigits(rate)
 	return []study.Column{
 		scoreColumn("Peak"+suffix, peak.Value),
 		epochColumn("Epoch"+suffix, peak.Epoch),

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -24,10 +26,9 @@ var (
 
 // page is what page.html shows.
 type page struct {
-	Title string
-	Style template.CSS
-	// Score names the metric, and Guess what a model has to beat.
-	Score, Guess string
+	Title  string
+	Style  template.CSS
+	Metric metric.Metric
 	// Critical, if it has any text, comes before the Answer.
 	Critical critical
 	Answer   answer
@@ -65,8 +66,7 @@ func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *pa
 		Title:    plural(len(studies), "data set"),
 		Style:    template.CSS(pageStyle + chart.Style()),
 		Critical: criticalAnswer(studies),
-		Score:    study.MetricOf(studies).String(),
-		Guess:    study.MetricOf(studies).Guess(),
+		Metric:   study.MetricOf(studies),
 		Answer:   overallAnswer(studies),
 		Notices:  []string{partialNotice(studies)},
 		Overview: newOverview(contrasts(studies)),
@@ -113,16 +113,9 @@ func newSection(index int, s *study.Study) section {
 		Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Fixed: sharedSettings(s),
 		Answer: answerFor(s), Notices: append(cautions(s), coarseNotice(s)), Figures: append(scalingFigures(s), figures(s)...),
 	}
-	for _, b := range s.BatchTables {
-		if b.MiniBatch {
-			sec.Tables = append(sec.Tables, miniBatchTable(s, b, len(b.Rates)))
-		}
-	}
+	sec.Tables, sec.Findings = comparisons(s, math.MaxInt)
 	if len(s.Results) > 0 {
 		sec.Settings, sec.Searched = pageSettings(s), s.Options.Searched
-	}
-	if s.Ranking != nil {
-		sec.Tables, sec.Findings = append(sec.Tables, algorithmTable(s)), algorithmFindings(s)
 	}
 	return sec
 }
@@ -132,21 +125,14 @@ func sharedSettings(s *study.Study) string {
 	if len(s.Results) == 0 {
 		return ""
 	}
-	shared, blank := study.Columns(mlp.Setting(s.Results[0].Setting)), study.Columns(mlp.Setting{})
+	labels := func(s api.Setting) []string { return mapped(study.Columns(mlp.Setting(s)), study.Column.Label) }
+	zero := labels(api.Setting{})
+	shared := filter(labels(s.Results[0].Setting), func(label string) bool { return !slices.Contains(zero, label) })
 	for _, r := range s.Results {
-		for i, c := range study.Columns(mlp.Setting(r.Setting)) {
-			if c.Text() != shared[i].Text() {
-				shared[i] = blank[i]
-			}
-		}
+		own := labels(r.Setting)
+		shared = filter(shared, func(label string) bool { return slices.Contains(own, label) })
 	}
-	var words []string
-	for i, c := range shared {
-		if c.Text() != blank[i].Text() {
-			words = append(words, c.Label())
-		}
-	}
-	return strings.Join(words, ", ")
+	return strings.Join(shared, ", ")
 }
 
 func (p *page) write(w io.Writer) error {

@@ -161,23 +161,17 @@ func scalingCautions(s *study.Study) (notes []string) {
 }
 
 func (f scalingFit) cautions() (notes []string) {
-	var easy, never []string
-	for _, size := range f.Sizes {
-		if size.TooEasy() {
-			easy = append(easy, batchText(size.Batch, f.study))
-		} else if !size.Reached() {
-			never = append(never, batchText(size.Batch, f.study))
-		}
-	}
+	easy := filter(f.Sizes, study.ScalingSize.TooEasy)
+	never := slices.DeleteFunc(slices.Clone(f.Sizes), study.ScalingSize.Reached)
 	if len(easy) > 0 {
-		notes = append(notes, "The target is too easy to measure at "+batchList(easy)+": reaching it takes at most two epochs, so the fit leaves that out. A higher --target would fix that.")
+		notes = append(notes, "The target is too easy to measure at "+f.batchList(easy)+": reaching it takes at most two epochs, so the fit leaves that out. A higher --target would fix that.")
 	}
 	if len(never) > 0 {
-		notes = append(notes, "The target is never reached at "+batchList(never)+", which would need more --epochs or a lower --target.")
+		notes = append(notes, "The target is never reached at "+f.batchList(never)+", which would need more --epochs or a lower --target.")
 	}
 	if f.FitsBadly() {
-		notes = append(notes, fmt.Sprintf("The model of the critical batch size fits badly: at %s the updates are off by a factor of %s.",
-			batchList([]string{batchText(f.Worst, f.study)}), ratio(f.Misfit)))
+		notes = append(notes, fmt.Sprintf("The model of the critical batch size fits badly: at the batch size %s the updates are off by a factor of %s.",
+			batchText(f.Worst, f.study), ratio(f.Misfit)))
 	}
 	switch {
 	case math.IsNaN(f.Critical) || !math.IsNaN(f.Low):
@@ -189,7 +183,8 @@ func (f scalingFit) cautions() (notes []string) {
 	return notes
 }
 
-func batchList(names []string) string {
+func (f scalingFit) batchList(sizes []study.ScalingSize) string {
+	names := mapped(sizes, func(size study.ScalingSize) string { return batchText(size.Batch, f.study) })
 	if len(names) == 1 {
 		return "the batch size " + names[0]
 	}

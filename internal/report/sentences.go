@@ -58,10 +58,7 @@ func costClause(s *study.Study, r *study.Result) string {
 }
 
 func tiedSentence(s *study.Study) string {
-	var labels []string
-	for _, r := range s.Recommended.Tied {
-		labels = append(labels, r.Label)
-	}
+	labels := mapped(s.Recommended.Tied, func(r *study.Result) string { return r.Label })
 	tied, undecided := "", s.Recommended.Undecided
 	if len(labels) > 0 {
 		tied = fmt.Sprintf("Its %s cannot be told apart from that of %s.", curveScore(s), listSome(labels))
@@ -87,32 +84,25 @@ func overallAnswer(studies []*study.Study) answer {
 	if len(studies) == 0 {
 		return answer{"There is no setting to recommend:", "the folder holds no runs.", ""}
 	}
-	var online, mini, full int
+	const online, mini, full = "on-line training", "a mini-batch", "full batch"
+	wins := map[string]int{}
 	for _, s := range studies {
 		switch {
 		case s.Recommended == nil:
 		case s.Recommended.Result.Batch == 1:
-			online++
+			wins[online]++
 		case s.Recommended.Result.Batch < s.Dataset.Parts.Train:
-			mini++
+			wins[mini]++
 		default:
-			full++
+			wins[full]++
 		}
 	}
-	var shares []string
-	for i, n := range []int{online, mini, full} {
-		if n > 0 {
-			choice := [...]string{"on-line training", "a mini-batch", "full batch"}[i]
-			if len(shares) == 0 {
-				shares = append(shares, capitalised(choice)+" is the best choice on "+someOf(n, len(studies)))
-			} else {
-				shares = append(shares, fmt.Sprintf("%s on %d", choice, n))
-			}
-		}
-	}
-	if len(shares) == 0 {
+	winners := filter([]string{online, mini, full}, func(choice string) bool { return wins[choice] > 0 })
+	if len(winners) == 0 {
 		return answer{"There is no setting to recommend:", "every run diverged or has yet to train.", ""}
 	}
+	shares := mapped(winners, func(choice string) string { return fmt.Sprintf("%s on %d", choice, wins[choice]) })
+	shares[0] = capitalised(winners[0]) + " is the best choice on " + someOf(wins[winners[0]], len(studies))
 	a := answer{Advice: strings.Join(shares, ", and ") + "."}
 	if families := byFamily(contrasts(studies)); len(families) == 1 {
 		a.Reasons = typicalSlowDown(families[0])

@@ -36,6 +36,10 @@ func marksFor(s *study.Study) []mark {
 	return append(kept, mark{"^", "rising", "still rising (see --epochs)", func(r *study.Result) bool { return r.BestRate && r.ToSafe == nil && r.Rising }})
 }
 
+func marksOf(s *study.Study, r *study.Result) []mark {
+	return filter(marksFor(s), func(m mark) bool { return m.applies(r) })
+}
+
 // onTerminal leaves out the many rates that a search tried and rejected.
 func onTerminal(s *study.Study) []*study.Result {
 	if !s.Options.Searched || !slices.ContainsFunc(s.Results, isBestRate) {
@@ -77,12 +81,7 @@ func terminalSettings(s *study.Study) *table {
 		[]heading{{Name: "ran on", Text: true}},
 	)}
 	t.addSettings(onTerminal(s), func(r *study.Result) []string {
-		symbols := ""
-		for _, m := range marksFor(s) {
-			if m.applies(r) {
-				symbols += m.symbol
-			}
-		}
+		symbols := strings.Join(mapped(marksOf(s, r), func(m mark) string { return m.symbol }), "")
 		return slices.Concat(
 			[]string{symbols, batchText(r.Batch, s), rateText(r.Rate), scoreCell(s.Metric, r.Peak.Value, fine), plusMinus(s.Metric, r.Test)},
 			costCells(r.EpochsToSafe, r.CrossingsToSafe),
@@ -121,14 +120,9 @@ func pageSettings(s *study.Study) *table {
 		[]heading{{Name: "ran on", Text: true}},
 	)}
 	t.addSettings(s.Results, func(r *study.Result) []string {
-		var notes []string
+		notes := mapped(marksOf(s, r), func(m mark) string { return m.word })
 		if s.Options.Searched && r.BestRate {
-			notes = append(notes, "best rate")
-		}
-		for _, m := range marksFor(s) {
-			if m.applies(r) {
-				notes = append(notes, m.word)
-			}
+			notes = slices.Insert(notes, 0, "best rate")
 		}
 		peakEpoch := none
 		if r.Peak.Epoch > 0 {

@@ -55,11 +55,7 @@ func (t *table) Groups() []columnGroup {
 }
 
 func columnsUnder(group string, names ...string) []heading {
-	columns := make([]heading, len(names))
-	for i, name := range names {
-		columns[i] = heading{Group: group, Name: name}
-	}
-	return columns
+	return mapped(names, func(name string) heading { return heading{Group: group, Name: name} })
 }
 
 // drop removes some columns.

@@ -66,17 +66,10 @@ func (t *terminal) table(tb *table) {
 		widths[0] = measure.StringWidth(tb.Columns[0].Name)
 	}
 	if groups := tb.Groups(); groups != nil {
-		var cells []string
-		for _, g := range groups {
-			cells = append(cells, groupHeading(g.Name, spanWidth(widths[g.First:][:g.Span])))
-		}
+		cells := mapped(groups, func(g columnGroup) string { return groupHeading(g.Name, spanWidth(widths[g.First:][:g.Span])) })
 		t.line(strings.Join(cells, strings.Repeat(" ", columnGap)))
 	}
-	names := make([]string, len(tb.Columns))
-	for i, c := range tb.Columns {
-		names[i] = c.Name
-	}
-	t.cells(tb, widths, names)
+	t.cells(tb, widths, mapped(tb.Columns, func(c heading) string { return c.Name }))
 	for _, r := range tb.Rows {
 		switch {
 		case r.Section != "":
@@ -114,10 +107,7 @@ func (t *terminal) cells(tb *table, widths []int, cells []string) {
 
 // columnWidths fits a table to the terminal by cutting its widest columns of text.
 func columnWidths(tb *table) []int {
-	widths := make([]int, len(tb.Columns))
-	for i, c := range tb.Columns {
-		widths[i] = measure.StringWidth(c.Name)
-	}
+	widths := mapped(tb.Columns, func(c heading) int { return measure.StringWidth(c.Name) })
 	for _, r := range tb.Rows {
 		for i, cell := range r.Cells {
 			widths[i] = min(terminalWidth, max(widths[i], measure.StringWidth(english.Printable(cell))))

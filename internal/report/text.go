@@ -56,15 +56,11 @@ func Text(w io.Writer, studies []*study.Study, notices ...string) error {
 }
 
 func (t *terminal) comparisons(s *study.Study) {
-	for _, b := range s.BatchTables {
-		if b.MiniBatch {
-			t.table(miniBatchTable(s, b, terminalRates))
-		}
+	tables, findings := comparisons(s, terminalRates)
+	for _, table := range tables {
+		t.table(table)
 	}
-	if s.Ranking != nil {
-		t.table(algorithmTable(s))
-		t.paragraph(algorithmFindings(s)...)
-	}
+	t.paragraph(findings...)
 }
 
 // legend explains the tables of settings, with only the marks that they use.

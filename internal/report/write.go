@@ -26,10 +26,8 @@ func NewFolder(dir string) *Folder { return &Folder{dir, usedStems{}} }
 
 // WriteConclusions writes the tables and the page, which shows the notices under its answer.
 func (f *Folder) WriteConclusions(ctx context.Context, protocol store.Protocol, sweeps []store.Sweep, studies []*study.Study, notices ...string) error {
-	for _, sheet := range sheets(studies) {
-		if err := f.write(ctx, sheet.file, func(w io.Writer) error { return sheet.write(w, study.MetricOf(studies)) }); err != nil {
-			return err
-		}
+	if err := f.writeTables(ctx, studies); err != nil {
+		return err
 	}
 	p := newPage(protocol, sweeps, studies)
 	p.Notices = append(p.Notices, notices...)

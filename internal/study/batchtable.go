@@ -6,9 +6,8 @@ import "slices"
 type BatchTable struct {
 	Family string
 	// Safe is half a point worse than the family's best peak, or the target if one was given.
-	Safe  float64
-	Rates []float64 // falling
-	Rows  []BatchRow
+	Safe float64
+	Rows []BatchRow
 	// MiniBatch says that some size is neither on-line nor full batch.
 	MiniBatch bool
 	// Scaling is nil unless the rates of three sizes or more were searched for.
@@ -18,7 +17,7 @@ type BatchTable struct {
 // BatchRow is one batch size. Its SlowDown is against the family's smallest, so Large is its own safe rate.
 type BatchRow struct {
 	Batch int
-	Cells []*Result // by rate; nil where that rate was not tried
+	Rates []*Result
 	SlowDown
 }
 
@@ -27,22 +26,11 @@ func batchTable(f *Family, level float64) *BatchTable {
 	if len(sizes) < 2 {
 		return nil
 	}
-	for _, g := range f.Groups {
-		t.Rates = append(t.Rates, g.Rate)
-		t.MiniBatch = t.MiniBatch || 1 < g.Batch && g.Batch < g.parts.Train
-	}
-	slices.Sort(t.Rates)
-	t.Rates = slices.Compact(t.Rates)
-	slices.Reverse(t.Rates)
-
 	smallest := curvesOf(f.withBatch(sizes[0]))
 	for _, size := range sizes {
 		groups := f.withBatch(size)
-		row := BatchRow{size, make([]*Result, len(t.Rates)), slowDown(smallest, curvesOf(groups), t.Safe, t.Safe)}
-		for _, g := range groups {
-			row.Cells[slices.Index(t.Rates, g.Rate)] = g.result
-		}
-		t.Rows = append(t.Rows, row)
+		t.Rows = append(t.Rows, BatchRow{size, resultsOf(groups), slowDown(smallest, curvesOf(groups), level, level)})
+		t.MiniBatch = t.MiniBatch || 1 < size && size < groups[0].parts.Train
 	}
 	return t
 }

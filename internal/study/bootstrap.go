@@ -24,6 +24,12 @@ func bootstrap[Figure any](groups []*Group, seed uint64, minTrials int, figure f
 	if len(trials) < minTrials {
 		return nil
 	}
+	holdouts := make([][]totals, len(groups))
+	for i, g := range groups {
+		for _, trial := range trials {
+			holdouts[i] = append(holdouts[i], g.trial(trial).holdout)
+		}
+	}
 	figures := make([]Figure, resamples)
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	var done sync.WaitGroup
@@ -36,7 +42,7 @@ func bootstrap[Figure any](groups []*Group, seed uint64, minTrials int, figure f
 			for r := first; r < resamples; r += workers {
 				times := draw(seed, r, len(trials))
 				for i, g := range groups {
-					g.weightedMean(curves[i].Values, trials, times)
+					g.weightedMean(curves[i].Values, Holdout, holdouts[i], times)
 				}
 				figures[r] = figure(curves)
 			}
@@ -64,17 +70,6 @@ func sharedTrials(groups []*Group) []int {
 		}
 	}
 	return trials
-}
-
-// weightedMean overwrites values with the mean hold-out curve of the trials, weighted by times.
-func (g *Group) weightedMean(values []float64, trials []int, times []float64) {
-	sum := g.newSum(values, Holdout)
-	for i, trial := range trials {
-		if times[i] > 0 {
-			sum.add(g.trial(trial).holdout, times[i])
-		}
-	}
-	sum.mean()
 }
 
 // percentiles bounds the middle 95% of the ratios that are numbers.

@@ -76,16 +76,11 @@ func contrast(f *Family, o Options, seed uint64) *Contrast {
 
 // method also returns the group with the best peak, or nil if none has a peak.
 func method(groups []*Group) (Method, *Group) {
-	m := Method{Peak: math.NaN(), Test: math.NaN()}
-	for _, g := range groups {
-		m.Rates = append(m.Rates, g.result)
-	}
 	i, peak := bestPeak(curvesOf(groups))
 	if i < 0 {
-		return m, nil
+		return Method{resultsOf(groups), math.NaN(), math.NaN()}, nil
 	}
-	m.Peak, m.Test = peak.Value, groups[i].result.Test.Mean
-	return m, groups[i]
+	return Method{resultsOf(groups), peak.Value, groups[i].result.Test.Mean}, groups[i]
 }
 
 func safeLevels(online, batch []Curve) (either, ownOnline, ownBatch float64) {

@@ -151,6 +151,13 @@ func curvesOf(groups []*Group) []Curve {
 	return curves
 }
 
+func resultsOf(groups []*Group) (results []*Result) {
+	for _, g := range groups {
+		results = append(results, g.result)
+	}
+	return results
+}
+
 // withBatch returns the family's settings of one batch size.
 func (f *Family) withBatch(batch int) []*Group {
 	return slices.DeleteFunc(slices.Clone(f.Groups), func(g *Group) bool { return g.Batch != batch })
@@ -162,4 +169,48 @@ func (f *Family) batches() (sizes []int) {
 		sizes = append(sizes, g.Batch)
 	}
 	return slices.Compact(sizes)
+}
+
+// Has reports whether a part has any rows.
+func (g *Group) Has(p Part) bool { return g.Runs[0].records[p].Rows > 0 }
+
+// Mean is the mean score by epoch, from the untrained network on, or nil for a part with no rows.
+func (g *Group) Mean(p Part) []float64 {
+	if !g.Has(p) {
+		return nil
+	}
+	trials := make([]totals, len(g.counted))
+	for i, run := range g.counted {
+		trials[i] = run.totals(p)
+	}
+	return g.weightedMean(make([]float64, g.epochs+1), p, trials, slices.Repeat([]float64{1}, len(trials)))
+}
+
+// weightedMean overwrites sums with the mean curve of some trials, each taken so many times.
+// If the trials' parts are equal, the sums are whole numbers, and so exact.
+func (g *Group) weightedMean(sums []float64, p Part, trials []totals, times []float64) []float64 {
+	clear(sums)
+	divisor, taken := g.metric.Divisor(g.Runs[0].records[p].Part), 0.0
+	for i, t := range trials {
+		if times[i] == 0 {
+			continue
+		}
+		taken += times[i]
+		weight := times[i] * (divisor / t.divisor) // the divisors differ if the trials' parts do, as folds may
+		recorded := t.byEpoch[:min(len(t.byEpoch), len(sums))]
+		for epoch, total := range recorded {
+			sums[epoch] += float64(weight * total) // converted, so that it is never fused
+		}
+		for epoch := len(recorded); epoch < len(sums); epoch++ {
+			sums[epoch] += float64(weight * t.after)
+		}
+	}
+	return divide(sums, taken*divisor)
+}
+
+func divide(values []float64, by float64) []float64 {
+	for i := range values {
+		values[i] /= by
+	}
+	return values
 }

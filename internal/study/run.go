@@ -55,18 +55,10 @@ func newRun(stored *store.Run, m metric.Metric, usual mlp.Parts, known variation
 	r := &Run{Run: stored, metric: m}
 	for _, p := range []Part{Holdout, Test} {
 		r.records[p] = recordOf(stored, p, usual)
-		r.records[p].Variation = known[trialPart{stored.Trial, p}].value
+		r.records[p].Variation = known[trialPart{stored.Trial, p}]
 	}
 	r.holdout = r.totals(Holdout)
 	return r
-}
-
-// usableEpochs counts the epochs from 0, without the one at which the run diverged.
-func (r *Run) usableEpochs(p Part) int {
-	if n := len(r.records[p].scores); n == 0 || !r.State.Diverged {
-		return n
-	}
-	return len(r.records[p].scores) - 1
 }
 
 // totals is what a run adds to a mean curve. Each is a value times the divisor.
@@ -79,7 +71,11 @@ type totals struct {
 
 func (r *Run) totals(p Part) totals {
 	recorded := &r.records[p]
-	t := totals{byEpoch: make([]float64, r.usableEpochs(p)), divisor: r.metric.Divisor(recorded.Part)}
+	usable := len(recorded.scores)
+	if r.State.Diverged {
+		usable = max(0, usable-1) // without the epoch at which it diverged
+	}
+	t := totals{byEpoch: make([]float64, usable), divisor: r.metric.Divisor(recorded.Part)}
 	for epoch := range t.byEpoch {
 		t.byEpoch[epoch] = r.metric.Total(recorded.tally(epoch), recorded.Part)
 		t.after = t.byEpoch[epoch]

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/gradsweep/gradsweep/internal/metric"
+	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/internal/store"
 )
 
 // safeMargin is how much worse than the best score still counts as safe: half a percentage point.
@@ -47,18 +49,10 @@ type SafeRate struct {
 	Rate    float64 // NaN if no rate has a peak
 	Epoch   int
 	Reached bool
-	// Trained is the epochs of that rate's curve, unless it Reached the score.
+	// Trained is the epochs to the score or, if that was never reached, the epochs that were not enough.
 	Trained int
 
 	index int
-}
-
-// leastEpochs is the epochs to the score or, if that was never reached, the epochs that were not enough.
-func (s SafeRate) leastEpochs() int {
-	if s.Reached {
-		return s.Epoch
-	}
-	return s.Trained
 }
 
 // SafeRateOf picks the safe rate for a level. The report and a search both use it, so they agree on the best rate.
@@ -67,7 +61,7 @@ func SafeRateOf(curves []Curve, level float64) SafeRate {
 	for i, c := range curves {
 		epoch := c.Reach(level)
 		if epoch > 0 && (!safe.Reached || epoch < safe.Epoch || epoch == safe.Epoch && c.Rate > safe.Rate) {
-			safe = SafeRate{c.Rate, epoch, true, 0, i}
+			safe = SafeRate{c.Rate, epoch, true, epoch, i}
 		}
 	}
 	if safe.Reached {
@@ -78,4 +72,17 @@ func SafeRateOf(curves []Curve, level float64) SafeRate {
 		return SafeRate{Rate: math.NaN()}
 	}
 	return SafeRate{curves[i].Rate, peak.Epoch, false, len(curves[i].Values) - 1, i}
+}
+
+// Chance is the score of the best constant guess. With no test rows to count, it takes the classes to be of equal size.
+func Chance(d store.Dataset, s mlp.Setting) float64 { return chance(metric.Of(s), d, s) }
+
+func chance(m metric.Metric, d store.Dataset, s mlp.Setting) float64 {
+	return m.Chance(metric.Task{Classes: d.Classes, CommonestShare: float64(d.CommonestInTest) / float64(max(1, d.Parts.Test)), Loss: s.Loss})
+}
+
+// atChance allows a peak a fiftieth of the way from chance to a perfect score, or one row, since it is the best of many noisy points.
+func atChance(m metric.Metric, chance, peak float64, rows int) bool {
+	allowed := max(m.Gain(chance, m.Perfect())/50, 1/float64(rows))
+	return m.Better(m.Perfect(), peak) && m.Gain(chance, peak) <= allowed+metric.Tolerance
 }

@@ -58,7 +58,7 @@ func epochRatio(small, large SafeRate) float64 {
 	if small.Epoch == 0 || large.Epoch == 0 || !small.Reached && !large.Reached {
 		return math.NaN()
 	}
-	return float64(large.leastEpochs()) / float64(small.leastEpochs())
+	return float64(large.Trained) / float64(small.Trained)
 }
 
 const (

@@ -10,7 +10,7 @@ import (
 )
 
 func reached(rate float64, epoch int) SafeRate {
-	return SafeRate{Rate: rate, Epoch: epoch, Reached: true}
+	return SafeRate{Rate: rate, Epoch: epoch, Reached: true, Trained: epoch}
 }
 
 func TestSafeRatesByHand(t *testing.T) {
@@ -116,9 +116,9 @@ func TestBatchTable(t *testing.T) {
 		run(10, 0.1, 0, 0, 700, 800), run(10, 0.01, 0, 0, 600, 700),
 		run(100, 0.01, 0, 0, 1, 2, 3, 4, 5, 797),
 		run(full, 0.1, 0, 0, 0, 0)).BatchTables[0]
-	check(t, "table", []any{table.Rates, table.Safe, table.MiniBatch}, []any{[]float64{0.1, 0.01}, 0.795, true})
+	check(t, "table", []any{len(table.Rows), table.Safe, table.MiniBatch}, []any{3, 0.795, true})
 	check(t, "smallest", table.Rows[0].SlowDown, SlowDown{reached(0.1, 2), reached(0.1, 2), 1, "", 1})
 	check(t, "batch 100", table.Rows[1].SlowDown, SlowDown{reached(0.1, 2), reached(0.01, 6), 3, "", 3})
-	check(t, "its cells", []any{table.Rows[1].Cells[0] == nil, table.Rows[1].Cells[1].Peak}, []any{true, metric.Point{Epoch: 6, Value: 0.797}})
+	check(t, "its rates", []any{len(table.Rows[1].Rates), table.Rows[1].Rates[0].Peak}, []any{1, metric.Point{Epoch: 6, Value: 0.797}})
 	check(t, "full batch", table.Rows[2].Times, nan)
 }

@@ -104,7 +104,7 @@ func newStudy(d store.Dataset, runs []*store.Run, o Options) (*Study, []*Family)
 	o.Target = cmp.Or(o.Target, o.PilotTargets[d.Hash])
 	o.Searched = o.Searched && o.Target > 0 // a pilot may have been interrupted
 	scorer := NewScorer(runs, d.Parts)
-	s := &Study{Dataset: d, Options: o, Metric: metric.Accuracy, Estimated: scorer.variations.someEstimated()}
+	s := &Study{Dataset: d, Options: o, Metric: metric.Accuracy, Estimated: scorer.estimated}
 	if d.Regression {
 		s.Metric = metric.R2
 	}
@@ -189,14 +189,4 @@ func (s *Study) Partial() bool {
 // Coarse reports whether one hold-out row changes the score by more than the half point that defines the safe score.
 func (s *Study) Coarse() bool {
 	return safeMargin*float64(s.Dataset.Parts.HoldoutSpan().Len()) < 1-metric.Tolerance
-}
-
-// ScoredBy counts the settings that have a metric.
-func (s *Study) ScoredBy(m metric.Metric) (settings int) {
-	for _, r := range s.Results {
-		if metric.Of(mlp.Setting(r.Setting)) == m {
-			settings++
-		}
-	}
-	return settings
 }

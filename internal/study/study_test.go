@@ -221,7 +221,6 @@ func TestBalancedScoresAreFixedPoint(t *testing.T) {
 	r.Metric, r.FullHoldout, r.FullTest = api.Balanced, 1<<30, 1<<30
 	s := analyse(r)
 	check(t, "accuracy, peak and guess", []float64{*s.Runs[0].HoldoutAccuracy, s.Best, s.Results[0].Guess}, []float64{0.75, 0.75, 0.5})
-	check(t, "mixed", analyse(r, run(1, 0.1, 0, 0, 1)).ScoredBy(metric.BalancedAccuracy), 1)
 }
 
 func TestCoarseBelow200Rows(t *testing.T) {

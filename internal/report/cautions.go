@@ -17,12 +17,8 @@ func coarseNotice(studies ...*study.Study) string {
 	if len(coarse) == 0 {
 		return ""
 	}
-	consequence := ", so a single row can change which settings reach the " + levelName(coarse[0]) + "."
-	if len(studies) == 1 {
-		rows := coarse[0].Dataset.Parts.HoldoutSpan().Len()
-		return fmt.Sprintf("Half a point is less than one of the %d %s rows", rows, scoredOn(coarse[0])) + consequence
-	}
-	return "Half a point is less than one hold-out row on " + nameAll(coarse) + consequence
+	return fmt.Sprintf("Half a point is less than one %s row on %s, so a single row can change which settings reach the %s.",
+		scoredOn(coarse[0]), nameAll(coarse), levelName(coarse[0]))
 }
 
 func nameAll(studies []*study.Study) string {

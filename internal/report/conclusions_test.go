@@ -141,7 +141,7 @@ func TestANegativeR2IsShownEverywhere(t *testing.T) {
 	from := sameRuns([]*store.Run{studytest.Regression(1, 0, 400, -0.1, -2.5, -0.25), studytest.Regression(0.1, 0, 400, -0.1, 0.5)})
 	from.datasets = []store.Dataset{studytest.RegressionSet}
 	files := written(t, t.TempDir(), from, study.Options{})
-	mustSay(t, files["terminal.txt"], "R² %", "on-line 1 -25.00 -250 never", "cut off at 100%")
+	mustSay(t, files["terminal.txt"], "R² %", "on-line 1 -25.00 -250 never")
 	mustSay(t, files[PageName], "<td>-25.00</td>", "Values under -100% are drawn at the bottom edge")
 	mustSay(t, files["runs.csv"], "holdout_r2,test_r2", ",-250.0000,-250.0000,")
 	mustSay(t, files["summary.csv"], "peak_r2", ",-25.0000,2,")

@@ -136,9 +136,6 @@ func sharedSettings(s *study.Study) string {
 }
 
 func (p *page) write(w io.Writer) error {
-	t, err := template.New("page").Funcs(template.FuncMap{"plain": english.Printable, "seconds": seconds}).Parse(pageSource)
-	if err != nil {
-		return err
-	}
-	return t.Execute(w, p)
+	functions := template.FuncMap{"plain": english.Printable, "seconds": seconds}
+	return template.Must(template.New("page").Funcs(functions).Parse(pageSource)).Execute(w, p)
 }

@@ -217,7 +217,7 @@ func TestOverviewEndsWithAverages(t *testing.T) {
 		return []*store.Run{run(1, 0.01, 0, 0, 900), run(full, 0.01, 0, 0, 0, 0, 0, 700)}
 	}
 	files := written(t, t.TempDir(), from, study.Options{})
-	mustSay(t, files["terminal.txt"], "On-line training is the best choice on both data sets.", "it never comes within half a point of on-line on 1 data set.")
+	mustSay(t, files["terminal.txt"], "On-line training is the best choice on 2 of the 2 data sets.", "it never comes within half a point of on-line on 1 data set.")
 	rows := records(t, files["overview.csv"])
 	var got []string
 	for _, row := range rows[1:] {
@@ -262,7 +262,7 @@ func TestUnusualSweepsSaySo(t *testing.T) {
 		"unfinished on a and b":           sameRuns(nil, "a", "b"),
 		"every run that trained has div":  sameRuns([]*store.Run{studytest.Diverged(run(1, 0.1, 0, 300, 0)), studytest.Diverged(run(full, 0.1, 0, 300, 0))}, "set"),
 		"inexact":                         sameRuns([]*store.Run{inexact}, "set"),
-		"less than one of the 30 hold-ou": coarse,
+		"less than one hold-out row on s": coarse,
 		"too few trials":                  coarse,
 		"no setting to recommend":         sameRuns(nil),
 	} {

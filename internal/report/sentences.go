@@ -58,22 +58,17 @@ func costClause(s *study.Study, r *study.Result) string {
 }
 
 func tiedSentence(s *study.Study) string {
-	labels := mapped(s.Recommended.Tied, func(r *study.Result) string { return r.Label })
-	tied, undecided := "", s.Recommended.Undecided
-	if len(labels) > 0 {
-		tied = fmt.Sprintf("Its %s cannot be told apart from that of %s.", curveScore(s), listSome(labels))
+	var sentences []string
+	if labels := mapped(s.Recommended.Tied, func(r *study.Result) string { return r.Label }); len(labels) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Its %s cannot be told apart from that of %s.", curveScore(s), listSome(labels)))
 	}
-	switch {
-	case undecided > 0 && undecided == len(s.Results)-1:
-		return "There are too few trials to compare its " + s.Metric.String() + " with that of the other settings."
-	case undecided > 0:
-		return english.Join(" ", tied, "There are too few trials to compare its "+s.Metric.String()+" with that of "+plural(undecided, "other setting")+".")
-	case tied != "" || !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }):
-		return tied
-	case slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied == nil && !r.Recommended }):
+	if n := s.Recommended.Undecided; n > 0 {
+		sentences = append(sentences, fmt.Sprintf("There are too few trials to compare its %s with that of %s.", s.Metric, plural(n, "other setting")))
+	}
+	if len(sentences) == 0 && slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Tied != nil }) {
 		return "Its " + curveScore(s) + " can be told apart from that of every other setting that did not diverge."
 	}
-	return "Its " + curveScore(s) + " can be told apart from that of every other setting."
+	return strings.Join(sentences, " ")
 }
 
 // overallAnswer opens the page and ends the terminal's text.
@@ -102,20 +97,10 @@ func overallAnswer(studies []*study.Study) answer {
 		return answer{"There is no setting to recommend:", "every run diverged or has yet to train.", ""}
 	}
 	shares := mapped(winners, func(choice string) string { return fmt.Sprintf("%s on %d", choice, wins[choice]) })
-	shares[0] = capitalised(winners[0]) + " is the best choice on " + someOf(wins[winners[0]], len(studies))
+	shares[0] = fmt.Sprintf("%s is the best choice on %d of the %d data sets", capitalised(winners[0]), wins[winners[0]], len(studies))
 	a := answer{Advice: strings.Join(shares, ", and ") + "."}
 	if families := byFamily(contrasts(studies)); len(families) == 1 {
 		a.Reasons = typicalSlowDown(families[0])
 	}
 	return a
-}
-
-func someOf(n, datasets int) string {
-	switch {
-	case n < datasets:
-		return fmt.Sprintf("%d of the %d data sets", n, datasets)
-	case n == 2:
-		return "both data sets"
-	}
-	return fmt.Sprintf("all %d data sets", n)
 }

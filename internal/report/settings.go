@@ -165,11 +165,10 @@ func adviceTable(studies []*study.Study) *table {
 		}
 		t.add(cells...).Link = anchor(i)
 	}
-	t.drop(func(h heading) bool { return h.Name == "tied" && !slices.ContainsFunc(studies, hasTies) })
+	hasTies := slices.ContainsFunc(studies, func(s *study.Study) bool { return !s.Options.Searched })
+	t.drop(func(h heading) bool { return h.Name == "tied" && !hasTies })
 	return t
 }
-
-func hasTies(s *study.Study) bool { return !s.Options.Searched }
 
 // anchor names a data set's section by its index, so that no user's text gets into a URL.
 func anchor(index int) string { return fmt.Sprintf("set-%d", index+1) }

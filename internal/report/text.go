@@ -1,14 +1,10 @@
 package report
 
 import (
-	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/gradsweep/gradsweep/internal/english"
-	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -84,7 +80,7 @@ func legend(studies []*study.Study) []string {
 	}
 	lines := []string{strings.Join(keys, "; "),
 		"Peaks are of the mean " + curve + " curve. Test scores are at each run's best epoch.",
-		"± is the longer arm of a 95% interval, which is cut off at " + rangeEnds(study.MetricOf(studies)) + "."}
+		"± is the longer arm of a 95% interval, which is cut off at the best and worst possible scores."}
 	if slices.ContainsFunc(studies, func(s *study.Study) bool { return len(onTerminal(s)) < len(s.Results) }) {
 		lines = append(lines, "Only each batch size's best rate is shown. The search ends its runs soon after the target.")
 	}
@@ -92,16 +88,4 @@ func legend(studies []*study.Study) []string {
 		lines = append(lines, "Seconds in brackets were shared with other runs.")
 	}
 	return lines
-}
-
-// rangeEnds names the finite ends of a metric's range, as in "0 and 100%".
-func rangeEnds(m metric.Metric) string {
-	var ends []string
-	low, high := m.Range()
-	for _, end := range []float64{low, high} {
-		if !math.IsInf(end, 0) {
-			ends = append(ends, fmt.Sprint(m.Shown(end)))
-		}
-	}
-	return english.And(ends) + m.Unit()
 }

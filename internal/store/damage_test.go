@@ -78,7 +78,7 @@ func TestTornTailIsDropped(t *testing.T) {
 	for _, cut := range cuts {
 		equal(t, []string(nil), sp.recover(t, sp.log[:cut], cut, len(sp.log)))
 	}
-	unwritten := append(slices.Clone(sp.log[:sp.bounds[3]]), make([]byte, 2*searchWindow+1)...)
+	unwritten := append(slices.Clone(sp.log[:sp.bounds[3]]), make([]byte, 2*readBuffer+1)...)
 	equal(t, []string(nil), sp.recover(t, unwritten, sp.bounds[3], len(sp.log)))
 }
 
@@ -108,9 +108,12 @@ func TestDamageLosesOnlyWhatItTouches(t *testing.T) {
 	}
 }
 
+// readBuffer is the size in which nextFrame reads.
+const readBuffer = 4096
+
 func TestRecordsAreFoundAfterLongDamage(t *testing.T) {
 	sp := newSpecimen(t)
-	for length := searchWindow - len(magic); length <= searchWindow+2; length++ {
+	for length := readBuffer - len(magic); length <= readBuffer+2; length++ {
 		junk := bytes.Repeat([]byte(magic+"?"), length)[:length]
 		log := slices.Insert(slices.Clone(sp.log), sp.bounds[2], junk...)
 		want := fmt.Sprintf("%s: skipped a record (bytes %d to %d) because its checksum does not match", sp.path, sp.bounds[2], sp.bounds[2]+length-1)

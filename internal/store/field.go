@@ -3,8 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -13,93 +11,72 @@ import (
 
 var errMalformed = errors.New("it is malformed")
 
-// encodeField encodes what field points at. A zero value takes no bytes.
-func encodeField(field any) ([]byte, error) {
-	switch v := field.(type) {
-	case *bool:
-		if *v {
-			return []byte{1}, nil
-		}
-		return nil, nil
-	case *int:
-		return encodeInteger(int64(*v)), nil
-	case *int64:
-		return encodeInteger(*v), nil
-	case *[]int32:
-		return encodeSeries(*v), nil
-	case *[]int64:
-		return encodeSeries(*v), nil
-	case *[]int:
-		return encodeSeries(*v), nil
-	case *[]float32:
-		encoded := make([]byte, 0, 4*len(*v))
-		for _, x := range *v {
-			encoded = binary.LittleEndian.AppendUint32(encoded, math.Float32bits(x))
-		}
-		return encoded, nil
-	case *mlp.Ledger:
-		return encodeLedger(*v)
-	}
-	return nil, fmt.Errorf("%T has no encoding", field)
+// field writes and reads one value. A zero value takes no bytes.
+type field struct {
+	encode func() []byte
+	decode func(*cursor)
 }
 
-func decodeField(encoded []byte, field any) error {
-	in := &cursor{rest: encoded}
-	switch v := field.(type) {
-	case *bool:
-		*v = in.integer() != 0
-	case *int:
-		*v = int(in.integer())
-	case *int64:
-		*v = in.integer()
-	case *[]int32:
-		*v = decodeSeries[int32](in)
-	case *[]int64:
-		*v = decodeSeries[int64](in)
-	case *[]int:
-		*v = decodeSeries[int](in)
-	case *[]float32:
-		if len(encoded)%4 != 0 {
-			return errMalformed
-		}
-		*v = make([]float32, len(encoded)/4)
-		for i := range *v {
-			(*v)[i] = math.Float32frombits(binary.LittleEndian.Uint32(encoded[4*i:]))
-		}
-	case *mlp.Ledger:
-		return decodeLedger(encoded, v)
-	default:
-		return fmt.Errorf("%T has no encoding", field)
+func boolean(v *bool) field {
+	return field{
+		encode: func() []byte {
+			if *v {
+				return []byte{1}
+			}
+			return nil
+		},
+		decode: func(in *cursor) { *v = in.integer() != 0 },
 	}
-	return in.err
 }
 
-func encodeInteger(n int64) []byte {
-	if n == 0 {
-		return nil
+func integer[T int | int64](v *T) field {
+	return field{
+		encode: func() []byte {
+			if *v == 0 {
+				return nil
+			}
+			return binary.AppendVarint(nil, int64(*v))
+		},
+		decode: func(in *cursor) { *v = T(in.integer()) },
 	}
-	return binary.AppendVarint(nil, n)
 }
 
-// encodeSeries stores each value's difference from the one before.
-func encodeSeries[T int | int32 | int64](values []T) []byte {
-	encoded := make([]byte, 0, len(values))
-	var last int64
-	for _, value := range values {
-		encoded = binary.AppendVarint(encoded, int64(value)-last)
-		last = int64(value)
+// series stores each value's difference from the one before.
+func series[T int | int32 | int64](v *[]T) field {
+	return field{
+		encode: func() []byte {
+			encoded := make([]byte, 0, len(*v))
+			var last int64
+			for _, value := range *v {
+				encoded = binary.AppendVarint(encoded, int64(value)-last)
+				last = int64(value)
+			}
+			return encoded
+		},
+		decode: func(in *cursor) {
+			values := make([]T, 0, len(in.rest))
+			for last := int64(0); in.more(); {
+				last += in.integer()
+				values = append(values, T(last))
+			}
+			*v = slices.Clip(values)
+		},
 	}
-	return encoded
 }
 
-func decodeSeries[T int | int32 | int64](in *cursor) []T {
-	values := make([]T, 0, len(in.rest))
-	var last int64
-	for in.more() {
-		last += in.integer()
-		values = append(values, T(last))
+func floats(v *[]float32) field {
+	return field{
+		encode: func() []byte {
+			encoded, _ := binary.Append(nil, binary.LittleEndian, *v) // fails only on a type of no fixed size
+			return encoded
+		},
+		decode: func(in *cursor) {
+			*v = make([]float32, len(in.rest)/4)
+			if read, _ := binary.Decode(in.rest, binary.LittleEndian, *v); read != len(in.rest) {
+				in.err = errMalformed
+			}
+		},
 	}
-	return slices.Clip(values)
 }
 
 // ledgerColumns is a ledger as it is stored: a series of stretch lengths, and one for each count by name.
@@ -109,40 +86,40 @@ type ledgerColumns struct {
 }
 
 func (c *ledgerColumns) sections() sections {
-	s := sections{"stretch": &c.lengths}
+	s := sections{"stretch": series(&c.lengths)}
 	for i, name := range api.CountNames {
-		s[name] = &c.counts[i]
+		s[name] = series(&c.counts[i])
 	}
 	return s
 }
 
-func encodeLedger(ledger mlp.Ledger) ([]byte, error) {
-	var columns ledgerColumns
-	for _, stretch := range ledger {
-		columns.lengths = append(columns.lengths, stretch.Epochs)
-		for i, count := range stretch.Each.Fields() {
-			columns.counts[i] = append(columns.counts[i], *count)
-		}
-	}
-	return columns.sections().encode()
-}
-
-func decodeLedger(encoded []byte, into *mlp.Ledger) error {
-	var columns ledgerColumns
-	if err := columns.sections().decode(encoded); err != nil {
-		return err
-	}
-	ledger := make(mlp.Ledger, len(columns.lengths))
-	for row := range ledger {
-		ledger[row].Epochs = columns.lengths[row]
-		for i, count := range ledger[row].Each.Fields() {
-			if row < len(columns.counts[i]) { // a count newer than the record is 0
-				*count = columns.counts[i][row]
+func ledger(v *mlp.Ledger) field {
+	return field{
+		encode: func() []byte {
+			var columns ledgerColumns
+			for _, stretch := range *v {
+				columns.lengths = append(columns.lengths, stretch.Epochs)
+				for i, count := range stretch.Each.Fields() {
+					columns.counts[i] = append(columns.counts[i], *count)
+				}
 			}
-		}
+			return columns.sections().encode()
+		},
+		decode: func(in *cursor) {
+			var columns ledgerColumns
+			in.err = columns.sections().decode(in.rest)
+			stretches := make(mlp.Ledger, len(columns.lengths))
+			for row := range stretches {
+				stretches[row].Epochs = columns.lengths[row]
+				for i, count := range stretches[row].Each.Fields() {
+					if row < len(columns.counts[i]) { // a count newer than the record is 0
+						*count = columns.counts[i][row]
+					}
+				}
+			}
+			*v = stretches
+		},
 	}
-	*into = ledger
-	return nil
 }
 
 func appendBlob(to, blob []byte) []byte {

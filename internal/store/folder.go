@@ -13,10 +13,9 @@ import (
 	"syscall"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/gradsweep/gradsweep/internal/atomicfile"
-
-	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // These are all the names that the store uses. None comes from the user.
@@ -120,15 +119,12 @@ func (s *Store) proveWritable() error {
 	return os.Remove(s.path(asideName))
 }
 
-func (s *Store) writeVersion() error {
-	return s.replaceFile(versionName, func(file *os.File) error {
-		_, err := fmt.Fprintln(file, Version)
-		return err
-	})
-}
-
 // replaceFile leaves the old file or the new one, whatever happens.
-func (s *Store) replaceFile(name string, fill func(*os.File) error) error {
+func (s *Store) replaceFile(name string, contents []byte) error {
+	fill := func(file *os.File) error {
+		_, err := file.Write(contents)
+		return err
+	}
 	if err := s.writeAside(fill); err != nil {
 		return err
 	}

@@ -88,17 +88,24 @@ func TestKeyOutlivesNewSettings(t *testing.T) {
 }
 
 func TestSectionsMayComeAndGo(t *testing.T) {
-	series := []int64{3, -1 << 62, 1 << 62}
-	ledger, err := sections{"stretch": &[]int{1, 2, 3}, "updates": &series, "a_new_count": &series}.encode()
-	check(t, err)
+	counts := []int64{3, -1 << 62, 1 << 62}
+	encoded := sections{"stretch": series(&[]int{1, 2, 3}), "updates": series(&counts), "a_new_count": series(&counts)}.encode()
 	var got mlp.Ledger
-	check(t, decodeLedger(ledger, &got))
+	decode := func(encoded []byte) error {
+		in := cursor{rest: encoded}
+		ledger(&got).decode(&in)
+		return in.err
+	}
+	check(t, decode(encoded))
 	var want mlp.Ledger
-	for i, updates := range series {
+	for i, updates := range counts {
 		want = append(want, mlp.Stretch{Epochs: i + 1, Each: mlp.Counts{Updates: updates}})
 	}
 	equal(t, want, got)
-	mentions(t, decodeLedger(ledger[:len(ledger)-1], &got), "malformed")
+	mentions(t, decode(encoded[:len(encoded)-1]), "malformed")
+
+	ragged := appendBlob(appendBlob(nil, []byte("weights")), make([]byte, 5))
+	mentions(t, weightSections(&mlp.State{}).decode(ragged), "malformed")
 }
 
 func TestRunsOfAnotherArithmeticAreKeptButNotUsed(t *testing.T) {

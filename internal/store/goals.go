@@ -54,13 +54,7 @@ func (s *Store) SetGoals(began time.Time, goals ...Goal) error {
 			s.goals[id] = &runGoal{setting: p.Setting, Trial: id.trial, Epochs: p.Epochs, Short: p.Short, Made: began.UnixMilli()}
 		}
 	}
-	return s.saveGoals()
-}
 
-// SaveGoals records how much of each goal the log now holds, so that a later loss shows.
-func (s *Store) SaveGoals() error { return s.SetGoals(time.Time{}) }
-
-func (s *Store) saveGoals() error {
 	if err := s.writable(); err != nil {
 		return err
 	}
@@ -70,6 +64,9 @@ func (s *Store) saveGoals() error {
 	}
 	return s.writeGoals()
 }
+
+// SaveGoals records how much of each goal the log now holds, so that a later loss shows.
+func (s *Store) SaveGoals() error { return s.SetGoals(time.Time{}) }
 
 // inferGoals gives each run that has no goal, as in a folder with no goals file, the goal in its records.
 func (s *Store) inferGoals() {

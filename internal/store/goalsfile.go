@@ -38,17 +38,13 @@ func (s *Store) writeGoals() error {
 		runs := &file.Settings[len(file.Settings)-1].Runs
 		*runs, last = append(*runs, s.goals[id]), id
 	}
-	err := s.replaceFile(goalsName, func(to *os.File) error {
-		text, err := json.Marshal(file)
-		if err != nil {
-			return err
-		}
-		encoded, err := encodeFrame([partCount][]byte{labelPart: text})
-		if err == nil {
-			_, err = to.Write(encoded)
-		}
-		return err
-	})
+	text, err := json.Marshal(file)
+	if err == nil {
+		text, err = encodeFrame([partCount][]byte{labelPart: text})
+	}
+	if err == nil {
+		err = s.replaceFile(goalsName, text)
+	}
 	if err != nil {
 		return s.cannotSave(err)
 	}

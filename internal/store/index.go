@@ -39,13 +39,19 @@ func (h *history) add(next result) (waste int64) {
 	if slices.ContainsFunc(h.results, func(r result) bool { return r.replaces(next) }) {
 		return next.size
 	}
-	h.results = append(slices.DeleteFunc(h.results, func(r result) bool {
-		if !next.replaces(r) {
-			return false
+	waste = h.drop(next.replaces)
+	h.results = append(h.results, next)
+	return waste
+}
+
+// drop removes some results, and returns their bytes.
+func (h *history) drop(unwanted func(result) bool) (waste int64) {
+	for _, r := range h.results {
+		if unwanted(r) {
+			waste += r.size
 		}
-		waste += r.size
-		return true
-	}), next)
+	}
+	h.results = slices.DeleteFunc(h.results, unwanted)
 	return waste
 }
 

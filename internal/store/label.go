@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/json"
-	"fmt"
 	"unicode/utf8"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -75,9 +74,7 @@ func (r record) encode() ([]byte, error) {
 		return nil, err
 	}
 	if r.state != nil {
-		if parts[curvesPart], parts[weightsPart], err = encodeState(r.state); err != nil {
-			return nil, err
-		}
+		parts[curvesPart], parts[weightsPart] = encodeState(r.state)
 	}
 	return encodeFrame(parts)
 }
@@ -88,10 +85,4 @@ func (l *label) current() bool {
 	run := l.Result.Run
 	run.State.Inexact = l.Result.Inexact
 	return l.Result.Key == Key(l.Protocol, l.Dataset.Dataset, &run)
-}
-
-// describeResult names the label's result in messages.
-func (l *label) describeResult() string {
-	r := &l.Result.Run
-	return fmt.Sprintf("%s, at epoch %d", mlp.RunName(l.Dataset.dataset().Name, r.Setting, r.Trial), l.Result.Epochs)
 }

@@ -8,12 +8,8 @@ import (
 	"slices"
 )
 
-// Protocol is what the folder's runs share.
-func (s *Store) Protocol() Protocol {
-	s.mutex.RLock()
-	defer s.mutex.RUnlock()
-	return *s.index.protocol
-}
+// Protocol is what the folder's runs share. It never changes once the store is open.
+func (s *Store) Protocol() Protocol { return *s.index.protocol }
 
 // Datasets lists the data sets by name.
 func (s *Store) Datasets() []Dataset {
@@ -81,40 +77,32 @@ func (s *Store) Runs(ctx context.Context, dataset string) ([]*Run, error) {
 }
 
 // Load returns, with weights, the result with the given run's key that has come furthest without passing epochs, or nil.
-// It can pass over results that lack some curve.
-func (s *Store) Load(dataset string, like *Run, epochs int, needAllCurves bool) (*Run, error) {
-	return s.loadChosen(dataset, like, needAllCurves, func(h *history) (result, bool) { return h.furthest(epochs) })
-}
-
-// LoadLonger returns, with weights, the shortest finished result with the given run's key of more than epochs and at most limit, or nil.
-func (s *Store) LoadLonger(dataset string, like *Run, epochs, limit int, needAllCurves bool) (*Run, error) {
-	return s.loadChosen(dataset, like, needAllCurves, func(h *history) (shortest result, found bool) {
-		for _, r := range h.results {
-			if r.finished && epochs < r.epochs && r.epochs <= limit && (!found || r.epochs < shortest.epochs) {
-				shortest, found = r, true
-			}
-		}
-		return shortest, found
-	})
-}
-
-// loadChosen reads the one that choose picks of the results with a run's key, or returns nil.
-func (s *Store) loadChosen(dataset string, like *Run, needAllCurves bool, choose func(*history) (result, bool)) (*Run, error) {
+// If that falls short, it prefers the shortest finished result of up to limit epochs. It can pass over results that lack some curve.
+func (s *Store) Load(dataset string, like *Run, epochs, limit int, needAllCurves bool) (*Run, error) {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
 	held, err := s.dataset(dataset)
 	if err != nil {
 		return nil, err
 	}
-	if h := held.runs[Key(*s.index.protocol, held.Dataset, like)]; h != nil {
-		if needAllCurves {
-			h = h.withAllCurves()
-		}
-		if chosen, found := choose(h); found {
-			return s.readRun(chosen, weightsPart)
+	h := held.runs[Key(*s.index.protocol, held.Dataset, like)]
+	if h == nil {
+		return nil, nil
+	}
+	if needAllCurves {
+		h = h.withAllCurves()
+	}
+	best, found := h.furthest(epochs)
+	for _, r := range h.results {
+		longer := r.finished && epochs < r.epochs && r.epochs <= limit
+		if longer && (!found || best.epochs < epochs || r.epochs < best.epochs) {
+			best, found = r, true
 		}
 	}
-	return nil, nil
+	if !found {
+		return nil, nil
+	}
+	return s.readRun(best, weightsPart)
 }
 
 func (s *Store) dataset(dataset string) (*datasetIndex, error) {
@@ -128,16 +116,13 @@ func (s *Store) dataset(dataset string) (*datasetIndex, error) {
 	return held, nil
 }
 
-func (s *Store) readRun(r result, lastPart int) (*Run, error) {
-	run, err := s.decodeRun(r.at, lastPart)
-	if err != nil {
-		return nil, fmt.Errorf("%s: cannot read the record at byte %d (%w): check the disk and try again", s.path(logName), r.at, err)
-	}
-	return run, nil
-}
-
-func (s *Store) decodeRun(at int64, lastPart int) (*Run, error) {
-	f, err := readFrame(s.log, at)
+func (s *Store) readRun(r result, lastPart int) (_ *Run, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s: cannot read the record at byte %d (%w): check the disk and try again", s.path(logName), r.at, err)
+		}
+	}()
+	f, err := readFrame(s.log, r.at)
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,14 @@
 package store
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-)
 
-const searchWindow = 64 << 10
+	"github.com/gradsweep/gradsweep/internal/mlp"
+)
 
 var errOtherFolder = errors.New("it is from a folder with other data or another protocol")
 
@@ -26,11 +26,12 @@ func (s *Store) scan(size int64) error {
 			return flaw
 		}
 		// The record's length cannot be trusted here, since bytes may have been lost as well as changed.
-		next, err := nextFrame(s.log, s.end+1, size)
+		next, onlyZeros, err := nextFrame(s.log, s.end, size)
 		if err != nil {
 			return err
 		}
-		if next == size && (errors.Is(flaw, io.EOF) || onlyZeros(s.log, s.end, size)) {
+		// Zeros are what is left of a file that grew just before a power cut, and never got its contents.
+		if next == size && (errors.Is(flaw, io.EOF) || onlyZeros) {
 			s.torn = true
 			break
 		}
@@ -76,7 +77,8 @@ func readLabel(log io.ReaderAt, f frame) (*label, error) {
 func (s *Store) noteDamage(until int64, l *label, flaw error) {
 	what := "a record"
 	if l != nil && l.Result != nil {
-		what = "the result of " + l.describeResult()
+		run := &l.Result.Run
+		what = fmt.Sprintf("the result of %s, at epoch %d", mlp.RunName(l.Dataset.dataset().Name, run.Setting, run.Trial), l.Result.Epochs)
 	}
 	if errors.Is(flaw, io.EOF) {
 		flaw = errors.New("it is cut short")
@@ -86,36 +88,21 @@ func (s *Store) noteDamage(until int64, l *label, flaw error) {
 	s.damaged = true
 }
 
-// nextFrame returns the first place from at on that has a sound header, or size if none has.
-func nextFrame(log io.ReaderAt, at, size int64) (int64, error) {
-	window := make([]byte, searchWindow+len(magic)-1)
-	for ; at < size; at += searchWindow {
-		n, err := log.ReadAt(window[:min(int64(len(window)), size-at)], at)
-		if err != nil && err != io.EOF {
-			return 0, err
+// nextFrame returns the first place after from that has a sound header, or size if none has, and whether it passed only zeros.
+func nextFrame(log io.ReaderAt, from, size int64) (at int64, onlyZeros bool, err error) {
+	in := bufio.NewReader(io.NewSectionReader(log, from, size-from))
+	for at, onlyZeros = from, true; ; at++ {
+		b, err := in.ReadByte()
+		if err == io.EOF {
+			return size, onlyZeros, nil
+		} else if err != nil {
+			return 0, false, err
 		}
-		for from := 0; ; from++ {
-			found := bytes.Index(window[from:n], []byte(magic))
-			if found < 0 {
-				break
-			}
-			from += found
-			if _, err := readFrame(log, at+int64(from)); !isFlaw(err) {
-				return at + int64(from), err
+		if b == magic[0] && at > from {
+			if _, err := readFrame(log, at); !isFlaw(err) {
+				return at, onlyZeros, err
 			}
 		}
+		onlyZeros = onlyZeros && b == 0
 	}
-	return size, nil
-}
-
-// onlyZeros recognises a file that grew just before a power cut, and never got its contents.
-func onlyZeros(log io.ReaderAt, at, size int64) bool {
-	window := make([]byte, searchWindow)
-	for ; at < size; at += searchWindow {
-		part := window[:min(searchWindow, size-at)]
-		if _, err := log.ReadAt(part, at); err != nil || bytes.Count(part, []byte{0}) < len(part) {
-			return false
-		}
-	}
-	return true
 }

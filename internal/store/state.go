@@ -13,62 +13,57 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// sections points at fields by the names under which they are stored. A name
+// sections holds fields by the names under which they are stored. A name
 // and its encoding are kept for good; a new field needs only a new name.
-type sections map[string]any
+type sections map[string]field
 
 // curveSections is what a report needs.
 func curveSections(s *mlp.State) sections {
 	return sections{
-		"best_epoch":   &s.BestEpoch,
-		"holdout":      &s.Holdout,
-		"test":         &s.Test,
-		"holdout_loss": &s.HoldoutLoss,
-		"test_loss":    &s.TestLoss,
-		"train_loss":   &s.TrainLoss,
-		"train_right":  &s.TrainRight,
-		"ledger":       &s.Ledger,
-		"diverged":     &s.Diverged,
-		"stopped":      &s.Stopped,
-		"hidden_units": &s.HiddenUnits,
-		"inexact":      &s.Inexact,
+		"best_epoch":   integer(&s.BestEpoch),
+		"holdout":      series(&s.Holdout),
+		"test":         series(&s.Test),
+		"holdout_loss": series(&s.HoldoutLoss),
+		"test_loss":    series(&s.TestLoss),
+		"train_loss":   series(&s.TrainLoss),
+		"train_right":  series(&s.TrainRight),
+		"ledger":       ledger(&s.Ledger),
+		"diverged":     boolean(&s.Diverged),
+		"stopped":      boolean(&s.Stopped),
+		"hidden_units": integer(&s.HiddenUnits),
+		"inexact":      boolean(&s.Inexact),
 
-		"holdout_guess_loss": &s.HoldoutGuessLoss,
-		"test_guess_loss":    &s.TestGuessLoss,
+		"holdout_guess_loss": integer(&s.HoldoutGuessLoss),
+		"test_guess_loss":    integer(&s.TestGuessLoss),
 	}
 }
 
 // weightSections is what only training needs.
 func weightSections(s *mlp.State) sections {
 	return sections{
-		"weights":      &s.Weights,
-		"best_weights": &s.BestWeights,
-		"memory":       &s.Memory,
+		"weights":      floats(&s.Weights),
+		"best_weights": floats(&s.BestWeights),
+		"memory":       floats(&s.Memory),
 	}
 }
 
-func (s sections) encode() ([]byte, error) {
-	var encoded []byte
+func (s sections) encode() (encoded []byte) {
 	for _, name := range slices.Sorted(maps.Keys(s)) {
-		value, err := encodeField(s[name])
-		if err != nil {
-			return nil, fmt.Errorf("section %s: %w", name, err)
-		}
-		if len(value) > 0 {
+		if value := s[name].encode(); len(value) > 0 {
 			encoded = appendBlob(appendBlob(encoded, []byte(name)), value)
 		}
 	}
-	return encoded, nil
+	return encoded
 }
 
 // decode passes over names that it does not know, and leaves absent fields alone.
 func (s sections) decode(encoded []byte) error {
 	in := cursor{rest: encoded}
 	for in.more() {
-		name, value := string(in.blob()), in.blob()
+		name, value := string(in.blob()), cursor{rest: in.blob()}
 		if field, known := s[name]; known {
-			if err := decodeField(value, field); err != nil {
-				return fmt.Errorf("section %s: %w", name, err)
+			if field.decode(&value); value.err != nil {
+				return fmt.Errorf("section %s: %w", name, value.err)
 			}
 		}
 	}
@@ -81,20 +76,14 @@ var compressors = sync.Pool{New: func() any {
 	return w
 }}
 
-func encodeState(s *mlp.State) (curves, weights []byte, err error) {
-	if curves, err = curveSections(s).encode(); err != nil {
-		return nil, nil, err
-	}
+func encodeState(s *mlp.State) (curves, weights []byte) {
 	var compressed bytes.Buffer
 	compressor := compressors.Get().(*flate.Writer)
 	defer compressors.Put(compressor)
 	compressor.Reset(&compressed)
-	_, err = compressor.Write(curves)
-	if err = errors.Join(err, compressor.Close()); err != nil {
-		return nil, nil, err
-	}
-	weights, err = weightSections(s).encode()
-	return compressed.Bytes(), weights, err
+	_, _ = compressor.Write(curveSections(s).encode()) // writing to a buffer cannot fail
+	_ = compressor.Close()
+	return compressed.Bytes(), weightSections(s).encode()
 }
 
 func decodeState(curves, weights []byte, s *mlp.State) error {

@@ -1,3 +1,5 @@
+// Package store keeps the results of sweeps in a folder, safe from kills, full
+// disks and damage. docs/store.md gives the format and its guarantees.
 package store
 
 import (
@@ -79,7 +81,7 @@ func (s *Store) create(p Protocol) error {
 		return err
 	}
 	if !stated {
-		if err := s.writeVersion(); err != nil {
+		if err := s.replaceFile(versionName, fmt.Appendln(nil, Version)); err != nil {
 			return err
 		}
 	}

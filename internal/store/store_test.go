@@ -93,7 +93,7 @@ func irisRuns(t *testing.T, s *Store) []*Run {
 // holds checks that the store gives a run back whole.
 func holds(t *testing.T, s *Store, dataset string, want *Run) {
 	t.Helper()
-	got, err := s.Load(dataset, want, want.State.Epoch(), false)
+	got, err := s.Load(dataset, want, want.State.Epoch(), want.State.Epoch(), false)
 	check(t, err)
 	equal(t, want, got)
 }
@@ -341,5 +341,5 @@ func BenchmarkPut(b *testing.B) {
 }
 
 func load(s *Store, dataset string, setting mlp.Setting, trial, epochs int) (*Run, error) {
-	return s.Load(dataset, &Run{Setting: setting, Trial: trial}, epochs, false)
+	return s.Load(dataset, &Run{Setting: setting, Trial: trial}, epochs, epochs, false)
 }

@@ -118,3 +118,40 @@ func (s *Store) dropTornTail() error {
 	s.torn = err != nil
 	return err
 }
+
+// Forget removes the results of the planned runs that are no longer than their goals, from whichever device.
+// A kill leaves all of them or none.
+func (s *Store) Forget(goals ...Goal) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if err := s.writable(); err != nil {
+		return err
+	}
+	limits := map[runID]int{}
+	for _, p := range goals {
+		id := idOf(p.Dataset, p.Setting, 0)
+		for id.trial = range p.Trials {
+			if limits[id] = p.Epochs; s.goals[id] != nil {
+				s.goals[id].Stored = 0
+			}
+		}
+	}
+	// This comes first, or after a kill the results would seem lost.
+	if err := s.writeGoals(); err != nil {
+		return err
+	}
+	before := s.index.waste
+	for h := range s.index.histories {
+		if limit, unwanted := limits[h.id]; unwanted && h.current {
+			s.index.waste += h.drop(func(r result) bool { return r.epochs <= limit })
+		}
+	}
+	if s.index.waste == before {
+		return nil
+	}
+	if err := s.compact(); err != nil || s.index.waste == 0 {
+		return err
+	}
+	s.written = false // so that closing leaves them too
+	return fmt.Errorf("cannot rewrite %s without the results to be trained again: free some space, or "+useAnotherFolder, s.path(logName))
+}

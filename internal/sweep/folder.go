@@ -102,7 +102,11 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 		for _, job := range jobs {
 			e := s.runs.byJob[job]
 			like := &store.Run{Setting: e.point.Setting, Trial: job.Trial.Index, Device: device, State: mlp.State{Inexact: device != ""}}
-			stored, err := s.load(e, like)
+			limit := job.Until
+			if s.needs.LongerRuns {
+				limit = e.point.Limit
+			}
+			stored, err := s.store.Load(e.dataset(), like, job.Until, limit, job.AllCurves)
 			if err = cmp.Or(context.Cause(ctx), err); err != nil {
 				return nil, err
 			}
@@ -121,15 +125,4 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 		s.Say("reused %s from %s", english.Count(reused, "finished run"), s.Out)
 	}
 	return jobs, nil
-}
-
-// load finds the stored result that takes a run furthest towards its goal, or past it if the policy allows.
-func (s *sweep) load(e *entry, like *store.Run) (*store.Run, error) {
-	job := e.job
-	stored, err := s.store.Load(e.dataset(), like, job.Until, job.AllCurves)
-	if err != nil || !s.needs.LongerRuns || stored != nil && (&mlp.Job{State: stored.State, Until: job.Until}).Finished() {
-		return stored, err
-	}
-	longer, err := s.store.LoadLonger(e.dataset(), like, job.Until, e.point.Limit, job.AllCurves)
-	return cmp.Or(longer, stored), err
 }

@@ -115,7 +115,7 @@ func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Datas
 		if epochs < 1 {
 			continue
 		}
-		whole, err := stored.Load(d.Name, run, epochs, run.State.HasAllCurves())
+		whole, err := stored.Load(d.Name, run, epochs, epochs, run.State.HasAllCurves())
 		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, err
 		}
@@ -166,7 +166,7 @@ func (v *verifier) retrain(ctx context.Context, stored *store.Store, set *datase
 	}
 	var fromCPU, fromElsewhere []reference
 	for _, run := range runs {
-		if run, err = stored.Load(set.Name, run, run.State.Epoch(), run.State.HasAllCurves()); err != nil {
+		if run, err = stored.Load(set.Name, run, run.State.Epoch(), run.State.Epoch(), run.State.HasAllCurves()); err != nil {
 			return err
 		}
 		trial := trials[run.Trial]

@@ -59,7 +59,7 @@ func TestALogCutBetweenTwoSweepsIsPartial(t *testing.T) {
 	}
 }
 
-func TestACutFolderOfTheFirstReleaseIsPartial(t *testing.T) {
+func TestACutFolderWithNoGoalsIsPartial(t *testing.T) {
 	dirs := releasedShards(t)
 	if mustReport(t, dirs[2]).Partial {
 		t.Fatal("the whole folder is partial")

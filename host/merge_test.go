@@ -80,7 +80,7 @@ func TestMergeNamesWhatItLacks(t *testing.T) {
 
 	reseeded := t.TempDir()
 	mustSweep(t, smallGrid(func(g *Grid) { g.Seed = 2 }), SweepOptions{Out: reseeded, Shard: Shard{Index: 3, Count: 4}})
-	wantMergeRefused(t, with(reseeded), "has seed 1", "has seed 2")
+	wantMergeRefused(t, with(reseeded), "seed 2, not 1")
 
 	damageLastRun(t, dirs[3])
 	wantMergeRefused(t, dirs, "unfinished: 3")

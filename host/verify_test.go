@@ -120,7 +120,7 @@ func TestVerifyStoredFindsDoctoring(t *testing.T) {
 		last := mustSweep(t, smallGrid(), SweepOptions{Out: dir}).Runs[7]
 		stored, err := store.Create(dir, plan.ProtocolOf(smallGrid()))
 		noError(t, err)
-		run, err := stored.Load("iris", &store.Run{Setting: mlp.Setting(last.Setting), Trial: last.Trial}, 20, false)
+		run, err := stored.Load("iris", &store.Run{Setting: mlp.Setting(last.Setting), Trial: last.Trial}, 20, 20, false)
 		noError(t, err)
 		doctor(run)
 		noError(t, errors.Join(stored.Put("iris", run), stored.Close()))

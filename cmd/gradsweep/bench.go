@@ -38,7 +38,7 @@ With --tune it first times every candidate kernel on each device, and remembers 
 }
 
 func runBench(c *cli.Context) (err error) {
-	options := bench.Options{Device: cmp.Or(c.String("device"), "auto"), Threads: c.Int("threads"), Time: c.Duration("time"), Tune: c.Bool("tune")}
+	options := bench.Options{Device: c.String("device"), Threads: c.Int("threads"), Time: c.Duration("time"), Tune: c.Bool("tune")}
 	options.Measured = func(m bench.Case) {
 		notice(fmt.Sprintf("timed %s, batch %s, on %s", m.Dataset, batchOf(m), placeOf(m)))
 	}
@@ -48,8 +48,6 @@ func runBench(c *cli.Context) (err error) {
 	switch {
 	case options.Time <= 0:
 		return usageError("--time cannot be %v: give a time such as 1s", options.Time)
-	case options.Threads < 0:
-		return usageError("--threads cannot be %d: give a whole number from 1", options.Threads)
 	case c.NArg() > 0:
 		if options.Data, err = loadAll(c, c.Args().Slice()); err != nil {
 			return err
@@ -87,7 +85,7 @@ func writeBench(p *page, results *bench.Results) {
 }
 
 func writeTunings(p *page, cases []bench.Case) {
-	rows := [][]string{{"data", "batch", "runs", "untuned ms/epoch", "tuned", "gain", "candidates", "on", "plan"}}
+	rows := [][]string{{"data", "batch", "runs", "untuned ms/epoch", "tuned", "gain", "candidates", "on", "variant"}}
 	forgotten := false
 	for _, m := range cases {
 		t := m.Tuning

@@ -16,17 +16,14 @@ import (
 // errDifferent ends a verify whose verdict has been printed.
 var errDifferent = errors.New("verify found a difference")
 
-type badUsage struct{ error }
-
-func usageError(format string, args ...any) error { return badUsage{fmt.Errorf(format, args...)} }
+func usageError(format string, args ...any) error { return cli.Exit(fmt.Errorf(format, args...), 2) }
 
 type interrupt struct{ signal syscall.Signal }
 
 func (i interrupt) Error() string { return "stopped by a signal (" + i.signal.String() + ")" }
 
 func exitStatus(err error) int {
-	_, usage := errors.AsType[badUsage](err)
-	_, noHelpTopic := errors.AsType[cli.ExitCoder](err)
+	_, usage := errors.AsType[cli.ExitCoder](err) // usageError's, or urfave/cli's own for an unknown help topic
 	stop, interrupted := errors.AsType[interrupt](err)
 	switch {
 	case err == nil:
@@ -37,7 +34,7 @@ func exitStatus(err error) int {
 		return 128 + int(syscall.SIGPIPE)
 	case errors.Is(err, errDifferent):
 		return 3
-	case usage || noHelpTopic || errors.Is(err, host.ErrBadInput):
+	case usage || errors.Is(err, host.ErrBadInput):
 		return 2
 	}
 	return 1

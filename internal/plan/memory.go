@@ -10,9 +10,9 @@ import (
 	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
-// Memory estimates the most bytes that training the plan adds to the process,
+// memory estimates the most bytes that training the plan adds to the process,
 // if so many runs train at a time. The data itself is in memory already.
-func (p *Plan) Memory(atOnce int) float64 {
+func (p *Plan) memory(atOnce int) float64 {
 	const (
 		runOverhead = 4 << 10
 		epochBytes  = 16 // two scores, with room to grow and to be copied
@@ -43,8 +43,9 @@ func (p *Plan) Memory(atOnce int) float64 {
 	return bytes + min(runs, float64(atOnce))*largestRun
 }
 
-// CheckMemory refuses a plan that needs more bytes than the process may have.
-func (p *Plan) CheckMemory(need float64, limit memlimit.Limit) error {
+// CheckMemory refuses a plan of which so many copies need more bytes than the process may have.
+func (p *Plan) CheckMemory(copies, threads int) error {
+	need, limit := float64(copies)*p.memory(threads), memlimit.Tightest()
 	if need <= float64(limit.Bytes) {
 		return nil
 	}

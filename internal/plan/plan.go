@@ -6,15 +6,14 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/gradsweep/gradsweep/internal/split"
-	"github.com/gradsweep/gradsweep/internal/transform"
-
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/parameter"
+	"github.com/gradsweep/gradsweep/internal/split"
 	"github.com/gradsweep/gradsweep/internal/store"
+	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
 // mostWeights keeps every index of a network well within 32 bits.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -57,16 +58,11 @@ func differences(stored, wanted any) string {
 	was, now := fieldsSet(stored), fieldsSet(wanted)
 	either := maps.Clone(was)
 	maps.Copy(either, now)
-	spell := func(field string) string {
-		if field == "" {
-			return "0 or unset"
-		}
-		return field
-	}
+	const unset = "0 or unset"
 	var clauses []string
 	for _, name := range slices.Sorted(maps.Keys(either)) {
 		if was[name] != now[name] {
-			clauses = append(clauses, fmt.Sprintf("%s %s, not %s", name, spell(was[name]), spell(now[name])))
+			clauses = append(clauses, fmt.Sprintf("%s %s, not %s", name, cmp.Or(was[name], unset), cmp.Or(now[name], unset)))
 		}
 	}
 	return strings.Join(clauses, "; ")

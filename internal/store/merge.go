@@ -147,7 +147,7 @@ func checkAgreement(ctx context.Context, folders []*Store) error {
 	}
 	for _, s := range folders {
 		if a, b := folders[0].Protocol(), s.Protocol(); a != b {
-			return badinput.New("%s has %v, but %s has %v: merge only folders that agree in these", folders[0].dir, a, s.dir, b)
+			return badinput.New("%s differs from %s, having %s: merge only folders that agree in these", s.dir, folders[0].dir, differences(b, a))
 		}
 		for _, d := range s.Datasets() {
 			if other := conflict("data "+d.Name, s, d.Hash); other != "" {

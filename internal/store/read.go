@@ -27,15 +27,11 @@ func (s *Store) datasets() []Dataset {
 	return all
 }
 
-// Sweeps lists the sweeps in the order in which they were added.
+// Sweeps lists the sweeps in the order in which they were added. The caller must not change their lists.
 func (s *Store) Sweeps() []Sweep {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	sweeps := slices.Clone(s.index.sweeps)
-	for i := range sweeps {
-		sweeps[i].Devices = slices.Clone(sweeps[i].Devices)
-	}
-	return sweeps
+	return slices.Clone(s.index.sweeps)
 }
 
 // Damage says what was skipped when the store was opened. A torn tail never counted, and is not listed.

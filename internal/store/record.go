@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -16,18 +15,6 @@ type Protocol struct {
 	NoShuffle bool `json:"no_shuffle,omitempty"`
 	// Folds, unless it is 0, says that trial k holds out the k-th of so many folds.
 	Folds int `json:"folds,omitempty"`
-}
-
-// String names the protocol in messages.
-func (p Protocol) String() string {
-	text := fmt.Sprintf("seed %d, split %v and scale %s", p.Seed, p.Split, p.Scale)
-	if p.NoShuffle {
-		text += ", with --no-shuffle"
-	}
-	if p.Folds > 0 {
-		text += fmt.Sprintf(", in %d folds", p.Folds)
-	}
-	return text
 }
 
 // Dataset is all that a report needs to know of a data set, and enough to find it again.

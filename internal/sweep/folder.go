@@ -64,11 +64,6 @@ func (s *sweep) enterFolder() error {
 	return s.saveRecord()
 }
 
-func (s *sweep) leaveFolder() error {
-	s.record.Devices, s.record.TrainSeconds = s.runs.devices(), s.workers.Trained().Seconds()
-	return s.saveRecord()
-}
-
 func (s *sweep) saveRecord() error {
 	if err := s.store.AddSweep(s.record); err != nil {
 		return err

@@ -94,7 +94,7 @@ func (s *sweep) choosePolicy() (err error) {
 	case s.plan.Grid.AutoRates:
 		s.Policy, err = newAutoRates(s.plan, &s.record)
 	default:
-		s.Policy = &extension{points: s.plan.Points()}
+		s.Policy = &extension{unbegun: s.plan.Points()}
 	}
 	if needy, ok := s.Policy.(interface{ Needs() Needs }); ok {
 		s.needs = needy.Needs()
@@ -104,26 +104,22 @@ func (s *sweep) choosePolicy() (err error) {
 
 // extension trains every point for its epochs. Then it doubles those of the points whose curves are still rising, up to their limits.
 type extension struct {
-	points []*plan.Point
-	last   []Goal
-	begun  bool
+	unbegun []*plan.Point
+	last    []Goal
 }
 
 func (e *extension) Next(curves Curves) (round Round) {
-	if !e.begun {
-		for _, p := range e.points {
-			round.Goals = append(round.Goals, Goal{p, p.Epochs})
-		}
-	} else {
-		for _, goal := range e.last {
-			if goal.Until < goal.Limit && study.Rising(curves(goal.Point), goal.Task.Parts) {
-				round.Goals = append(round.Goals, Goal{goal.Point, min(2*goal.Until, goal.Limit)})
-			}
-		}
-		if len(round.Goals) > 0 {
-			round.Notice = fmt.Sprintf("extending %s whose hold-out %v is still rising", english.Count(len(round.Goals), "setting"), metric.Of(round.Goals[0].Setting))
+	for _, goal := range e.last {
+		if goal.Until < goal.Limit && study.Rising(curves(goal.Point), goal.Task.Parts) {
+			round.Goals = append(round.Goals, Goal{goal.Point, min(2*goal.Until, goal.Limit)})
 		}
 	}
-	e.last, e.begun = round.Goals, true
+	if len(round.Goals) > 0 {
+		round.Notice = fmt.Sprintf("extending %s whose hold-out %v is still rising", english.Count(len(round.Goals), "setting"), metric.Of(round.Goals[0].Setting))
+	}
+	for _, p := range e.unbegun {
+		round.Goals = append(round.Goals, Goal{p, p.Epochs})
+	}
+	e.last, e.unbegun = round.Goals, nil
 	return round
 }

@@ -37,28 +37,28 @@ type runTable struct {
 	// ownTimes says that no run may share a core, since algorithms are to be compared by their seconds.
 	ownTimes bool
 	points   []*plan.Point // in the order of their first rounds
-	byPoint  map[*plan.Point][]*entry
 	byJob    map[*mlp.Job]*entry
-	saver    *store.Saver // nil if nothing is stored
+	jobs     map[*plan.Point][]*mlp.Job // by trial
+	saver    *store.Saver               // nil if nothing is stored
 }
 
 func newRunTable(p *plan.Plan, options Options) *runTable {
 	algorithms := p.Grid.Algorithms
 	return &runTable{
 		options: options, ownTimes: slices.ContainsFunc(algorithms, func(name string) bool { return name != algorithms[0] }),
-		byPoint: map[*plan.Point][]*entry{}, byJob: map[*mlp.Job]*entry{},
+		jobs: map[*plan.Point][]*mlp.Job{}, byJob: map[*mlp.Job]*entry{},
 	}
 }
 
 // aim sets the runs' lengths for a round, and returns those with training left.
 func (r *runTable) aim(goals []Goal) (jobs []*mlp.Job) {
 	for _, goal := range goals {
-		if r.byPoint[goal.Point] == nil {
+		if r.jobs[goal.Point] == nil {
 			r.add(goal.Point)
 		}
-		for _, e := range r.byPoint[goal.Point] {
-			if e.job.Until, e.unsavedSince = goal.Until, (time.Time{}); !e.job.Finished() {
-				jobs = append(jobs, e.job)
+		for _, job := range r.jobs[goal.Point] {
+			if job.Until, r.byJob[job].unsavedSince = goal.Until, (time.Time{}); !job.Finished() {
+				jobs = append(jobs, job)
 			}
 		}
 	}
@@ -70,7 +70,7 @@ func (r *runTable) add(p *plan.Point) {
 	for trial := range p.Task.Trials {
 		e := &entry{point: p, job: p.Job(trial), savedEpoch: -1}
 		e.job.Weights, e.job.Alone = slices.Clone(r.options.InitialWeights), r.ownTimes
-		r.byJob[e.job], r.byPoint[p] = e, append(r.byPoint[p], e)
+		r.byJob[e.job], r.jobs[p] = e, append(r.jobs[p], e.job)
 	}
 }
 
@@ -103,9 +103,8 @@ func (e *entry) record() *store.Run {
 
 // curves is a [Curves].
 func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
-	for _, e := range r.byPoint[p] {
-		job := e.job
-		run := &store.Run{Setting: p.Setting, Trial: job.Trial.Index, Parts: e.unusualParts(), Planned: job.Until, State: mlp.State{
+	for _, job := range r.jobs[p] {
+		run := &store.Run{Setting: p.Setting, Trial: job.Trial.Index, Parts: r.byJob[job].unusualParts(), Planned: job.Until, State: mlp.State{
 			Holdout: job.Holdout, LossCurves: mlp.LossCurves{HoldoutLoss: job.HoldoutLoss},
 			BestEpoch: job.BestEpoch, Ledger: job.Ledger, Diverged: job.Diverged, Stopped: job.Stopped,
 		}}
@@ -192,24 +191,14 @@ func (r *runTable) retire(e *entry) {
 func (r *runTable) records(t *plan.Task) (runs []*store.Run) {
 	for _, p := range r.points {
 		if p.Task == t {
-			for _, e := range r.byPoint[p] {
-				run := e.record()
+			for _, job := range r.jobs[p] {
+				run := r.byJob[job].record()
 				run.State.Weights, run.State.BestWeights, run.State.Memory = nil, nil, nil
 				runs = append(runs, run)
 			}
 		}
 	}
 	return runs
-}
-
-func (r *runTable) jobs() map[*plan.Point][]*mlp.Job {
-	jobs := map[*plan.Point][]*mlp.Job{}
-	for p, entries := range r.byPoint {
-		for _, e := range entries {
-			jobs[p] = append(jobs[p], e.job)
-		}
-	}
-	return jobs
 }
 
 func (r *runTable) reused() (runs int) {

@@ -13,7 +13,6 @@ import (
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/machine"
-	"github.com/gradsweep/gradsweep/internal/memlimit"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -102,7 +101,8 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	}
 	var folder Findings
 	if s.store != nil {
-		if err = cmp.Or(s.leaveFolder(), err); err == nil {
+		s.record.Devices, s.record.TrainSeconds = s.runs.devices(), s.workers.Trained().Seconds()
+		if err = cmp.Or(s.saveRecord(), err); err == nil {
 			folder, err = writeReport(ctx, s.Out, s.store, study.OptionsOf(s.record), folderNotices(s.store))
 		}
 	}
@@ -138,7 +138,7 @@ func (s *sweep) start(ctx context.Context) (err error) {
 		return err
 	}
 	s.record.Runs = len(s.plan.Points()) * s.plan.Grid.Trials
-	if err := s.plan.CheckMemory(s.plan.Memory(s.Threads), memlimit.Tightest()); err != nil {
+	if err := s.plan.CheckMemory(1, s.Threads); err != nil {
 		return err
 	}
 	if s.workers, err = s.Start(ctx, s.SaveEvery); err != nil {
@@ -186,7 +186,7 @@ func (s *sweep) announce() {
 func (s *sweep) outcome(folder Findings) *Outcome {
 	o := &Outcome{
 		Findings: Findings{Protocol: plan.ProtocolOf(s.plan.Grid), Page: folder.Page, Notices: folder.Notices},
-		Jobs:     s.runs.jobs(), Reused: s.runs.reused(), Trained: s.workers.Trained(),
+		Jobs:     s.runs.jobs, Reused: s.runs.reused(), Trained: s.workers.Trained(),
 	}
 	sameAsFolder, runs := 0, map[string][]*store.Run{}
 	o.Runs = func(dataset string) ([]*store.Run, error) { return runs[dataset], nil }

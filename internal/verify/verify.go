@@ -11,7 +11,6 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/gradcheck"
 	"github.com/gradsweep/gradsweep/internal/machine"
-	"github.com/gradsweep/gradsweep/internal/memlimit"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
@@ -28,7 +27,7 @@ func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*api.Verificati
 		return nil, err
 	}
 	defer v.close()
-	if err := p.CheckMemory(2*p.Memory(v.Threads), memlimit.Tightest()); err != nil {
+	if err := p.CheckMemory(2, v.Threads); err != nil {
 		return nil, err
 	}
 	if err := p.DrawTrials(ctx); err != nil {

@@ -10,4 +10,3 @@ type Progress struct {
 	// Left is an estimate of the time to go, and 0 until there is one.
 	Elapsed, Left time.Duration
 }
-

@@ -79,7 +79,7 @@ func writeBench(p *page, results *bench.Results) {
 		p.line("  %.1f G multiply-adds/s on %s", peak.FMAPerSecond/1e9, peak.Device)
 	}
 	for _, s := range results.Sweeps {
-		p.line("The default sweep of %s takes %.1f s, from start to report.", s.Dataset, s.Seconds)
+		p.line("The study of %s takes %.1f s, from start to report.", s.Dataset, s.Seconds)
 	}
 	writeTunings(p, results.Cases)
 }

@@ -36,7 +36,7 @@ func signalFromTheLinker(t *testing.T, name string, status int) {
 	if err := os.WriteFile(filepath.Join(folder, "ld"), []byte(linker), 0o777); err != nil {
 		t.Fatal(err)
 	}
-	command := exec.Command("gradsweep", "sweep", "iris", "--device", "opencl", "--out", t.TempDir())
+	command := exec.Command("gradsweep", "sweep", "--preset", "study", "iris", "--device", "opencl", "--out", t.TempDir())
 	command.Env = append(os.Environ(), "POCL_CACHE_DIR="+t.TempDir(), "PATH="+folder+":"+os.Getenv("PATH"))
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output, _ := command.CombinedOutput()

@@ -109,7 +109,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			dir := standIns(t)
-			runIn(t, dir, shrunk("sweep tasks --out study")...) // a page may report on it
+			runIn(t, dir, shrunk("sweep tasks --preset study --out study")...) // a page may report on it
 			for _, line := range lines {
 				runIn(t, dir, shrunk(line)...)
 			}
@@ -157,9 +157,9 @@ func outputNames(t *testing.T) map[string]bool {
 	documents, _ := json.Marshal([]any{host.Verification{Runs: []host.RunCheck{{Difference: "some"}}}, bench.Results{}})
 	addWords(documents)
 	for _, line := range []string{
-		"sweep iris wine --algorithm backprop,rprop --batch online,8,full --rates 0.1 --curves all --out classes",
+		"sweep iris wine --preset study --algorithm backprop,rprop --batch online,8,full --rates 0.1 --curves all --out classes",
 		"sweep iris --preset scaling --target 0.5 --out scaling",
-		"sweep houses.csv --regress price --algorithm backprop,rprop --batch online,8,full --rates 0.01 --curves all --out numbers",
+		"sweep houses.csv --preset study --regress price --algorithm backprop,rprop --batch online,8,full --rates 0.01 --curves all --out numbers",
 		"report classes --tidy classes/tidy.csv", "report numbers --tidy numbers/tidy.csv",
 		"train iris --model iris.safetensors", "train houses.csv --regress price --missing none --model houses.safetensors",
 		"fit mydata.csv --test unseen.csv --model my.safetensors",

@@ -98,7 +98,7 @@ func TestThePrintedTrainCommandTakesAwkwardNames(t *testing.T) {
 	if err := os.WriteFile(file, []byte("x,\"size, cm\",\"the\tclass\"\n"+strings.Repeat("1.5,1,a\n2.5,2,b\n", 10)), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	sweep := startProcess(t, "gradsweep", "sweep", file, "--class", "the\tclass", "--ignore", "size, cm", "--trials", "1", "--epochs", "2", "--out", "out").wantExit(0, "")
+	sweep := startProcess(t, "gradsweep", "sweep", "--preset", "study", file, "--class", "the\tclass", "--ignore", "size, cm", "--trials", "1", "--epochs", "2", "--out", "out").wantExit(0, "")
 	_, flags, _ := strings.Cut(sweep.stdout.String(), "gradsweep train ")
 	flags, _, _ = strings.Cut(flags, "\n")
 	startProcess(t, "sh", "-c", "gradsweep train "+flags).wantExit(0, "size, cm")

@@ -44,7 +44,7 @@ func startProcess(t testing.TB, words ...string) *process {
 }
 
 func sweepWords(dir, flags string) []string {
-	return append([]string{"gradsweep", "sweep", "--json", "--out", dir}, strings.Fields(flags)...)
+	return append([]string{"gradsweep", "sweep", "--preset", "study", "--json", "--out", dir}, strings.Fields(flags)...)
 }
 
 // inShell runs the words after a shell command that sets a limit.

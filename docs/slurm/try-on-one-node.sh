@@ -10,7 +10,7 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 port=${PORT:-16817}
-grid=(letter --batch "online,full" --rates "0.1,0.01" --trials 2 --epochs 600 --device cpu --save-every 1s)
+grid=(letter --preset study --batch "online,full" --rates "0.1,0.01" --trials 2 --epochs 600 --device cpu --save-every 1s)
 
 fail() {
 	echo "$0: $*" >&2

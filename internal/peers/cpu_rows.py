@@ -71,7 +71,8 @@ def cpu_seconds(build: Build, *words: object) -> float:
 
 def sweep_seconds(build: Build, row: Row, epochs: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        return cpu_seconds(build, "sweep", row.data, "--out", folder, "--hidden", row.network[1], "--batch", row.batch,
+        return cpu_seconds(build, "sweep", row.data, "--preset", "study", "--out", folder,
+                           "--hidden", row.network[1], "--batch", row.batch,
                            "--trials", RUNS // 4, "--epochs", epochs)  # a trial has four rates
 
 

@@ -19,7 +19,7 @@ import (
 type Results struct {
 	Peaks []Peak `json:"peaks"`
 	Cases []Case `json:"cases"`
-	// Sweeps times the default sweep of letter, from start to report, if there is a GPU.
+	// Sweeps times the study of letter, from start to report, if there is a GPU.
 	Sweeps []Sweep `json:"sweeps"`
 }
 

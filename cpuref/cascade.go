@@ -166,7 +166,8 @@ func (c *cascade) sumOverRows(ctx context.Context, total, a matrix, b func(block
 }
 
 // Score works the answers out again only if the epoch changed the outputs.
-func (c *cascade) Score(ctx context.Context, rows mlp.Span, points []int32, counts *mlp.Counts) (score int32, _ error) {
+func (c *cascade) Score(ctx context.Context, scored mlp.Selection, points []int32, counts *mlp.Counts) (score int32, _ error) {
+	rows := scored.Span // a cascade takes no sample
 	for block := range blocks(rows) {
 		if err := ctx.Err(); err != nil {
 			return 0, err

@@ -15,7 +15,7 @@ type learner interface {
 	// After an error the weights are void.
 	Train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error
 	// Score sums the points, by class, of the rows that are classified rightly.
-	Score(ctx context.Context, rows mlp.Span, points []int32, counts *mlp.Counts) (int32, error)
+	Score(ctx context.Context, rows mlp.Selection, points []int32, counts *mlp.Counts) (int32, error)
 	// TakeLosses returns what Train or Score has summed since the last call. They sum only what the run records.
 	TakeLosses() mlp.LossSum
 	// Export writes the weights and the memory, and sets Stopped if the algorithm is done.

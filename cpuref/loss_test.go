@@ -122,7 +122,7 @@ func TestCurvesChangeNothingElseInAnyAlgorithm(t *testing.T) {
 		with := checkVectorEqualsPlain(t, job)
 		mlptest.Same(t, []*mlp.Job{with}, inPieces(t, job))
 		for epoch := 1; epoch <= with.Epoch(); epoch++ {
-			if with.TrainLoss[epoch] <= 0 || with.HoldoutLoss[epoch] <= 0 || int(with.TrainRight[epoch]) > with.EpochRows(epoch) {
+			if with.TrainLoss[epoch] <= 0 || with.HoldoutLoss[epoch] <= 0 || int(with.TrainRight[epoch]) > with.RowsPresented(epoch, with.Trial.Parts) {
 				t.Fatalf("%v: epoch %d has the losses %d and %d, with %d right", s, epoch, with.TrainLoss[epoch], with.HoldoutLoss[epoch], with.TrainRight[epoch])
 			}
 		}

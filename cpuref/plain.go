@@ -182,12 +182,12 @@ func (p *plain) step(rate float32, rows int, counts *mlp.Counts) {
 	counts.Updates++
 }
 
-func (p *plain) Score(ctx context.Context, rows mlp.Span, points []int32, counts *mlp.Counts) (score int32, _ error) {
-	for position := rows.From; position < rows.To; position++ {
+func (p *plain) Score(ctx context.Context, rows mlp.Selection, points []int32, counts *mlp.Counts) (score int32, _ error) {
+	for i := range rows.Len() {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		label := p.Trial.Pattern(position, p.values[0])
+		label := p.Trial.Pattern(rows.At(i), p.values[0])
 		counts.ScoringCrossings += int64(p.forward())
 		if p.isRight(label) {
 			score += points[label]

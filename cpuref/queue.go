@@ -23,7 +23,7 @@ type kind struct {
 // shape is what such jobs have in common.
 type shape struct {
 	network, activation, loss, classWeight string
-	rows                                   int
+	timeline                               mlp.Timeline
 }
 
 func newQueue(set *simd.Set, jobs []*mlp.Job) *queue {
@@ -31,7 +31,7 @@ func newQueue(set *simd.Set, jobs []*mlp.Job) *queue {
 	for _, job := range jobs {
 		k := &kind{perCore: 1}
 		if perCore := runsPerCore(set, job.Run); perCore > 1 && !job.Alone {
-			s := shape{job.Network().String(), job.Activation, job.Loss, job.ClassWeight, job.Trial.Parts.Train}
+			s := shape{job.Network().String(), job.Activation, job.Loss, job.ClassWeight, job.Timeline()}
 			if kinds[s] == nil {
 				kinds[s] = &kind{perCore: perCore}
 			}

@@ -105,7 +105,7 @@ func TestCancellingIsNoticedWithinABlock(t *testing.T) {
 			job := mlptest.Job(trial, nil, batch, 0.1, 1)
 			job.Begin()
 			order := make([]int32, trial.Parts.Train)
-			job.Positions(1, order)
+			job.Positions(job.Timeline().Lesson(1), order)
 			var counts mlp.Counts
 			err := newLearner(cpu.(trainer).set, job.Run, &job.State).Train(&impatient{t.Context(), 2}, order, 0.1, &counts)
 			if !errors.Is(err, context.Canceled) || counts.Presentations > 2*mlp.Block {
@@ -184,7 +184,7 @@ func (s *scripted) Train(context.Context, []int32, float32, *mlp.Counts) error {
 	return nil
 }
 
-func (s *scripted) Score(context.Context, mlp.Span, []int32, *mlp.Counts) (int32, error) {
+func (s *scripted) Score(context.Context, mlp.Selection, []int32, *mlp.Counts) (int32, error) {
 	return s.scores[s.epoch], nil
 }
 

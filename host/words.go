@@ -56,6 +56,12 @@ const (
 	Balanced   = api.Balanced
 )
 
+// The values of a grid's TieBreak. ByLoss is also a Metric.
+const (
+	FirstEpoch = api.FirstEpoch
+	ByLoss     = api.ByLoss
+)
+
 // The values of a grid's Scale.
 const (
 	ScaleStandard     = api.ScaleStandard

@@ -16,6 +16,8 @@ type Grid struct {
 	AutoRates bool
 	// LowTarget has the pilot of such a search, if there is no target, set one that large batches can reach too.
 	LowTarget bool
+	// WithinEpochs sets the field of that name in every [Setting], so that a search can measure in updates.
+	WithinEpochs bool
 	// Activations, of the hidden units, are "sigmoid", "tanh" and "relu".
 	Activations []string `flag:"activation"`
 	// Losses are "squared", with sigmoid outputs, and "cross-entropy", with softmax.
@@ -35,6 +37,8 @@ type Grid struct {
 	ClassWeight string `flag:"class-weight"`
 	// Metric is "accuracy", "balanced" or "loss". With "loss" the best epoch and the patience go by hold-out loss, and all else by accuracy.
 	Metric string `flag:"metric"`
+	// TieBreak chooses among epochs of equal hold-out score: [ByLoss] takes that of least hold-out loss, and [FirstEpoch], or none, the first.
+	TieBreak string `flag:"tie-break"`
 	// InitRange bounds the initial weights. 0 means 1/sqrt(fan-in).
 	InitRange float64 `flag:"init-range"`
 	// Epochs is the length of every run. 0 means 1,000 for rates from 0.01 up, 5,000 from 0.001 up, and otherwise 10,000.

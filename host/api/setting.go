@@ -41,6 +41,11 @@ type Setting struct {
 	Schedule       string `json:"schedule,omitempty" empty:"constant" label:"%v schedule"`
 	ScheduleEpochs int    `json:"schedule_epochs,omitempty"`
 	Warmup         int    `json:"warmup,omitempty" label:"warmup %v"` // in epochs
+	// TieBreak is [ByLoss] if, among epochs of equal hold-out score, the best is that of least hold-out loss. Empty, it is the first.
+	TieBreak string `json:"tie_break,omitempty" empty:"first" column:"omitempty"`
+	// WithinEpochs scores the run after numbers of updates that grow by about a tenth, as well as after every epoch,
+	// on a sample of the hold-out rows and on no test rows. It changes no weight. A search sets it, and it has no parameter.
+	WithinEpochs bool `json:"within_epochs,omitempty" column:"omitempty"`
 }
 
 // String names the setting in messages, by its network, its batch size and the fields that have a label tag.

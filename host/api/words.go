@@ -46,6 +46,9 @@ const (
 	ByLoss     = "loss" // the best epoch is that of the least hold-out loss
 )
 
+// FirstEpoch and ByLoss are the values of a grid's TieBreak. A Setting holds FirstEpoch as the empty word.
+const FirstEpoch = "first"
+
 // The values of a grid's Scale, which docs/data.md describes.
 const (
 	ScaleStandard     = "standard"

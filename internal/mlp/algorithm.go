@@ -43,7 +43,7 @@ func (s Setting) algorithm() Algorithm {
 	return Algorithm{}
 }
 
-// CheckAlgorithm fails if the setting names an algorithm or a schedule that this
+// CheckAlgorithm fails if the setting names an algorithm, a schedule or a tie-break that this
 // release does not know. A trainer calls it before it trains a run.
 func (s Setting) CheckAlgorithm() error {
 	switch {
@@ -51,6 +51,8 @@ func (s Setting) CheckAlgorithm() error {
 		return fmt.Errorf("this release of gradsweep has no algorithm %q: use the release that stored the run, or a later one", s.Algorithm)
 	case s.Schedule != "" && s.Schedule != api.Cosine && s.Schedule != api.Linear:
 		return fmt.Errorf("this release of gradsweep has no schedule %q: use the release that stored the run, or a later one", s.Schedule)
+	case s.TieBreak != "" && s.TieBreak != api.ByLoss:
+		return fmt.Errorf("this release of gradsweep has no tie-break %q: use the release that stored the run, or a later one", s.TieBreak)
 	}
 	return nil
 }

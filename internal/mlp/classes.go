@@ -44,9 +44,17 @@ func (r Run) FullScores() (holdout, test int32) {
 	if r.Regression() {
 		return fullScore, fullScore
 	}
-	weights, parts := r.ClassWeights(), r.Trial.Parts
+	parts := r.Trial.Parts
+	holdoutRows, testRows := r.ScoredRows(parts)
+	if r.CountsRows() {
+		return int32(holdoutRows), int32(testRows)
+	}
+	weights := r.ClassWeights()
 	for class, rows := range r.Trial.classCounts(parts.HoldoutSpan()) {
 		holdout += int32(rows) * weights[class].Holdout
+	}
+	if testRows == 0 {
+		return holdout, 0
 	}
 	for class, rows := range r.Trial.classCounts(parts.TestSpan()) {
 		test += int32(rows) * weights[class].Test

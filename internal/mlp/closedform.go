@@ -6,42 +6,45 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 )
 
-// ClosedForm is what the setting must count in so many epochs, or, if bound
+// ClosedForm is what the setting must count up to a point of its Timeline, or, if bound
 // is true, the most that it can. It serves to check and to predict: no trainer
 // takes its counts from here. A cascade's net is its inputs and its classes.
-func (s Setting) ClosedForm(net Network, parts Parts, epochs int) (counts Counts, bound bool) {
+func (s Setting) ClosedForm(net Network, parts Parts, point int) (counts Counts, bound bool) {
 	switch s.Algorithm {
 	case api.Cascade:
-		return s.cascadeBound(net, parts, epochs), true
+		return s.cascadeBound(net, parts, point), true
 	case api.Growing:
-		return s.growingForm(net, parts, epochs), false
+		return s.growingForm(net, parts, point), false
 	}
-	n, e := int64(parts.Train), int64(epochs)
-	c := backpropagationForm(net, parts, e, n*e)
-	c.Presentations, c.Updates = n*e, e*int64(CeilDiv(parts.Train, s.Batch))
+	timeline := s.Timeline(parts)
+	presentations, updates := timeline.Presentations(point), timeline.Updates(point)
+	c := s.backpropagationForm(net, parts, int64(point), presentations)
+	c.Epochs, c.Presentations, c.Updates = updates/timeline.EpochUpdates(), presentations, updates
 	if !s.Online() { // on-line, the gradient's multiply-add is the step
 		c.MultiplyAdds += int64(net.Weights()) * c.Updates
 	}
 	return c, false
 }
 
-// backpropagationForm counts so many passes forward and back, and the scoring of so many epochs.
-func backpropagationForm(net Network, parts Parts, epochs, passes int64) Counts {
+// backpropagationForm counts so many passes forward and back, and the scoring up to a point.
+func (s Setting) backpropagationForm(net Network, parts Parts, point, passes int64) Counts {
 	w := int64(net.Weights())
 	var carryError int64
 	for _, l := range net.Layers()[1:] {
 		carryError += int64(l.In) * int64(l.Out)
 	}
 	return Counts{
-		Epochs:           epochs,
 		Crossings:        2 * w * passes,
 		Operations:       2 * w * passes,
 		MultiplyAdds:     (2*w + carryError) * passes,
-		ScoringCrossings: w * scoredRows(parts) * (epochs + 1),
+		ScoringCrossings: w * s.allScoredRows(parts) * (point + 1),
 	}
 }
 
-func scoredRows(parts Parts) int64 { return int64(parts.HoldoutSpan().Len() + parts.Test) }
+func (s Setting) allScoredRows(parts Parts) int64 {
+	holdout, test := s.ScoredRows(parts)
+	return int64(holdout + test)
+}
 
 // growingForm, once every stage is done, has e k w ceil(log2 w) n(n+1)/2 global operations.
 func (s Setting) growingForm(net Network, parts Parts, epochs int) Counts {
@@ -50,8 +53,8 @@ func (s Setting) growingForm(net Network, parts Parts, epochs int) Counts {
 	presentations := e*stages*(stages+1)/2 + begun*(stages+1)
 	passes := int64(s.Passes) * presentations
 
-	c, w := backpropagationForm(net, parts, done, passes), net.Weights()
-	c.Presentations, c.Updates = presentations, passes
+	c, w := s.backpropagationForm(net, parts, done, passes), net.Weights()
+	c.Epochs, c.Presentations, c.Updates = done, presentations, passes
 	c.Global(passes * int64(w) * int64(bits.Len(uint(w-1))))
 	return c
 }
@@ -69,6 +72,6 @@ func (s Setting) cascadeBound(net Network, parts Parts, epochs int) Counts {
 		Crossings:        crossings,
 		Operations:       crossings,
 		MultiplyAdds:     crossings + e*fanIn*max(classes, pool),
-		ScoringCrossings: scoredRows(parts) * fanIn * (classes*(e+1) + hidden),
+		ScoringCrossings: s.allScoredRows(parts) * fanIn * (classes*(e+1) + hidden),
 	}
 }

@@ -11,7 +11,7 @@ func Work(c Counts) int64 {
 	return 1 + (c.MultiplyAdds+c.ScoringCrossings)/multiplyAddsInOne + c.GlobalOperations + perPattern*c.Presentations + perUpdate*c.Updates
 }
 
-// Ledger holds the counts of every epoch, run-length coded. Epoch 0 is the
+// Ledger holds the counts of every scoring point, run-length coded. Point 0 is the
 // scoring of the untrained network.
 type Ledger []Stretch
 

@@ -7,13 +7,14 @@ func (s Setting) GrowingEpochs(trainRows int) int {
 	return s.StageEpochs * min(trainRows, s.MaxPatterns)
 }
 
-// EpochRows is how many of the training rows, from the first, an epoch presents. Epochs count from 1.
-func (r Run) EpochRows(epoch int) int { return r.RowsPresented(epoch, r.Trial.Parts) }
-
-// RowsPresented is EpochRows for a trial with these parts.
-func (s Setting) RowsPresented(epoch int, parts Parts) int {
+// Lesson is the training that leads to a scoring point. A growing training set presents only its first rows.
+func (s Setting) Lesson(point int, parts Parts) Lesson {
+	lesson := s.Timeline(parts).Lesson(point)
 	if s.Algorithm == api.Growing {
-		return CeilDiv(epoch, s.StageEpochs)
+		lesson.To = CeilDiv(point, s.StageEpochs)
 	}
-	return parts.Train
+	return lesson
 }
+
+// RowsPresented is how many training rows are presented between a scoring point and the one before.
+func (s Setting) RowsPresented(point int, parts Parts) int { return s.Lesson(point, parts).Len() }

@@ -24,7 +24,9 @@ const (
 func FixedLoss(loss, classWeight float32) int64 { return int64(loss * (classWeight * LossScale)) }
 
 // ScoresLosses reports whether the run records its hold-out and test loss.
-func (r Run) ScoresLosses() bool { return r.AllCurves || r.Metric == api.ByLoss || r.Regression() }
+func (r Run) ScoresLosses() bool {
+	return r.AllCurves || r.Metric == api.ByLoss || r.TieBreak == api.ByLoss || r.Regression()
+}
 
 // LossSum is the fixed-point loss of some rows and their score, which for training rows is the number classified rightly.
 type LossSum struct {
@@ -35,7 +37,7 @@ type LossSum struct {
 // Add adds other rows' sums.
 func (s *LossSum) Add(other LossSum) { s.Loss, s.Right = s.Loss+other.Loss, s.Right+other.Right }
 
-// LossCurves are the curves that a run records only on request. Each is empty, or has a value for every epoch from 0.
+// LossCurves are the curves that a run records only on request. Each is empty, or has a value for every scoring point from 0.
 type LossCurves struct {
 	// HoldoutLoss and TestLoss are sums of FixedLoss. They are recorded if the run ScoresLosses.
 	HoldoutLoss, TestLoss []int64
@@ -50,11 +52,12 @@ type LossCurves struct {
 // HasAllCurves reports whether these are the curves of a run with AllCurves.
 func (c *LossCurves) HasAllCurves() bool { return len(c.TrainLoss) > 0 }
 
-// RecordEpoch appends an epoch to the job's counts, and to the curves that its run asks for.
+// RecordEpoch appends a scoring point to the job's counts, and to the curves that its run asks for.
 func (j *Job) RecordEpoch(training, holdout, test LossSum, counts Counts) {
 	if j.Regression() {
-		holdout.Right, test.Right = r2Score(holdout.Loss, j.Trial.holdoutVariation), r2Score(test.Loss, j.Trial.testVariation)
-		j.HoldoutGuessLoss, j.TestGuessLoss = guessLoss(j.Trial.holdoutVariation), guessLoss(j.Trial.testVariation)
+		holdoutVariation, testVariation := j.variations()
+		holdout.Right, test.Right = r2Score(holdout.Loss, holdoutVariation), r2Score(test.Loss, testVariation)
+		j.HoldoutGuessLoss, j.TestGuessLoss = guessLoss(holdoutVariation), guessLoss(testVariation)
 	}
 	j.Record(holdout.Right, test.Right, counts)
 	if j.ScoresLosses() {

@@ -11,6 +11,7 @@ const (
 	ForWeights
 	ForOrder
 	ForRelevance
+	ForSample
 )
 
 // Stream is a random sequence that is read by index, so it has no state to save or share.

@@ -26,7 +26,7 @@ func (t *Trial) Labels() []int32 {
 
 // StandardiseTargets gives a regression's targets a mean of 0 and a standard deviation of 1 over the trial's training rows.
 func (t *Trial) StandardiseTargets() {
-	if t.TargetMean, t.TargetSpread = MeanAndSpread(t.targetsOf(Span{0, t.Parts.Train})); t.TargetSpread == 0 {
+	if t.TargetMean, t.TargetSpread = MeanAndSpread(t.targetsOf(Selection{Span: Span{0, t.Parts.Train}})); t.TargetSpread == 0 {
 		t.TargetSpread = 1
 	}
 	t.targetLabels = make([]int32, len(t.Data.Targets))
@@ -34,20 +34,29 @@ func (t *Trial) StandardiseTargets() {
 		standard := (float64(target) - t.TargetMean) / t.TargetSpread
 		t.targetLabels[row] = LabelOfTarget(float32(min(max(standard, -math.MaxFloat32), math.MaxFloat32)))
 	}
-	t.holdoutVariation, t.testVariation = t.variation(t.Parts.HoldoutSpan()), t.variation(t.Parts.TestSpan())
+	t.holdoutVariation, t.testVariation = t.variation(Selection{Span: t.Parts.HoldoutSpan()}), t.variation(Selection{Span: t.Parts.TestSpan()})
 }
 
-func (t *Trial) targetsOf(rows Span) []float32 {
+// variations gives the variation of the hold-out rows and of the test rows that the run scores.
+func (r Run) variations() (holdout, test float64) {
+	if !r.ScoresWithinEpochs() {
+		return r.Trial.holdoutVariation, r.Trial.testVariation
+	}
+	sample, _ := r.Scored()
+	return r.Trial.variation(sample), 0
+}
+
+func (t *Trial) targetsOf(rows Selection) []float32 {
 	targets := make([]float32, rows.Len())
-	for i, row := range t.Rows[rows.From:rows.To] {
-		targets[i] = t.Data.Targets[row]
+	for i := range targets {
+		targets[i] = t.Data.Targets[t.Rows[rows.At(i)]]
 	}
 	return targets
 }
 
 // variation sums the squared distances of some rows' standardised targets from their mean.
 // Rows whose targets are all equal take the training rows' variance, which is 1.
-func (t *Trial) variation(rows Span) float64 {
+func (t *Trial) variation(rows Selection) float64 {
 	if _, spread := MeanAndSpread(t.targetsOf(rows)); spread > 0 {
 		return float64(rows.Len()) * (spread / t.TargetSpread) * (spread / t.TargetSpread)
 	}

@@ -3,6 +3,7 @@ package mlp
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Run is one setting on one trial.
@@ -34,16 +35,25 @@ func (r Run) Shuffled() bool { return r.Batch < r.Trial.Parts.Train && !r.Trial.
 // OrderStream is the stream that shuffles the run's epochs.
 func (r Run) OrderStream() Stream { return NewStream(r.Trial.Seed, r.Trial.Index, ForOrder) }
 
-// Positions fills order with the positions of the training rows, as an epoch presents them.
-func (r Run) Positions(epoch int, order []int32) {
+// Positions returns the positions of the training rows, as a lesson presents them. It reuses room if that is large enough.
+func (r Run) Positions(l Lesson, room []int32) []int32 {
+	order := slices.Grow(room[:0], l.Len())[:l.Len()]
 	if !r.Shuffled() {
 		for i := range order {
-			order[i] = int32(i)
+			order[i] = int32(l.From + i)
 		}
-		return
+		return order
 	}
-	permutation := NewOrder(r.OrderStream(), epoch, len(order))
-	permutation.fill(order)
+	if l.From == 0 && l.EndsEpoch {
+		permutation := NewOrder(r.OrderStream(), l.Epoch, len(order))
+		permutation.fill(order)
+		return order
+	}
+	permutation := NewOrder(r.OrderStream(), l.Epoch, r.Trial.Parts.Train)
+	for i := range order {
+		order[i] = int32(permutation.At(l.From + i))
+	}
+	return order
 }
 
 // InitialWeights draws the untrained network. Rate and batch size play no
@@ -64,8 +74,24 @@ func (r Run) InitialWeights() []float32 {
 	return weights
 }
 
-// ClosedForm is what the run must count in so many epochs.
-func (r Run) ClosedForm(epochs int) Counts {
-	counts, _ := r.Setting.ClosedForm(r.Network(), r.Trial.Parts, epochs)
+// ClosedForm is what the run must count up to a scoring point.
+func (r Run) ClosedForm(point int) Counts {
+	counts, _ := r.Setting.ClosedForm(r.Network(), r.Trial.Parts, point)
 	return counts
+}
+
+// Effort is the work up to a scoring point, in epochs of the run that are scored once. For runs that
+// are scored only then it is the point itself. Schedulers take time to be in proportion to it.
+func (r Run) Effort(point int) float64 {
+	if point <= 0 || !r.ScoresWithinEpochs() {
+		return float64(max(0, point))
+	}
+	return float64(Work(r.ClosedForm(point))-Work(r.ClosedForm(0))) / r.EpochWork()
+}
+
+// EpochWork is the Work of an epoch of a layered network that is scored once.
+func (r Run) EpochWork() float64 {
+	const lateEpoch = 2 * updatesForEachOfGap // it has no point but its end
+	point := r.Timeline().PointAfterEpochs(lateEpoch)
+	return float64(Work(r.ClosedForm(point)) - Work(r.ClosedForm(point-1)))
 }

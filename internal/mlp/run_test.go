@@ -46,7 +46,8 @@ func TestInitialWeightsFollowTheTrialAlone(t *testing.T) {
 func TestOnlyFullBatchKeepsItsOrder(t *testing.T) {
 	positions := func(batch, epoch int) []int32 {
 		order := make([]int32, 30)
-		smallRun(batch).Positions(epoch, order)
+		run := smallRun(batch)
+		run.Positions(run.Timeline().Lesson(epoch), order)
 		return order
 	}
 	if full := positions(30, 2); !slices.Equal(full, slices.Sorted(slices.Values(positions(1, 2)))) {

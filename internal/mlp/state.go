@@ -2,7 +2,7 @@ package mlp
 
 import "slices"
 
-// State is a run at the end of an epoch. Any trainer can take it over.
+// State is a run at a scoring point of its Timeline: for most runs, the end of an epoch. Any trainer can take it over.
 // The zero State is a run that has not begun.
 type State struct {
 	Weights []float32
@@ -11,12 +11,12 @@ type State struct {
 	Memory []float32
 	// HiddenUnits is how many units a cascade has frozen in. It is 0 for a layered network.
 	HiddenUnits int
-	// BestEpoch is the first epoch, from 1, with the highest hold-out score, or under ByLoss the
-	// least hold-out loss; with no hold-out rows, the last. It is never the epoch at which the run
+	// BestEpoch is the point, from 1, with the highest hold-out score, or under ByLoss the least hold-out loss;
+	// with no hold-out rows, the last. The setting's TieBreak decides among equals. It is never the point at which the run
 	// diverged, so it is 0 for a run that diverged at once.
 	BestEpoch   int
 	BestWeights []float32
-	// Holdout and Test are the scores after each epoch, from the untrained network on.
+	// Holdout and Test are the scores at each point, from the untrained network on. Test is all zeros if no test rows are scored.
 	Holdout, Test []int32
 	LossCurves
 	Ledger Ledger
@@ -28,7 +28,8 @@ type State struct {
 	Inexact bool
 }
 
-// Epoch is the last epoch recorded: 0 once the untrained network is scored, and -1 before.
+// Epoch is the last scoring point recorded: 0 once the untrained network is scored, and -1 before.
+// It is a number of epochs only if the run is not scored within epochs.
 func (s *State) Epoch() int { return len(s.Holdout) - 1 }
 
 // Record appends an epoch's scores and counts.

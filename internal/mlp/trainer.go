@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Job is a run on its way to an epoch.
+// Job is a run on its way to the scoring point Until.
 type Job struct {
 	Run
 	State
@@ -33,9 +33,9 @@ func (j *Job) Begin() {
 
 // Observer hears how jobs get on. Calls for different jobs may come at the same time.
 type Observer interface {
-	// Advanced says that a job has trained for some more epochs. Its state may be
+	// Advanced says that a job has passed some more scoring points. Its state may be
 	// read during the call; a device brings it up to date only now and then.
-	Advanced(job *Job, epochs int)
+	Advanced(job *Job, points int)
 	// Finished hands a finished job back. An error stops the training.
 	Finished(job *Job) error
 }
@@ -52,7 +52,7 @@ func (Unobserved) Finished(*Job) error { return nil }
 // Trainer advances runs. All trainers give the same bits and the same counts.
 type Trainer interface {
 	// Advance trains each job until it is finished, starting them in the order
-	// given. Whatever it returns, every job's state is that of the end of an
-	// epoch, or of a run not begun.
+	// given. Whatever it returns, every job's state is that of a scoring
+	// point, or of a run not begun.
 	Advance(ctx context.Context, jobs []*Job, observer Observer) error
 }

@@ -42,7 +42,7 @@ func GridOf(s mlp.Setting) api.Grid {
 			p.setValues(&g, p.values(&g)[0])
 		}
 	}
-	g.Epochs = s.ScheduleEpochs
+	g.Epochs, g.WithinEpochs = s.ScheduleEpochs, s.WithinEpochs
 	return g
 }
 
@@ -133,6 +133,10 @@ func resolved(g api.Grid, s mlp.Setting, trainRows int) mlp.Setting {
 	if s.Schedule == api.Constant {
 		s.Schedule = ""
 	}
+	if s.TieBreak == api.FirstEpoch {
+		s.TieBreak = ""
+	}
+	s.WithinEpochs = g.WithinEpochs && !s.CPUOnly()
 	if s.Schedule != "" {
 		s.ScheduleEpochs = Epochs(g, s, trainRows)
 	}

@@ -185,6 +185,10 @@ func Text(g api.Grid, flag string) string {
 // that the table marks changesKind, and the little that the others decide: momentum picks a rule, for one.
 func Kind(r mlp.Run) string {
 	kind := fmt.Sprintln(r.Network(), r.Trial.Parts, r.Rule(), r.Online(), r.ScoresLosses(), r.AllCurves)
+	if r.ScoresWithinEpochs() {
+		kind += fmt.Sprintln(r.ScoredRows(r.Trial.Parts))
+		kind += fmt.Sprintln(r.Timeline())
+	}
 	for _, p := range table {
 		if p.effect == changesKind {
 			kind += fmt.Sprintln(p.settingField(&r.Setting))

@@ -84,6 +84,9 @@ var table = []*parameter{
 	row(oneOf(api.Accuracy, api.Balanced, api.ByLoss), changesNumbers, api.Parameter{
 		Flag: "metric", Default: api.Accuracy, Help: "score by `accuracy`, or balanced for the mean over classes; loss picks the best epoch by hold-out loss",
 	}),
+	row(optional(oneOf(api.FirstEpoch, api.ByLoss)), changesNumbers, api.Parameter{
+		Flag: "tie-break", Default: api.FirstEpoch, Help: "of epochs with equal hold-out scores, the best is that of least hold-out `loss`, or the first",
+	}),
 	row(optional(oneOf(mlp.ScoreCurves, mlp.AllCurves)), notInSetting, api.Parameter{
 		Flag: "curves", DefaultRule: mlp.ScoreCurves, SweepOnly: true, Help: "record each epoch's `scores`, or all to add the losses and the training accuracy",
 	}),

@@ -42,15 +42,29 @@ func (f *Folder) writeTables(ctx context.Context, studies []*study.Study) error 
 func (f *Folder) writeTable(ctx context.Context, file string, m metric.Metric, header []study.Column, rows int, row func(int) []study.Column) error {
 	return f.write(ctx, file, func(w io.Writer) error {
 		out := csv.NewWriter(w)
-		out.Write(names(header)) // the writer keeps its first error
+		inUse := columnsInUse(header, rows, row)
+		out.Write(names(inUse(header))) // the writer keeps its first error
 		for i := range rows {
-			if err := out.Write(csvCells(row(i), m)); err != nil {
+			if err := out.Write(csvCells(inUse(row(i)), m)); err != nil {
 				return err
 			}
 		}
 		out.Flush()
 		return out.Error()
 	})
+}
+
+// columnsInUse returns a function that drops from a row the columns that are unused in all the rows.
+func columnsInUse(header []study.Column, rows int, row func(int) []study.Column) func([]study.Column) []study.Column {
+	used := map[string]bool{}
+	for i := 0; i < rows && slices.ContainsFunc(header, func(c study.Column) bool { return c.Unused && !used[c.Name] }); i++ {
+		for _, c := range row(i) {
+			used[c.Name] = used[c.Name] || !c.Unused
+		}
+	}
+	return func(columns []study.Column) []study.Column {
+		return filter(columns, func(c study.Column) bool { return !c.Unused || used[c.Name] })
+	}
 }
 
 func names(columns []study.Column) []string {

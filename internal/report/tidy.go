@@ -20,7 +20,9 @@ import (
 // Tidy writes one CSV table with a row for each run and epoch. It asks for one data set's runs at a time.
 func Tidy(w io.Writer, studies []*study.Study, runsOf func(dataset string) ([]*store.Run, error)) error {
 	out, m := bufio.NewWriter(w), study.MetricOf(studies) // the writer keeps its first error
-	out.Write(lineStart(names(runColumns("", &store.Run{}))))
+	header, results := runColumns("", &store.Run{}), slices.Concat(mapped(studies, func(s *study.Study) []*study.Result { return s.Results })...)
+	inUse := columnsInUse(header, len(results), func(i int) []study.Column { return study.Columns(mlp.Setting(results[i].Setting)) })
+	out.Write(lineStart(names(inUse(header))))
 	fmt.Fprintf(out, "epoch,presentations,updates,operations,train_%s,holdout_%[1]s,test_%[1]s,train_loss,holdout_loss,test_loss\n", m.Key())
 	for _, s := range studies {
 		runs, err := runsOf(s.Dataset.Name)
@@ -29,7 +31,7 @@ func Tidy(w io.Writer, studies []*study.Study, runsOf func(dataset string) ([]*s
 		}
 		scorer := study.NewScorer(runs, s.Dataset.Parts)
 		for _, run := range runs {
-			start := lineStart(csvCells(runColumns(s.Dataset.Name, run), m))
+			start := lineStart(csvCells(inUse(runColumns(s.Dataset.Name, run)), m))
 			if err := writeEpochs(out, start, run.State.Ledger, scorer.Curves(run), m); err != nil {
 				return err
 			}

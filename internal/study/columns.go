@@ -20,6 +20,8 @@ type Column struct {
 	Name  string
 	Value any  // nil for null
 	Score bool // the value is a float64 of the study's metric
+	// Unused marks the zero value of a field that a table leaves out unless some row sets it.
+	Unused bool
 }
 
 // Columns lists a setting's fields.
@@ -31,7 +33,7 @@ func RowColumns(row any, m metric.Metric) (columns []Column) {
 	for _, field := range fieldsOf(value.Type(), m) {
 		column := Column{Name: field.name, Score: field.score}
 		if v := reflect.Indirect(value.FieldByIndex(field.Index)); v.IsValid() {
-			column.Value = v.Interface()
+			column.Value, column.Unused = v.Interface(), v.IsZero() && field.Tag.Get("column") == "omitempty"
 		}
 		if column.Value == "" {
 			column.Value = field.Tag.Get("empty")

@@ -240,7 +240,7 @@ func columnNames(row any) []string {
 }
 
 func TestColumnsAreTheJSONNames(t *testing.T) {
-	encoded, _ := json.Marshal(api.Summary{Setting: api.Setting{Schedule: api.Cosine, ScheduleEpochs: 1, Warmup: 1, Nesterov: true}, Short: 1}) // these are left out when 0
+	encoded, _ := json.Marshal(api.Summary{Setting: api.Setting{Schedule: api.Cosine, ScheduleEpochs: 1, Warmup: 1, Nesterov: true, TieBreak: api.ByLoss, WithinEpochs: true}, Short: 1}) // these are left out when 0
 	var fields map[string]any
 	if err := json.Unmarshal(encoded, &fields); err != nil {
 		t.Fatal(err)

@@ -2,6 +2,7 @@ package vector
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/host/api"
@@ -19,7 +20,7 @@ type Network struct {
 	transposed []matrix
 	// classWeights is nil if they are all 1.
 	classWeights []mlp.ClassWeight
-	epochRows    []int32
+	listedRows   []int32 // room for rowsAt
 	// low and high are the trial's, filled out to whole vectors with zeros.
 	low, high []float32
 	// cores is how many it may use. Each has a workspace, which is made when it is first needed.
@@ -30,7 +31,7 @@ type Network struct {
 // NewNetwork copies the weights, which are in mlp.Network's order.
 func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 	n := &Network{
-		Run: run, routines: routines{set}, layers: run.Network().Layers(), epochRows: make([]int32, run.Trial.Parts.Train), cores: 1,
+		Run: run, routines: routines{set}, layers: run.Network().Layers(), cores: 1,
 	}
 	switch run.Activation {
 	case api.Tanh:
@@ -71,9 +72,10 @@ func (n *Network) transposeWeights() {
 	}
 }
 
-// rowsAt returns the rows of the data at an epoch's positions.
+// rowsAt returns the rows of the data at some positions. They last until the next call.
 func (n *Network) rowsAt(order []int32) []int32 {
-	rows, rowAt := n.epochRows[:len(order)], n.Trial.Rows
+	n.listedRows = slices.Grow(n.listedRows[:0], len(order))
+	rows, rowAt := n.listedRows[:len(order)], n.Trial.Rows
 	for i, position := range order {
 		rows[i] = rowAt[position]
 	}
@@ -109,11 +111,14 @@ func (n *Network) Sums(inputs []float32) []float32 {
 }
 
 // Score sums the points, by class, of the rows that are classified rightly.
-func (n *Network) Score(ctx context.Context, rows mlp.Span, points []int32, counts *mlp.Counts) (score int32, err error) {
+func (n *Network) Score(ctx context.Context, rows mlp.Selection, points []int32, counts *mlp.Counts) (score int32, err error) {
 	const piece = 8 * stripRows
-	err = n.share(ctx, mlp.CeilDiv(rows.Len(), piece), rows.Len()*len(n.weights.all), counts, func(w *workspace, i int) {
-		from := rows.From + i*piece
-		w.score(ctx, n.Trial.Rows[from:rows.To], min(piece, rows.To-from), points)
+	queue := n.Trial.Rows[rows.Span.From:rows.Span.To]
+	if rows.Sample != nil {
+		queue = n.rowsAt(rows.Sample)
+	}
+	err = n.share(ctx, mlp.CeilDiv(len(queue), piece), len(queue)*len(n.weights.all), counts, func(w *workspace, i int) {
+		w.score(ctx, queue[i*piece:], min(piece, len(queue)-i*piece), points)
 	})
 	for _, w := range n.workspaces {
 		score, w.points = score+w.points, 0

@@ -6,6 +6,8 @@ import (
 
 	cgroup "github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/pbnjay/memory"
+
+	"github.com/gradsweep/gradsweep/internal/badinput"
 )
 
 // Limit is the room that one limit leaves.
@@ -22,6 +24,15 @@ func Tightest() Limit {
 	return tightest(append(processLimits(used),
 		limit{memory.TotalMemory(), used.resident, "this machine"},
 		limit{inGroup, used.resident, "the limit of this job or container"}))
+}
+
+// Check refuses work that needs more bytes than the process may take. work begins the message, as in "training 8 runs".
+func Check(need float64, work, remedy string) error {
+	limit := Tightest()
+	if need <= float64(limit.Bytes) {
+		return nil
+	}
+	return badinput.New("%s needs about %.2f GB of memory, and %s leaves %.2f GB: %s", work, need/1e9, limit.Source, float64(limit.Bytes)/1e9, remedy)
 }
 
 // limit is unknown if its total is 0.

@@ -1,18 +1,15 @@
 package plan
 
 import (
-	"fmt"
-
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
 	"github.com/gradsweep/gradsweep/internal/transform"
 )
 
-// memory estimates the most bytes that training the plan adds to the process,
+// Memory estimates the most bytes that training the plan adds to the process,
 // if so many runs train at a time. The data itself is in memory already.
-func (p *Plan) memory(atOnce int) float64 {
+func (p *Plan) Memory(atOnce int) float64 {
 	const (
 		runOverhead = 4 << 10
 		epochBytes  = 16 // two scores, with room to grow and to be copied
@@ -45,10 +42,6 @@ func (p *Plan) memory(atOnce int) float64 {
 
 // CheckMemory refuses a plan of which so many copies need more bytes than the process may have.
 func (p *Plan) CheckMemory(copies, threads int) error {
-	need, limit := float64(copies)*p.memory(threads), memlimit.Tightest()
-	if need <= float64(limit.Bytes) {
-		return nil
-	}
 	remedy, points := "ask for fewer hidden units", len(p.Points())
 	if p.Grid.Trials > 1 {
 		remedy += " or trials"
@@ -56,8 +49,5 @@ func (p *Plan) CheckMemory(copies, threads int) error {
 	if points > 1 {
 		remedy += ", or split the sweep with --shard"
 	}
-	return badinput.New("training %s needs about %s of memory, and %s leaves %s: %s",
-		english.Count(points*p.Grid.Trials, "run"), gigabytes(need), limit.Source, gigabytes(float64(limit.Bytes)), remedy)
+	return memlimit.Check(float64(copies)*p.Memory(threads), "training "+english.Count(points*p.Grid.Trials, "run"), remedy)
 }
-
-func gigabytes(bytes float64) string { return fmt.Sprintf("%.2f GB", bytes/1e9) }

@@ -33,7 +33,7 @@ of the best. Every row is used, and the model has the same bits on every machine
 			&cli.StringFlag{Name: "out", Usage: "keep the runs in `DIR`, so that the same command resumes", TakesFile: true},
 			&cli.StringFlag{Name: "budget", Category: trainingCategory, DefaultText: "1x",
 				Usage: "the most `WORK`: operations, such as 5e11, or a multiple of the default, such as 2x"},
-			&cli.IntFlag{Name: "folds", Category: trainingCategory, DefaultText: "5", Usage: "hold out each of `K` folds in turn"},
+			&cli.IntFlag{Name: "folds", Category: trainingCategory, DefaultText: "5", Usage: "hold out each of `K` folds in turn, from 2 to 1000"},
 			&cli.Uint64Flag{Name: "seed", Category: trainingCategory, Value: 1, Usage: "`N` decides the folds, initial weights and order of rows"},
 		}),
 		Action: fit,
@@ -78,7 +78,7 @@ func fitOptions(c *cli.Context) (options host.FitOptions, err error) {
 	}
 	switch {
 	case c.IsSet("folds") && options.Folds < 2:
-		err = usageError("--folds cannot be %d: give a whole number from 2", options.Folds)
+		err = usageError("--folds cannot be %d: give a whole number from 2 to 1000", options.Folds)
 	case c.IsSet("budget"):
 		options.Budget, err = parseBudget(c.String("budget"))
 	}
@@ -121,11 +121,8 @@ func writeFitting(p *page, f *host.Fitting, path string) {
 	p.line("cost: %.3g operations, of a budget of %.3g", float64(f.Counts.Operations), float64(f.Budget))
 
 	writeQuality(p, f.Estimate)
-	const caveat = "This estimate tends to be too good, since the same rows chose the mix"
-	if f.Test == nil {
-		p.line("%s; --test FILE gives a clean one.", caveat)
-	} else {
-		p.line("%s. The test rows chose nothing.", caveat)
+	p.line("Each fold is scored by networks that never trained on it, at an epoch and in a mix that it did not choose.")
+	if f.Test != nil {
 		writeQuality(p, f.Test)
 	}
 	if !beatsConstant(cmp.Or(f.Test, f.Estimate)) {

@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,6 +49,25 @@ func TestAnAddressSpaceLimitIsExitStatus2(t *testing.T) {
 	words := sweepWords(t.TempDir(), "iris --algorithm adam --hidden 5000x5000 --batch full --rates 0.001 --trials 1 --epochs 1")
 	p := startProcess(t, inShell("ulimit -v 2000000", words)...).wantExit(2, "ask for fewer hidden units")
 	if text := p.stderr.String(); strings.Contains(text, "goroutine") || strings.Contains(text, "--shard") || !strings.Contains(text, "ulimit -v") {
+		t.Errorf("it said: %s", text)
+	}
+}
+
+func TestFitRefusesBeforeTrainingWhatMemoryCannotHold(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var table strings.Builder
+	for row := range 12 {
+		for column := range 1500 {
+			fmt.Fprintf(&table, "%.3f,", math.Sin(float64(row*row*column+row)))
+		}
+		fmt.Fprintln(&table, row%2 == 0)
+	}
+	if err := os.WriteFile("wide.csv", []byte(table.String()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	words := strings.Fields("gradsweep fit wide.csv --folds 12 --budget 2e10 --model m")
+	p := startProcess(t, inShell("ulimit -d 358400", words)...).wantExit(2, "give fewer --folds or a smaller --budget")
+	if text := p.stderr.String(); strings.Contains(text, "on each fold") || !strings.Contains(text, "ulimit -d") {
 		t.Errorf("it said: %s", text)
 	}
 }

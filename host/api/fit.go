@@ -19,8 +19,8 @@ type FitSummary struct {
 	Counts Counts `json:"counts"`
 	Budget int64  `json:"budget"`
 	Reused int    `json:"reused"`
-	// Estimate predicts each row with the networks that never trained on it. It tends to be too good, since the same rows
-	// chose the epochs and the mix. Test is of the rows of a test file, which chose nothing, and is nil if there are none.
+	// Estimate predicts each row with the networks that never trained on it. The rows of a fold choose neither the epoch nor the mix
+	// that scores them. Test is of the rows of a test file, which chose nothing, and is nil if there are none.
 	Estimate *Quality `json:"estimate"`
 	Test     *Quality `json:"test"`
 }

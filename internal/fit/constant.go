@@ -7,28 +7,45 @@ import (
 	"github.com/gradsweep/gradsweep/internal/predictor"
 )
 
-// constantLoss is the hold-out loss of a constant guess over all the folds, in the units of a run's.
-func constantLoss(guess *predictor.Constant, folds []*mlp.Trial) (loss float64) {
-	for _, t := range folds {
+// noFold leaves no fold out.
+const noFold = -1
+
+// constantLosses gives each fold's hold-out loss under a constant guess, in the units of a run's.
+func constantLosses(guess *predictor.Constant, folds []*mlp.Trial) []float64 {
+	losses := make([]float64, len(folds))
+	for k, t := range folds {
 		for _, row := range t.Rows[t.Parts.Train:] {
 			if label := t.Labels()[row]; t.Data.Targets != nil {
 				target := float64(mlp.TargetOfLabel(label))
-				loss += min(target*target/2, mlp.MostLoss)
+				losses[k] += min(target*target/2, mlp.MostLoss)
 			} else {
-				loss -= guess.LogShare(int(label))
+				losses[k] -= guess.LogShare(int(label))
 			}
 		}
 	}
-	return loss
+	return losses
+}
+
+// learnt reports whether the folds, but for the one left out, show that some setting beats a constant guess.
+func (f *fitting) learnt(leftOut int) bool {
+	var constant float64
+	for k, loss := range f.constantLosses {
+		if k != leftOut {
+			constant += loss
+		}
+	}
+	return slices.ContainsFunc(f.results, func(r *result) bool { return r.curves != nil && beats(commonEpochLoss(r.curves, leftOut), constant) })
 }
 
 // commonEpochLoss is the least hold-out loss that the folds have at one epoch. Each fold's own
 // best epoch would be no evidence of learning, since on pure noise those beat a constant too.
-func commonEpochLoss(folds []*mlp.Job) float64 {
-	sums := make([]int64, len(folds[0].HoldoutLoss))
-	for _, job := range folds {
-		for epoch, loss := range job.HoldoutLoss {
-			sums[epoch] += loss
+func commonEpochLoss(curves [][]int64, leftOut int) float64 {
+	sums := make([]int64, len(curves[0]))
+	for k, curve := range curves {
+		if k != leftOut {
+			for epoch, loss := range curve {
+				sums[epoch] += loss
+			}
 		}
 	}
 	return float64(slices.Min(sums)) / mlp.LossScale

@@ -42,24 +42,18 @@ type Outcome struct {
 	api.FitSummary
 }
 
-// fold is some rows, and the mix of the networks that never trained on them.
-type fold struct {
-	heldOut []int32
-	model   *modelfile.Model
-}
-
 // fitting is one call of Run.
 type fitting struct {
 	Options
 	Outcome
-	set          *dataset.Set // without any test rows
-	folds        []fold
-	constant     *predictor.Constant
-	results      []*result
-	constantLoss float64
+	set            *dataset.Set // without any test rows
+	folds          [][]int32    // the rows that each holds out
+	constant       *predictor.Constant
+	results        []*result
+	constantLosses []float64
 }
 
-// Run heldOutValues a model to data, whose test rows are only scored. If the context ends, the folders keep what is done.
+// Run fits a model to data, whose test rows are only scored. If the context ends, the folders keep what is done.
 func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err error) {
 	withTest := data.Set
 	data.Set = withTest.WithoutTest()
@@ -79,14 +73,13 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	if err != nil {
 		return nil, err
 	}
+	if err := f.checkMemory(plans, budget, least); err != nil {
+		return nil, err
+	}
 	f.Dataset, f.Outcome.Folds, f.Outcome.Budget = f.set.Name, plans[0].Grid.Folds, int64(budget)
 	f.Say("fitting on %d folds, in at most %.3g operations", f.Outcome.Folds, budget)
 	for i := range plans {
-		// What an encoding leaves of its equal share goes to those after it.
-		share := budget - float64(f.Counts.Operations)
-		if toCome := len(plans) - i; toCome > 1 {
-			share = min(share/float64(toCome), share-least)
-		}
+		share := shareOf(budget-float64(f.Counts.Operations), len(plans)-i, least)
 		if err := f.train(ctx, newRounds(plans[i], f.Encodings[i].Candidates, share)); err != nil {
 			return nil, err
 		}
@@ -99,11 +92,23 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 		return nil, err
 	}
 	f.mix()
-	f.Estimate = f.quality("out-of-fold", f.set.Data, f.folds)
+	if f.Estimate, err = f.estimate(ctx); err != nil {
+		return nil, err
+	}
 	if withTest.TestRows > 0 {
-		f.Test = f.quality("test", withTest.Data, []fold{{withTest.TestFileRows(), f.Model}})
+		test := f.newScorer("test", withTest.Data)
+		test.add(withTest.TestFileRows(), f.Model)
+		f.Test = test.quality()
 	}
 	return &f.Outcome, nil
+}
+
+// shareOf is what the first of so many encodings may spend of what is left. What it leaves goes to those after it.
+func shareOf(left float64, encodings int, least float64) float64 {
+	if encodings == 1 {
+		return left
+	}
+	return min(left/float64(encodings), left-least)
 }
 
 // withoutRepeats keeps each encoding's sweep from saying the same things about the machine.
@@ -169,12 +174,12 @@ func (f *fitting) train(ctx context.Context, r *rounds) error {
 	}
 	if f.folds == nil { // every encoding has the same
 		task := r.plan.Tasks[0]
-		f.constantLoss = constantLoss(f.constant, task.Trials)
+		f.constantLosses = constantLosses(f.constant, task.Trials)
 		for _, notice := range r.plan.SplitNotices(task) {
 			f.Notice(notice)
 		}
 		for _, t := range task.Trials {
-			f.folds = append(f.folds, fold{slices.Clone(t.Rows[t.Parts.Train:]), &modelfile.Model{Schema: f.set.Schema}})
+			f.folds = append(f.folds, slices.Clone(t.Rows[t.Parts.Train:]))
 		}
 	}
 	var trained []*result

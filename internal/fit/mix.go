@@ -24,7 +24,8 @@ func squaredError(sums []float64, added heldOutValues, parts int) (total float64
 	return total
 }
 
-// logLossOrder puts mixes in the same order as their log loss does. It multiplies the probabilities, since math.Log differs between processors.
+// logLossOrder puts mixes in the same order as their log loss does, and differs from its sum in bits by nearly a constant.
+// It multiplies the probabilities, since math.Log differs between processors.
 func logLossOrder(sums []float64, added heldOutValues, parts int) float64 {
 	// One row, perhaps mislabelled or alone in its class, must not decide the mix.
 	const leastProbability = 1e-6
@@ -56,4 +57,26 @@ func chooseMix(candidates []heldOutValues, lossOf loss) (best []int) {
 		}
 	}
 	return best
+}
+
+func sharesOf(parts []int) (shares []float64) {
+	whole := 0
+	for _, n := range parts {
+		whole += n
+	}
+	for _, n := range parts {
+		shares = append(shares, float64(n)/float64(whole))
+	}
+	return shares
+}
+
+// lossOfShares scores a whole mix.
+func lossOfShares(candidates []heldOutValues, shares []float64, lossOf loss) float64 {
+	sums := make([]float64, len(candidates[0]))
+	for i, c := range candidates {
+		for row, value := range c {
+			sums[row] += float64(shares[i] * float64(value)) // converted, so that it is never fused
+		}
+	}
+	return lossOf(sums, make(heldOutValues, len(sums)), 1)
 }

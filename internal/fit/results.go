@@ -16,32 +16,51 @@ import (
 // result is a setting that has trained on every fold.
 type result struct {
 	api.MixPart
-	// networks has a model for each fold.
-	networks []*modelfile.Model
+	// best has each fold's network at its epoch of least hold-out loss, and makes the model.
+	// last has them at the end of the schedule, which no row chose, and makes the estimate.
+	best, last *foldNetworks
+	// curves has each fold's hold-out loss by epoch. The constant guess has none.
+	curves [][]int64
+}
+
+// foldNetworks has a model for each fold.
+type foldNetworks struct {
+	models []*modelfile.Model
 	// predictorFor makes the predictor that never saw a fold's rows.
 	predictorFor func(fold int) predictor.Predictor
 	heldOut      heldOutValues
-	// loss is the commonEpochLoss.
-	loss float64
 }
 
 func (f *fitting) resultOf(scale string, s mlp.Setting, folds []*mlp.Job) *result {
-	r := &result{MixPart: api.MixPart{Scale: scale, Setting: api.Setting(s)}, loss: commonEpochLoss(folds)}
-	r.predictorFor = func(fold int) predictor.Predictor { return predictor.New(r.networks[fold]) }
-	for _, job := range folds {
-		r.networks = append(r.networks, modelfile.OfRun(f.set.Schema, job))
+	networksOf := func(weights func(*mlp.Job) []float32) *foldNetworks {
+		n := &foldNetworks{}
+		n.predictorFor = func(fold int) predictor.Predictor { return predictor.New(n.models[fold]) }
+		for _, job := range folds {
+			model := modelfile.OfRun(f.set.Schema, job)
+			model.Members[0].Weights = weights(job)
+			n.models = append(n.models, model)
+		}
+		return n
 	}
-	return r
+	var curves [][]int64
+	for _, job := range folds {
+		curves = append(curves, job.HoldoutLoss)
+	}
+	return &result{
+		MixPart: api.MixPart{Scale: scale, Setting: api.Setting(s)}, curves: curves,
+		best: networksOf(func(job *mlp.Job) []float32 { return job.BestWeights }),
+		last: networksOf(func(job *mlp.Job) []float32 { return job.Weights }),
+	}
 }
 
 // addConstant lets a constant guess join the mix, or be all of it if nothing was learnt.
 func (f *fitting) addConstant(ctx context.Context) error {
-	constant, err := f.predictHeldOut(ctx, []*result{{
-		MixPart:      api.MixPart{Setting: api.Setting{Algorithm: "constant", Hidden: []int{}}},
-		networks:     slices.Repeat([]*modelfile.Model{f.constant.Saved()}, len(f.folds)),
+	guess := &foldNetworks{
+		models:       slices.Repeat([]*modelfile.Model{f.constant.Saved()}, len(f.folds)),
 		predictorFor: func(int) predictor.Predictor { return f.constant },
-	}})
-	if len(constant) > 0 && !slices.ContainsFunc(f.results, func(r *result) bool { return beats(r.loss, f.constantLoss) }) {
+	}
+	constant, err := f.predictHeldOut(ctx, []*result{{MixPart: api.MixPart{Setting: api.Setting{Algorithm: "constant", Hidden: []int{}}}, best: guess, last: guess}})
+	if len(constant) > 0 && !f.learnt(noFold) {
 		f.Notice("warning: no candidate predicts the held-out rows clearly better than a constant guess, so the model is that guess")
 		f.results = nil
 	}
@@ -55,20 +74,20 @@ func (f *fitting) predictHeldOut(ctx context.Context, results []*result) ([]*res
 	workers.SetLimit(f.Threads)
 	for _, r := range results {
 		workers.Go(func() error {
-			r.heldOut = f.heldOutValuesOf(ctx, r)
+			r.best.heldOut, r.last.heldOut = f.heldOutValuesOf(ctx, r.best), f.heldOutValuesOf(ctx, r.last)
 			return context.Cause(ctx)
 		})
 	}
 	err := workers.Wait()
-	return slices.DeleteFunc(results, func(r *result) bool { return r.heldOut == nil }), err
+	return slices.DeleteFunc(results, func(r *result) bool { return r.best.heldOut == nil || r.last.heldOut == nil }), err
 }
 
-func (f *fitting) heldOutValuesOf(ctx context.Context, r *result) heldOutValues {
+func (f *fitting) heldOutValuesOf(ctx context.Context, n *foldNetworks) heldOutValues {
 	data := f.set.Data
 	all := make(heldOutValues, len(data.Labels))
-	for k, fold := range f.folds {
-		p := r.predictorFor(k)
-		for _, row := range fold.heldOut {
+	for k, rows := range f.folds {
+		p := n.predictorFor(k)
+		for _, row := range rows {
 			made := p.Predict(data.Row(int(row)))
 			if all[row] = made.Outputs[data.Labels[row]]; f.set.Regression() {
 				all[row] -= data.Targets[row]
@@ -81,41 +100,31 @@ func (f *fitting) heldOutValuesOf(ctx context.Context, r *result) heldOutValues 
 	return all
 }
 
-// mix chooses among the results, and builds the models.
-func (f *fitting) mix() {
-	candidates, lossOf := make([]heldOutValues, len(f.results)), logLossOrder
-	for i, r := range f.results {
-		candidates[i] = r.heldOut
-	}
+func (f *fitting) lossOf() loss {
 	if f.set.Regression() {
-		lossOf = squaredError
+		return squaredError
 	}
-	parts, whole := chooseMix(candidates, lossOf), 0
-	for _, n := range parts {
-		whole += n
-	}
-	for i, r := range f.results {
-		r.Share = float64(parts[i]) / float64(whole)
-	}
-	chosen := slices.DeleteFunc(f.results, func(r *result) bool { return r.Share == 0 })
-	slices.SortStableFunc(chosen, func(a, b *result) int { return cmp.Compare(b.Share, a.Share) })
+	return logLossOrder
+}
 
+// mix builds the model, of the mix that all the rows choose.
+func (f *fitting) mix() {
+	var candidates []heldOutValues
+	for _, r := range f.results {
+		candidates = append(candidates, r.best.heldOut)
+	}
+	var chosen []*result
+	for i, share := range sharesOf(chooseMix(candidates, f.lossOf())) {
+		if f.results[i].Share = share; share > 0 {
+			chosen = append(chosen, f.results[i])
+		}
+	}
+	slices.SortStableFunc(chosen, func(a, b *result) int { return cmp.Compare(b.Share, a.Share) })
 	f.Model = &modelfile.Model{Schema: f.set.Schema}
 	for _, r := range chosen {
 		f.Mix = append(f.Mix, r.MixPart)
-		for k, network := range r.networks {
-			f.folds[k].model.Add(network, r.Share)
-			f.Model.Add(network, r.Share/float64(len(r.networks)))
+		for _, network := range r.best.models {
+			f.Model.Add(network, r.Share/float64(len(f.folds)))
 		}
 	}
-}
-
-// quality scores each fold's model on its rows, and the constant guess on the same rows.
-func (f *fitting) quality(part string, data *mlp.Data, folds []fold) *api.Quality {
-	model, constant := predictor.NewEvaluator(part, f.set.ClassNames), predictor.NewEvaluator(part, f.set.ClassNames)
-	for _, fold := range folds {
-		model.AddRows(data, fold.heldOut, predictor.New(fold.model))
-		constant.AddRows(data, fold.heldOut, f.constant)
-	}
-	return &api.Quality{Model: model.Evaluation(), Constant: constant.Evaluation()}
 }

@@ -105,7 +105,12 @@ func (r *rounds) promote(curves sweep.Curves) {
 		}
 	}
 	slices.SortStableFunc(improved, func(a, b roundEntry) int { return cmp.Compare(a.loss, b.loss) })
-	better := improved[:min(len(improved), mlp.CeilDiv(len(r.current), 2))]
+	r.lengthen(improved)
+}
+
+// lengthen makes the next round of the first entries: at most half as many as this round has.
+func (r *rounds) lengthen(entries []roundEntry) {
+	better := entries[:min(len(entries), mlp.CeilDiv(len(r.current), 2))]
 	r.current = nil
 	for _, e := range better {
 		if longer, err := newEntry(r.plan, e.Candidate, epochsFactor*e.point.Epochs, e.loss); err == nil {

@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/destination"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/report"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -38,23 +38,14 @@ func (r *Result) Curves(run Run) (Curves, error) {
 // WriteTidy writes all the curves as one CSV table, with a row for each run and epoch.
 func (r *Result) WriteTidy(w io.Writer) error { return report.Tidy(w, r.found.Studies, r.found.Runs) }
 
-// SaveTidy writes that table to a file, whole or not at all. It refuses to replace the sweep's data, store or report.
+// SaveTidy writes that table to a file, whole or not at all. It replaces only an empty file or an earlier such table.
 func (r *Result) SaveTidy(path string) error {
 	var inputs []string
 	for _, s := range r.found.Studies {
 		read, _ := dataset.DecodeReading(s.Dataset.Reading) // verify reports a damaged one
 		inputs = append(inputs, s.Dataset.Source, read.Test)
 	}
-	if r.dir != "" {
-		if report.Replaces(r.dir, path) {
-			return badInput("--tidy %s is a name that the report itself uses: name another file", path)
-		}
-		inputs = append(inputs, store.Files(r.dir)...)
-	}
-	if err := CheckDestination("--tidy", path, inputs...); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, r.WriteTidy)
+	return destination.Tidy.Write(path, r.WriteTidy, inputs...)
 }
 
 // WriteFigures writes each chart of the report into a folder, which it makes if need be, as an SVG file that stands alone.

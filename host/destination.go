@@ -1,38 +1,63 @@
 package host
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
+	"github.com/gradsweep/gradsweep/internal/destination"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/fit"
+	"github.com/gradsweep/gradsweep/internal/report"
+	"github.com/gradsweep/gradsweep/internal/store"
 )
 
-// CheckDestination finds, before any long work, whether a model or predictions can be saved at a path without replacing
-// a device, a folder or one of the input files. flag names the path in messages, as in "--model".
-func CheckDestination(flag, path string, inputs ...string) error {
-	if path == "" || path == "-" {
-		return badInput("%s needs the name of a file to write: give %[1]s FILE", flag)
+// CheckModelPath finds, before any training, whether [Model.Save] will be able to write to a path. It changes nothing.
+// out is [FitOptions.Out], or empty. The model may go into that folder, though only [Fit] will make it.
+func CheckModelPath(path, out string) error {
+	if out == "" || path == "" {
+		return destination.Model.Try(path)
 	}
-	if existing, err := os.Stat(path); err == nil {
-		if !existing.Mode().IsRegular() {
-			return badInput("%s %s is a folder or a device: name an ordinary file", flag, path)
+	for _, runs := range fit.Folders(out) {
+		if destination.Within(runs, path) || destination.Within(path, runs) {
+			return badInput("--model %s clashes with --out %s, which keeps runs in %s: name another file, such as %s",
+				path, out, runs, filepath.Join(out, "model.safetensors"))
 		}
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(existing, info) {
-				return badInput("%s %s would replace the input %s: name another file", flag, path, input)
+	}
+	if folder := filepath.Dir(path); destination.Within(out, folder) && !exists(folder) {
+		return nil
+	}
+	return destination.Model.Try(path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// checkReportFolder refuses, before any training, a folder in which the report would have to replace a file of the user's.
+func checkReportFolder(data []*Data, out string) error {
+	var names, inputs []string
+	for _, d := range data {
+		names, inputs = append(names, d.set.Name), append(inputs, d.set.Source, d.reading.Test)
+	}
+	entries, _ := os.ReadDir(out) // it may not be there yet, and the store reports any other fault
+	for _, entry := range entries {
+		if report.MayWrite(entry.Name(), names) {
+			if err := destination.Report.Check(filepath.Join(out, entry.Name()), inputs...); err != nil {
+				return err
 			}
 		}
 	}
-	onlyTrying := errors.New("only trying")
-	switch err := atomicfile.Write(path, func(io.Writer) error { return onlyTrying }); {
-	case errors.Is(err, fs.ErrNotExist):
-		return badInput("%s %s is in a folder that does not exist: make %s, or name another file", flag, path, filepath.Dir(path))
-	case !errors.Is(err, onlyTrying):
-		return fmt.Errorf("%w: give %s a file in a folder that you can write to", err, flag)
-	}
 	return nil
+}
+
+// checkNotFitFolder names the sweeps' folders within one that fit made.
+func checkNotFitFolder(dir string) error {
+	holdsSweep := func(dir string) bool { return slices.ContainsFunc(store.Files(dir), exists) }
+	sweeps := slices.DeleteFunc(fit.Folders(dir), func(folder string) bool { return !holdsSweep(folder) })
+	if len(sweeps) == 0 || holdsSweep(dir) {
+		return nil
+	}
+	return badInput("%s is the folder of a fit, which has a sweep for each encoding: name %s", dir, english.Or(sweeps))
 }

@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"time"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -54,8 +53,8 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 		return nil, err
 	}
 	if options.Out != "" {
-		for _, scale := range fit.Scales() {
-			if err := checkInputsSurvive([]*Data{data}, filepath.Join(options.Out, scale)); err != nil {
+		for _, folder := range fit.Folders(options.Out) {
+			if err := checkReportFolder([]*Data{data}, folder); err != nil {
 				return nil, err
 			}
 		}

@@ -3,13 +3,10 @@ package host
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gradsweep/gradsweep/internal/report"
 )
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
@@ -45,19 +42,4 @@ func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 		name += fmt.Sprintf("-shard-%d-of-%d", shard.Index, shard.Count)
 	}
 	return filepath.Join("gradsweep-results", name)
-}
-
-// checkInputsSurvive refuses a folder in which the report would replace a data file.
-func checkInputsSurvive(data []*Data, out string) error {
-	for _, d := range data {
-		for _, source := range []string{d.set.Source, d.reading.Test} {
-			name := filepath.Base(source)
-			input, noInput := os.Stat(source)
-			output, noOutput := os.Stat(filepath.Join(out, name))
-			if out != "" && noInput == nil && noOutput == nil && os.SameFile(input, output) && report.MayWrite(name) {
-				return badInput("the report in %s could replace the data file %s: choose another folder with --out", out, name)
-			}
-		}
-	}
-	return nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
+	"github.com/gradsweep/gradsweep/internal/destination"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/onnx"
 )
@@ -39,21 +39,21 @@ func ReadModel(r io.Reader) (*Model, error) {
 }
 
 // Save writes the model as a safetensors file, which docs/models.md describes.
-// After a failure, whatever was at the path is still there.
+// It replaces only an empty file or another model. After a failure, whatever was at the path is still there.
 func (m *Model) Save(path string) error {
 	if m.empty() {
 		return errEmptyModel
 	}
-	return atomicfile.Write(path, m.file.Write)
+	return destination.Model.Write(path, m.file.Write)
 }
 
 // SaveONNX writes the model as an ONNX graph, from the raw columns to the prediction, which docs/models.md describes.
-// After a failure, whatever was at the path is still there.
+// It replaces only an empty file or another such graph. After a failure, whatever was at the path is still there.
 func (m *Model) SaveONNX(path string) error {
 	if m.empty() {
 		return errEmptyModel
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return onnx.Write(w, m.file) })
+	return destination.ONNX.Write(path, func(w io.Writer) error { return onnx.Write(w, m.file) })
 }
 
 // WriteTo writes the bytes that [Model.Save] puts in a file.

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
 	"github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/destination"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/predictor"
 	"github.com/gradsweep/gradsweep/internal/source"
@@ -138,13 +138,14 @@ func tell(notice func(string), lines []string) {
 	}
 }
 
-// SavePredictions is like [Model.PredictFile], but writes to a path. After a failure, whatever was at the path is still there.
+// SavePredictions is like [Model.PredictFile], but writes to a path. It replaces only an empty file or
+// earlier predictions, and never its input. After a failure, whatever was at the path is still there.
 func (m *Model) SavePredictions(ctx context.Context, name, path string, options PredictOptions) (evaluation *Evaluation, err error) {
-	writing := atomicfile.Write(path, func(w io.Writer) error {
+	writing := destination.Predictions.Write(path, func(w io.Writer) error {
 		evaluation, err = m.PredictFile(ctx, name, w, options)
 		err = cmp.Or(context.Cause(ctx), err)
 		return err
-	})
+	}, name)
 	if err != nil && (ctx.Err() != nil || errors.Is(err, ErrBadInput)) { // not a failure to write
 		return nil, err
 	}

@@ -20,6 +20,9 @@ type ReportOptions struct {
 // Report rebuilds the tables and report.html in a sweep's folder from its store. It needs no data, and trains nothing.
 // If the folder is read-only, it says so in a notice, and the result has no Page.
 func Report(dir string, options ReportOptions) (*Result, error) {
+	if err := checkNotFitFolder(dir); err != nil {
+		return nil, err
+	}
 	return options.report(dir, func() (*store.Store, error) {
 		stored, err := store.Open(dir)
 		if err == nil {
@@ -58,9 +61,7 @@ func (o ReportOptions) report(dir string, open func() (*store.Store, error)) (*R
 	if lost := stored.Lost(); len(lost) > 0 {
 		o.warn("the store has lost " + english.Some(lost, "; ", 3))
 	}
-	result := newResult(found, began)
-	result.dir = dir // a read-only folder has no Page to tell it
-	return result, nil
+	return newResult(found, began), nil
 }
 
 func (o ReportOptions) say(notice string) {

@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"io"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -41,8 +40,6 @@ type Result struct {
 	Page string `json:"report,omitempty"`
 
 	found sweep.Findings
-	// dir is the sweep's folder, if it has one.
-	dir string
 }
 
 // Seconds is wall time.
@@ -56,9 +53,6 @@ func newResult(found sweep.Findings, began time.Time) *Result {
 	r := &Result{Runs: []Run{}, Summary: []Summary{}, Partial: found.Partial, Page: found.Page, found: found}
 	for _, s := range found.Studies {
 		r.Runs, r.Summary = append(r.Runs, s.Runs...), append(r.Summary, s.Summary()...)
-	}
-	if found.Page != "" {
-		r.dir = filepath.Dir(found.Page)
 	}
 	r.Seconds.Total = time.Since(began).Seconds()
 	return r

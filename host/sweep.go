@@ -45,7 +45,7 @@ func Sweep(ctx context.Context, data []*Data, grid Grid, options SweepOptions) (
 	if err != nil {
 		return nil, err
 	}
-	if err := checkInputsSurvive(data, options.Out); err != nil {
+	if err := checkReportFolder(data, options.Out); err != nil {
 		return nil, err
 	}
 	outcome, err := sweep.Run(ctx, p, sweep.Options{

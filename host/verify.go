@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -40,7 +41,7 @@ type VerifyStoredOptions struct {
 // VerifyStored cross-checks the sweep in a folder, by training its runs again on a trainer other
 // than the one that made them. A difference, or a lost result, is no error: see [api.Verification.Equal].
 func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) (*Verification, error) {
-	if err := checkLoaded(options.Data); err != nil {
+	if err := cmp.Or(checkLoaded(options.Data), checkNotFitFolder(dir)); err != nil {
 		return nil, err
 	}
 	stored := verify.StoredOptions{Machine: options.internal(), All: options.All}

@@ -23,9 +23,6 @@ func export(c *cli.Context) error {
 	if err := needArguments(c, 1, 1); err != nil {
 		return err
 	}
-	if err := host.CheckDestination("--onnx", c.String("onnx"), c.Args().First()); err != nil {
-		return err
-	}
 	model, err := host.LoadModel(c.Args().First())
 	if err != nil {
 		return err

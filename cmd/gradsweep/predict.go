@@ -47,9 +47,6 @@ func predict(c *cli.Context) error {
 	options := host.PredictOptions{Reading: readOptions(c), Scores: c.Bool("scores"), Keep: c.StringSlice("keep"), Notice: notice}
 	var evaluation *host.Evaluation
 	if toFile {
-		if err := host.CheckDestination("--out", c.String("out"), c.Args().Slice()...); err != nil {
-			return err
-		}
 		// Signals are caught, so that an interrupt leaves no temporary file behind.
 		evaluation, err = model.SavePredictions(untilSignal(c.Context), c.Args().Get(1), c.String("out"), options)
 	} else {

@@ -67,7 +67,7 @@ func train(c *cli.Context) error {
 
 func checkModelPath(c *cli.Context) error {
 	path := c.String("model")
-	if err := host.CheckDestination("--model", path, c.Args().First(), c.String("test")); err != nil {
+	if err := host.CheckModelPath(path, c.String("out")); err != nil {
 		return err
 	}
 	if strings.EqualFold(filepath.Ext(path), ".onnx") {

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"path/filepath"
+
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
@@ -73,10 +75,10 @@ func batchFor(trainRows int) int {
 	return batch
 }
 
-// Scales names the encodings that are tried, which are also the folders within Out.
-func Scales() (scales []string) {
+// Folders lists the sweeps' folders within out, one for each encoding.
+func Folders(out string) (folders []string) {
 	for _, e := range usualEncodings {
-		scales = append(scales, e.Scale)
+		folders = append(folders, filepath.Join(out, e.Scale))
 	}
-	return scales
+	return folders
 }

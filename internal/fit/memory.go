@@ -13,12 +13,12 @@ import (
 // It cannot leave out candidates instead, since the model must not depend on the machine.
 func (f *fitting) checkMemory(plans []*plan.Plan, budget, least float64) error {
 	const (
-		// Every run's four arrays of weights stay until the end. The collector lets as much again pile up before it frees any.
+		// A run's four arrays stay until its sweep ends, and two of them until the fit does. The collector lets as much again pile up.
 		garbageBytesOfWeight = 4 * 4
 		// A setting has a heldOutValues for its best epochs and one for its last, and each fold's estimate copies that.
 		bytesOfRow = 4 * 4
 	)
-	var need float64
+	var need, largestSweep float64
 	for i, p := range plans {
 		r := newRounds(p, f.Encodings[i].Candidates, shareOf(budget, len(plans)-i, least))
 		if r == nil {
@@ -28,7 +28,7 @@ func (f *fitting) checkMemory(plans []*plan.Plan, budget, least float64) error {
 			budget -= e.cost // the later rounds may not take place
 		}
 		p.Tasks[0].Points = r.largestPoints()
-		need += p.Memory(f.Threads)
+		largestSweep = max(largestSweep, p.Memory(f.Threads))
 		for _, point := range p.Points() {
 			need += garbageBytesOfWeight*float64(point.Network().Weights())*float64(p.Grid.Folds) + bytesOfRow*float64(len(f.set.Data.Labels))
 		}
@@ -37,7 +37,7 @@ func (f *fitting) checkMemory(plans []*plan.Plan, budget, least float64) error {
 	if plans[0].Grid.Folds > usualFolds {
 		remedy = "give fewer --folds or a smaller --budget"
 	}
-	return memlimit.Check(need, fmt.Sprintf("fitting %s on %d folds", f.set.Name, plans[0].Grid.Folds), remedy)
+	return memlimit.Check(need+largestSweep, fmt.Sprintf("fitting %s on %d folds", f.set.Name, plans[0].Grid.Folds), remedy)
 }
 
 // largestPoints goes through the rounds as if the largest networks always did best, and returns the points of them all.

@@ -3,9 +3,8 @@ package report
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -57,14 +56,14 @@ func plainName(name string) string {
 	return fmt.Sprintf("%s_%x", plain.String(), sum[:3])
 }
 
-var writtenName = regexp.MustCompile(`(?i)^(report\.html|(runs|summary|overview|minibatch|scaling|algorithms|.*-raw|.*-average)\.csv)$`)
+var (
+	wholeReportName = regexp.MustCompile(`(?i)^(report\.html|(runs|summary|overview|minibatch|scaling|algorithms)\.csv)$`)
+	curvesName      = regexp.MustCompile(`(?i)-(raw|average)\.csv$`)
+)
 
-// MayWrite reports whether a report could replace a file of that name.
-func MayWrite(name string) bool { return writtenName.MatchString(name) }
-
-// Replaces reports whether a report in dir could replace the file at a path.
-func Replaces(dir, path string) bool {
-	folder, noFolder := os.Stat(dir)
-	parent, noParent := os.Stat(filepath.Dir(path))
-	return noFolder == nil && noParent == nil && os.SameFile(folder, parent) && MayWrite(filepath.Base(path))
+// MayWrite reports whether a report on these data sets could write a file of that name.
+func MayWrite(name string, datasets []string) bool {
+	return wholeReportName.MatchString(name) || curvesName.MatchString(name) && slices.ContainsFunc(datasets, func(dataset string) bool {
+		return strings.HasPrefix(strings.ToLower(name), strings.ToLower(plainName(dataset))+"-")
+	})
 }

@@ -6,7 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/gradsweep/gradsweep/internal/atomicfile"
+	"github.com/gradsweep/gradsweep/internal/destination"
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -61,7 +61,11 @@ func (f *Folder) WriteFigures(ctx context.Context, studies []*study.Study) error
 }
 
 func (f *Folder) write(ctx context.Context, name string, write func(io.Writer) error) error {
-	return atomicfile.Write(filepath.Join(f.dir, name), func(w io.Writer) error { return write(interruptible{ctx, w}) })
+	kind := destination.Report
+	if filepath.Ext(name) == ".svg" {
+		kind = destination.Figure
+	}
+	return kind.Write(filepath.Join(f.dir, name), func(w io.Writer) error { return write(interruptible{ctx, w}) })
 }
 
 // interruptible fails once its context has ended.

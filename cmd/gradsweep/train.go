@@ -92,10 +92,13 @@ func writeTraining(p *page, t *host.Training, path string) {
 	p.line("%s: %v", run.Dataset, run.Setting)
 	if run.HoldoutAccuracy != nil {
 		p.line("best epoch %d of %d, with hold-out %s %s", run.BestEpoch, run.Counts.Epochs, host.ScoreName(run.Setting), perCent(*run.HoldoutAccuracy))
+		p.line("the hold-out rows chose that epoch, so their score flatters the model")
 	} else {
 		p.line("epoch %d, the last usable one, since no rows are held out", run.BestEpoch)
 	}
-	if t.Evaluation.Part != "test" {
+	if t.Evaluation.Part == "test" {
+		p.line("the test rows chose nothing, so their figures are what to expect on new rows")
+	} else {
 		p.line("there are no test rows, so these figures are of the %s rows, and flatter the model", t.Evaluation.Part)
 	}
 	writeEvaluation(p, t.Evaluation)

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/verify"
 )
 
@@ -19,11 +20,18 @@ type (
 // Verify trains a grid on the CPU and on the machine's device, "opencl" by default, and compares the
 // two. It also checks any kernel variants remembered for the grid. A difference is no error: see [api.Verification.Equal].
 func Verify(ctx context.Context, data *Data, grid Grid, machine Machine) (*Verification, error) {
-	p, err := newPlan([]*Data{data}, grid, 1)
-	if err != nil {
-		return nil, err
+	return VerifyAll(ctx, data, []Grid{grid}, machine)
+}
+
+// VerifyAll is [Verify] for several grids, with one verdict.
+func VerifyAll(ctx context.Context, data *Data, grids []Grid, machine Machine) (_ *Verification, err error) {
+	plans := make([]*plan.Plan, len(grids))
+	for i, grid := range grids {
+		if plans[i], err = newPlan([]*Data{data}, grid, 1); err != nil {
+			return nil, err
+		}
 	}
-	return verify.Plan(ctx, p, machine.internal())
+	return verify.Plans(ctx, plans, machine.internal())
 }
 
 // VerifyStoredOptions are the choices of [VerifyStored].

@@ -19,6 +19,14 @@ func (r Run) String() string {
 	return fmt.Sprintf("%v, trial %d", r.Setting, r.Trial.Index)
 }
 
+// PointName names one of the run's scoring points in messages.
+func (r Run) PointName(point int) string {
+	if r.ScoresWithinEpochs() {
+		return fmt.Sprint("update ", r.Timeline().Updates(point))
+	}
+	return fmt.Sprint("epoch ", point)
+}
+
 // RunName names a run of a data set in messages.
 func RunName(dataset string, s Setting, trial int) string {
 	return fmt.Sprintf("%q, %v, trial %d", dataset, s, trial)

@@ -117,3 +117,10 @@ func (t Timeline) Lesson(point int) Lesson {
 	from := before % t.rows
 	return Lesson{int(before/t.rows) + 1, Span{int(from), int(from + after - before)}, after%t.rows == 0}
 }
+
+// Matching returns the point that stands for one of another trial, whose epochs may be of another length.
+// It is the end of the same epoch, or else the first point as many updates into it.
+func (t Timeline) Matching(other Timeline, point int) int {
+	updates := other.Updates(point)
+	return t.PointAfterUpdates(updates/other.epochUpdates*t.epochUpdates + min(updates%other.epochUpdates, t.epochUpdates))
+}

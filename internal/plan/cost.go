@@ -19,7 +19,8 @@ type Cost struct {
 func (p *Point) Cost(epochs int) Cost { return p.costWith(p.Task.Parts, epochs) }
 
 func (p *Point) costWith(parts mlp.Parts, epochs int) Cost {
-	counts, bound := p.ForTrial(p.Task.Parts, parts).ClosedForm(p.Network(), parts, epochs)
+	s := p.ForTrial(p.Task.Parts, parts)
+	counts, bound := s.ClosedForm(p.Network(), parts, s.Timeline(parts).PointAfterEpochs(epochs))
 	var all mlp.Counts
 	all.Add(counts, p.MostRates())
 	return Cost{all, bound || p.Search || p.Patience > 0 || epochs > p.Epochs}
@@ -41,7 +42,7 @@ func (p *Plan) cost(points []*Point, length func(*Point) int) (total Cost, err e
 	for _, point := range points {
 		// Sorting the weights, or a pool of candidates, takes under 32 operations for each.
 		perPattern := 32 * point.mostWeights() * float64(max(1, point.Passes)*point.MostRates())
-		if roughly += perPattern * float64(point.Task.Parts.Rows()) * float64(length(point)+1) * float64(p.Grid.Trials); roughly > mostCount {
+		if roughly += perPattern * float64(point.Task.Parts.Rows()) * float64(point.PointAfterEpochs(length(point))+1) * float64(p.Grid.Trials); roughly > mostCount {
 			return Cost{}, badinput.New("the grid takes more operations than 64 bits can count: ask for fewer epochs, trials or hidden units")
 		}
 		for _, parts := range point.Task.trialParts {

@@ -28,11 +28,12 @@ func (p *Plan) Memory(atOnce int) float64 {
 		for _, point := range t.Points {
 			trials := float64(p.Grid.Trials * point.MostRates())
 			arrays := float64(2 + point.Rule().Memories()) // the last and the best weights, and the rule's
+			scorings := float64(point.PointAfterEpochs(point.Limit))
 			runs += trials
-			if point.AllCurves || point.Metric == api.ByLoss {
-				bytes += trials * lossBytes * float64(point.Limit)
+			if point.AllCurves || point.Metric == api.ByLoss || point.TieBreak == api.ByLoss {
+				bytes += trials * lossBytes * scorings
 			}
-			bytes += trials * (runOverhead + epochBytes*float64(point.Limit) + 4*arrays*point.mostWeights())
+			bytes += trials * (runOverhead + epochBytes*scorings + 4*arrays*point.mostWeights())
 			working := (workCopies+workCopiesOfEachArray*arrays)*point.mostWeights() + rows*float64(1+point.Pool+point.MaxHidden)
 			largestRun = max(largestRun, 4*working)
 		}

@@ -170,7 +170,20 @@ func (p *Point) mostWeights() (weights float64) {
 // Job returns a trial of the point that has not begun. The trials must have been drawn.
 func (p *Point) Job(trial int) *mlp.Job {
 	t := p.Task.Trials[trial]
-	return &mlp.Job{Run: mlp.Run{Setting: p.ForTrial(p.Task.Parts, t.Parts), Trial: t, AllCurves: p.AllCurves}, Until: p.Epochs}
+	run := mlp.Run{Setting: p.ForTrial(p.Task.Parts, t.Parts), Trial: t, AllCurves: p.AllCurves}
+	return &mlp.Job{Run: run, Until: run.Timeline().PointAfterEpochs(p.Epochs)}
+}
+
+// PointAfterEpochs is the scoring point of trial 0 at the end of an epoch.
+func (p *Point) PointAfterEpochs(epochs int) int {
+	return p.Timeline(p.Task.Parts).PointAfterEpochs(epochs)
+}
+
+// PointOfTrial turns a scoring point of trial 0 into that of another trial. They differ only
+// if the runs are scored within epochs and their parts differ. The trials must have been drawn.
+func (p *Point) PointOfTrial(trial, point int) int {
+	parts := p.Task.Trials[trial].Parts
+	return p.ForTrial(p.Task.Parts, parts).Timeline(parts).Matching(p.Timeline(p.Task.Parts), point)
 }
 
 // Points lists the points of all the tasks.

@@ -41,7 +41,7 @@ func TestForget(t *testing.T) {
 			must(os.Mkdir(s.path(asideName), 0o777))
 			defer os.Remove(s.path(asideName))
 		}
-		return s.Forget(Goal{Dataset: "d", Trials: 1, Epochs: 5}, Goal{Dataset: "absent", Trials: 1, Epochs: 5})
+		return s.Forget(Goal{Dataset: "d", Until: []int{5}}, Goal{Dataset: "absent", Until: []int{5}})
 	}
 
 	if err := forget(false); err == nil || !held(0, 3) {

@@ -166,7 +166,7 @@ func TestPlansOfVersion1StillOpen(t *testing.T) {
 	if current := fmt.Sprint("../../testdata/plans-v", goalsVersion); *writeFixture && os.Mkdir(current, 0o777) == nil {
 		s := create(t, current)
 		check(t, s.Put(iris.Name, short))
-		check(t, s.SetGoals(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Goal{iris.Name, short.Setting, 1, 5, true}, Goal{iris.Name, unbegun, 2, 40, false}))
+		check(t, s.SetGoals(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Goal{iris.Name, short.Setting, []int{5}, true}, Goal{iris.Name, unbegun, []int{40, 40}, false}))
 		check(t, s.Close())
 		check(t, os.Remove(s.path(lockName)))
 	}

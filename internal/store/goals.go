@@ -14,8 +14,8 @@ import (
 type Goal struct {
 	Dataset string
 	Setting mlp.Setting
-	Trials  int
-	Epochs  int
+	// Until has the scoring point that each trial is to reach.
+	Until []int
 	// Short says that a policy has chosen fewer epochs than the sweep allows.
 	Short bool
 }
@@ -32,7 +32,7 @@ func (a runID) compare(b runID) int {
 	return cmp.Or(cmp.Compare(a.dataset, b.dataset), cmp.Compare(a.setting, b.setting), cmp.Compare(a.trial, b.trial))
 }
 
-// runGoal is what the folder should hold of one run.
+// runGoal is what the folder should hold of one run. Like a result, it counts scoring points, and stores them as epochs.
 type runGoal struct {
 	setting mlp.Setting
 	Trial   int  `json:"trial"`
@@ -50,8 +50,8 @@ func (s *Store) SetGoals(began time.Time, goals ...Goal) error {
 	defer s.mutex.Unlock()
 	for _, p := range goals {
 		id := idOf(p.Dataset, p.Setting, 0)
-		for id.trial = range p.Trials {
-			s.goals[id] = &runGoal{setting: p.Setting, Trial: id.trial, Epochs: p.Epochs, Short: p.Short, Made: began.UnixMilli()}
+		for id.trial = range p.Until {
+			s.goals[id] = &runGoal{setting: p.Setting, Trial: id.trial, Epochs: p.Until[id.trial], Short: p.Short, Made: began.UnixMilli()}
 		}
 	}
 

@@ -71,7 +71,7 @@ type Run struct {
 	Trial int `json:"trial"`
 	// Parts is set where the trial's parts are not the data set's, as with folds or groups.
 	Parts mlp.Parts `json:"parts,omitzero"`
-	// Planned is the number of epochs asked for. A diverged or interrupted run has fewer.
+	// Planned is the scoring point asked for, which is an epoch unless the run is scored within epochs. A diverged or interrupted run falls short.
 	Planned int    `json:"planned"`
 	Device  string `json:"device"`        // "cpu", "plain" or an OpenCL device's name
 	GPU     bool   `json:"gpu,omitempty"` // whether Device is one

@@ -130,8 +130,8 @@ func (s *Store) Forget(goals ...Goal) error {
 	limits := map[runID]int{}
 	for _, p := range goals {
 		id := idOf(p.Dataset, p.Setting, 0)
-		for id.trial = range p.Trials {
-			if limits[id] = p.Epochs; s.goals[id] != nil {
+		for id.trial = range p.Until {
+			if limits[id] = p.Until[id.trial]; s.goals[id] != nil {
 				s.goals[id].Stored = 0
 			}
 		}

@@ -51,7 +51,7 @@ func (s *sweep) enterFolder() error {
 		var all []Goal
 		for _, p := range s.plan.Points() {
 			for _, candidate := range p.Candidates() {
-				all = append(all, Goal{candidate, p.Limit})
+				all = append(all, Goal{candidate, p.PointAfterEpochs(p.Limit)})
 			}
 		}
 		if err := s.store.Forget(storedGoals(all)...); err != nil {
@@ -73,7 +73,11 @@ func (s *sweep) saveRecord() error {
 
 func storedGoals(goals []Goal) (stored []store.Goal) {
 	for _, g := range goals {
-		stored = append(stored, store.Goal{Dataset: g.Task.Set.Name, Setting: g.Setting, Trials: len(g.Task.Trials), Epochs: g.Until, Short: g.Until < g.Epochs})
+		until := make([]int, len(g.Task.Trials))
+		for trial := range until {
+			until[trial] = g.PointOfTrial(trial, g.Until)
+		}
+		stored = append(stored, store.Goal{Dataset: g.Task.Set.Name, Setting: g.Setting, Until: until, Short: g.Until < g.PointAfterEpochs(g.Epochs)})
 	}
 	return stored
 }
@@ -99,7 +103,7 @@ func (s *sweep) resume(ctx context.Context, goals []Goal, jobs []*mlp.Job) ([]*m
 			like := &store.Run{Setting: e.point.Setting, Trial: job.Trial.Index, Device: device, State: mlp.State{Inexact: device != ""}}
 			limit := job.Until
 			if s.needs.LongerRuns {
-				limit = e.point.Limit
+				limit = job.Timeline().PointAfterEpochs(e.point.Limit)
 			}
 			stored, err := s.store.Load(e.dataset(), like, job.Until, limit, job.AllCurves)
 			if err = cmp.Or(context.Cause(ctx), err); err != nil {

@@ -110,15 +110,16 @@ type extension struct {
 
 func (e *extension) Next(curves Curves) (round Round) {
 	for _, goal := range e.last {
-		if goal.Until < goal.Limit && study.Rising(curves(goal.Point), goal.Task.Parts) {
-			round.Goals = append(round.Goals, Goal{goal.Point, min(2*goal.Until, goal.Limit)})
+		epochs := int(goal.Timeline(goal.Task.Parts).Epochs(goal.Until))
+		if epochs < goal.Limit && study.Rising(curves(goal.Point), goal.Task.Parts) {
+			round.Goals = append(round.Goals, Goal{goal.Point, goal.PointAfterEpochs(min(2*epochs, goal.Limit))})
 		}
 	}
 	if len(round.Goals) > 0 {
 		round.Notice = fmt.Sprintf("extending %s whose hold-out %v is still rising", english.Count(len(round.Goals), "setting"), metric.Of(round.Goals[0].Setting))
 	}
 	for _, p := range e.unbegun {
-		round.Goals = append(round.Goals, Goal{p, p.Epochs})
+		round.Goals = append(round.Goals, Goal{p, p.PointAfterEpochs(p.Epochs)})
 	}
 	e.last, e.unbegun = round.Goals, nil
 	return round

@@ -56,8 +56,8 @@ func (r *runTable) aim(goals []Goal) (jobs []*mlp.Job) {
 		if r.jobs[goal.Point] == nil {
 			r.add(goal.Point)
 		}
-		for _, job := range r.jobs[goal.Point] {
-			if job.Until, r.byJob[job].unsavedSince = goal.Until, (time.Time{}); !job.Finished() {
+		for trial, job := range r.jobs[goal.Point] {
+			if job.Until, r.byJob[job].unsavedSince = goal.PointOfTrial(trial, goal.Until), (time.Time{}); !job.Finished() {
 				jobs = append(jobs, job)
 			}
 		}
@@ -89,7 +89,7 @@ func (e *entry) record() *store.Run {
 	job := e.job
 	planned := max(job.Until, job.Epoch()) // a search may have reused a longer run
 	run := &store.Run{
-		Setting: e.point.Setting, Trial: job.Trial.Index, Parts: e.unusualParts(), Planned: planned, Short: planned < e.point.Epochs, State: job.State,
+		Setting: e.point.Setting, Trial: job.Trial.Index, Parts: e.unusualParts(), Planned: planned, Short: planned < job.Timeline().PointAfterEpochs(e.point.Epochs), State: job.State,
 		Device: e.device, GPU: e.gpu, Seconds: job.Took.Seconds(), Packed: e.packed, Digest: e.digest, Weights: e.weights,
 	}
 	if job.Weights != nil && job.Epoch() >= 0 {
@@ -182,7 +182,7 @@ func (r *runTable) saveUnfinished() {
 func (r *runTable) retire(e *entry) {
 	job := e.job
 	e.digest, e.weights = mlp.Digest(job.Weights), len(job.Weights)
-	if !r.options.KeepWeights && (job.Until >= e.point.Limit || job.Diverged || job.Stopped) {
+	if !r.options.KeepWeights && (job.Until >= job.Timeline().PointAfterEpochs(e.point.Limit) || job.Diverged || job.Stopped) {
 		job.Weights, job.BestWeights, job.Memory = nil, nil, nil
 	}
 }

@@ -215,7 +215,7 @@ func hasOnly(reported *study.Study, own []*store.Run) bool {
 		otherEpochs += int(run.Counts.Epochs)
 	}
 	for _, run := range own {
-		otherEpochs -= run.State.Epoch()
+		otherEpochs -= int(run.State.Counts().Epochs)
 	}
 	return len(reported.Runs) == len(own) && otherEpochs == 0 && !reported.Partial()
 }

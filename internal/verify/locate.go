@@ -10,7 +10,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/schedule"
 )
 
-// locate finds the first epoch at which a run differs, by training it again an epoch at a time.
+// locate finds the first scoring point at which a run differs, by training it again a point at a time.
 func locate(ctx context.Context, r reference, other *schedule.Worker, theirs *mlp.Job) (string, error) {
 	net := theirs.Network()
 	if r.by != nil {
@@ -23,7 +23,7 @@ func locate(ctx context.Context, r reference, other *schedule.Worker, theirs *ml
 				return "", cmp.Or(context.Cause(ctx), err)
 			}
 			if difference := mlp.Difference(net, &a.State, &b.State); difference != "" {
-				return fmt.Sprintf("first at epoch %d: %s", epoch, difference), nil
+				return fmt.Sprintf("first at %s: %s", theirs.PointName(epoch), difference), nil
 			}
 		}
 	}
@@ -34,5 +34,5 @@ func locate(ctx context.Context, r reference, other *schedule.Worker, theirs *ml
 			break
 		}
 	}
-	return fmt.Sprintf("first seen at epoch %d: at the end, %s", epoch, mlp.Difference(net, &r.job.State, &theirs.State)), nil
+	return fmt.Sprintf("first seen at %s: at the end, %s", theirs.PointName(epoch), mlp.Difference(net, &r.job.State, &theirs.State)), nil
 }

@@ -108,19 +108,23 @@ func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Datas
 		return nil, err
 	}
 	for _, run := range runs {
-		epochs, name := run.State.Epoch(), mlp.RunName(d.Name, run.Setting, run.Trial)
+		point, name := run.State.Epoch(), mlp.RunName(d.Name, run.Setting, run.Trial)
 		if run.Status() == store.Interrupted {
 			v.unfinished++
 		}
-		if epochs < 1 {
+		if point < 1 {
 			continue
 		}
-		whole, err := stored.Load(d.Name, run, epochs, epochs, run.State.HasAllCurves())
+		whole, err := stored.Load(d.Name, run, point, point, run.State.HasAllCurves())
 		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return nil, err
 		}
 		parts := cmp.Or(run.Parts, d.Parts)
-		closed, err := plan.ClosedForm(run.ForTrial(d.Parts, parts), d.Inputs, d.Classes, parts, epochs)
+		setting := run.ForTrial(d.Parts, parts)
+		closed, err := plan.ClosedForm(setting, d.Inputs, d.Classes, parts, int(setting.Timeline(parts).Epochs(point)))
+		if err == nil && setting.ScoresWithinEpochs() { // the run may have ended within an epoch
+			closed.Counts, _ = setting.ClosedForm(mlp.NewNetwork(d.Inputs, run.Hidden, d.Classes), parts, point)
+		}
 		switch {
 		case err != nil || whole == nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= parameter.MostCount:
 			v.Faults = append(v.Faults, name+" is no run that a sweep could have made")

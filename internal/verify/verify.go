@@ -17,24 +17,43 @@ import (
 	"github.com/gradsweep/gradsweep/internal/schedule"
 )
 
-// Plan trains a plan of one data set on the CPU, on the machine's device, and with each kernel variant remembered for that device.
-func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*api.Verification, error) {
-	if err := parameter.CheckFixedRates(p.Grid); err != nil {
-		return nil, err
+// Plans trains plans of one data set on the CPU, on the machine's device, and with each kernel variant remembered for that device.
+func Plans(ctx context.Context, plans []*plan.Plan, m machine.Machine) (*api.Verification, error) {
+	if len(plans) == 0 {
+		return nil, errNothingToCheck
+	}
+	for _, p := range plans {
+		if err := parameter.CheckFixedRates(p.Grid); err != nil {
+			return nil, err
+		}
 	}
 	v, err := newVerifier(m)
 	if err != nil {
 		return nil, err
 	}
 	defer v.close()
+	told := map[string]bool{}
+	for _, p := range plans {
+		if err := v.checkPlan(ctx, p, told); err != nil {
+			return nil, err
+		}
+	}
+	return v.conclude(), nil
+}
+
+// checkPlan leaves out the notices that have been told.
+func (v *verifier) checkPlan(ctx context.Context, p *plan.Plan, told map[string]bool) error {
 	if err := p.CheckMemory(2, v.Threads); err != nil {
-		return nil, err
+		return err
 	}
 	if err := p.DrawTrials(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	for _, notice := range p.Notices() {
-		v.Notice(notice)
+		if !told[notice] {
+			told[notice] = true
+			v.Notice(notice)
+		}
 	}
 	dataset := p.Tasks[0].Set.Name
 	var jobs []*mlp.Job
@@ -48,15 +67,15 @@ func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*api.Verificati
 		}
 	}
 	if len(jobs) == 0 {
-		return nil, errNothingToCheck
+		return errNothingToCheck
 	}
 	others, err := v.others(ctx, jobs)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	trained, err := v.trainCopies(ctx, v.cpu, jobs)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	references := make([]reference, len(trained))
 	for i, job := range trained {
@@ -64,13 +83,13 @@ func Plan(ctx context.Context, p *plan.Plan, m machine.Machine) (*api.Verificati
 	}
 	for _, other := range others {
 		if err := v.compare(ctx, references, other); err != nil {
-			return nil, err
+			return err
 		}
 		if err := v.compareRemembered(ctx, references, other); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return v.conclude(), nil
+	return nil
 }
 
 var errNothingToCheck = errors.New("nothing could be checked: cascade and growing have no second trainer, and other runs must have trained; add an algorithm such as backprop")

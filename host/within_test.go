@@ -1,0 +1,31 @@
+package host
+
+import (
+	"slices"
+	"testing"
+)
+
+// Seven folds of iris differ in size, so the trials have timelines of their own.
+func withinEpochs(g *Grid) {
+	g.WithinEpochs, g.TieBreak, g.Folds, g.Batches, g.Rates = true, ByLoss, 7, []int{Online, 17}, []float64{0.1}
+}
+
+func TestASweepWithinEpochsResumesAndVerifies(t *testing.T) {
+	dir, grid := t.TempDir(), smallGrid(withinEpochs, forEpochs(3))
+	interruptSweep(t, grid, SweepOptions{Out: dir}, 5)
+	v, err := verifyFolder(t, dir, true)
+	wantVerdict(t, v, err, true, "the folder is partial")
+
+	want := unbroken(t, grid)
+	wantSameRuns(t, want, mustSweep(t, grid, SweepOptions{Out: dir}).Result)
+	wantSameRuns(t, want, mustReport(t, dir))
+	v, err = verifyFolder(t, dir, true)
+	wantVerdict(t, v, err, true, "14 runs")
+
+	grid.WithinEpochs = false
+	if !slices.EqualFunc(want.Runs, unbroken(t, grid).Runs, func(a, b Run) bool {
+		return a.Digest == b.Digest && a.Counts.Epochs == 3 && a.Counts.Updates == b.Counts.Updates && a.Status == StatusDone
+	}) {
+		t.Error("the runs do not end with the weights of three ordinary epochs")
+	}
+}

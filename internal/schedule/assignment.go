@@ -19,7 +19,7 @@ type assignment struct {
 	stop     context.CancelFunc
 	stopping bool
 
-	// Only a device sets these: when its training began, and when an epoch last ended.
+	// Only a device sets these: when its training began, and when a run last reached a scoring point.
 	loaded, lastEpoch atomic.Pointer[time.Time]
 	meter             meter
 	// hadWindow says that the meter has completed a window, though it may have been restarted since.
@@ -50,14 +50,14 @@ func placeOf(w *Worker, k *kind) place {
 func (a *assignment) Loaded() { a.loaded.CompareAndSwap(nil, new(time.Now())) }
 
 // Advanced takes no lock, since on small data the cores call it every few microseconds.
-func (a *assignment) Advanced(job *mlp.Job, epochs int) {
+func (a *assignment) Advanced(job *mlp.Job, points int) {
 	r := a.runs[job]
 	if a.worker.OnDevice() {
 		a.Loaded()
 		a.lastEpoch.Store(new(time.Now()))
 	}
 	r.took.Store(int64(job.Took))
-	r.newEpochs.Add(int64(epochs))
+	r.newPoints.Add(int64(points))
 	a.listener.Advanced(a.worker, job)
 }
 
@@ -109,7 +109,7 @@ func (a *assignment) recall() {
 func (t *training) start(ctx context.Context, at place, runs []*run) {
 	a := &assignment{place: at, runs: map[*mlp.Job]*run{}, listener: t.listener, began: time.Now(), polled: map[*kind]float64{}}
 	// The longest go first, so that the cores end together.
-	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(b.kind.work*float64(b.left), a.kind.work*float64(a.left)) })
+	slices.SortStableFunc(runs, func(a, b *run) int { return cmp.Compare(b.kind.work*b.left, a.kind.work*a.left) })
 	jobs, from := make([]*mlp.Job, len(runs)), make([]int, len(runs))
 	for i, r := range runs {
 		r.held, r.leftAtStart = a, r.left

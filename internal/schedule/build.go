@@ -107,7 +107,7 @@ func (s *Scheduler) build(device *Worker, k *kind) {
 	// These are copies, since a trainer may have the jobs.
 	jobs := make([]*mlp.Job, len(k.runs))
 	for i, r := range k.runs {
-		jobs[i] = &mlp.Job{Run: r.job.Run, Until: r.left}
+		jobs[i] = &mlp.Job{Run: r.job.Run, Until: r.job.Until - r.point}
 	}
 	if len(jobs) == 0 {
 		jobs = k.expected

@@ -36,7 +36,7 @@ func (l coreLoad) finish(cores *Worker) float64 {
 // loadOf takes runs of one kind, the most epochs left first.
 func (t *training) loadOf(runs []*run) (load coreLoad) {
 	for i, r := range runs {
-		cost := t.coreCost(r.kind) * float64(r.left)
+		cost := t.coreCost(r.kind) * r.left
 		// Some core must train so many runs that are at least as long as this one.
 		inTurns := cost * float64(i/t.Cores.Threads+1)
 		load = load.with(coreLoad{inTurns, cost})
@@ -151,7 +151,7 @@ func (o *outlook) secondsLeft() (seconds float64) {
 	for at, runs := range o.owned {
 		var work float64
 		for _, r := range runs {
-			work += r.kind.work * float64(r.left)
+			work += r.kind.work * r.left
 		}
 		if at.worker == nil {
 			unowned += work

@@ -8,10 +8,13 @@ import (
 )
 
 // kind is the runs that can share a pack, and so take the same time for an epoch.
+// The scheduler counts epochs as mlp.Run.Effort does, so training that is scored within an epoch is a share of one.
 type kind struct {
 	example mlp.Run
 	// work is an epoch's size, from its counts. It stands in for a speed until one is measured, and weighs the progress.
 	work float64
+	// step is the epochs to the next scoring point, for the run that was last heard of.
+	step float64
 	// runs are those of the current call of Train that are unfinished.
 	runs []*run
 	// expected are the jobs that later calls of Train are likely to bring.
@@ -57,9 +60,12 @@ func (r *deviceRecord) measured(sample packSample) {
 }
 
 func newKind(job *mlp.Job) *kind {
-	epochs := max(1, job.Until)
-	work := float64(mlp.Work(job.ClosedForm(epochs)))
-	return &kind{example: job.Run, work: work / float64(epochs), devices: map[*Worker]*deviceRecord{}}
+	last := max(1, job.Until)
+	work := float64(mlp.Work(job.ClosedForm(last))) / float64(last)
+	if job.ScoresWithinEpochs() {
+		work = job.EpochWork()
+	}
+	return &kind{example: job.Run, work: work, devices: map[*Worker]*deviceRecord{}}
 }
 
 // String names the kind in messages.
@@ -84,22 +90,30 @@ type run struct {
 	owner *Worker
 	// held is the assignment that has the job, or nil.
 	held *assignment
-	// left is the epochs to go, and tookSeen the job's time, at the last poll.
-	left     int
+	// point is the job's scoring point, left the epochs to go, and tookSeen its time, at the last poll.
+	point    int
+	left     float64
 	tookSeen time.Duration
 	done     bool
 	// leftAtStart is the epochs that were to go when it was last given to a trainer.
-	leftAtStart int
+	leftAtStart float64
 
-	newEpochs, took atomic.Int64
+	newPoints, took atomic.Int64
 	finished        atomic.Bool
 }
 
 // sync reads the job, which no trainer may have.
 func (r *run) sync() {
-	r.left, r.tookSeen = r.job.Until-max(0, r.job.Epoch()), r.job.Took
-	r.newEpochs.Store(0)
+	r.tookSeen = r.job.Took
+	r.reach(max(0, r.job.Epoch()))
+	r.newPoints.Store(0)
 	r.took.Store(int64(r.job.Took))
+}
+
+// reach notes that the run has come to a scoring point.
+func (r *run) reach(point int) {
+	done := r.job.Effort(point)
+	r.point, r.left, r.kind.step = point, max(0, r.job.Effort(r.job.Until)-done), r.job.Effort(point+1)-done
 }
 
 // ownedBy lists the kind's runs that a worker owns.

@@ -26,14 +26,16 @@ func (t *training) poll() {
 func (t *training) pollRun(r *run) (finished bool) {
 	a, k := r.held, r.kind
 	r.done = r.finished.Load() // read first, so that none of its epochs is missed
-	if epochs, took := int(r.newEpochs.Swap(0)), time.Duration(r.took.Load()); epochs > 0 {
-		seconds := (took - r.tookSeen).Seconds()
-		r.left, r.tookSeen = max(0, r.left-epochs), took
-		a.polled[k] += float64(epochs)
-		a.epochs, a.seconds, a.mostEpochs = a.epochs+float64(epochs), a.seconds+seconds, max(a.mostEpochs, float64(r.leftAtStart-r.left))
-		t.workDone += k.work * float64(epochs)
+	if points, took := int(r.newPoints.Swap(0)), time.Duration(r.took.Load()); points > 0 {
+		seconds, leftBefore := (took - r.tookSeen).Seconds(), r.left
+		r.reach(r.point + points)
+		epochs := leftBefore - r.left
+		r.tookSeen = took
+		a.polled[k] += epochs
+		a.epochs, a.seconds, a.mostEpochs = a.epochs+epochs, a.seconds+seconds, max(a.mostEpochs, r.leftAtStart-r.left)
+		t.workDone += k.work * epochs
 		if !a.worker.OnDevice() {
-			k.cores.epochs, k.cores.seconds = k.cores.epochs+float64(epochs), k.cores.seconds+seconds
+			k.cores.epochs, k.cores.seconds = k.cores.epochs+epochs, k.cores.seconds+seconds
 		}
 	}
 	if r.done {
@@ -111,8 +113,11 @@ func (a *assignment) trainingTime() time.Duration {
 	return 0
 }
 
-// atBest is the speed of a pack whose next epoch ends just now. It is overdue if a quick pack would have been measured by now.
+// atBest is the speed of a pack that reaches its next scoring point just now. It is overdue if a quick pack would have been measured by now.
 func (a *assignment) atBest() (bound packSample, overdue bool) {
-	took := a.trainingTime()
-	return packSample{float64(len(a.runs)), took.Seconds() / (a.mostEpochs + 1)}, !a.hadWindow && took >= window*5/4
+	took, step := a.trainingTime(), 1.0
+	if a.kind != nil {
+		step = a.kind.step
+	}
+	return packSample{float64(len(a.runs)), took.Seconds() / (a.mostEpochs + step)}, !a.hadWindow && took >= window*5/4
 }

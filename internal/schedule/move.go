@@ -176,14 +176,14 @@ func (o *outlook) savingNeeded(m *move, takerIsBusy bool) (seconds float64) {
 		seconds *= 2
 	}
 	if o.Cores == m.from || o.Cores == m.to {
-		seconds += m.kind.cores.latency // the cores lose the epochs that they are in
+		seconds += m.kind.cores.latency * m.kind.step // the cores lose all since their last scoring points
 	}
 	return seconds
 }
 
 func (t *training) worthLeft(runs []*run) (worth float64) {
 	for _, r := range runs {
-		worth += t.worth(r.kind) * float64(r.left)
+		worth += t.worth(r.kind) * r.left
 	}
 	return worth
 }

@@ -46,6 +46,11 @@ func (p pacedObserver) Advanced(job *mlp.Job, epochs int) {
 }
 
 func TestRunsThatMoveSeveralTimesKeepTheirBits(t *testing.T) {
+	t.Run("by epochs", func(t *testing.T) { moveSeveralTimes(t, false) })
+	t.Run("within epochs", func(t *testing.T) { moveSeveralTimes(t, true) })
+}
+
+func moveSeveralTimes(t *testing.T, withinEpochs bool) {
 	set, err := dataset.Load("iris", api.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
@@ -57,7 +62,7 @@ func TestRunsThatMoveSeveralTimesKeepTheirBits(t *testing.T) {
 	newJobs := func() (jobs []*mlp.Job) {
 		for _, trial := range trials {
 			s := mlp.Setting{Algorithm: api.AdamW, Hidden: []int{3}, Batch: 16, Rate: 0.01, WeightDecay: 0.1,
-				Activation: api.Tanh, Loss: api.CrossEntropy, Schedule: api.Cosine, ScheduleEpochs: 1500}
+				Activation: api.Tanh, Loss: api.CrossEntropy, Schedule: api.Cosine, ScheduleEpochs: 1500, WithinEpochs: withinEpochs}
 			jobs = append(jobs, &mlp.Job{Run: mlp.Run{Setting: s, Trial: trial}, Until: s.ScheduleEpochs})
 		}
 		return jobs

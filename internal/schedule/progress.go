@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ func (t *training) reportProgress() {
 	var workLeft float64
 	for _, k := range t.kinds {
 		for _, r := range k.runs {
-			workLeft += k.work * float64(max(1, r.left))
+			workLeft += k.work * cmp.Or(r.left, k.step)
 		}
 	}
 	p := api.Progress{Fraction: 1, RunsDone: t.runsDone, Runs: t.runs, Elapsed: time.Since(t.began)}

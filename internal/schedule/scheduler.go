@@ -67,7 +67,7 @@ func (s *Scheduler) Expect(jobs ...*mlp.Job) {
 	for _, job := range jobs {
 		k := s.kindOf(job)
 		k.expected = append(k.expected, job)
-		s.expectedWork += k.work * float64(job.Until)
+		s.expectedWork += k.work * job.Effort(job.Until)
 	}
 }
 
@@ -99,7 +99,7 @@ type training struct {
 	workDone                   float64
 }
 
-// Train takes the jobs to their ends. Whatever it returns, every job's state is that of the end of an epoch.
+// Train takes the jobs to their ends. Whatever it returns, every job's state is that of a scoring point.
 func (s *Scheduler) Train(ctx context.Context, jobs []*mlp.Job, listener Listener) error {
 	t := &training{Scheduler: s, listener: listener, running: map[place]*assignment{}, ended: make(chan ended), began: time.Now(), trainedBefore: s.trained}
 	t.enter(jobs)

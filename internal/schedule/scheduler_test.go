@@ -3,6 +3,7 @@ package schedule
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -235,4 +236,30 @@ func TestOneStalledKindDoesNotSetThePaceOfTheOthers(t *testing.T) {
 	if got := (&training{Scheduler: s}).secondsPerWork(); got != 3 {
 		t.Errorf("got %g, want 3", got)
 	}
+}
+
+// A third of these runs' scoring points lie in the first ten of their 150 epochs.
+func TestProgressWithinEpochsFollowsTheWork(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		jobs, began := jobsOf([]group{{0, 0, 2}}), time.Now()
+		for _, job := range jobs {
+			job.WithinEpochs = true
+			job.Until = job.Timeline().PointAfterEpochs(150)
+		}
+		var progress []api.Progress
+		s := New(Options{
+			Cores:    &Worker{Name: "cpu", Cores: madeUpCores{2, new(atomic.Int64)}, Threads: 2},
+			Progress: func(p api.Progress) { progress = append(progress, p) },
+		})
+		defer s.Close()
+		if err := s.Train(t.Context(), jobs, newLastWorkers()); err != nil {
+			t.Fatal(err)
+		}
+		whole := time.Since(began).Seconds()
+		for _, p := range progress {
+			if math.Abs(p.Fraction-p.Elapsed.Seconds()/whole) > 0.05 || p.Left > 0 && math.Abs((p.Elapsed+p.Left).Seconds()/whole-1) > 0.1 {
+				t.Fatalf("in %.1f s of training, the progress was %+v", whole, p)
+			}
+		}
+	})
 }

@@ -55,7 +55,8 @@ func (c madeUpCores) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.
 	for _, job := range jobs {
 		group.Go(func() error {
 			for !job.Finished() {
-				seconds := coreEpoch[kindOf(job.Run)]
+				point := max(0, job.Epoch())
+				seconds := coreEpoch[kindOf(job.Run)] * (job.Effort(point+1) - job.Effort(point))
 				if c.crowded.Load() > 0 {
 					seconds *= 1.5
 				}

@@ -68,10 +68,10 @@ func (p packSpeed) epoch(size int) float64 {
 
 // finish estimates the seconds for a pack whose runs have so many epochs left, the most first. It is 0 with no samples.
 func (p packSpeed) finish(runs []*run) (seconds float64) {
-	trained := 0
+	var trained float64
 	for size := len(runs); size > 0 && len(p) > 0; size-- {
 		if left := runs[size-1].left; left > trained {
-			seconds, trained = seconds+float64(left-trained)*p.epoch(size), left
+			seconds, trained = seconds+(left-trained)*p.epoch(size), left
 		}
 	}
 	return seconds

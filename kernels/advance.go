@@ -28,7 +28,7 @@ func (t *Trainer) Prepare(ctx context.Context, jobs []*mlp.Job) error {
 }
 
 // Advance trains each job until it is finished. Whatever it returns, every
-// job's state is that of the end of an epoch, or of a run not begun.
+// job's state is that of a scoring point, or of a run not begun.
 func (t *Trainer) Advance(ctx context.Context, jobs []*mlp.Job, observer mlp.Observer) error {
 	return t.advance(ctx, jobs, observer, t.tunerFor)
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// epochLoop takes a wave through its epochs, in bursts. The host looks in only
+// epochLoop takes a wave through its scoring points, in bursts. The host looks in only
 // between bursts, to fetch the journal and the runs that have ended.
 type epochLoop struct {
 	*wave
 	handover *handover
 	// fetched is when the unfinished jobs last got their state, and their share of the time.
 	fetched time.Time
-	pace    pacer // in epochs
+	pace    pacer // in points
 
 	// tuner is nil if the wave is to keep its variant.
 	tuner *tuner
@@ -24,7 +24,7 @@ type epochLoop struct {
 	runEpochTime time.Duration
 	timedBursts  int
 	// waitingEpochs is the work of the pack's later waves.
-	waitingEpochs int
+	waitingEpochs float64
 	// contest is timed in this burst, with the challenger's kernels, unless it is nil.
 	contest    *contest
 	challenger *loadedForm
@@ -37,8 +37,8 @@ func (e *epochLoop) run(ctx context.Context) error {
 	}
 	e.handover.loaded()
 	for e.live > 0 && e.err == nil && ctx.Err() == nil {
-		epochs := e.tunedBurst(ctx)
-		if err := e.collect(epochs, time.Since(e.fetched) >= e.trainer.refresh()); err != nil {
+		points := e.tunedBurst(ctx)
+		if err := e.collect(points, time.Since(e.fetched) >= e.trainer.refresh()); err != nil {
 			return err
 		}
 	}
@@ -49,106 +49,139 @@ func (e *epochLoop) run(ctx context.Context) error {
 }
 
 // tunedBurst runs a burst as the tuner advises.
-func (e *epochLoop) tunedBurst(ctx context.Context) (epochs int) {
+func (e *epochLoop) tunedBurst(ctx context.Context) (points int) {
 	if e.tuner == nil {
-		return e.burst(ctx)
+		points, _ = e.burst(ctx)
+		return points
 	}
 	const burstsToSettle = 3 // the first ones are short, and slowed by waiting
 	var left time.Duration
 	if e.timedBursts >= burstsToSettle {
 		const longest = 1000 * time.Hour // far from overflow
-		left = time.Duration(min(float64(e.runEpochTime)*float64(e.waitingEpochs+epochsLeft(e.jobs)), float64(longest)))
+		left = time.Duration(min(float64(e.runEpochTime)*(e.waitingEpochs+epochsLeft(e.jobs)), float64(longest)))
 	}
 	a := e.tuner.advise(e.live, left)
 	// With no room for the holder, the contest waits for another wave. With none for the challenger, the challenger loses.
-	if e.contest = nil; e.use(a.variant) && a.contest != nil {
+	// Training is timed only in whole epochs, since lessons of different lengths would not compare.
+	if e.contest = nil; e.use(a.variant) && a.contest != nil && (a.contest.phase == scoringPhase || !e.partsOfEpochs()) {
 		if e.challenger = e.load(a.contest.challenger, a.contest.phase); e.challenger != nil {
 			e.contest = a.contest
 		} else if e.err == nil {
 			a.contest.decided = true
 		}
 	}
-	epochs = e.burst(ctx)
-	e.tuner.report(a, e.runEpochTime*time.Duration(epochs*e.live))
-	return epochs
+	points, epochs := e.burst(ctx)
+	e.tuner.report(a, time.Duration(float64(e.runEpochTime)*epochs))
+	return points
 }
 
-// epochsLeft is how many epochs the jobs can be expected to train, in all.
+// epochsLeft is how much the jobs can be expected to train in all, as Effort.
 // A run with patience may stop after that many more epochs, so no more are counted for it.
-func epochsLeft(jobs []*mlp.Job) (epochs int) {
+func epochsLeft(jobs []*mlp.Job) (epochs float64) {
 	for _, job := range jobs {
 		if !job.Finished() {
-			epochs += min(job.Until-job.Epoch(), cmp.Or(job.Patience, job.Until))
+			epochs += min(job.Effort(job.Until)-job.Effort(job.Epoch()), float64(cmp.Or(job.Patience, job.Until)))
 		}
 	}
 	return epochs
 }
 
-// burst runs some epochs to their end, and returns how many.
-func (e *epochLoop) burst(ctx context.Context) (epochs int) {
+// burst takes the runs through some scoring points. It returns how many, and the Effort of them all.
+func (e *epochLoop) burst(ctx context.Context) (points int, epochs float64) {
 	if !slices.ContainsFunc(e.jobs, func(job *mlp.Job) bool { return job.Epoch() >= 0 }) {
-		e.uploadRates(1)
+		e.uploadLessons(1)
 		defer e.wait()
-		return flag(e.enqueueEpoch(ctx, false, 0))
+		return flag(e.enqueuePoint(ctx, false, 0)), 0
 	}
 	// The burst ends with the shortest run, so that the next can leave it out.
 	shortest := e.jobs[e.live-1]
-	epochs, took := e.trainEpochs(ctx, shortest.Until-shortest.Epoch())
-	if epochs > 0 {
-		each := max(1, took/time.Duration(epochs*e.live))
+	points, took := e.trainPoints(ctx, shortest.Until-shortest.Epoch())
+	for _, job := range e.jobs[:e.live] {
+		from := max(0, job.Epoch())
+		epochs += job.Effort(from+points) - job.Effort(from)
+	}
+	if points > 0 {
+		each := max(1, time.Duration(float64(took)/epochs))
 		e.runEpochTime, e.timedBursts = min(each, cmp.Or(e.runEpochTime, each)), e.timedBursts+1
 		if e.tuner != nil && e.err == nil {
-			e.tuner.speeds.note(e.live, took/time.Duration(epochs))
+			e.tuner.speeds.note(e.live, each*time.Duration(e.live))
 		}
 	}
-	return epochs
+	return points, epochs
 }
 
-// trainEpochs runs as many epochs as fit in a burst, up to a limit.
-func (e *epochLoop) trainEpochs(ctx context.Context, most int) (epochs int, took time.Duration) {
-	began, want := time.Now(), min(e.pace.inBurst(), e.journalEpochs, most)
-	e.uploadRates(want)
-	for epochs < want && e.enqueueEpoch(ctx, true, epochs) {
-		epochs++
+// trainPoints runs as many lessons and scorings as fit in a burst, up to a limit.
+func (e *epochLoop) trainPoints(ctx context.Context, most int) (points int, took time.Duration) {
+	// Each such lesson is a tenth longer than the last, so the pace holds only for a few.
+	const mostPartsOfEpochs = 8
+	began, want := time.Now(), min(e.pace.inBurst(), e.journalPoints, most)
+	if e.partsOfEpochs() {
+		want = min(want, mostPartsOfEpochs)
+	}
+	e.uploadLessons(want)
+	for points < want && e.enqueuePoint(ctx, true, points) {
+		points++
 	}
 	e.wait()
 	took = time.Since(began)
-	e.pace.took(epochs, took)
-	return epochs, took
+	e.pace.took(points, took)
+	return points, took
 }
 
-// uploadRates sends, for each epoch of a burst, the rate of the epoch after it.
-func (e *epochLoop) uploadRates(epochs int) {
-	var rates []float32
+// partsOfEpochs reports whether some run's next lesson is less than an epoch.
+func (w *wave) partsOfEpochs() bool {
+	return w.sampled > 0 && slices.ContainsFunc(w.jobs, func(job *mlp.Job) bool {
+		return !job.Finished() && job.RowsPresented(job.Epoch()+1, w.parts) < w.parts.Train
+	})
+}
+
+// uploadLessons sends, for each scoring point of a burst, the lesson after it.
+func (e *epochLoop) uploadLessons(points int) {
+	var lessons []deviceLesson
 	for i, job := range e.jobs {
-		if job.Finished() || !job.RateVaries() {
+		if job.Finished() || !scheduled(job.Run) {
 			continue
 		}
-		if rates == nil {
-			rates = make([]float32, epochs*e.live)
+		if lessons == nil {
+			lessons = make([]deviceLesson, points*e.live)
 		}
-		for line := range epochs {
-			rates[line*e.live+i] = job.RateAt(job.Epoch() + line + 2)
+		for line := range points {
+			lessons[line*e.live+i] = newDeviceLesson(job.Run, job.Epoch()+line+2)
 		}
 	}
-	write(&e.connection, e.nextRates, 0, rates)
+	write(&e.connection, e.nextLessons, 0, lessons)
 }
 
-// enqueueEpoch reports whether it came to the end of the epoch, which takes the journal's given line.
-func (e *epochLoop) enqueueEpoch(ctx context.Context, train bool, line int) bool {
+// enqueuePoint reports whether it came to the end of the scoring, which takes the journal's given line.
+func (e *epochLoop) enqueuePoint(ctx context.Context, train bool, line int) bool {
 	if train {
+		e.lessonRows = e.longestLesson(line)
 		e.drawOrder()
 	}
 	if train && !e.enqueuePhase(ctx, trainingPhase) || !e.enqueuePhase(ctx, scoringPhase) {
 		return false
 	}
-	e.inUse[scoringPhase].launch("closeEpoch", 1, e.kept, e.journal, e.nextRates, line*e.live)
+	e.inUse[scoringPhase].launch("closePoint", 1, e.kept, e.journal, e.nextLessons, line*e.live)
 	return true
 }
 
+// longestLesson is the most rows that any run presents for a line of the burst's journal.
+func (w *wave) longestLesson(line int) int {
+	if w.sampled == 0 {
+		return w.parts.Train
+	}
+	rows := 1
+	for _, job := range w.jobs {
+		if point := job.Epoch() + line + 1; !job.Finished() && point <= job.Until {
+			rows = max(rows, job.RowsPresented(point, w.parts))
+		}
+	}
+	return rows
+}
+
 func (w *wave) drawOrder() {
-	if rows := w.parts.Train; w.batch < rows {
-		w.inUse[scoringPhase].launchFlat("drawOrder", rows, uint32(mlp.OrderSide(rows)))
+	if w.batch < w.parts.Train {
+		w.inUse[scoringPhase].launchFlat("drawOrder", w.lessonRows, uint32(mlp.OrderSide(w.parts.Train)))
 	}
 }
 
@@ -193,8 +226,8 @@ func (k *loadedForm) timePiece(from, piece int) time.Duration {
 }
 
 // collect reads the journal of the last burst, and fetches the runs that have ended, or all.
-func (e *epochLoop) collect(epochs int, all bool) error {
-	runs, journal := make([]deviceRun, e.live), make([]journalLine, epochs*e.live)
+func (e *epochLoop) collect(points int, all bool) error {
+	runs, journal := make([]deviceRun, e.live), make([]journalLine, points*e.live)
 	read(&e.connection, e.runs, 0, runs)
 	read(&e.connection, e.journal, 0, journal)
 	now := time.Now()
@@ -203,14 +236,14 @@ func (e *epochLoop) collect(epochs int, all bool) error {
 		if job.Finished() {
 			continue
 		}
-		before, fetch := job.Epoch(), (all || run.status != training) && run.epoch >= 0
+		before, fetch := job.Epoch(), (all || run.status != training) && run.point >= 0
 		if fetch {
 			e.fetch(i, run)
 		}
 		if e.err != nil {
 			break
 		}
-		for line := range int(run.epoch) - before {
+		for line := range int(run.point) - before {
 			journal[line*len(runs)+i].recordIn(job)
 		}
 		var state *mlp.State
@@ -230,7 +263,7 @@ func (e *epochLoop) collect(epochs int, all bool) error {
 	return nil
 }
 
-// fetch moves a job's weights on to the last epoch that the device has closed.
+// fetch moves a job's weights on to the last point that the device has closed.
 func (e *epochLoop) fetch(i int, run deviceRun) {
 	kept := make([]float32, e.layout.kept)
 	if read(&e.connection, e.kept, i*len(kept), kept); e.err != nil {
@@ -238,6 +271,6 @@ func (e *epochLoop) fetch(i int, run deviceRun) {
 	}
 	state := &e.jobs[i].State
 	e.layout.unpad(state, kept)
-	state.BestEpoch, state.Diverged, state.Stopped = int(run.bestEpoch), run.status == diverged, run.status == outOfPatience
+	state.BestEpoch, state.Diverged, state.Stopped = int(run.bestPoint), run.status == diverged, run.status == outOfPatience
 	state.Inexact = state.Inexact || e.inexact
 }

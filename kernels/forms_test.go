@@ -156,6 +156,9 @@ func TestEveryFormEqualsTheCPU(t *testing.T) {
 					mlptest.Same(t, want, mlptest.Trained(t, vector, jobs...))
 					mlptest.Same(t, want, mlptest.Trained(t, device, jobs...))
 				})
+				trial := mlp.SyntheticTrial(c.net[0], c.net[len(c.net)-1], mlp.Parts{Train: 2*max(batch, 20) + 270*flag(batch == 0) + 1, Holdout: 70, Test: 3}, 1)
+				jobs := mlptest.Staggered(t, vector, mlptest.Job(trial, c.net[1:len(c.net)-1], batch, 0.01, 0), 3)
+				mlptest.Same(t, mlptest.Trained(t, vector, jobs...), mlptest.Trained(t, device, jobs...))
 			}
 		})
 	}

@@ -26,7 +26,7 @@ func (h *handover) loaded() {
 }
 
 // advanced tells of a job's progress. A state, unless nil, has just been fetched, after so much more training time.
-func (h *handover) advanced(i, epochs int, state *mlp.State, took time.Duration) error {
+func (h *handover) advanced(i, points int, state *mlp.State, took time.Duration) error {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if h.isCut {
@@ -36,7 +36,7 @@ func (h *handover) advanced(i, epochs int, state *mlp.State, took time.Duration)
 	if state != nil {
 		job.State, job.Took = state.Clone(), job.Took+took
 	}
-	h.observer.Advanced(job, epochs)
+	h.observer.Advanced(job, points)
 	if job.Finished() {
 		return h.observer.Finished(job)
 	}

@@ -31,29 +31,50 @@ const (
 	outOfPatience
 )
 
-// deviceRun mirrors Run in network.cl.
-type deviceRun struct {
-	orderStream, leastLoss                               uint64
-	counters                                             [counters][2]uint32
-	rate, momentum, decay                                float32
-	gradientScale, lastGradientScale                     float32
-	trial, batch, trainRows, testFrom, rows              int32
-	shuffled, scheduled, patience, lastEpoch, bestIsLast int32
-	status, epoch, bestEpoch, bestScore, bestByLoss      int32
+// deviceLesson mirrors Lesson in network.cl.
+type deviceLesson struct {
+	updates           int64
+	rate              float32
+	epoch, from, rows int32
 }
 
-func newDeviceRun(job *mlp.Job, trial int) deviceRun {
+func newDeviceLesson(run mlp.Run, point int) deviceLesson {
+	timeline := run.Timeline()
+	l := timeline.Lesson(point)
+	return deviceLesson{timeline.Updates(point), run.RateAt(max(1, l.Epoch)), int32(l.Epoch), int32(l.From), int32(l.Len())}
+}
+
+// scheduled reports whether the host must send each of a run's lessons, because they are not all alike.
+func scheduled(run mlp.Run) bool { return run.RateVaries() || run.ScoresWithinEpochs() }
+
+// deviceRun mirrors Run in network.cl.
+type deviceRun struct {
+	lesson                                                 deviceLesson
+	orderStream, leastLoss, patience, improvedAt           uint64
+	counters                                               [counters][2]uint32
+	momentum, decay                                        float32
+	gradientScale, lastGradientScale                       float32
+	trial, batch, trainRows, testFrom, rows                int32
+	sampled, listRoom                                      int32
+	shuffled, scheduled, lastPoint, bestIsLast, tiesByLoss int32
+	status, point, bestPoint, bestScore, bestByLoss, _     int32
+}
+
+func newDeviceRun(job *mlp.Job, s shape, trial int) deviceRun {
 	parts := job.Trial.Parts
 	r := deviceRun{
-		orderStream: uint64(job.OrderStream()),
-		rate:        job.RateAt(max(1, job.Epoch()+1)), momentum: float32(job.Momentum), decay: float32(job.WeightDecay),
+		lesson: newDeviceLesson(job.Run, job.Epoch()+1), orderStream: uint64(job.OrderStream()),
+		patience: uint64(job.PatienceUpdates()), improvedAt: uint64(job.Timeline().Updates(job.LastImprovement())),
+		momentum: float32(job.Momentum), decay: float32(job.WeightDecay),
 		gradientScale:     job.GradientScale(job.Batch),
 		lastGradientScale: job.GradientScale((parts.Train-1)%job.Batch + 1),
 		trial:             int32(trial), batch: int32(job.Batch),
+		// A sample is numbered from 0, and has no more rows than lie before the test rows.
 		trainRows: int32(parts.Train), testFrom: int32(parts.TestSpan().From), rows: int32(parts.Rows()),
-		shuffled: int32(flag(job.Shuffled())), scheduled: int32(flag(job.RateVaries())), patience: int32(job.Patience),
-		lastEpoch: int32(job.Until), bestIsLast: int32(flag(parts.Holdout == 0)),
-		status: training, epoch: int32(job.Epoch()), bestEpoch: int32(job.BestEpoch), bestByLoss: int32(flag(job.Metric == api.ByLoss)),
+		sampled: int32(s.sampled), listRoom: int32(s.listRoom()),
+		shuffled: int32(flag(job.Shuffled())), scheduled: int32(flag(scheduled(job.Run))),
+		lastPoint: int32(job.Until), bestIsLast: int32(flag(parts.Holdout == 0)), tiesByLoss: int32(flag(job.TieBreak == api.ByLoss)),
+		status: training, point: int32(job.Epoch()), bestPoint: int32(job.BestEpoch), bestByLoss: int32(flag(job.Metric == api.ByLoss)),
 	}
 	if job.Epoch() >= 0 {
 		r.bestScore = job.Holdout[job.BestEpoch]
@@ -64,7 +85,7 @@ func newDeviceRun(job *mlp.Job, trial int) deviceRun {
 	return r
 }
 
-// journalLine is what closeEpoch records of one run's epoch.
+// journalLine is what closePoint records of one run's scoring point.
 type journalLine [counters]int64
 
 func (line *journalLine) recordIn(job *mlp.Job) {

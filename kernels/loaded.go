@@ -97,16 +97,16 @@ func (k *loadedForm) launchFlat(name string, elements int, arguments ...any) {
 	k.launch(name, mlp.CeilDiv(elements, k.whole.items[name]), arguments...)
 }
 
-// blocks is the number of blocks in a phase of an epoch. In training, only the last of each batch may be short.
-func (s shape) blocks(ph phase) int {
+// blocks is the number of blocks in a phase. In training, only the last of each batch may be short.
+func (w *wave) blocks(ph phase) int {
 	if ph == scoringPhase {
-		return mlp.CeilDiv(s.scored().Len(), mlp.Block)
+		return mlp.CeilDiv(w.scored().Len(), mlp.Block)
 	}
-	rows := s.parts.Train
-	return rows/s.batch*mlp.CeilDiv(s.batch, mlp.Block) + mlp.CeilDiv(rows%s.batch, mlp.Block)
+	rows := w.lessonRows
+	return rows/w.batch*mlp.CeilDiv(w.batch, mlp.Block) + mlp.CeilDiv(rows%w.batch, mlp.Block)
 }
 
-// enqueueBlocks launches the work for some of an epoch's blocks, which are numbered through the phase.
+// enqueueBlocks launches the work for some of a phase's blocks.
 func (k *loadedForm) enqueueBlocks(from, to int) {
 	if k.phase == scoringPhase {
 		k.scoreBlocks(from, to)
@@ -117,7 +117,7 @@ func (k *loadedForm) enqueueBlocks(from, to int) {
 
 func (k *loadedForm) trainBlocks(from, to int) {
 	w, perBatch := k.wave, mlp.CeilDiv(k.wave.batch, mlp.Block)
-	start := func(block int) int { return min(w.parts.Train, block/perBatch*w.batch+block%perBatch*mlp.Block) }
+	start := func(block int) int { return min(w.lessonRows, block/perBatch*w.batch+block%perBatch*mlp.Block) }
 	if !w.manyBlocks() {
 		k.enqueue(k, mlp.Span{From: start(from), To: start(to)})
 		return

@@ -38,8 +38,8 @@ var (
 		"layered on-line":   {form: "layered", setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3},
 		"layered batches":   {form: "layered", setting: shaped(modern, 7, 20, 4), rows: 17, allCurves: true},
 		"layered blocks":    {form: "layered", setting: mlp.Setting{Batch: 257, Hidden: []int{5}}, rows: 260},
-		"online regression": {form: "online", setting: mlp.Setting{Batch: 1, Loss: api.MSE}, rows: 4, allCurves: true},
-		"tiled regression":  {form: "tiled", setting: mlp.Setting{Batch: 7, Loss: api.MSE}, rows: 17, allCurves: true},
+		"online regression": {form: "online", setting: mlp.Setting{Batch: 1, Loss: api.MSE, Metric: api.ByLoss}, rows: 4, allCurves: true},
+		"tiled regression":  {form: "tiled", setting: mlp.Setting{Batch: 7, Loss: api.MSE, Metric: api.ByLoss}, rows: 17, allCurves: true},
 		// These are slow, and need -exhaustive.
 		"on-line candidates": {setting: mlp.Setting{Batch: 1, Hidden: []int{5}}, rows: 3, allCurves: true},
 		"batch candidates":   {setting: shaped(mlp.Setting{}, 13, 9), rows: 17, allCurves: true},
@@ -97,5 +97,7 @@ func (c simulated) train(t *testing.T) {
 	device := openForm(t, c.form)
 	device.limits.items = 64 // it interprets one work-item at a time
 	tamper(device, c.old, c.new)
+	// These share launches, with lessons of different lengths.
+	jobs = append(jobs, mlptest.Staggered(t, plain, jobs[0], 1)[3:5]...)
 	mlptest.Same(t, mlptest.Trained(t, plain, jobs...), mlptest.Trained(t, device, jobs...))
 }

@@ -59,7 +59,7 @@ func (w *wave) needs(r room) (bytes int64, fits bool) {
 const (
 	mostWaveRuns     = 1 << 15 // NVIDIA's limit for a launch's second dimension is twice this
 	mostJournalLines = 1 << 17
-	mostBurstEpochs  = 2048
+	mostBurstPoints  = 2048
 	// More blocks in flight than this fill no device any better.
 	mostBlocksInFlight = 1 << 13
 )
@@ -74,7 +74,7 @@ func nextWave(s shape, scratchFloats int, pack []*mlp.Job, r room) (*wave, error
 	for _, job := range pack[:min(len(pack), int(mostRuns))] {
 		trials[job.Trial] = true
 		fitted, runs := w.sizes, w.runCount+1
-		w.sizes = sizes{runCount: runs, trialCount: len(trials), slots: 1, journalEpochs: 1, scratchFloats: scratchFloats}
+		w.sizes = sizes{runCount: runs, trialCount: len(trials), slots: 1, journalPoints: 1, scratchFloats: scratchFloats}
 		bytes, fits := w.needs(r)
 		if !fits && runs == 1 {
 			return nil, fmt.Errorf("one run of %v on %d rows needs %d MB of device memory, and %d MB can be used, at most %d MB in one piece",
@@ -89,7 +89,7 @@ func nextWave(s shape, scratchFloats int, pack []*mlp.Job, r room) (*wave, error
 
 	blocks := mlp.CeilDiv(max(s.batch, s.scored().Len()), mlp.Block)
 	w.widen(&w.slots, min(blocks, mlp.CeilDiv(mostBlocksInFlight, w.runCount)), r)
-	w.widen(&w.journalEpochs, min(mostBurstEpochs, mostJournalLines/w.runCount), r)
+	w.widen(&w.journalPoints, min(mostBurstPoints, mostJournalLines/w.runCount), r)
 	return w, nil
 }
 

@@ -90,6 +90,7 @@ func TestEveryRuleEqualsTheCPUAndChangesHands(t *testing.T) {
 			if c.setting.Algorithm != api.Rprop && !want[1].Stopped {
 				t.Error("no run ran out of patience")
 			}
+			sameWithinEpochs(t, device, mixed[len(mixed)-1])
 		})
 	}
 }

@@ -34,7 +34,11 @@ type exactness struct {
 
 // selfTest trains a few made-up patterns on the kernels just built, and on the CPU. It fails if they are not even close.
 func (b builder) selfTest(ctx context.Context, p *builtVariant) (found exactness, err error) {
-	starts, ours, theirs := selfTestJobs(b.shape, b.like), selfTestJobs(b.shape, b.like), selfTestJobs(b.shape, b.like)
+	starts, err := b.selfTestStarts(ctx)
+	if err != nil {
+		return found, err
+	}
+	ours, theirs := copies(starts), copies(starts)
 	if err := b.options.Reference.Advance(ctx, theirs, mlp.Unobserved{}); err != nil {
 		return found, err
 	}
@@ -42,17 +46,10 @@ func (b builder) selfTest(ctx context.Context, p *builtVariant) (found exactness
 		return found, err
 	}
 	defer b.memory.forget(ours[0].Trial)
-	for left := ours; len(left) > 0; {
-		w, err := nextWave(shapeOf(left[0].Run), p.scratch(), left, b.room)
-		if err != nil {
+	for _, pack := range packs(ours) {
+		if err := b.trainWith(ctx, p, pack); err != nil {
 			return found, err
 		}
-		loop := &epochLoop{wave: w, handover: &handover{jobs: left, observer: mlp.Unobserved{}}}
-		if err := b.onDevice(ctx, w, p, func() error { return loop.run(ctx) }); err != nil {
-			// The untrained network is scored before anything is trained.
-			return found, blame(fmt.Errorf("self-test: %w", err), w.jobs[0].Epoch() < 0)
-		}
-		left = left[w.runCount:]
 	}
 	for i, job := range ours {
 		difference := mlp.Difference(b.shape.net, &job.State, &theirs[i].State)
@@ -78,6 +75,48 @@ func (b builder) selfTest(ctx context.Context, p *builtVariant) (found exactness
 	return found, nil
 }
 
+// trainWith trains a pack on one variant, with no tuner.
+func (b builder) trainWith(ctx context.Context, p *builtVariant, pack []*mlp.Job) error {
+	for len(pack) > 0 {
+		w, err := nextWave(shapeOf(pack[0].Run), p.scratch(), pack, b.room)
+		if err != nil {
+			return err
+		}
+		loop := &epochLoop{wave: w, handover: &handover{jobs: pack, observer: mlp.Unobserved{}}}
+		if err := b.onDevice(ctx, w, p, func() error { return loop.run(ctx) }); err != nil {
+			// The untrained network is scored before anything is trained.
+			return blame(fmt.Errorf("self-test: %w", err), w.jobs[0].Epoch() < 0)
+		}
+		pack = pack[w.runCount:]
+	}
+	return nil
+}
+
+func copies(jobs []*mlp.Job) (all []*mlp.Job) {
+	for _, job := range jobs {
+		all = append(all, &mlp.Job{Run: job.Run, State: job.Clone(), Until: job.Until})
+	}
+	return all
+}
+
+// selfTestStarts adds two runs that are scored within epochs, since one program serves both ways of scoring.
+// They share a launch: one for the first lesson of an epoch, and the other for the last.
+func (b builder) selfTestStarts(ctx context.Context) ([]*mlp.Job, error) {
+	jobs := selfTestJobs(b.shape, b.like)
+	within := copies([]*mlp.Job{jobs[0], jobs[0]})
+	for _, job := range within {
+		if job.WithinEpochs = true; b.shape.scoresLosses && !b.shape.regression {
+			job.Metric, job.TieBreak = api.Accuracy, api.ByLoss
+		}
+	}
+	within[0].Until, within[1].Until = 0, within[1].Timeline().PointAfterEpochs(1)-1
+	err := b.options.Reference.Advance(ctx, within, mlp.Unobserved{})
+	for _, job := range within {
+		job.Until++
+	}
+	return append(jobs, within...), err
+}
+
 func blame(err error, scoring bool) error {
 	if scoring {
 		return candidateError{error: err, phase: scoringPhase}
@@ -99,6 +138,7 @@ func selfTestJobs(s shape, like mlp.Setting) []*mlp.Job {
 	const shortBatch, leastPatterns = 3, 12 // with fewer steps, another rounding can go unseen
 	like.Batch = min(s.batch, mlp.Block+shortBatch)
 	like.Rate, like.InitRange, like.Patience, like.Metric = 0.06, 0, 0, api.Accuracy
+	like.TieBreak, like.WithinEpochs = "", false
 	if s.scoresLosses {
 		like.Metric = api.ByLoss
 	}

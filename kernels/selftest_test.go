@@ -52,6 +52,7 @@ func TestSelfTest(t *testing.T) {
 		{name: "wrong step", old: "s.rate * me->delta[l]", new: "-s.rate * me->delta[l]", refusal: "failed its self-test"},
 		{name: "wrong count", old: "tally.of[UPDATES] += ITEM == 0", new: "tally.of[UPDATES] += ITEM < 2", refusal: "count of updates"},
 		{name: "wrong score", old: "if (ITEM < tile.have) judge", new: "if (false) judge", refusal: "rows right"},
+		{name: "wrong within epochs", old: "next.position = positionOf(v, from);", new: "next.position = positionOf(v, from) * !v.first;", refusal: "failed its self-test"},
 		{name: "failed build", old: "FOR_LAYERS_DOWN", new: "SIDEWAYS", refusal: "CL_BUILD_PROGRAM_FAILURE"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

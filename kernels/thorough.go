@@ -39,6 +39,7 @@ func (t *Trainer) Tune(ctx context.Context, run mlp.Run, runs int) (Tuning, erro
 	if t.quirks.simulator {
 		return Tuning{}, errors.New("the device is a simulator, so its timings cannot choose a variant: tune on another device")
 	}
+	run.WithinEpochs = false // whole epochs are timed
 	b := t.builderFor(run)
 	first, err := t.variantFor(ctx, newTuner(b, true), runs, false)
 	if err != nil {
@@ -154,7 +155,7 @@ func (s *thoroughSearch) compare(ctx context.Context) {
 // timeBurst keeps the least time for an epoch: whatever else the machine does can only slow one down.
 func (s *thoroughSearch) timeBurst(ctx context.Context, p *builtVariant, least *time.Duration) {
 	s.loop.use(p)
-	if epochs, took := s.loop.trainEpochs(ctx, mostBurstEpochs); epochs > 0 {
+	if epochs, took := s.loop.trainPoints(ctx, mostBurstPoints); epochs > 0 {
 		each := took / time.Duration(epochs)
 		*least = min(each, cmp.Or(*least, each))
 	}

@@ -116,9 +116,6 @@ func (t *Trainer) Suits(run mlp.Run) error {
 	if run.CPUOnly() {
 		return fmt.Errorf("%s has no OpenCL kernels", run.Algorithm)
 	}
-	if run.WithinEpochs || run.TieBreak != "" {
-		return errors.New("the kernels score only whole epochs, and keep the first best one")
-	}
 	if len(run.Hidden) > mostHiddenLayers {
 		return fmt.Errorf("the kernels take at most %d hidden layers, not %d", mostHiddenLayers, len(run.Hidden))
 	}

@@ -48,7 +48,7 @@ func TestAPackTooBigForTheDeviceGoesInWaves(t *testing.T) {
 		device, jobs := openForm(t, name), mixedJobs(0)
 		s := shapeOf(jobs[0].Run)
 		scratch := layered{shape: s}.scratch()
-		device.room.bytes, _ = (&wave{shape: s, sizes: sizes{runCount: 1, trialCount: 1, slots: 1, journalEpochs: 1, scratchFloats: scratch}}).needs(device.room)
+		device.room.bytes, _ = (&wave{shape: s, sizes: sizes{runCount: 1, trialCount: 1, slots: 1, journalPoints: 1, scratchFloats: scratch}}).needs(device.room)
 		scratch *= flag(name == "layered")
 		if w, err := nextWave(s, scratch, jobs, device.room); err != nil || len(w.jobs) == len(jobs) {
 			t.Fatalf("%s: one wave takes all the runs (%v)", name, err)
@@ -183,10 +183,11 @@ func TestCountsCarryPast32Bits(t *testing.T) {
 	if err := onWave(t, device, jobs, func(w *wave) error {
 		w.upload(t.Context())
 		read(&w.connection, w.runs, 0, run)
-		run[0].epoch, run[0].counters[crossingsCounter] = 0, [2]uint32{nearlyFull, 0}
+		run[0].point, run[0].lesson = 0, newDeviceLesson(jobs[0].Run, 1)
+		run[0].counters[crossingsCounter] = [2]uint32{nearlyFull, 0}
 		write(&w.connection, w.runs, 0, run)
 		w.inUse[trainingPhase].enqueueBlocks(0, w.blocks(trainingPhase))
-		w.inUse[scoringPhase].launch("closeEpoch", 1, w.kept, w.journal, w.nextRates, 0)
+		w.inUse[scoringPhase].launch("closePoint", 1, w.kept, w.journal, w.nextLessons, 0)
 		read(&w.connection, w.journal, 0, line)
 		return w.err
 	}); err != nil {

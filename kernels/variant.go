@@ -27,14 +27,17 @@ type shape struct {
 	rule       mlp.Rule
 	// These are as in mlp.Run.
 	scoresLosses, allCurves bool
+	// sampled is the number of rows that are scored within epochs, or 0 if the runs are scored only at their ends. No program depends on it.
+	sampled int
 }
 
 func shapeOf(r mlp.Run) shape {
+	sampled, _ := r.ScoredRows(r.Trial.Parts)
 	return shape{
 		kind: parameter.Kind(r),
 		net:  r.Network(), parts: r.Trial.Parts, batch: r.Batch, online: r.Online(), activation: cmp.Or(r.Activation, api.Sigmoid),
 		softmax: r.Loss == api.CrossEntropy, regression: r.Regression(), weighted: r.ClassWeight == api.Balanced, rule: r.Rule(),
-		scoresLosses: r.ScoresLosses(), allCurves: r.AllCurves,
+		scoresLosses: r.ScoresLosses(), allCurves: r.AllCurves, sampled: sampled * flag(r.ScoresWithinEpochs()),
 	}
 }
 
@@ -56,10 +59,16 @@ func (s shape) adamLike() bool { return s.rule == mlp.AdamRule || s.rule == mlp.
 // lateDeltas reports whether the output deltas wait for all of a pattern's sums.
 func (s shape) lateDeltas() bool { return s.softmax || s.allCurves }
 
-// scored spans the rows of both curves, which are always neighbours.
+// scored spans the rows of both curves, which are always neighbours, or the indices of a sample.
 func (s shape) scored() mlp.Span {
+	if s.sampled > 0 {
+		return mlp.Span{To: s.sampled}
+	}
 	return mlp.Span{From: s.parts.HoldoutSpan().From, To: s.parts.Rows()}
 }
+
+// listRoom is how many positions a run lists on the device: those of its sample, and of an epoch's order.
+func (s shape) listRoom() int { return s.sampled + s.parts.Train*flag(s.batch < s.parts.Train) }
 
 // limits bound a variant's work-groups.
 type limits struct {
@@ -96,7 +105,7 @@ func (l limits) flatItems() int { return min(l.items, 128) }
 // groupOf returns the smallest work-group of the preferred multiple that has so many work-items, or else the largest that is allowed.
 func (l limits) groupOf(items int) int { return min(mlp.RoundUp(items, l.multiple), l.items) }
 
-// phase is one of the two parts of an epoch. Each has its own program, and is tuned on its own.
+// phase is one of the two parts of the way to a scoring point. Each has its own program, and is tuned on its own.
 type phase int
 
 const (
@@ -132,7 +141,7 @@ func newCandidate(f form, ph phase, s shape, runs int, l limits, q quirks) candi
 	p := f.program()
 	if ph == scoringPhase {
 		p.text = include("epoch.cl") + p.text
-		p.items["drawOrder"], p.items["closeEpoch"] = l.flatItems(), l.flatItems()
+		p.items["drawOrder"], p.items["closePoint"] = l.flatItems(), l.flatItems()
 	} else if s.manyBlocks() {
 		p.items["addBlocks"] = l.flatItems()
 	}

@@ -15,10 +15,12 @@ type wave struct {
 	shape
 	sizes
 	layout layout
-	// jobs are the wave's own copies, those with the most epochs left first.
+	// jobs are the wave's own copies, those with the most scoring points left first.
 	// Their curves are up to date, and their weights are as last fetched.
 	jobs []*mlp.Job
 	live int // jobs from this one on have ended, and are left out of launches
+	// lessonRows is the length of the longest lesson under way.
+	lessonRows int
 
 	trainer *Trainer
 	rows    *rowSet
@@ -28,15 +30,12 @@ type wave struct {
 
 	runs, states, kept, orders, journal *cl.Buffer
 	classes, adam                       *cl.Buffer
-	scratch, gradients, nextRates       *cl.Buffer
+	scratch, gradients, nextLessons     *cl.Buffer
 	arguments                           []any
 }
 
 func (w *wave) take(jobs []*mlp.Job) {
-	for _, job := range jobs {
-		w.jobs = append(w.jobs, &mlp.Job{Run: job.Run, State: job.Clone(), Until: job.Until})
-	}
-	w.live = len(jobs)
+	w.jobs, w.live, w.lessonRows = copies(jobs), len(jobs), w.parts.Train
 }
 
 // trials lists the distinct trials of the wave's jobs.
@@ -54,7 +53,7 @@ func (w *wave) trials() (trials []*mlp.Trial) {
 type sizes struct {
 	runCount, trialCount int
 	slots                int // blocks in flight, for each run
-	journalEpochs        int
+	journalPoints        int
 	scratchFloats        int // for each pattern in flight
 }
 
@@ -67,10 +66,7 @@ type allocation struct {
 // allocations lists the wave's own buffers. It needs only the shape and the sizes.
 func (w *wave) allocations() []allocation {
 	runs, l := int64(w.runCount), newLayout(w.shape)
-	var orders, gradients, adam int64
-	if w.batch < w.parts.Train {
-		orders = runs * int64(w.parts.Train)
-	}
+	var gradients, adam int64
 	if w.manyBlocks() {
 		gradients = runs * int64(w.slots+1) * int64(l.weights)
 	}
@@ -81,9 +77,9 @@ func (w *wave) allocations() []allocation {
 		{&w.runs, runs * int64(unsafe.Sizeof(deviceRun{}))},
 		{&w.states, 4 * runs * int64(l.state)},
 		{&w.kept, 4 * runs * int64(l.kept)},
-		{&w.orders, 4 * orders},
-		{&w.journal, runs * int64(w.journalEpochs) * int64(unsafe.Sizeof(journalLine{}))},
-		{&w.nextRates, 4 * runs * int64(w.journalEpochs)},
+		{&w.orders, 4 * runs * int64(w.listRoom())},
+		{&w.journal, runs * int64(w.journalPoints) * int64(unsafe.Sizeof(journalLine{}))},
+		{&w.nextLessons, runs * int64(w.journalPoints) * int64(unsafe.Sizeof(deviceLesson{}))},
 		{&w.classes, runs * int64(w.net[len(w.net)-1]) * int64(unsafe.Sizeof(mlp.ClassWeight{}))},
 		{&w.adam, 4 * adam},
 		{&w.scratch, w.scratchBytes(w.scratchFloats)},
@@ -119,12 +115,14 @@ func (w *wave) upload(ctx context.Context) {
 			return
 		}
 		job.Begin()
-		runs[i] = newDeviceRun(job, w.rows.slots[job.Trial])
+		runs[i] = newDeviceRun(job, w.shape, w.rows.slots[job.Trial])
 		w.layout.pad(kept, &job.State)
 		write(&w.connection, w.kept, i*len(kept), kept)
 		write(&w.connection, w.states, i*w.layout.state, kept[:w.layout.state])
 		classes := job.ClassWeights()
 		write(&w.connection, w.classes, i*len(classes), classes)
+		holdout, _ := job.Scored()
+		write(&w.connection, w.orders, i*w.listRoom(), holdout.Sample)
 	}
 	write(&w.connection, w.runs, 0, runs)
 	if w.adamLike() {

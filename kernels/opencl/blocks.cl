@@ -12,8 +12,7 @@ INLINE __global float *slotOf(__global float *gradients, int slots, int block) {
 // The blocks hold the patterns presented from from to to, all of one batch.
 KERNEL(FLAT_ITEMS) addBlocks(WAVE, __global float *gradients, int slots, int from, int to) {
   __local Totals totals;
-  View v = VIEW(true);
-  if (v.idle) return;
+  CLIPPED_VIEW(v, true);
   Tally tally = {{0}};
   int at = get_global_id(0);
   bool real = false, bias = false;
@@ -26,7 +25,7 @@ KERNEL(FLAT_ITEMS) addBlocks(WAVE, __global float *gradients, int slots, int fro
     float sum = from % v.batch ? *carried + *block : *block;
     int blocks = CEIL_DIV(to - from, BLOCK);
     HINT(unroll 8) for (int b = 1; b < blocks; b++) sum += block[(size_t)b * WEIGHTS];
-    if (to % v.batch && to < v.trainRows) *carried = sum;
+    if (to % v.batch && to < v.end) *carried = sum;
     else v.weights[at] = stepped(v, stepAt(v, from), at, bias, v.weights[at], sum, &tally);
   }
   commitTally(&tally, totals, v.run);

@@ -1,7 +1,7 @@
-// What happens between epochs, so that the host need not look in.
+// What happens between lessons, so that the host need not look in.
 //
-//   drawOrder -> training kernels -> scoring kernels -> closeEpoch
-//                                                         |-> journal: a line of counters for each epoch
+//   drawOrder -> training kernels -> scoring kernels -> closePoint
+//                                                         |-> journal: a line of counters for each scoring point
 //                                                         '-> kept: the last state, then the best weights
 
 // Mirrors mlp.Stream.At.
@@ -12,14 +12,15 @@ INLINE ulong streamAt(ulong stream, ulong index) {
   return z ^ z >> 31;
 }
 
-// Mirrors mlp.Order. A work-item finds one position of the coming epoch's order.
+// Mirrors mlp.Order. A work-item finds one position of the coming lesson's order.
 #define ORDER_ROUNDS 4
 KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
   View v = VIEW(true);
   if (v.idle) return;
   uint cell = get_global_id(0), rows = v.trainRows, keys[ORDER_ROUNDS];
-  if (!v.shuffled || cell >= rows) return;
-  UNROLLED(r, ORDER_ROUNDS) keys[r] = (uint)streamAt(v.run->orderStream, (ulong)(v.run->epoch + 1) * ORDER_ROUNDS + r);
+  if (cell >= v.listed) return;
+  cell += v.first;
+  UNROLLED(r, ORDER_ROUNDS) keys[r] = (uint)streamAt(v.run->orderStream, (ulong)v.run->lesson.epoch * ORDER_ROUNDS + r);
   do {
     uint left = cell / side, right = cell - left * side;
     UNROLLED(r, ORDER_ROUNDS) {
@@ -33,17 +34,19 @@ KERNEL(FLAT_ITEMS) drawOrder(WAVE, uint side) {
 }
 
 // One work-group for each run. The kept state is what the host fetches: it is
-// always that of an epoch's end, even if an interrupt comes in the middle of the next.
-// nextRates has the journal's lines. A run whose rate varies finds there its next epoch's.
-KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journal, __global const float *nextRates, int line) {
+// always that of a scoring point, even if an interrupt comes in the middle of the next lesson.
+// nextLessons has the journal's lines. A scheduled run finds its next lesson there, and any other's is the next epoch.
+KERNEL(FLAT_ITEMS) closePoint(WAVE, __global float4 *kept, __global ulong *journal, __global const Lesson *nextLessons, int line) {
   __local int broken;
   __global Run *run = runs + RUN;
   __global const float4 *state = (__global const float4 *)(states + RUN * STATE);
   kept += RUN * ((STATE + WEIGHTS) / 4);
   bool live = run->status == TRAINING;
-  int epoch = run->epoch + 1, score = run->counters[HOLDOUT][0];
+  int point = run->point + 1, score = run->counters[HOLDOUT][0];
   ulong loss = upsample(run->counters[HOLDOUT_LOSS][1], run->counters[HOLDOUT_LOSS][0]);
-  bool best = epoch <= 1 || run->bestIsLast || (run->bestByLoss ? loss < run->leastLoss : score > run->bestScore);
+  // Mirrors mlp.Job.Standing.
+  bool improves = point <= 1 || run->bestIsLast || (run->bestByLoss ? loss < run->leastLoss : score > run->bestScore);
+  bool best = improves || (run->tiesByLoss && score == run->bestScore && loss < run->leastLoss);
   if (ITEM == 0) broken = 0;
   SYNC_ALL;
 
@@ -55,20 +58,24 @@ KERNEL(FLAT_ITEMS) closeEpoch(WAVE, __global float4 *kept, __global ulong *journ
   if (!finite) atomic_inc(&broken);
   SYNC_ALL;
 
-  bool diverged = broken && epoch > 0;
+  bool diverged = broken && point > 0;
   best = live && best && !diverged;
   for (int i = ITEM; best && i < WEIGHTS / 4; i += FLAT_ITEMS) kept[STATE / 4 + i] = state[i];
   if (ITEM != 0 || !live) return;
 
-  run->counters[EPOCHS][0] += epoch > 0;
+  Lesson lesson = run->lesson;
+  run->counters[EPOCHS][0] += lesson.from + lesson.rows == run->trainRows;
   for (int c = 0; c < COUNTERS; c++) {
     journal[(line + RUN) * COUNTERS + c] = upsample(run->counters[c][1], run->counters[c][0]);
     run->counters[c][0] = run->counters[c][1] = 0;
   }
-  run->epoch = epoch;
-  if (run->scheduled) run->rate = nextRates[line + RUN];
-  if (best) run->bestEpoch = epoch, run->bestScore = score, run->leastLoss = loss;
+  run->point = point;
+  Lesson nextEpoch = {lesson.updates + CEIL_DIV(run->trainRows, run->batch), lesson.rate, lesson.epoch + 1, 0, run->trainRows};
+  run->lesson = nextEpoch;
+  if (run->scheduled) run->lesson = nextLessons[line + RUN];
+  if (improves) run->improvedAt = lesson.updates;
+  if (best) run->bestPoint = point, run->bestScore = score, run->leastLoss = loss;
   if (diverged) run->status = DIVERGED;
-  else if (run->patience && epoch - run->bestEpoch >= run->patience) run->status = OUT_OF_PATIENCE;
-  else if (epoch >= run->lastEpoch) run->status = FINISHED;
+  else if (run->patience && lesson.updates - run->improvedAt >= run->patience) run->status = OUT_OF_PATIENCE;
+  else if (point >= run->lastPoint) run->status = FINISHED;
 }

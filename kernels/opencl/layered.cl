@@ -134,6 +134,12 @@ INLINE void endBackward(int l, float four[4], int pattern, int unit, SCRATCH) {
   storeFour(deltasOf(scratch, capacity, l - 1) + at, four);
 }
 
+// Mirrors product.groups. A run whose lesson is shorter than the launch has work-groups to spare.
+INLINE int groupsOf(Product p, int patterns) {
+  int tall = p.down * p.rows, tilesAcross = CEIL_DIV(p.pass == BACKWARD ? IN(p.layer) : OUT(p.layer), p.across * p.columns);
+  return tilesAcross * (p.pass >= GRADIENT ? CEIL_DIV(IN(p.layer) + 1, tall) * CEIL_DIV(patterns, BLOCK) : CEIL_DIV(patterns, tall));
+}
+
 INLINE void product(Product p, View v, SCRATCH, __global float *gradients, int slots, int from, int to, __local float *slabs, Tally *tally) {
   int l = p.layer, patterns = to - from, tall = p.down * p.rows, wide = p.across * p.columns;
   bool forward = p.pass <= SCORE, overPatterns = p.pass >= GRADIENT;
@@ -183,10 +189,10 @@ INLINE void product(Product p, View v, SCRATCH, __global float *gradients, int s
   KERNEL(down * across) name(LAYERED_ARGUMENTS) {                                  \
     __local float slabs[2 * (SLAB(down * rows) + SLAB(across * columns))] ALIGNED; \
     __local Totals totals;                                                         \
-    View v = VIEW(pass != SCORE);                                                  \
-    if (v.idle) return;                                                            \
-    Tally tally = {{0}};                                                           \
+    CLIPPED_VIEW(v, pass != SCORE);                                                \
     Product p = {pass, layer, down, across, rows, columns};                        \
+    if (GROUP >= groupsOf(p, to - from)) return;                                   \
+    Tally tally = {{0}};                                                           \
     product(p, v, scratch, capacity, gradients, slots, from, to, slabs, &tally);   \
     commitTally(&tally, totals, v.run);                                            \
   }
@@ -197,8 +203,7 @@ INLINE __global float *outputsOfItem(SCRATCH) { return deltasOf(scratch, capacit
 // A work-item turns one pattern's output sums into deltas.
 KERNEL(FLAT_ITEMS) deltasOfRows(LAYERED_ARGUMENTS) {
   __local Totals totals;
-  View v = VIEW(true);
-  if (v.idle) return;
+  CLIPPED_VIEW(v, true);
   Tally tally = {{0}};
   int i = from + get_global_id(0);
   if (i < to) makeDeltasInGlobal(v, outputsOfItem(scratch, capacity), 1, v.labels[positionOf(v, i)], true, &tally);
@@ -214,7 +219,7 @@ KERNEL(FLAT_ITEMS) judgeRows(LAYERED_ARGUMENTS) {
   if (v.idle) return;
   Tally tally = {{0}};
   int i = from + get_global_id(0);
-  if (i < to) judgeInGlobal(v, outputsOfItem(scratch, capacity), 1, i, v.labels[i], &tally);
+  if (i < to) judgeInGlobal(v, outputsOfItem(scratch, capacity), 1, i, v.labels[positionOf(v, i)], &tally);
   commitTally(&tally, totals, v.run);
 }
 #endif
@@ -223,8 +228,7 @@ KERNEL(FLAT_ITEMS) judgeRows(LAYERED_ARGUMENTS) {
 // On-line, a step is no sum: a work-item moves four weights by the one pattern's deltas.
 KERNEL(FLAT_ITEMS) stepOnlineRows(LAYERED_ARGUMENTS) {
   __local Totals totals;
-  View v = VIEW(true);
-  if (v.idle) return;
+  CLIPPED_VIEW(v, true);
   Tally tally = {{0}};
   int at = 4 * get_global_id(0);
   FOR_LAYERS(if (at >= LAYER_AT(l) && at < LAYER_AT(l + 1)) {
@@ -233,7 +237,7 @@ KERNEL(FLAT_ITEMS) stepOnlineRows(LAYERED_ARGUMENTS) {
     float deltas[4];
     loadFour(deltas, deltasOf(scratch, capacity, l) + unit);
     float value = (l ? valuesOf(scratch, capacity, l - 1) : patternAt(v, positionOf(v, from)))[input];
-    stepFourOnline(v, v.run->rate, l, input, unit, value, deltas, &tally);
+    stepFourOnline(v, v.run->lesson.rate, l, input, unit, value, deltas, &tally);
     tallyCrossings(&tally, min(4, OUT(l) - unit));
   })
   commitTally(&tally, totals, v.run);

@@ -65,15 +65,21 @@ enum { EPOCHS, PRESENTATIONS, UPDATES, CROSSINGS, OPERATIONS, MULTIPLY_ADDS, SCO
        TRAIN_RIGHT, TRAIN_LOSS, HOLDOUT_LOSS, TEST_LOSS, COUNTERS };
 enum { TRAINING, FINISHED, DIVERGED, OUT_OF_PATIENCE };
 
+// The training that leads to a scoring point: so many rows of an epoch's order, after which the run has
+// made so many updates. Training kernels number the rows from 0. Mirrored by deviceLesson in layout.go.
+typedef struct { ulong updates; float rate; int epoch, from, rows; } Lesson;
+
 // Mirrored by deviceRun in layout.go.
 typedef struct {
-  ulong orderStream, leastLoss;
-  uint counters[COUNTERS][2]; // this epoch's, as low and high words
-  float rate, momentum, decay; // the rate is the coming epoch's
+  Lesson lesson; // the coming one
+  ulong orderStream, leastLoss, patience, improvedAt; // the last two are in updates
+  uint counters[COUNTERS][2]; // this lesson's, as low and high words
+  float momentum, decay;
   float gradientScale, lastGradientScale; // for a whole batch, and for the epoch's last
   int trial, batch, trainRows, testFrom, rows;
-  int shuffled, scheduled, patience, lastEpoch, bestIsLast;
-  int status, epoch, bestEpoch, bestScore, bestByLoss;
+  int sampled, listRoom; // the run's part of orders has the positions of its sample, and then those of its lesson
+  int shuffled, scheduled, lastPoint, bestIsLast, tiesByLoss;
+  int status, point, bestPoint, bestScore, bestByLoss, padding;
 } Run;
 
 // What a row of a class weighs: in training, and in each score. Mirrors mlp.ClassWeight.
@@ -95,7 +101,9 @@ typedef struct {
   __global const Class *classes;
   __global int *order;
   int batch, trainRows, rows;
-  bool shuffled;
+  int listed; // positions in order; if there are none, they count up from first
+  int first;
+  int end; // a launch is as long as the longest lesson, and this run's ends here
   bool idle; // the run takes no part in this launch
 } View;
 
@@ -103,15 +111,17 @@ INLINE View viewOf(WAVE, bool training) {
   View v;
   v.run = runs + RUN;
   v.batch = v.run->batch, v.trainRows = v.run->trainRows, v.rows = v.run->rows;
-  v.shuffled = training && v.run->shuffled;
-  // A run that has not begun is scored once, as epoch 0, before it trains.
-  v.idle = v.run->status != TRAINING || (training && v.run->epoch < 0);
+  v.first = training ? v.run->lesson.from : 0;
+  v.end = training ? v.run->lesson.rows : v.rows;
+  v.listed = !training ? v.run->sampled : v.run->shuffled ? v.end : 0;
+  // A run that has not begun is scored once, at point 0, after an empty lesson.
+  v.idle = v.run->status != TRAINING || v.end == 0;
   size_t trial = v.run->trial;
   v.weights = states + RUN * STATE;
   v.inputs = inputs + trial * v.rows * PATTERN(0);
   v.labels = labels + trial * v.rows;
   v.classes = classes + RUN * CLASSES;
-  v.order = orders + (v.shuffled ? RUN * v.trainRows : 0);
+  v.order = orders + RUN * v.run->listRoom + (training ? v.run->sampled : 0);
   v.adamCorrections = adamCorrections;
   return v;
 }
@@ -119,8 +129,14 @@ INLINE View viewOf(WAVE, bool training) {
 // A kernel's view of its own WAVE arguments.
 #define VIEW(training) viewOf(runs, states, inputs, labels, classes, orders, adamCorrections, training)
 
-// The position of the pattern presented i-th. Looking ahead may pass the end: any valid position does then.
-INLINE int positionOf(View v, int i) { return v.shuffled ? v.order[min(i, v.trainRows - 1)] : min(i, v.rows - 1); }
+// The position of the pattern presented or scored i-th. Looking ahead may pass the end: any valid position does then.
+INLINE int positionOf(View v, int i) { return v.listed ? v.order[min(i, v.listed - 1)] : min(v.first + i, v.rows - 1); }
+
+// Begins a kernel that takes the patterns from from to to. It leaves in to the end of those that its run has.
+#define CLIPPED_VIEW(v, training) \
+  View v = VIEW(training);        \
+  to = min(to, v.end);            \
+  if (v.idle || from >= to) return
 
 INLINE __global const float *patternAt(View v, int position) { return v.inputs + (size_t)position * PATTERN(0); }
 

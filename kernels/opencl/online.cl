@@ -111,15 +111,14 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
   __local float patterns[2][ITEM_INPUTS * ITEMS] ALIGNED, values[LAYERS + 1][ITEMS] ALIGNED;
   __local float deltas[LAYERS][ITEMS] ALIGNED, moves[LAYERS][ITEMS] ALIGNED;
   __local Totals totals;
-  View v = VIEW(true);
-  if (v.idle) return;
+  CLIPPED_VIEW(v, true);
   Tally tally = {{0}};
   Unit me;
   FOR_LAYERS(fetchUnit(&me, v, l))
   Ahead next;
   next.position = positionOf(v, from);
   lookAhead(&next, v, from);
-  float rate = v.run->rate;
+  float rate = v.run->lesson.rate;
   for (int i = from; i < to; i++) {
     Shared s = {patterns[i & 1], values, deltas, moves, rate, next.label};
     UNROLLED(q, ITEM_INPUTS) s.inputs[ITEM + q * ITEMS] = next.inputs[q];

@@ -4,12 +4,12 @@
 // What all the weights of one update share. shrink is the part of a weight that AdamW's decay takes away.
 typedef struct { float rate, momentum, decay, gradientScale, shrink; } Step;
 
-// The step of the batch that holds the pattern presented i-th in this epoch.
+// The step of the batch that holds the pattern presented i-th in this lesson.
 INLINE Step stepAt(View v, int i) {
-  int batch = i / v.batch, batches = CEIL_DIV(v.trainRows, v.batch);
-  Step s = {v.run->rate, v.run->momentum, v.run->decay, batch + 1 < batches ? v.run->gradientScale : v.run->lastGradientScale};
+  int batch = (v.first + i) / v.batch, batches = CEIL_DIV(v.trainRows, v.batch);
+  Step s = {v.run->lesson.rate, v.run->momentum, v.run->decay, batch + 1 < batches ? v.run->gradientScale : v.run->lastGradientScale};
   s.shrink = s.rate * s.decay;
-  if (ADAM_LIKE) s.rate *= v.adamCorrections[min((long)v.run->epoch * batches + batch, (long)ADAM_CORRECTIONS - 1)];
+  if (ADAM_LIKE) s.rate *= v.adamCorrections[min((long)(v.run->lesson.epoch - 1) * batches + batch, (long)ADAM_CORRECTIONS - 1)];
   return s;
 }
 

@@ -76,8 +76,7 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
   __local float rows[DELTAS_AT(LAYERS)] ALIGNED;
   __local int batchLabels[PATTERNS];
   __local Totals totals;
-  View v = VIEW(true);
-  if (v.idle) return;
+  CLIPPED_VIEW(v, true);
   Tally tally = {{0}};
   FOR_LAYERS(for (int p = ITEM; p < PATTERNS; p += ITEMS) VALUES(l)[IN(l) * PATTERNS + p] = 1.0f)
   for (; from < to; from += v.batch) {

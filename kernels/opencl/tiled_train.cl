@@ -110,8 +110,7 @@ KERNEL(ITEMS) trainBatches(WAVE, int from, int to) {
   __local float rows[TILE_ROWS * STRIDE] ALIGNED, weights[BACK_AT(LAYERS)] ALIGNED;
   __local int tileLabels[PATTERNS];
   __local Totals totals;
-  View v = VIEW(true);
-  if (v.idle) return;
+  CLIPPED_VIEW(v, true);
   Tally tally = {{0}};
   Tile tile = {rows, weights, tileLabels, 0};
   Feed feed;
@@ -141,13 +140,12 @@ KERNEL(ITEMS) sumBlocks(WAVE, __global float *gradients, int slots, int from, in
   __local float rows[TILE_ROWS * STRIDE] ALIGNED, weights[BACK_AT(LAYERS)] ALIGNED;
   __local int tileLabels[PATTERNS];
   __local Totals totals;
-  View v = VIEW(true);
-  if (v.idle) return;
+  from += GROUP * BLOCK;
+  CLIPPED_VIEW(v, true);
   Tally tally = {{0}};
   Tile tile = {rows, weights, tileLabels, 0};
   Feed feed;
   Gradient g;
-  from += GROUP * BLOCK;
   openFeed(&feed, v, from, BLOCK);
   setUp(v, tile);
   sumChain(g, v, tile, &feed, from, min(to, from + BLOCK), &tally);

@@ -24,6 +24,7 @@ func ScalingGrid() Grid {
 	}
 	g.Batches = append(g.Batches, FullBatch)
 	g.AutoRates, g.LowTarget, g.Trials = true, true, 5
+	g.TieBreak = ByLoss
 	return g
 }
 
@@ -37,7 +38,7 @@ func TuneGrid() Grid {
 	g.Activations = []string{ReLU}
 	g.Losses = []string{CrossEntropy}
 	g.WeightDecays = []float64{0.0001, 0.003}
-	g.Gradient = Mean
+	g.Gradient, g.TieBreak = Mean, ByLoss
 	g.Epochs, g.Patience, g.Trials = 200, 30, 3
 	return g
 }

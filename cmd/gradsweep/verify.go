@@ -19,8 +19,9 @@ func verifyCommand() *cli.Command {
 		Name:      "verify",
 		Usage:     "train the same runs on the CPU and on a device, and compare bits and counts",
 		ArgsUsage: "DATA | DIR [DATA...]",
-		Description: `With DATA it trains a small grid twice. With a sweep's folder it trains stored runs again, on the
-other trainer; name their data after it if that has moved. A difference is exit status 3.
+		Description: `With DATA it trains a small grid twice: with no grid flags, both the study's network and train's.
+With a sweep's folder it trains stored runs again, on the other trainer; name their data
+after it if that has moved. A difference is exit status 3.
 
    gradsweep verify letter
    gradsweep verify letter --device plain
@@ -82,7 +83,14 @@ func verifyData(c *cli.Context, machine host.Machine) (*host.Verification, error
 	if err != nil {
 		return nil, err
 	}
-	return host.Verify(untilSignal(c.Context), data, grid, machine)
+	grids := []host.Grid{grid}
+	if !c.IsSet("preset") && !slices.ContainsFunc(host.Parameters(), func(p host.Parameter) bool { return c.IsSet(p.Flag) }) {
+		// This is how the default sweep trains and scores.
+		modern := host.TrainGrid()
+		modern.Epochs, modern.WithinEpochs, modern.Split = 2, true, grid.Split
+		grids = append(grids, modern)
+	}
+	return host.VerifyAll(untilSignal(c.Context), data, grids, machine)
 }
 
 func verifyFolder(c *cli.Context, machine host.Machine) (_ *host.Verification, err error) {

@@ -1,6 +1,7 @@
 package cpuref
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -140,4 +141,10 @@ func TestTiesGoToTheLeastLossAndDoNotRenewPatience(t *testing.T) {
 			t.Error("the tie-break changed the counts or the last weights")
 		}
 	}
+}
+
+// The points and the sample are part of the arithmetic, so these curves may never change.
+func TestKnownDigestsAndCurvesWithinEpochs(t *testing.T) {
+	job := mlptest.Trained(t, New(1), jobsWithinEpochs()["adam"])[0]
+	mlptest.Golden(t, "../testdata/golden-within-epochs.json", "adam", fmt.Sprint(mlp.Digest(job.Weights), " ", job.Holdout, job.HoldoutLoss))
 }

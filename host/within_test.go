@@ -29,3 +29,20 @@ func TestASweepWithinEpochsResumesAndVerifies(t *testing.T) {
 		t.Error("the runs do not end with the weights of three ordinary epochs")
 	}
 }
+
+// The made-up rows are separable, and the few hold-out rows are all right long before the network is good.
+func TestTrainDoesNotKeepAnEarlyEpochOfASmallTable(t *testing.T) {
+	poor := map[string]int{}
+	for _, tieBreak := range []string{TrainGrid().TieBreak, FirstEpoch} {
+		for seed := range uint64(20) {
+			g := TrainGrid()
+			g.Hidden, g.Seed, g.TieBreak = [][]int{{8}}, seed+1, tieBreak
+			if trainedOn(t, "../testdata/early-epoch.csv", g, TrainOptions{}).Evaluation.Accuracy <= 0.95 {
+				poor[tieBreak]++
+			}
+		}
+	}
+	if poor[ByLoss] > 1 || poor[FirstEpoch] < 3 || TrainGrid().TieBreak != ByLoss {
+		t.Errorf("of 20 seeds, so many score at most 95%% under each rule: %v", poor)
+	}
+}

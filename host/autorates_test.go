@@ -128,7 +128,8 @@ func TestTheSearchIsTheSameOnOpenCL(t *testing.T) {
 }
 
 func TestEveryAlgorithmCanBeSearched(t *testing.T) {
-	grid := ScalingGrid()
+	grid := StudyGrid()
+	grid.AutoRates = true
 	grid.Algorithms, grid.Trials, grid.Epochs, grid.MaxPatterns = []string{Backprop, Adam, AdamW, Quickprop, Rprop, Cascade, Growing}, 1, 30, 30
 	reached := map[string]bool{}
 	for _, s := range mustSweep(t, grid, onCores("", 0.8)).Summary {

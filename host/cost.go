@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -37,11 +38,17 @@ func (c SettingCost) String() string {
 type CostOptions struct {
 	// Extend is as in [SweepOptions]. Above 1 it makes the counts a bound.
 	Extend int
+	// Targets and Budget are as in [SweepOptions]. A Ladder's total is at most its budget, whose default grows with the targets.
+	Targets []float64
+	Budget  Budget
 }
 
 // Cost returns the work that sweeping a grid will take, without training.
 func Cost(data []*Data, grid Grid, options CostOptions) (*Costs, error) {
 	p, err := newPlan(data, grid, options.Extend)
+	if err == nil {
+		err = p.Aim(options.Targets, options.Budget)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +59,11 @@ func Cost(data []*Data, grid Grid, options CostOptions) (*Costs, error) {
 	costs := &Costs{Settings: []SettingCost{}, Total: total.Counts, Bound: total.Bound}
 	for _, point := range p.Points() {
 		cost := point.Cost(point.Limit)
+		for _, l := range point.Task.Ladders {
+			if within := l.Within(cost.Counts); slices.Contains(l.Points, point) && within != cost.Counts {
+				cost = plan.Cost{Counts: within, Bound: true}
+			}
+		}
 		costs.Settings = append(costs.Settings, SettingCost{point.Task.Set.Name, Setting(point.Setting), p.Grid.Trials, cost.Counts, cost.Bound})
 		costs.Runs += p.Grid.Trials * point.MostRates()
 	}

@@ -13,7 +13,7 @@ var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
 // DefaultFolder names a folder under gradsweep-results for a sweep. The name
 // follows from the data and the grid's seed, split, scaling, NoShuffle and Folds, so any grid
-// that shares those adds to the same folder.
+// that shares those adds to the same folder. Ladders have a folder apart from other grids.
 func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	const longestStem = 40
 	identities := make([]string, len(data))
@@ -35,6 +35,9 @@ func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	}
 	if grid.Folds > 0 {
 		identity = fmt.Append(identity, " folds ", grid.Folds)
+	}
+	if grid.Ladder {
+		identity = append(identity, " ladder"...)
 	}
 	sum := sha256.Sum256(identity)
 	name := fmt.Sprintf("%s-seed%d-%x", stem, grid.Seed, sum[:4])

@@ -15,16 +15,11 @@ type Setting = api.Setting
 // StudyGrid is Wilson and Martinez's protocol: on-line and full batch, at four rates, for ten trials.
 func StudyGrid() Grid { return parameter.Defaults() }
 
-// ScalingGrid measures the critical batch size: sizes from on-line to full in steps of four, each at its own best rate, for five trials.
+// ScalingGrid is the command's default. On [TrainGrid]'s network it searches for the rate and the batch size, in five trials, and gives
+// [Result.Answers]. Batches of your own replace the one search, and Rates, with AutoRates off, the other.
 func ScalingGrid() Grid {
-	g := StudyGrid()
-	g.Batches = nil
-	for rows := 1; rows < 1<<30; rows *= 4 { // those beyond the training rows all become the full batch
-		g.Batches = append(g.Batches, rows)
-	}
-	g.Batches = append(g.Batches, FullBatch)
-	g.AutoRates, g.LowTarget, g.Trials = true, true, 5
-	g.TieBreak = ByLoss
+	g := TrainGrid()
+	g.Ladder, g.AutoRates, g.Batches, g.Epochs, g.Trials = true, true, nil, 0, 5
 	return g
 }
 
@@ -39,7 +34,7 @@ func TuneGrid() Grid {
 	g.Losses = []string{CrossEntropy}
 	g.WeightDecays = []float64{0.0001, 0.003}
 	g.Gradient, g.TieBreak = Mean, ByLoss
-	g.Epochs, g.Patience, g.Trials = 200, 30, 3
+	g.Epochs, g.Patience, g.Trials = parameter.TrainEpochs, parameter.TrainPatience, 3
 	return g
 }
 

@@ -35,14 +35,26 @@ func WriteJSON(w io.Writer, result any) error {
 
 // resultDocument is a Result whose rows name their scores after the metric.
 type resultDocument struct {
-	Runs    any `json:"runs"`
-	Summary any `json:"summary"`
+	Answers []any `json:"answers,omitempty"`
+	Runs    any   `json:"runs"`
+	Summary any   `json:"summary"`
 	*Result
 }
 
 func (r *Result) document() resultDocument {
 	m := study.MetricOf(r.found.Studies)
-	return resultDocument{study.ForJSON(r.Runs, m), study.ForJSON(r.Summary, m), r}
+	var answers []any
+	for _, a := range r.Answers {
+		var advice any
+		if a.Advice != nil {
+			advice = study.ForJSON([]Advice{*a.Advice}, m)[0]
+		}
+		answers = append(answers, struct {
+			Answer
+			Advice any `json:"advice"`
+		}{a, advice})
+	}
+	return resultDocument{answers, study.ForJSON(r.Runs, m), study.ForJSON(r.Summary, m), r}
 }
 
 // evaluationFields leaves the figures of classes out of a regression's evaluation. It leaves the confusion matrix to writeDocument.

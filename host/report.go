@@ -11,8 +11,9 @@ import (
 
 // ReportOptions are the choices of [Report] and [Merge].
 type ReportOptions struct {
-	// Target is as in [SweepOptions], but 0 means that of the folder's latest sweep.
-	Target float64
+	// Target and Targets are as in [SweepOptions], but none means those of the folder's latest sweep.
+	Target  float64
+	Targets []float64
 	// Notice, if set, is told of any damage in a store, and of any loss.
 	Notice func(string)
 }
@@ -46,15 +47,12 @@ func Merge(dirs []string, out string, options ReportOptions) (*Result, error) {
 
 func (o ReportOptions) report(dir string, open func() (*store.Store, error)) (*Result, error) {
 	began := time.Now()
-	if err := sweep.CheckTarget(o.Target); err != nil {
-		return nil, err
-	}
 	stored, err := open()
 	if err != nil {
 		return nil, err
 	}
 	defer stored.Close()
-	found, err := sweep.Report(context.Background(), dir, stored, o.Target, o.say)
+	found, err := sweep.Report(context.Background(), dir, stored, allTargets(o.Target, o.Targets), o.say)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
 
-// SweepOptions are a sweep's choices besides its grid. None changes a run's bits.
+// SweepOptions are a sweep's choices besides its grid. None changes a run's bits, though a search's targets and budget decide which runs there are.
 type SweepOptions struct {
 	Machine
 	// Out is the folder for the store, the tables and the report. Runs that it
@@ -25,7 +25,12 @@ type SweepOptions struct {
 	Extend int
 	// Target is the hold-out accuracy, from 0 to 1, at which costs are compared. 0 means the safe accuracy,
 	// or for a grid with AutoRates the accuracy that its pilot sets.
+	// For a Ladder whose Metric is [ByLoss] it is a hold-out loss. A target that a constant guess reaches is refused.
 	Target float64
+	// Targets are further targets, for a Ladder. Each gets its own answers.
+	Targets []float64
+	// Budget bounds a Ladder's work. With listed rates the default is no bound.
+	Budget Budget
 	// Shard is the part of the grid to train. The zero value is all of it.
 	Shard Shard
 	// Command is shown in the report as what made it.
@@ -42,6 +47,9 @@ type Shard = api.Shard
 func Sweep(ctx context.Context, data []*Data, grid Grid, options SweepOptions) (*Result, error) {
 	began := time.Now()
 	p, err := newPlan(data, grid, options.Extend)
+	if err == nil {
+		err = p.Aim(allTargets(options.Target, options.Targets), options.Budget)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -50,12 +58,19 @@ func Sweep(ctx context.Context, data []*Data, grid Grid, options SweepOptions) (
 	}
 	outcome, err := sweep.Run(ctx, p, sweep.Options{
 		Machine: options.internal(), Out: options.Out, Fresh: options.Fresh, SaveEvery: options.SaveEvery,
-		Target: options.Target, Shard: options.Shard, Command: options.Command, Version: Version(),
+		Shard: options.Shard, Command: options.Command, Version: Version(),
 	})
 	if outcome == nil {
 		return nil, err
 	}
 	return resultOf(outcome, began), err
+}
+
+func allTargets(target float64, more []float64) []float64 {
+	if target == 0 {
+		return more
+	}
+	return append([]float64{target}, more...)
 }
 
 func resultOf(outcome *sweep.Outcome, began time.Time) *Result {

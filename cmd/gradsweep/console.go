@@ -37,6 +37,7 @@ const (
 	barSteps = 1000
 	// The wait between progress lines in a log grows, up to this interval.
 	firstLineAfter, longestBetweenLines = 2 * time.Second, time.Minute
+	firstStageAfter                     = 10 * time.Second
 )
 
 // machineFrom returns the machine that the flags ask for. The caller closes its console before it prints a result.
@@ -54,11 +55,15 @@ func (c *console) notice(text string) {
 
 func (c *console) progress(p host.Progress) {
 	status := fmt.Sprintf("%3.0f%%  %d of %d runs", math.Floor(100*p.Fraction), p.RunsDone, p.Runs)
+	wait := min(max(firstLineAfter, p.Elapsed/4), longestBetweenLines)
+	if p.Stage != "" { // a log has few lines before the answer, however long a search takes
+		status, wait = fmt.Sprintf("%3.0f%%  %s", math.Floor(100*p.Fraction), printable(p.Stage)), max(firstStageAfter, p.Elapsed*2/3)
+	}
 	if p.Left > 0 {
 		status += fmt.Sprintf(", %v left", max(time.Second, p.Left.Round(time.Second)))
 	}
 	if !c.terminal {
-		if time.Since(c.lastLine) >= min(max(firstLineAfter, p.Elapsed/4), longestBetweenLines) {
+		if time.Since(c.lastLine) >= wait {
 			c.lastLine = time.Now()
 			notice(status)
 		}

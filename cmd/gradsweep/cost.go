@@ -18,22 +18,26 @@ func costCommand() *cli.Command {
 		Description: `Takes the data and the grid as sweep does.
 
    gradsweep cost letter
-   gradsweep cost wine --algorithm backprop,cascade,growing --json`,
-		Flags:  slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), []cli.Flag{presetFlag(), extendFlag(), targetFlag(), jsonFlag()}),
+   gradsweep cost wine --preset study --algorithm backprop,cascade,growing --json`,
+		Flags:  slices.Concat(gridFlags(host.ScalingGrid()), dataFlags(), []cli.Flag{presetFlag("scaling"), extendFlag(), targetFlag(), budgetFlag(), jsonFlag()}),
 		Action: cost,
 	}
 }
 
 func cost(c *cli.Context) error {
-	grid, err := gridFrom(c, host.StudyGrid())
+	grid, err := gridFrom(c, host.ScalingGrid())
 	if err = cmp.Or(needArguments(c, 1, math.MaxInt), err); err != nil {
+		return err
+	}
+	options := host.CostOptions{Extend: c.Int("extend")}
+	if options.Targets, options.Budget, err = aimFrom(c, &grid); err != nil {
 		return err
 	}
 	data, err := loadAll(c, c.Args().Slice())
 	if err != nil {
 		return err
 	}
-	costs, err := host.Cost(data, grid, host.CostOptions{Extend: c.Int("extend")})
+	costs, err := host.Cost(data, grid, options)
 	if err != nil {
 		return err
 	}
@@ -46,7 +50,9 @@ func cost(c *cli.Context) error {
 			rows = append(rows, costRow("  "+s.Setting.String(), s.Counts, s.Bound))
 		}
 		p.table(append(rows, costRow("all "+grouped(costs.Runs)+" runs", costs.Total, costs.Bound)))
-		if grid.AutoRates {
+		if grid.Ladder && grid.AutoRates {
+			p.line("\n<= marks a bound: the total is the budget, unless all the rates that a search may try take less. It ends once it has its answer.")
+		} else if grid.AutoRates {
 			p.line("\n<= marks a bound: each search counts every rate that it may try, for all the epochs. It usually takes a tenth of that or less.")
 		} else if costs.Bound {
 			p.line("\n<= marks a bound: the count depends on the data.")

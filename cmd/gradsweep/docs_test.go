@@ -158,7 +158,7 @@ func outputNames(t *testing.T) map[string]bool {
 	addWords(documents)
 	for _, line := range []string{
 		"sweep iris wine --preset study --algorithm backprop,rprop --batch online,8,full --rates 0.1 --curves all --out classes",
-		"sweep iris --preset scaling --target 0.5 --out scaling",
+		"sweep iris --target 0.5 --out scaling",
 		"sweep houses.csv --preset study --regress price --algorithm backprop,rprop --batch online,8,full --rates 0.01 --curves all --out numbers",
 		"report classes --tidy classes/tidy.csv", "report numbers --tidy numbers/tidy.csv",
 		"train iris --model iris.safetensors", "train houses.csv --regress price --missing none --model houses.safetensors",

@@ -3,10 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -83,19 +80,6 @@ func fitOptions(c *cli.Context) (options host.FitOptions, err error) {
 		options.Budget, err = parseBudget(c.String("budget"))
 	}
 	return options, cmp.Or(err, checkSaveEvery(c))
-}
-
-func parseBudget(text string) (host.Budget, error) {
-	digits, multiple := strings.CutSuffix(strings.ToLower(strings.TrimSpace(text)), "x")
-	amount, err := strconv.ParseFloat(digits, 64)
-	switch {
-	case err != nil || !(amount > 0) || math.IsInf(amount, 0):
-		return host.Budget{}, usageError("--budget cannot be %q: give operations, such as 5e11, or a multiple of the default, such as 2x. "+
-			"It is never a time, so that every machine makes the same model", text)
-	case multiple:
-		return host.Budget{Times: amount}, nil
-	}
-	return host.Budget{Operations: amount}, nil
 }
 
 func writeFitting(p *page, f *host.Fitting, path string) {

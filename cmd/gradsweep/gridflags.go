@@ -63,15 +63,17 @@ func otherName(p host.Parameter, name string) []string {
 	return slices.DeleteFunc([]string{p.Flag, p.SingleFlag}, func(other string) bool { return other == name })
 }
 
-func presetFlag() cli.Flag {
-	return &cli.StringFlag{Name: "preset", Category: gridCategory, DefaultText: "study",
-		Usage: "start from the `study`'s grid; from scaling, which finds the critical batch size; or from tune, which looks for a good model in minutes"}
+func presetFlag(usual string) cli.Flag {
+	return &cli.StringFlag{Name: "preset", Category: gridCategory, DefaultText: usual,
+		Usage: "start from `scaling`, which finds the rate and the batch size; from study, Wilson and Martinez's protocol; or from tune, which looks for a good model in minutes"}
 }
 
 // gridFrom returns a command's default grid, or its preset, with the flags applied.
 func gridFrom(c *cli.Context, grid host.Grid) (host.Grid, error) {
 	switch preset := strings.ToLower(c.String("preset")); {
-	case !c.IsSet("preset"), preset == "study":
+	case !c.IsSet("preset"), preset == "study" && !grid.Ladder: // verify has a small study of its own
+	case preset == "study":
+		grid = host.StudyGrid()
 	case preset == "tune":
 		grid = host.TuneGrid()
 	case preset == "scaling":

@@ -38,7 +38,7 @@ func newApp() *cli.App {
 		Description: `Trains many small neural networks at once, on a GPU and on the CPU's cores, with
 the same bits and the same operation counts on both.
 
-   gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
+   gradsweep sweep vowel
    gradsweep verify letter
    gradsweep fit wine --model wine.safetensors`,
 		Version: fmt.Sprintf("%s (arithmetic %d, store format %d, model format %d)",

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/urfave/cli/v2"
@@ -13,15 +14,16 @@ func mergeCommand() *cli.Command {
 		Name:      "merge",
 		Usage:     "join the shards of a sweep into what one machine would have produced",
 		ArgsUsage: "DIR...",
-		Description: `   gradsweep sweep letter --shard 0/2 --out part0
-   gradsweep sweep letter --shard 1/2 --out part1
+		Description: `   gradsweep sweep bundled --shard 0/2 --out part0
+   gradsweep sweep bundled --shard 1/2 --out part1
    gradsweep merge part0 part1 --out whole`,
 		Flags: []cli.Flag{jsonFlag(), targetFlag(), &cli.StringFlag{Name: "out", Usage: "keep the joined results in `DIR`", TakesFile: true}},
 		Action: func(c *cli.Context) error {
-			if err := needArguments(c, 1, math.MaxInt); err != nil {
+			options, err := reportOptions(c)
+			if err = cmp.Or(needArguments(c, 1, math.MaxInt), err); err != nil {
 				return err
 			}
-			result, err := host.Merge(c.Args().Slice(), c.String("out"), reportOptions(c))
+			result, err := host.Merge(c.Args().Slice(), c.String("out"), options)
 			if err != nil {
 				return err
 			}

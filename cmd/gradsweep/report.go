@@ -24,7 +24,11 @@ func reportCommand() *cli.Command {
 			if err := needArguments(c, 1, 1); err != nil {
 				return err
 			}
-			result, err := host.Report(c.Args().First(), reportOptions(c))
+			options, err := reportOptions(c)
+			if err != nil {
+				return err
+			}
+			result, err := host.Report(c.Args().First(), options)
 			if err == nil && c.IsSet("tidy") {
 				err = result.SaveTidy(c.String("tidy"))
 			}
@@ -39,6 +43,7 @@ func reportCommand() *cli.Command {
 	}
 }
 
-func reportOptions(c *cli.Context) host.ReportOptions {
-	return host.ReportOptions{Target: c.Float64("target"), Notice: notice}
+func reportOptions(c *cli.Context) (host.ReportOptions, error) {
+	targets, err := targetsFrom(c)
+	return host.ReportOptions{Targets: targets, Notice: notice}, err
 }

@@ -18,18 +18,19 @@ import (
 func sweepCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "sweep",
-		Usage:     "train a grid of rates, batch sizes and networks, and say which to use",
+		Usage:     "find the learning rate and the batch size to use, or train a grid of settings",
 		ArgsUsage: "DATA...",
 		Description: `DATA is a bundled name, a file, a folder of files, or "bundled" for all the embedded sets.
-With no flags it carries out the batch-versus-on-line study. Run the same command again to resume.
+With no flags it searches for both on train's network, and measures the critical batch size. A flag replaces
+only its own default, and a listed --batch or --rates replaces that search. Run the same command again to resume.
 
-   gradsweep sweep letter --batch online,32,full --trials 2 --epochs 100
-   gradsweep sweep vowel --preset scaling
+   gradsweep sweep vowel
+   gradsweep sweep letter --algorithm sgd,adam --target 0.8,0.9
    gradsweep sweep mydata.csv --preset tune
-   gradsweep sweep wine --algorithm backprop,quickprop,rprop,cascade,growing
-   gradsweep sweep bundled --out study`,
-		Flags: slices.Concat(gridFlags(host.StudyGrid()), dataFlags(), machineFlags("auto"), []cli.Flag{
-			presetFlag(), jsonFlag(), targetFlag(), extendFlag(),
+   gradsweep sweep wine --preset study --algorithm backprop,quickprop,rprop,cascade,growing
+   gradsweep sweep bundled --preset study --out study`,
+		Flags: slices.Concat(gridFlags(host.ScalingGrid()), dataFlags(), machineFlags("auto"), []cli.Flag{
+			presetFlag("scaling"), jsonFlag(), targetFlag(), extendFlag(), budgetFlag(),
 			&cli.StringFlag{Name: "out", Usage: "keep results in `DIR`", DefaultText: "a folder under gradsweep-results", TakesFile: true},
 			&cli.BoolFlag{Name: "fresh", Usage: "remove the grid's results from the folder, and train them again", DisableDefaultText: true},
 			saveEveryFlag(),
@@ -51,21 +52,16 @@ func checkSaveEvery(c *cli.Context) error {
 }
 
 func extendFlag() cli.Flag {
-	return &cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs"}
-}
-
-func targetFlag() cli.Flag {
-	return &cli.Float64Flag{Name: "target", DefaultText: "half a point under the best, or what the pilot of --rates auto sets",
-		Usage: "compare costs at this hold-out `ACCURACY`, from 0 to 1"}
+	return &cli.IntFlag{Name: "extend", Category: trainingCategory, Value: 1, Usage: "train settings that still improve for up to `N` times their epochs; it needs --preset study or tune"}
 }
 
 func sweep(c *cli.Context) error {
 	began := time.Now()
-	grid, err := gridFrom(c, host.StudyGrid())
+	grid, err := gridFrom(c, host.ScalingGrid())
 	if err = cmp.Or(needArguments(c, 1, math.MaxInt), err); err != nil {
 		return err
 	}
-	options, err := sweepOptions(c)
+	options, err := sweepOptions(c, &grid)
 	if err != nil {
 		return err
 	}
@@ -109,12 +105,13 @@ func sameFile(a, b string) bool {
 	return noFirst == nil && noSecond == nil && os.SameFile(first, second)
 }
 
-func sweepOptions(c *cli.Context) (options host.SweepOptions, err error) {
+func sweepOptions(c *cli.Context, grid *host.Grid) (options host.SweepOptions, err error) {
 	options = host.SweepOptions{
 		Out: c.String("out"), Fresh: c.Bool("fresh"), SaveEvery: c.Duration("save-every"),
-		Extend: c.Int("extend"), Target: c.Float64("target"), Command: c.App.Metadata[commandLineKey].(string),
+		Extend: c.Int("extend"), Command: c.App.Metadata[commandLineKey].(string),
 	}
-	switch {
+	switch options.Targets, options.Budget, err = aimFrom(c, grid); {
+	case err != nil:
 	case options.Extend < 1:
 		err = usageError("--extend cannot be %d: give a whole number from 1", options.Extend)
 	case c.IsSet("shard"):
@@ -134,8 +131,18 @@ func parseShard(text string) (host.Shard, error) {
 }
 
 func writeResult(p *page, result *host.Result) {
-	_ = result.WriteText(p) // writing to a page cannot fail
-	writeTrainCommands(p, result.Recommendations())
+	commands, others := map[string]string{}, []string{}
+	for _, r := range result.Recommendations() {
+		if slices.ContainsFunc(result.Answers, func(a host.Answer) bool { return a.Dataset == r.Dataset }) {
+			commands[r.Dataset] = printable(trainLine(r, new(host.TrainGrid())))
+		} else if line := trainLine(r, nil); line != "" {
+			others = append(others, line)
+		}
+	}
+	_ = result.WriteTextWithCommands(p, commands) // writing to a page cannot fail
+	if len(others) > 0 {
+		p.line("\nTo save trial 0 of the recommended setting as a model:\n  %s", strings.Join(others, "\n  "))
+	}
 	if result.Page != "" {
 		p.line("\nReport: %s", result.Page)
 	}

@@ -8,26 +8,21 @@ import (
 	"github.com/gradsweep/gradsweep/host"
 )
 
-// writeTrainCommands says how to get a model of each recommended setting.
-func writeTrainCommands(p *page, recommendations []host.Recommendation) {
-	var lines []string
-	for _, r := range recommendations {
-		switch {
-		case r.Grid.Algorithms[0] == host.Cascade:
-			lines = append(lines, "# "+strconv.Quote(r.Dataset)+": train cannot save a cascade; sweep the other algorithms for a model")
-		case r.Source == "-" || r.Test == "-":
-			lines = append(lines, shellLine(trainWords(r))+"  # with the same standard input")
-		case r.Source != "":
-			lines = append(lines, shellLine(trainWords(r)))
-		}
+// trainLine says how to get a model of a recommended setting. It is empty for data from memory.
+func trainLine(r host.Recommendation, defaults *host.Grid) string {
+	switch {
+	case r.Grid.Algorithms[0] == host.Cascade:
+		return "# " + strconv.Quote(r.Dataset) + ": train cannot save a cascade; sweep the other algorithms for a model"
+	case r.Source == "-" || r.Test == "-":
+		return shellLine(trainWords(r, defaults)) + "  # with the same standard input"
+	case r.Source != "":
+		return shellLine(trainWords(r, defaults))
 	}
-	if len(lines) > 0 {
-		p.line("\nTo save trial 0 of the recommended setting as a model:\n  %s", strings.Join(lines, "\n  "))
-	}
+	return ""
 }
 
-// trainWords spells out every setting, so that the command still does the same if train's defaults change.
-func trainWords(r host.Recommendation) []string {
+// trainWords leaves out what is as in defaults, but for the batch and the rate. With none it spells out every setting.
+func trainWords(r host.Recommendation, defaults *host.Grid) []string {
 	words := []string{"gradsweep", "train", r.Source}
 	add := func(flag, value string) {
 		if value != "" {
@@ -56,6 +51,7 @@ func trainWords(r host.Recommendation) []string {
 	for _, p := range host.Parameters() {
 		switch value := host.ParameterText(r.Grid, p.Flag); {
 		case p.SweepOnly, p.OptionOf != "" && p.OptionOf != r.Grid.Algorithms[0], p.Switch && value == "false":
+		case defaults != nil && p.Flag != "batch" && p.Flag != "rates" && value == host.ParameterText(*defaults, p.Flag):
 		case p.Switch:
 			words = append(words, "--"+p.SingleFlag)
 		case p.Flag == "split" && r.Test != "":

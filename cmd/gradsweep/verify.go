@@ -27,7 +27,7 @@ after it if that has moved. A difference is exit status 3.
    gradsweep verify letter --device plain
    gradsweep verify study --all`,
 		Flags: slices.Concat(gridFlags(host.VerifyGrid()), dataFlags(), machineFlags("opencl"), []cli.Flag{
-			presetFlag(), jsonFlag(),
+			presetFlag("study"), jsonFlag(),
 			&cli.BoolFlag{Name: "all", Usage: "train all of a folder's runs again, not a sample", DisableDefaultText: true},
 		}),
 		Action: verify,
@@ -94,7 +94,7 @@ func verifyData(c *cli.Context, machine host.Machine) (*host.Verification, error
 }
 
 func verifyFolder(c *cli.Context, machine host.Machine) (_ *host.Verification, err error) {
-	for _, f := range append(gridFlags(host.VerifyGrid()), presetFlag()) {
+	for _, f := range append(gridFlags(host.VerifyGrid()), presetFlag("study")) {
 		if name := f.Names()[0]; c.IsSet(name) {
 			return nil, usageError("--%s does not go with a folder, whose runs are stored: leave it out, or verify the data instead", name)
 		}

@@ -1,7 +1,7 @@
 package api
 
-// Budget bounds the work of host.Fit, as [Counts.Operations] measures it. Set at most one
-// field. The zero value is the default, which follows from the number of rows.
+// Budget bounds the work of host.Fit or of a sweep's ladders, as [Counts.Operations] measures it. Set at
+// most one field. The zero value is the default, which follows from the data and, in a sweep, the grid.
 type Budget struct {
 	Operations float64
 	// Times is a multiple of the default.

@@ -9,12 +9,16 @@ type Grid struct {
 	// Hidden lists networks by the widths of their hidden layers. An empty one has none.
 	Hidden [][]int `flag:"hidden"`
 	// Batches are in rows, [Online] or [FullBatch]. More rows than there are is the full batch.
+	// A Ladder with none searches 1, 4, 16 and so on, until it is well past the critical size.
 	Batches []int     `flag:"batch"`
 	Rates   []float64 `flag:"rates"`
 	// AutoRates searches for the best rate of each batch size, in place of Rates. Epochs is then
 	// the most that a run may train, and 0 means 1,000. docs/study.md describes the search.
 	AutoRates bool
-	// LowTarget has the pilot of such a search, if there is no target, set one that large batches can reach too.
+	// Ladder measures each family's batch sizes by their updates to a target, within a budget, and gives an [Answer].
+	// With listed Rates, an Epochs of 0 means 200. With AutoRates, Patience plays no part.
+	Ladder bool
+	// LowTarget has the pilot of a search that is no Ladder, if there is no target, set one that large batches can reach too.
 	LowTarget bool
 	// WithinEpochs sets the field of that name in every [Setting], so that a search can measure in updates.
 	WithinEpochs bool

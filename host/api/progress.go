@@ -2,8 +2,10 @@ package api
 
 import "time"
 
-// Progress says how far the training has come. It starts again from 0 with each round, as under Extend.
+// Progress says how far the training has come. It starts again from 0 with each round, as under Extend, unless it has a Stage.
 type Progress struct {
+	// Stage says what a search is doing. Fraction is then a rough share of the whole search, and Left is 0.
+	Stage string
 	// Fraction is the share of the work that is done, from 0 to 1.
 	Fraction       float64
 	RunsDone, Runs int

@@ -25,6 +25,7 @@ type Run struct {
 	TrainRows int `json:"train_rows"`
 	// BestEpoch is the first epoch, from 1, with the highest hold-out accuracy;
 	// with no hold-out rows, the last. It is 0 if no epoch gave a usable network.
+	// For a run that is scored WithinEpochs, it is the epoch in which the best point lies, and there are no test scores.
 	BestEpoch int `json:"best_epoch"`
 	// HoldoutAccuracy and TestAccuracy are taken at BestEpoch.
 	HoldoutAccuracy *float64 `json:"holdout_accuracy" score:"holdout_"`
@@ -111,6 +112,7 @@ func (s Summary) String() string {
 }
 
 // Curves are a run's accuracies, as in a [Run], and its mean losses. Index 0 is the untrained network.
+// The index is the epoch or, for a run that is scored WithinEpochs, the scoring point; Updates has the updates before each.
 // A curve is nil if it was not recorded (see the grid's Curves), or if its part of the split has no rows.
 //
 // The training rows are scored as they are presented, so their curves are NaN at index 0. With no hold-out rows,
@@ -118,4 +120,6 @@ func (s Summary) String() string {
 type Curves struct {
 	TrainAccuracy, HoldoutAccuracy, TestAccuracy []float64
 	TrainLoss, HoldoutLoss, TestLoss             []float64
+	// Updates is nil unless the run is scored WithinEpochs.
+	Updates []int64
 }

@@ -69,7 +69,7 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	if err != nil {
 		return nil, err
 	}
-	budget, err := operationsOf(options.Budget, len(f.set.Data.Labels), least)
+	budget, err := plan.Operations(options.Budget, defaultBudget(len(f.set.Data.Labels)), least)
 	if err != nil {
 		return nil, err
 	}

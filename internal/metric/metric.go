@@ -5,6 +5,7 @@ package metric
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -25,6 +26,8 @@ type definition struct {
 	name string
 	// key and abbreviation end the names of JSON fields and CSV columns, as in "test_r2" and "MaxR2".
 	key, abbreviation string
+	// word tells the metric apart from another with the same key.
+	word string
 	// guess describes the constant guess, and chance is what it scores.
 	guess  string
 	chance func(Task) float64
@@ -44,7 +47,7 @@ var definitions = [...]definition{
 		total: scoreTotal, divisor: fullScore,
 	},
 	BalancedAccuracy: {
-		name: "balanced accuracy", key: "accuracy", abbreviation: "Acc",
+		name: "balanced accuracy", key: "accuracy", word: api.Balanced, abbreviation: "Acc",
 		guess: "always guessing one class", chance: equalShare,
 		worst: 0, perfect: 1, failed: 0, inPercent: true,
 		total: scoreTotal, divisor: fullScore,
@@ -64,7 +67,7 @@ var definitions = [...]definition{
 }
 
 // Of returns the metric by which a setting's runs are compared. Under --metric loss
-// that is still their accuracy: the loss only chooses each run's best epoch.
+// that is still their accuracy: the loss chooses each run's best epoch, and measures a ladder's targets.
 func Of(s mlp.Setting) Metric {
 	switch {
 	case s.Regression():
@@ -80,6 +83,9 @@ func (m Metric) String() string { return definitions[m].name }
 
 // Key is its name in lower-case ASCII, for JSON fields, CSV columns and files.
 func (m Metric) Key() string { return definitions[m].key }
+
+// Word is its name in an answer.
+func (m Metric) Word() string { return cmp.Or(definitions[m].word, m.Key()) }
 
 // Abbreviation is its name in the columns of Wilson and Martinez's tables.
 func (m Metric) Abbreviation() string { return definitions[m].abbreviation }
@@ -126,6 +132,8 @@ type Task struct {
 	Classes int
 	// CommonestShare is the share of the rows that are of the commonest class. If it is 0, the classes are taken to be of equal size.
 	CommonestShare float64
+	// Shares, if it is set, has each class's share of the rows, and takes the place of CommonestShare.
+	Shares []float64
 	// Loss is the setting's.
 	Loss string
 }
@@ -136,17 +144,28 @@ func (m Metric) Chance(t Task) float64 { return definitions[m].chance(t) }
 // Guess describes that guess, as in "always guessing the mean".
 func (m Metric) Guess() string { return definitions[m].guess }
 
-func commonestShare(t Task) float64 { return cmp.Or(t.CommonestShare, equalShare(t)) }
+func commonestShare(t Task) float64 {
+	if t.Shares != nil {
+		return slices.Max(t.Shares)
+	}
+	return cmp.Or(t.CommonestShare, equalShare(t))
+}
 
 func equalShare(t Task) float64 { return 1 / float64(t.Classes) }
 
-// constantLoss takes the classes to be of equal size.
-func constantLoss(t Task) float64 {
-	switch t.Loss {
-	case api.CrossEntropy:
-		return math.Log(float64(t.Classes))
-	case api.MSE:
+func constantLoss(t Task) (loss float64) {
+	if t.Loss == api.MSE {
 		return 0.5 // half the variance of the standardised targets
 	}
-	return (1 - equalShare(t)) / 2
+	if t.Shares == nil {
+		t.Shares = slices.Repeat([]float64{equalShare(t)}, t.Classes)
+	}
+	for _, share := range t.Shares {
+		if t.Loss != api.CrossEntropy {
+			loss += float64(share * (1 - share) / 2) // converted, so that it is never fused
+		} else if share > 0 {
+			loss -= float64(share * math.Log(share))
+		}
+	}
+	return loss
 }

@@ -15,6 +15,9 @@ import (
 // searchEpochs is the most that a run of --rates auto trains, unless the grid gives a number.
 const searchEpochs = 1000
 
+// TrainEpochs and TrainPatience are the defaults of train, and of a ladder with listed rates.
+const TrainEpochs, TrainPatience = 200, 30
+
 // Defaults returns the grid that has every parameter's default.
 func Defaults() (g api.Grid) {
 	for _, p := range table {
@@ -152,6 +155,8 @@ func Epochs(g api.Grid, s mlp.Setting, trainRows int) int {
 		return g.Epochs
 	case s.Algorithm == api.Cascade:
 		return mlp.CascadeEpochs
+	case g.Ladder && (!g.AutoRates || s.Schedule != ""):
+		return TrainEpochs
 	case g.AutoRates:
 		return searchEpochs
 	case s.Rate >= 0.01:
@@ -182,6 +187,9 @@ func Notices(g api.Grid) (notices []string) {
 		if len(flags) > 0 {
 			notices = append(notices, fmt.Sprintf("%s ignores %s", algorithm, strings.Join(flags, ", ")))
 		}
+	}
+	if g.Ladder && g.AutoRates && g.Patience != 0 && g.Patience != TrainPatience {
+		notices = append(notices, "a search ends its runs itself, so --patience counts only with listed --rates")
 	}
 	if slices.Contains(g.Algorithms, api.AdamW) && slices.Max(g.WeightDecays) == 0 {
 		notices = append(notices, "with no --weight-decay, adamw trains just as adam does; 0.01 is usual")

@@ -64,7 +64,12 @@ func (p *parameter) settingField(s *mlp.Setting) reflect.Value {
 // ratesFlag also takes the word auto. The grid then has one setting for each search, with no rate.
 const ratesFlag = "rates"
 
-func (p *parameter) searched(g *api.Grid) bool { return p.Flag == ratesFlag && g.AutoRates }
+// batchFlag takes auto in a ladder, whose grid then has no batch sizes.
+const batchFlag = "batch"
+
+func (p *parameter) searched(g *api.Grid) bool {
+	return p.Flag == ratesFlag && g.AutoRates || p.Flag == batchFlag && g.Ladder && len(g.Batches) == 0
+}
 
 // values lists what a grid has of the parameter. It is empty if the grid leaves it out, or searches for it.
 func (p *parameter) values(g *api.Grid) (values []any) {
@@ -101,6 +106,10 @@ func (p *parameter) set(g *api.Grid, text string) (err error) {
 		if strings.Contains(strings.ToLower(text), "auto") {
 			return errors.New("give auto alone, or only numbers")
 		}
+	}
+	if p.Flag == batchFlag && g.Ladder && strings.EqualFold(strings.TrimSpace(text), "auto") {
+		g.Batches = nil
+		return nil
 	}
 	items := []string{text}
 	if p.List {

@@ -26,9 +26,9 @@ func allBut(algorithm string) []string {
 // table has a row for each parameter. A grid's settings vary in this order, the
 // last fastest. The defaults are those of Wilson and Martinez's study.
 var table = []*parameter{
-	row(oneOf(mlp.AlgorithmNames()...), changesKind, api.Parameter{
+	row(alsoSpelt(oneOf(mlp.AlgorithmNames()...), "sgd", api.Backprop), changesKind, api.Parameter{
 		Flag: "algorithm", Default: api.Backprop,
-		Help: "`LIST` of " + strings.Join(mlp.AlgorithmNames(), ", "), SingleHelp: "the `ALGORITHM`: " + english.Or(allBut(api.Cascade)),
+		Help: "`LIST` of " + strings.Join(mlp.AlgorithmNames(), ", ") + "; sgd is backprop", SingleHelp: "the `ALGORITHM`: " + english.Or(allBut(api.Cascade)),
 	}),
 	row(layers, changesKind, api.Parameter{
 		Flag: "hidden", Default: "32", IgnoredBy: cascade,
@@ -60,7 +60,7 @@ var table = []*parameter{
 		Flag: "warmup", Default: "0", IgnoredBy: withoutSchedule, Help: "raise the rate in equal steps over the first `EPOCHS`",
 	}),
 	row(batchSize, changesKind, api.Parameter{
-		Flag: "batch", Default: "online,full", IgnoredBy: []string{api.Quickprop, api.Rprop, api.Cascade, api.Growing},
+		Flag: batchFlag, Default: "online,full", IgnoredBy: []string{api.Quickprop, api.Rprop, api.Cascade, api.Growing},
 		Help: "`LIST` of batch sizes: rows, online or full", SingleHelp: "the batch size: `ROWS`, online or full",
 	}),
 	row(rate, changesNumbers, api.Parameter{
@@ -73,7 +73,7 @@ var table = []*parameter{
 		Flag: "folds", DefaultRule: "none", Help: "in place of random trials, hold out each of `K` folds in turn", SingleHelp: "hold out the first of `K` folds",
 	}),
 	row(optional(wholeNumber(1, MostEpochs)), notInSetting, api.Parameter{
-		Flag: "epochs", DefaultRule: "1000 for rates from 0.01, 5000 from 0.001, else 10000; with --rates auto at most 1000", Help: "train for `N` epochs",
+		Flag: "epochs", DefaultRule: "at most 1000 in a search, and 200 with listed rates; in the study, 1000 to 10000 by rate", Help: "train for `N` epochs",
 	}),
 	row(wholeNumber(0, MostEpochs), changesNumbers, api.Parameter{
 		Flag: "patience", Default: "0", Help: "stop after `N` epochs with no better hold-out score; 0 is never",
@@ -82,7 +82,7 @@ var table = []*parameter{
 		Flag: "class-weight", Default: api.Unweighted, Help: "`none`, or balanced to weigh rare classes up",
 	}),
 	row(oneOf(api.Accuracy, api.Balanced, api.ByLoss), changesNumbers, api.Parameter{
-		Flag: "metric", Default: api.Accuracy, Help: "score by `accuracy`, or balanced for the mean over classes; loss picks the best epoch by hold-out loss",
+		Flag: "metric", Default: api.Accuracy, Help: "score by `accuracy`, or balanced for the mean over classes; loss picks the best epoch, and measures targets, by hold-out loss",
 	}),
 	row(optional(oneOf(api.FirstEpoch, api.ByLoss)), changesNumbers, api.Parameter{
 		Flag: "tie-break", Default: api.FirstEpoch, Help: "of epochs with equal hold-out scores, the best is that of least hold-out `loss`, or the first",

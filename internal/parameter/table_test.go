@@ -53,8 +53,8 @@ func wantEachFieldOnce[T any](t *testing.T, got []string) {
 }
 
 func TestEveryFieldHasOneParameter(t *testing.T) {
-	inGrid := []string{"AutoRates", "LowTarget", "WithinEpochs"} // --rates auto and --preset set these
-	inSetting := []string{"ScheduleEpochs", "WithinEpochs"}      // these follow from --epochs, --schedule and the preset
+	inGrid := []string{"AutoRates", "Ladder", "LowTarget", "WithinEpochs"} // --rates auto and --preset set these
+	inSetting := []string{"ScheduleEpochs", "WithinEpochs"}                // these follow from --epochs, --schedule and the preset
 	for _, p := range table {
 		usual, other := Defaults(), withOtherValue(t, p)
 		inGrid = append(inGrid, differingFields(usual, other)...)

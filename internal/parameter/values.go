@@ -59,6 +59,18 @@ func spelt[T any](t valueType, spell func(T) string) valueType {
 	return t
 }
 
+// alsoSpelt lets a flag give a word by another name.
+func alsoSpelt(t valueType, other, word string) valueType {
+	parse := t.parse
+	t.parse = func(text string) (any, error) {
+		if strings.EqualFold(text, other) {
+			text = word
+		}
+		return parse(text)
+	}
+	return t
+}
+
 func optional(t valueType) valueType {
 	t.optional = true
 	return t

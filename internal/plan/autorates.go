@@ -35,10 +35,26 @@ func (p *Point) Candidates() []*Point {
 	for i, rate := range SearchedRates {
 		points[i] = p.AtRate(rate)
 	}
+	for _, point := range points[:len(points):len(points)] {
+		if point.WithinEpochs { // a ladder also trains a rate as train would
+			whole := *point
+			whole.WithinEpochs = false
+			points = append(points, &whole)
+		}
+	}
 	return points
 }
 
-// MostRates is the number of Candidates.
+// NearestRate is the index in SearchedRates of the rate that differs from this one by the least factor.
+func NearestRate(rate float64) int {
+	index, _ := slices.BinarySearch(SearchedRates[:len(SearchedRates)-1], rate)
+	if index > 0 && rate/SearchedRates[index-1] < SearchedRates[index]/rate {
+		index--
+	}
+	return index
+}
+
+// MostRates is the number of rates among the Candidates.
 func (p *Point) MostRates() int {
 	if p.Search {
 		return len(SearchedRates)

@@ -31,7 +31,38 @@ func Asked(p *Point) int    { return p.Epochs }
 func Extended(p *Point) int { return p.Limit }
 
 // Cost is the work of all the plan's runs, each at a length.
-func (p *Plan) Cost(length func(*Point) int) (Cost, error) { return p.cost(p.Points(), length) }
+func (p *Plan) Cost(length func(*Point) int) (total Cost, err error) {
+	if !p.Grid.Ladder {
+		return p.cost(p.Points(), length)
+	}
+	for _, l := range p.Ladders() {
+		if l.Elsewhere {
+			continue
+		}
+		cost, err := p.cost(l.Points, length)
+		if err != nil {
+			return Cost{}, err
+		}
+		total.Add(l.Within(cost.Counts), 1)
+		total.Bound = total.Bound || cost.Bound || p.SearchesBatches || float64(cost.Operations) > l.Budget
+	}
+	return total, nil
+}
+
+// Within lowers the counts of some of the ladder's runs to what its budget allows.
+func (l *Ladder) Within(c mlp.Counts) mlp.Counts {
+	if float64(c.Operations) <= l.Budget {
+		return c
+	}
+	point := l.Points[0]
+	c.Operations = int64(l.Budget)
+	c.Crossings, c.MultiplyAdds = min(c.Crossings, c.Operations), min(c.MultiplyAdds, 2*c.Operations)
+	if !point.CPUOnly() {
+		c.Presentations = min(c.Presentations, c.Operations/int64(2*point.mostWeights()))
+		c.Updates, c.Epochs = min(c.Updates, c.Presentations), min(c.Epochs, 1+c.Presentations/int64(point.Task.Parts.Train))
+	}
+	return c
+}
 
 // CostOf is the work of all the trials of a point.
 func (p *Plan) CostOf(point *Point) (Cost, error) { return p.cost([]*Point{point}, Asked) }
@@ -42,7 +73,9 @@ func (p *Plan) cost(points []*Point, length func(*Point) int) (total Cost, err e
 	for _, point := range points {
 		// Sorting the weights, or a pool of candidates, takes under 32 operations for each.
 		perPattern := 32 * point.mostWeights() * float64(max(1, point.Passes)*point.MostRates())
-		if roughly += perPattern * float64(point.Task.Parts.Rows()) * float64(point.PointAfterEpochs(length(point))+1) * float64(p.Grid.Trials); roughly > mostCount {
+		holdout, test := point.ScoredRows(point.Task.Parts)
+		patterns := float64(point.Task.Parts.Train)*float64(length(point)+1) + float64(holdout+test)*float64(point.PointAfterEpochs(length(point))+1)
+		if roughly += perPattern * patterns * float64(p.Grid.Trials); roughly > mostCount {
 			return Cost{}, badinput.New("the grid takes more operations than 64 bits can count: ask for fewer epochs, trials or hidden units")
 		}
 		for _, parts := range point.Task.trialParts {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
@@ -13,6 +15,7 @@ func (p *Plan) Memory(atOnce int) float64 {
 	const (
 		runOverhead = 4 << 10
 		epochBytes  = 16 // two scores, with room to grow and to be copied
+		ratesInRace = 12 // a ladder keeps the weights of one batch size at a time
 		lossBytes   = 56 // likewise, for three losses and a score
 		// A run in training has its arrays again in the trainer's layout, with gradients, and twice
 		// more on their way to the store. Until the collector frees them, the old copies stay too.
@@ -33,7 +36,12 @@ func (p *Plan) Memory(atOnce int) float64 {
 			if point.AllCurves || point.Metric == api.ByLoss || point.TieBreak == api.ByLoss {
 				bytes += trials * lossBytes * scorings
 			}
-			bytes += trials * (runOverhead + epochBytes*scorings + 4*arrays*point.mostWeights())
+			bytes += trials * (runOverhead + epochBytes*scorings)
+			if !point.Search || t.Ladders == nil {
+				bytes += trials * 4 * arrays * point.mostWeights()
+			} else if slices.ContainsFunc(t.Ladders, func(l *Ladder) bool { return l.Points[0] == point }) {
+				bytes += float64(p.Grid.Trials) * ratesInRace * 4 * arrays * point.mostWeights()
+			}
 			working := (workCopies+workCopiesOfEachArray*arrays)*point.mostWeights() + rows*float64(1+point.Pool+point.MaxHidden)
 			largestRun = max(largestRun, 4*working)
 		}

@@ -27,8 +27,11 @@ type Plan struct {
 	Tasks  []*Task
 	// Names lists all the data sets, though a shard may have no task for some.
 	Names []string
-	// SearchTarget is the target of --rates auto, on which all shards must agree.
-	SearchTarget float64
+	// SearchesBatches says that a ladder may end before its largest batch size.
+	SearchesBatches bool
+	// Targets, rising, and budget are set by Aim.
+	Targets []float64
+	budget  api.Budget
 }
 
 // Data is a data set, with what it takes to read its source again.
@@ -47,6 +50,7 @@ type Task struct {
 	Parts      mlp.Parts
 	trialParts []mlp.Parts
 	Points     []*Point
+	Ladders    []*Ladder    // nil unless the grid has them
 	Trials     []*mlp.Trial // set by DrawTrials
 }
 
@@ -56,6 +60,8 @@ type Point struct {
 	Task *Task
 	// Epochs is the length that was asked for, and Limit the most that an extension can make of it.
 	Epochs, Limit int
+	// Trials, unless it is 0, has only the first so many trials train.
+	Trials int
 	// AllCurves is as in mlp.Run.
 	AllCurves bool
 	// Search says that the point has no rate, and stands for a search among its Candidates.
@@ -69,6 +75,12 @@ func New(data []Data, g api.Grid, extend int) (*Plan, error) {
 		return nil, err
 	}
 	p.Grid.Trials = cmp.Or(g.Folds, g.Trials)
+	if g.Ladder {
+		if p.Extend > 1 {
+			return nil, badinput.New("--extend cannot go with the default sweep, which decides how long each run trains: raise --epochs, or add --preset study")
+		}
+		p.SearchesBatches, g = len(g.Batches) == 0, withLadders(g)
+	}
 	if len(data) == 0 {
 		return nil, badinput.New("there is no data: name a bundled set, such as iris, or a file")
 	}
@@ -92,6 +104,9 @@ func New(data []Data, g api.Grid, extend int) (*Plan, error) {
 				return nil, err
 			}
 			task.Points = append(task.Points, point)
+		}
+		if g.Ladder {
+			task.findLadders(g.Metric == api.ByLoss)
 		}
 		p.Tasks, p.Names = append(p.Tasks, task), append(p.Names, d.Set.Name)
 	}
@@ -174,6 +189,17 @@ func (p *Point) Job(trial int) *mlp.Job {
 	return &mlp.Job{Run: run, Until: run.Timeline().PointAfterEpochs(p.Epochs)}
 }
 
+// TrialCount is the number of the point's runs. The trials must have been drawn.
+func (p *Point) TrialCount() int { return cmp.Or(p.Trials, len(p.Task.Trials)) }
+
+// Operations is the most that the point's runs take to get to a scoring point of trial 0.
+func (p *Point) Operations(point int) (operations float64) {
+	for trial := range p.TrialCount() {
+		operations += float64(p.Job(trial).ClosedForm(p.PointOfTrial(trial, point)).Operations)
+	}
+	return operations
+}
+
 // PointAfterEpochs is the scoring point of trial 0 at the end of an epoch.
 func (p *Point) PointAfterEpochs(epochs int) int {
 	return p.Timeline(p.Task.Parts).PointAfterEpochs(epochs)
@@ -220,6 +246,9 @@ func splitOf(p store.Protocol) split.Options {
 func (p *Plan) Notices() (notices []string) {
 	for _, t := range p.Tasks {
 		notices = append(append(notices, t.Set.Describe().Line()), p.SplitNotices(t)...)
+	}
+	if !p.Grid.Ladder && p.Grid.Metric == api.ByLoss && len(p.Targets) > 0 {
+		notices = append(notices, "with this preset --target is no loss, whatever the --metric: leave --preset out for a target that is one")
 	}
 	return append(notices, parameter.Notices(p.Grid)...)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -27,10 +28,15 @@ func (p *Plan) KeepShard(index, count int) (store.Shard, error) {
 	for _, point := range all {
 		lightest := slices.Index(loads, slices.Min(loads))
 		loads[lightest] += point.weight
-		mine[point.Point] = lightest == index
+		for _, member := range point.members {
+			mine[member] = lightest == index
+		}
 	}
 	for _, t := range p.Tasks {
 		t.Points = slices.DeleteFunc(t.Points, func(point *Point) bool { return !mine[point] })
+		for _, l := range t.Ladders {
+			l.Elsewhere = !mine[l.Points[0]]
+		}
 	}
 	p.Tasks = slices.DeleteFunc(p.Tasks, func(t *Task) bool { return len(t.Points) == 0 })
 	return store.Shard{Index: index, Count: count, Grid: identity}, nil
@@ -40,8 +46,10 @@ func (p *Plan) KeepShard(index, count int) (store.Shard, error) {
 func (p *Plan) ShardIdentity(count int) string {
 	identity := sha256.New()
 	fmt.Fprintln(identity, p.Grid.Trials, p.Extend, count)
-	if p.Grid.AutoRates {
-		fmt.Fprintln(identity, "rates auto", p.SearchTarget)
+	if p.Grid.Ladder {
+		fmt.Fprintln(identity, "ladders", p.Targets, p.budget, p.SearchesBatches)
+	} else if p.Grid.AutoRates {
+		fmt.Fprintln(identity, "rates auto", cmp.Or(p.Targets...))
 	}
 	for _, point := range p.heaviestFirst() {
 		fmt.Fprintln(identity, point.name)
@@ -49,23 +57,41 @@ func (p *Plan) ShardIdentity(count int) string {
 	return hex.EncodeToString(identity.Sum(nil)[:8])
 }
 
+// weighed is what a shard takes whole: a point, or a ladder.
 type weighed struct {
-	*Point
-	weight int64
-	name   string
+	members []*Point
+	weight  int64
+	name    string
 }
 
 // heaviestFirst does not depend on the order of the data sets or of the grid's lists.
 func (p *Plan) heaviestFirst() (all []weighed) {
-	for _, point := range p.Points() {
-		set := point.Task.Set
-		name := fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, store.Canonical(point.Setting), point.Epochs)
-		epochs := point.Epochs
-		if point.Search { // it ends at the target, which larger batches reach later
-			epochs = min(epochs, 20+point.Batch/2)
+	for _, l := range p.Ladders() {
+		whole := weighed{members: l.Points}
+		var names []string
+		for _, point := range l.Points {
+			one := weigh(point)
+			whole.weight, names = whole.weight+one.weight, append(names, one.name)
 		}
-		all = append(all, weighed{point, mlp.Work(point.Cost(epochs).Counts), name})
+		slices.Sort(names)
+		whole.name = strings.Join(names, "\n")
+		all = append(all, whole)
+	}
+	if !p.Grid.Ladder {
+		for _, point := range p.Points() {
+			all = append(all, weigh(point))
+		}
 	}
 	slices.SortFunc(all, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.name, b.name)) })
 	return all
+}
+
+func weigh(point *Point) weighed {
+	set := point.Task.Set
+	name := fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, store.Canonical(point.Setting), point.Epochs)
+	epochs := point.Epochs
+	if point.Search { // it ends at the target, which larger batches reach later
+		epochs = min(epochs, 20+point.Batch/2)
+	}
+	return weighed{[]*Point{point}, mlp.Work(point.Cost(epochs).Counts), name}
 }

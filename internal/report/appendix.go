@@ -24,6 +24,9 @@ type curveColumn struct {
 // WriteCurves writes each family's raw file and its file of averages. Data sets must come in order of name.
 func (f *Folder) WriteCurves(ctx context.Context, d store.Dataset, families []*study.Family) error {
 	for _, family := range families {
+		if family.Groups[0].WithinEpochs { // the format has a row for each epoch
+			continue
+		}
 		stem, m := f.taken.claim(d.Name, family.Label), metric.Of(family.Groups[0].Setting)
 		write := func(suffix string, columns []curveColumn) error {
 			return f.write(ctx, stem+suffix, func(w io.Writer) error { return writeCurves(w, d.Name, columns, m) })

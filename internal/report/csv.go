@@ -108,4 +108,6 @@ func epochColumn(name string, epoch int) study.Column {
 }
 
 // ratioColumn drops the digits that could differ between processors.
-func ratioColumn(name string, ratio float64) study.Column { return column(name, significant(ratio, 6)) }
+func ratioColumn(name string, ratio float64) study.Column {
+	return column(name, study.Significant(ratio, 6))
+}

@@ -39,11 +39,6 @@ func plural(n int, noun string) string {
 	return whole(float64(n)) + " " + noun
 }
 
-func significant(v float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // FormatFloat's output always parses
-	return rounded
-}
-
 func fixed(v float64, decimals int) string {
 	if math.IsNaN(v) {
 		return none
@@ -70,7 +65,7 @@ func whole(v float64) string {
 
 // threeDigits keeps three significant digits of a number from 1 to 999.
 func threeDigits(v float64) string {
-	switch v = significant(v, 3); {
+	switch v = study.Significant(v, 3); {
 	case v < 10:
 		return fixed(v, 2)
 	case v < 100:
@@ -84,7 +79,7 @@ func scaled(count float64, units []string) string {
 		return whole(count)
 	}
 	unit := 0
-	for count = significant(count, 3) / 1000; count >= 1000 && unit < len(units)-1; unit++ {
+	for count = study.Significant(count, 3) / 1000; count >= 1000 && unit < len(units)-1; unit++ {
 		count /= 1000
 	}
 	return threeDigits(count) + units[unit]
@@ -101,7 +96,7 @@ func spoken(count float64) string {
 func ratio(times float64) string {
 	switch {
 	case times < 1:
-		return strconv.FormatFloat(significant(times, 2), 'f', -1, 64)
+		return strconv.FormatFloat(study.Significant(times, 2), 'f', -1, 64)
 	case times < 9.95:
 		return fixed(times, 1)
 	}
@@ -115,7 +110,7 @@ func seconds(s float64) string {
 	if s >= 1 {
 		return threeDigits(s)
 	}
-	return strconv.FormatFloat(significant(s, 2), 'f', -1, 64)
+	return strconv.FormatFloat(study.Significant(s, 2), 'f', -1, 64)
 }
 
 func rateText(rate float64) string {

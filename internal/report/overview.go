@@ -186,7 +186,7 @@ func averageRow(rows [][]study.Column, bound study.Bound) []study.Column {
 		default:
 			mean := meanOf(rows, func(row []study.Column) float64 { return row[i].Value.(float64) })
 			if c.Value = mean; !c.Score {
-				c.Value = significant(mean, 6)
+				c.Value = study.Significant(mean, 6)
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *pa
 	pg := &page{
 		Title:    plural(len(studies), "data set"),
 		Style:    template.CSS(pageStyle + chart.Style()),
-		Critical: criticalAnswer(studies),
+		Critical: criticalAnswer(slices.DeleteFunc(slices.Clone(studies), hasAnswers)),
 		Metric:   study.MetricOf(studies),
 		Answer:   overallAnswer(studies),
 		Notices:  []string{partialNotice(studies)},
@@ -78,7 +78,7 @@ func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *pa
 	}
 	if len(studies) == 1 {
 		pg.Title, pg.Notices = studies[0].Dataset.Name, append(pg.Notices, pg.Sections[0].Notices...)
-	} else if len(studies) > 1 {
+	} else if len(studies) > 1 && !slices.ContainsFunc(studies, hasAnswers) {
 		pg.Advice = adviceTable(studies)
 	}
 	return pg
@@ -109,6 +109,13 @@ func newOverview(all []contrast) *overview {
 }
 
 func newSection(index int, s *study.Study) section {
+	if hasAnswers(s) {
+		a := leadingAnswer(s)
+		return section{
+			Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Answer: a.advice(), Notices: answerCautions(s), Figures: scalingFigures(s),
+			Tables: []*table{a.sizesTable(), answersTable(s)}, Findings: []string{a.network(), a.critical(), a.endings(), spending(s)},
+		}
+	}
 	sec := section{
 		Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Fixed: sharedSettings(s),
 		Answer: answerFor(s), Notices: append(cautions(s), coarseNotice(s)), Figures: append(scalingFigures(s), figures(s)...),

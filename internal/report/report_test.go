@@ -100,7 +100,7 @@ func written(t rapid.TB, dir string, from source, o study.Options) map[string]st
 		t.Fatal(err)
 	}
 	var text strings.Builder
-	if err := Text(&text, studies); err != nil {
+	if err := Text(&text, studies, nil); err != nil {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(text.String()) {

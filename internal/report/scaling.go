@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -18,15 +19,18 @@ type scalingFit struct {
 	study  *study.Study
 	family string
 	target float64
+	// measure is the metric of the target.
+	measure metric.Metric
 }
 
 func scalingFits(studies ...*study.Study) (all []scalingFit) {
 	for _, s := range studies {
 		for _, b := range s.BatchTables {
 			if b.Scaling != nil {
-				all = append(all, scalingFit{b.Scaling, s, b.Family, b.Safe})
+				all = append(all, scalingFit{b.Scaling, s, b.Family, b.Safe, s.Metric})
 			}
 		}
+		all = append(all, mapped(answersOf(s), answered.fit)...)
 	}
 	return all
 }
@@ -39,20 +43,20 @@ func scalingRows(studies []*study.Study) (rows [][]study.Column) {
 				column("dataset", f.study.Dataset.Name),
 				column("family", f.family),
 				column("batch", size.Batch),
-				scoreColumn("target", f.target),
+				column("target", f.measure.Number(f.target, 4)),
 				column("rate", size.Rate),
 				column("reached", size.Reached()),
 				ratioColumn("epochs", size.Epochs),
-				column("updates", significant(size.Updates, 9)),
+				column("updates", study.Significant(size.Updates, 9)),
 				column("presentations", math.Round(size.Presentations)),
 				column("operations", math.Round(size.Operations)),
 				column("fitted", size.Fitted()),
-				column("least_updates", significant(f.Least, 4)),
-				column("critical_batch", significant(f.Critical, 4)),
-				column("critical_low", significant(f.Low, 4)),
-				column("critical_high", significant(f.High, 4)),
+				column("least_updates", study.Significant(f.Least, 4)),
+				column("critical_batch", study.Significant(f.Critical, 4)),
+				column("critical_low", study.Significant(f.Low, 4)),
+				column("critical_high", study.Significant(f.High, 4)),
 				column("critical_bound", f.Bound),
-				column("misfit", significant(f.Misfit, 4)),
+				column("misfit", study.Significant(f.Misfit, 4)),
 			})
 		}
 	}
@@ -70,7 +74,7 @@ func scalingCells(s *study.Scaling, size study.ScalingSize) []string {
 }
 
 // rowCount gives a fitted batch size to the two digits that it deserves.
-func rowCount(rows float64) string { return ratio(significant(rows, 2)) }
+func rowCount(rows float64) string { return ratio(study.Significant(rows, 2)) }
 
 // size is the critical batch size in words.
 func (f scalingFit) size() string {
@@ -217,7 +221,7 @@ func scalingFigures(s *study.Study) []figure {
 }
 
 func (f scalingFit) updatesChart(colour int) chart.Lines {
-	l := logChart(cmp.Or(f.family, "Updates against batch size"), "batch size", "updates to "+f.study.Metric.Text(f.target, rough))
+	l := logChart(cmp.Or(f.family, "Updates against batch size"), "batch size", "updates to "+f.measure.Text(f.target, rough))
 	measured := chart.Series{Label: "measured", Colour: colour, Dots: true}
 	easy := chart.Series{Label: "too easy to measure", Colour: colour, Dots: true}
 	fewest := math.Inf(1)

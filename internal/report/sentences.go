@@ -28,6 +28,9 @@ func (a answer) String() string { return english.Join(" ", a.Advice, a.Reasons, 
 
 func answerFor(s *study.Study) answer {
 	name := s.Dataset.Name
+	if hasAnswers(s) {
+		return leadingAnswer(s).advice()
+	}
 	if s.Recommended == nil {
 		someDiverged := slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged > 0 })
 		if someDiverged && !slices.ContainsFunc(s.Results, func(r *study.Result) bool { return r.Diverged < r.Trials }) {
@@ -78,6 +81,9 @@ func overallAnswer(studies []*study.Study) answer {
 	}
 	if len(studies) == 0 {
 		return answer{"There is no setting to recommend:", "the folder holds no runs.", ""}
+	}
+	if slices.ContainsFunc(studies, hasAnswers) {
+		return answer{Advice: "Each data set's answer opens its section."}
 	}
 	const online, mini, full = "on-line training", "a mini-batch", "full batch"
 	wins := map[string]int{}

@@ -11,9 +11,26 @@ import (
 // terminalRates is the most rates that fit beside a mini-batch table's other columns.
 const terminalRates = 6
 
-// Text writes the end of a sweep within 100 columns: each data set's tables, any notices, and last the answer.
-func Text(w io.Writer, studies []*study.Study, notices ...string) error {
+// Text writes the end of a sweep within 100 columns. commands may have, by a data set's name, the command that follows its ladders' advice.
+func Text(w io.Writer, studies []*study.Study, commands map[string]string, notices ...string) error {
 	var t terminal
+	answered, others := filter(studies, hasAnswers), slices.DeleteFunc(slices.Clone(studies), hasAnswers)
+	for _, s := range answered {
+		t.answers(s, commands[s.Dataset.Name])
+	}
+	if len(answered) > 0 && len(others) == 0 {
+		t.paragraph(append([]string{partialNotice(studies)}, notices...)...)
+	} else {
+		t.grids(others, notices)
+	}
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+func hasAnswers(s *study.Study) bool { return len(s.Answers) > 0 }
+
+// grids writes each data set's tables, any notices, and last the recommendation.
+func (t *terminal) grids(studies []*study.Study, notices []string) {
 	several := len(studies) > 1
 	for _, s := range studies {
 		t.paragraph(s.Dataset.Name + ": " + describeData(s))
@@ -47,8 +64,6 @@ func Text(w io.Writer, studies []*study.Study, notices ...string) error {
 	t.paragraph(notices...)
 	t.paragraph(critical.String())
 	t.paragraph(overallAnswer(studies).String())
-	_, err := io.WriteString(w, t.String())
-	return err
 }
 
 func (t *terminal) comparisons(s *study.Study) {

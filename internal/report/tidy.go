@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -32,7 +33,7 @@ func Tidy(w io.Writer, studies []*study.Study, runsOf func(dataset string) ([]*s
 		scorer := study.NewScorer(runs, s.Dataset.Parts)
 		for _, run := range runs {
 			start := lineStart(csvCells(inUse(runColumns(s.Dataset.Name, run)), m))
-			if err := writeEpochs(out, start, run.State.Ledger, scorer.Curves(run), m); err != nil {
+			if err := writeEpochs(out, start, run.State.Ledger, scorer.Curves(run), m, cmp.Or(run.Parts, s.Dataset.Parts).Train); err != nil {
 				return err
 			}
 		}
@@ -53,14 +54,16 @@ func lineStart(cells []string) []byte {
 }
 
 // writeEpochs begins each row with line.
-func writeEpochs(w io.Writer, line []byte, ledger mlp.Ledger, c api.Curves, m metric.Metric) error {
+func writeEpochs(w io.Writer, line []byte, ledger mlp.Ledger, c api.Curves, m metric.Metric, trainRows int) error {
 	start := len(line)
 	var work mlp.Counts
 	epoch := 0
 	for _, stretch := range ledger {
 		for range stretch.Epochs {
 			work.Add(stretch.Each, 1)
-			line = strconv.AppendInt(line[:start], int64(epoch), 10)
+			if line = strconv.AppendInt(line[:start], int64(epoch), 10); c.Updates != nil { // the point may lie within an epoch
+				line = strconv.AppendFloat(line[:start], study.Significant(float64(work.Presentations)/float64(trainRows), 7), 'f', -1, 64)
+			}
 			for _, count := range []int64{work.Presentations, work.Updates, work.Operations} {
 				line = strconv.AppendInt(append(line, ','), count, 10)
 			}

@@ -155,7 +155,7 @@ func checkAgreement(ctx context.Context, folders []*Store) error {
 			}
 			if err := s.eachResult(ctx, d, func(run *Run) error {
 				state, key := &run.State, d.Name+Key(s.Protocol(), d, run)
-				outcome := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, mlp.Digest(state.Weights), state.BestEpoch, state.Holdout, state.Test, state.Ledger)))
+				outcome := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, run.digestOfState(), state.BestEpoch, state.Holdout, state.Test, state.Ledger)))
 				other := conflict(fmt.Sprint(key, " at ", state.Epoch()), s, outcome)
 				if other == "" && run.Status() != Interrupted { // two runs with the same goal must end alike
 					other = conflict(fmt.Sprint(key, " until ", run.Planned), s, outcome)

@@ -49,6 +49,9 @@ type Sweep struct {
 	// AutoRates says that it searched for rates. If it had no Target, PilotTargets has those that it set, by the data's hash.
 	AutoRates    bool               `json:"auto_rates,omitempty"`
 	PilotTargets map[string]float64 `json:"pilot_targets,omitempty"`
+	// HasLadders says that its grid was made of ladders, of which a shard may have none. They hold its targets.
+	HasLadders bool     `json:"has_ladders,omitempty"`
+	Ladders    []Ladder `json:"ladders,omitempty"`
 	// Runs is how many it was asked for, and Done says that it took them all to their ends.
 	Runs int  `json:"runs,omitempty"`
 	Done bool `json:"done,omitempty"`
@@ -106,4 +109,14 @@ func (r *Run) Status() string {
 		return Interrupted
 	}
 	return Done
+}
+
+// CurvesOnly reports whether a run that was read with its weights has none. A search keeps only the digest of a run that is quick to train again.
+func (r *Run) CurvesOnly() bool { return r.WithinEpochs && len(r.State.Weights) == 0 }
+
+func (r *Run) digestOfState() string {
+	if r.CurvesOnly() {
+		return r.Digest
+	}
+	return mlp.Digest(r.State.Weights)
 }

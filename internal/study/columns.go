@@ -50,19 +50,21 @@ func RowColumns(row any, m metric.Metric) (columns []Column) {
 }
 
 // ForJSON copies rows into structs whose JSON names the scores after the metric.
-func ForJSON[Row api.Run | api.Summary](rows []Row, m metric.Metric) any {
+func ForJSON[Row api.Run | api.Summary | api.Advice](rows []Row, m metric.Metric) []any {
 	fields := fieldsOf(reflect.TypeFor[Row](), m)
 	tagged := make([]reflect.StructField, len(fields))
 	for i, f := range fields {
 		tagged[i] = reflect.StructField{Name: f.Name, Type: f.Type, Tag: reflect.StructTag(fmt.Sprintf(`json:"%s,%s"`, f.name, f.options))}
 	}
-	copies := reflect.MakeSlice(reflect.SliceOf(reflect.StructOf(tagged)), len(rows), len(rows))
+	copies, renamed := make([]any, len(rows)), reflect.StructOf(tagged)
 	for r := range rows {
+		row := reflect.New(renamed)
 		for i, f := range fields {
-			copies.Index(r).Field(i).Set(reflect.ValueOf(&rows[r]).Elem().FieldByIndex(f.Index))
+			row.Elem().Field(i).Set(reflect.ValueOf(&rows[r]).Elem().FieldByIndex(f.Index))
 		}
+		copies[r] = row.Interface()
 	}
-	return copies.Interface()
+	return copies
 }
 
 // rowField is a field of a row, with what its tags say.

@@ -2,6 +2,7 @@ package study
 
 import (
 	"math"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -84,4 +85,10 @@ func pairedDifference(p Part, a *Group, ofA measure, b *Group, ofB measure) Inte
 	}
 	low, high := a.metric.Range()
 	return correctedInterval(differences, p.overlap(a.parts)).within(low-high, high-low)
+}
+
+// Significant rounds to so many significant digits.
+func Significant(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // FormatFloat's output always parses
+	return rounded
 }

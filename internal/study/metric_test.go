@@ -55,7 +55,7 @@ func byLoss(batch int, rate float64, losses ...float64) *Group {
 func TestTheRulesHoldForAScoreThatFalls(t *testing.T) {
 	conclude := func(target float64) *Study {
 		s := &Study{Dataset: studytest.Set, Metric: metric.Loss, Options: Options{Target: target}}
-		s.conclude([]*Family{{Groups: []*Group{
+		s.conclude(Scorer{}, []*Family{{Groups: []*Group{
 			byLoss(1, 1, 0.7, 0.69, 0.9), byLoss(1, 0.1, 0.7, 0.4, 0.204, 0.2, 0.3), byLoss(full, 0.1, 0.7, 0.6, 0.5, 0.45, 0.4, 0.35),
 		}}}, 1)
 		return s

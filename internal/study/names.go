@@ -51,7 +51,7 @@ func (n Namer) Family(s mlp.Setting) string {
 		words = append(words, s.Algorithm)
 	}
 	for _, c := range Columns(s) {
-		withinFamily := c.Name == "batch" || c.Name == "rate" || c.Name == "schedule_epochs" && (!n.byLength || s.Schedule == "")
+		withinFamily := c.Name == "batch" || c.Name == "rate" || c.Name == "within_epochs" || c.Name == "schedule_epochs" && (!n.byLength || s.Schedule == "")
 		if !withinFamily && n.varies[algorithmField{s.Algorithm, c.Name}] {
 			words = append(words, c.Label())
 		}

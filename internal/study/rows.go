@@ -21,7 +21,7 @@ func runRow(d store.Dataset, run *Run) api.Run {
 		Exact:        !run.State.Inexact,
 		Weights:      cmp.Or(run.Weights, mlp.NewNetwork(d.Inputs, run.Hidden, d.Classes).Weights()),
 		TrainRows:    cmp.Or(run.Parts, d.Parts).Train,
-		BestEpoch:    run.State.BestEpoch,
+		BestEpoch:    epochOf(run.Run, d.Parts, run.State.BestEpoch),
 		TestAccuracy: known(run.atBest(Test)),
 		Digest:       run.Digest,
 		Counts:       run.State.Counts(),
@@ -35,6 +35,15 @@ func runRow(d store.Dataset, run *Run) api.Run {
 		row.TrainAccuracy = accuracy
 	}
 	return row
+}
+
+// epochOf is the epoch in which a scoring point of a run lies.
+func epochOf(run *store.Run, usual mlp.Parts, point int) int {
+	if !run.WithinEpochs {
+		return point
+	}
+	parts := cmp.Or(run.Parts, usual)
+	return run.ForTrial(usual, parts).Timeline(parts).Lesson(point).Epoch
 }
 
 // summarise takes the epoch at which the group reached the safe score, or 0.
@@ -52,7 +61,7 @@ func (s *Study) summarise(g *Group, safeEpoch int) *Result {
 		TestAccuracy: known(r.Test.Mean),
 		TestLow:      known(r.Test.Low),
 		TestHigh:     known(r.Test.High),
-		Rising:       g.asSearched().rising(),
+		Rising:       !g.WithinEpochs && g.asSearched().rising(),
 		SafeAccuracy: known(s.Safe),
 		Epochs:       whole.Epochs,
 		Crossings:    whole.Crossings,
@@ -65,7 +74,7 @@ func (s *Study) summarise(g *Group, safeEpoch int) *Result {
 		r.TrainAccuracy = known(holdout.Mean)
 	}
 	if r.Peak.Epoch > 0 {
-		r.PeakAccuracy, r.PeakEpoch = new(r.Peak.Value), new(r.Peak.Epoch)
+		r.PeakAccuracy, r.PeakEpoch = new(r.Peak.Value), new(epochOf(g.Runs[0].Run, d.Parts, r.Peak.Epoch))
 		r.AtChance = atChance(g.metric, guess, r.Peak.Value, d.Parts.HoldoutSpan().Len())
 	}
 	if r.SafeEpoch > 0 {
@@ -75,7 +84,9 @@ func (s *Study) summarise(g *Group, safeEpoch int) *Result {
 		r.CrossingsToSafe, r.OperationsToSafe = new(work.Crossings), new(work.Operations)
 		r.SecondsToSafe = known(mean(g.sample(secondsThrough(r.SafeEpoch))))
 	}
-	r.Curve = g.chartPoints(r.Peak.Epoch, r.SafeEpoch)
+	if !g.WithinEpochs {
+		r.Curve = g.chartPoints(r.Peak.Epoch, r.SafeEpoch)
+	}
 	return r
 }
 

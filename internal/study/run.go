@@ -27,9 +27,10 @@ type record struct {
 
 func recordOf(run *store.Run, p Part, usual mlp.Parts) record {
 	parts, s := cmp.Or(run.Parts, usual), &run.State
-	rows, full, scores, losses := parts.HoldoutSpan().Len(), run.FullHoldout, s.Holdout, s.HoldoutLoss
+	holdoutRows, testRows := run.ScoredRows(parts)
+	rows, full, scores, losses := holdoutRows, run.FullHoldout, s.Holdout, s.HoldoutLoss
 	if p == Test {
-		rows, full, scores, losses = parts.Test, run.FullTest, s.Test, s.TestLoss
+		rows, full, scores, losses = testRows, run.FullTest, s.Test, s.TestLoss
 	}
 	return record{metric.Part{Rows: rows, FullScore: float64(cmp.Or(int(full), rows))}, scores, losses}
 }

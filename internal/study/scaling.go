@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// A size that gets to the target within easyEpochs is left out of the fit: an epoch is too coarse a unit to time it.
-	easyEpochs = 2
+	// A size that gets to the target within easyPoints scoring points is left out of the fit: they are too coarse to time it.
+	easyPoints = 2
 	// MinFittedSizes is the fewest sizes that can test a model with two parameters.
 	MinFittedSizes = 3
 	// MinScalingTrials is the fewest trials whose resamples give an interval.
@@ -38,18 +38,21 @@ type Scaling struct {
 type ScalingSize struct {
 	Batch int
 	Rate  float64
-	// These are the work to the target, interpolated between epochs. They are NaN if it was never reached.
-	Epochs, Updates, Presentations, Operations float64
+	// These are the work to the target, and NaN if it was never reached. Outside a ladder they are interpolated between epochs.
+	Points, Epochs, Updates, Presentations, Operations float64
+	// Only a ladder gives the rest. Low and High bound a 95% interval for the updates, and may be NaN. Rates are rising.
+	Low, High float64
+	Rates     []RateCost
 }
 
 // Reached reports whether the size got to the target.
-func (s ScalingSize) Reached() bool { return !math.IsNaN(s.Epochs) }
+func (s ScalingSize) Reached() bool { return !math.IsNaN(s.Points) }
 
 // TooEasy reports whether it got there too soon to be measured.
-func (s ScalingSize) TooEasy() bool { return s.Epochs <= easyEpochs }
+func (s ScalingSize) TooEasy() bool { return s.Points <= easyPoints }
 
 // Fitted reports whether the fit uses the size.
-func (s ScalingSize) Fitted() bool { return s.Epochs > easyEpochs }
+func (s ScalingSize) Fitted() bool { return s.Points > easyPoints }
 
 // Updates is what the model gives for a batch size.
 func (s *Scaling) Updates(batch float64) float64 { return s.Least * (1 + s.Critical/batch) }
@@ -61,7 +64,7 @@ func scaling(f *Family, target float64, seed uint64) *Scaling {
 	if len(f.batches()) < MinFittedSizes {
 		return nil
 	}
-	s := &Scaling{Low: math.NaN(), High: math.NaN(), Misfit: math.NaN()}
+	var sizes []ScalingSize
 	var fitted []*Group
 	for _, batch := range f.batches() {
 		groups := f.withBatch(batch)
@@ -70,13 +73,22 @@ func scaling(f *Family, target float64, seed uint64) *Scaling {
 		if size.Rate = best.Rate; size.Fitted() {
 			fitted = append(fitted, groups[best.index])
 		}
-		s.Sizes = append(s.Sizes, size)
+		sizes = append(sizes, size)
 	}
-	measured := slices.DeleteFunc(slices.Clone(s.Sizes), func(size ScalingSize) bool { return !size.Fitted() })
-	if s.Least, s.Critical = fitScaling(measured); !math.IsNaN(s.Critical) {
-		s.judgeFit(measured)
+	s := fitSizes(sizes)
+	if !math.IsNaN(s.Critical) {
 		s.Trials = len(sharedTrials(fitted))
 		s.Low, s.High = criticalInterval(fitted, target, seed)
+	}
+	return s
+}
+
+// fitSizes leaves out the interval.
+func fitSizes(sizes []ScalingSize) *Scaling {
+	s := &Scaling{Sizes: sizes, Low: math.NaN(), High: math.NaN(), Misfit: math.NaN()}
+	measured := slices.DeleteFunc(slices.Clone(sizes), func(size ScalingSize) bool { return !size.Fitted() })
+	if s.Least, s.Critical = fitScaling(measured); !math.IsNaN(s.Critical) {
+		s.judgeFit(measured)
 	}
 	return s
 }
@@ -84,14 +96,16 @@ func scaling(f *Family, target float64, seed uint64) *Scaling {
 // toTarget is the group's work until a mean curve of its trials gets to the target.
 func (g *Group) toTarget(c Curve, target float64) ScalingSize {
 	epochs := c.ReachBetween(target)
+	size := ScalingSize{Batch: g.Batch, Rate: g.Rate, Points: epochs, Epochs: epochs, Updates: epochs, Presentations: epochs, Operations: epochs}
 	if math.IsNaN(epochs) {
-		return ScalingSize{g.Batch, g.Rate, epochs, epochs, epochs, epochs}
+		return size
 	}
 	whole, share := math.Modf(epochs)
 	before, after := g.work(int(whole)), g.work(int(whole)+1)
 	between := func(before, after int64) float64 { return float64(before) + float64(share*float64(after-before)) }
-	return ScalingSize{g.Batch, g.Rate, epochs,
-		between(before.Updates, after.Updates), between(before.Presentations, after.Presentations), between(before.Operations, after.Operations)}
+	size.Updates, size.Presentations = between(before.Updates, after.Updates), between(before.Presentations, after.Presentations)
+	size.Operations = between(before.Operations, after.Operations)
+	return size
 }
 
 func (s *Scaling) judgeFit(measured []ScalingSize) {

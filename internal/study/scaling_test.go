@@ -40,7 +40,9 @@ func TestTheIntervalSpansWhatTheTrialsGive(t *testing.T) {
 func TestWorkIsInterpolatedBetweenEpochs(t *testing.T) {
 	s := scalingOf([]*store.Run{run(1, 0.1, 0, 0, 400, 600), run(100, 0.1, 0, 0, 100, 300, 450, 650), run(full, 0.1, 0, 0, 100)})
 	check(t, "sizes", s.Sizes, []ScalingSize{
-		{1, 0.1, 1.5, 4500, 4500, 900_000}, {100, 0.1, 3.25, 97.5, 9750, 1_950_000}, {full, 0.1, nan, nan, nan, nan},
+		{Batch: 1, Rate: 0.1, Points: 1.5, Epochs: 1.5, Updates: 4500, Presentations: 4500, Operations: 900_000},
+		{Batch: 100, Rate: 0.1, Points: 3.25, Epochs: 3.25, Updates: 97.5, Presentations: 9750, Operations: 1_950_000},
+		{Batch: full, Rate: 0.1, Points: nan, Epochs: nan, Updates: nan, Presentations: nan, Operations: nan},
 	})
 	check(t, "too easy, fitted, neither", []bool{s.Sizes[0].TooEasy(), s.Sizes[1].Fitted(), s.Sizes[2].TooEasy() || s.Sizes[2].Fitted()}, []bool{true, true, false})
 	check(t, "critical size from one measured size", s.Critical, nan)

@@ -55,7 +55,14 @@ func (s Scorer) Curves(stored *store.Run) api.Curves {
 			return m.Value(t, metric.Part{Rows: rows, FullScore: float64(rows), Variation: float64(rows)})
 		})
 	}
+	var updates []int64
+	if stored.WithinEpochs {
+		for point := range state.Holdout {
+			updates = append(updates, state.Ledger.Through(point).Updates)
+		}
+	}
 	return api.Curves{
+		Updates:         updates,
 		TrainAccuracy:   presented(run.metric),
 		HoldoutAccuracy: scored(run.metric, Holdout, len(state.Holdout)),
 		TestAccuracy:    scored(run.metric, Test, len(state.Test)),

@@ -77,7 +77,7 @@ func lag(ahead, behind Curve, needed int) float64 {
 		top = other
 	}
 	bottom := m.Best(m.Best(ahead.Values[1], behind.Values[1]), m.Failed())
-	if matched := ahead.ReachBetween(top); m.Gain(bottom, top) < minClimb || matched <= easyEpochs || matched < minCovered*float64(needed) {
+	if matched := ahead.ReachBetween(top); m.Gain(bottom, top) < minClimb || matched <= easyPoints || matched < minCovered*float64(needed) {
 		return math.NaN()
 	}
 	gaps := make([]float64, lagLevels)

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/store"
@@ -20,10 +23,50 @@ type Options struct {
 	Searched bool
 	// PilotTargets stand in for a Target of 0. They are by the data's hash.
 	PilotTargets map[string]float64
+	// Ladders give a data set its answers, in place of the other conclusions. Targets, if there are any, stand in for theirs.
+	Ladders []store.Ladder
+	Targets []float64
 }
 
 // OptionsOf returns the options that a sweep asked for, or found.
-func OptionsOf(s store.Sweep) Options { return Options{s.Target, s.AutoRates, s.PilotTargets} }
+func OptionsOf(s store.Sweep) Options {
+	return Options{Target: s.Target, Searched: s.AutoRates, PilotTargets: s.PilotTargets, Ladders: s.Ladders}
+}
+
+// OptionsOfFolder returns the options of the latest sweep. If that had ladders, they are the latest of each family, from any sweep or shard.
+func OptionsOfFolder(from *store.Store) Options {
+	latest := from.LatestSweep()
+	o := OptionsOf(latest)
+	if !latest.HasLadders {
+		return o
+	}
+	byFamily := map[[2]string]store.Ladder{}
+	for _, sweep := range slices.SortedStableFunc(slices.Values(from.Sweeps()), func(a, b store.Sweep) int { return a.Began.Compare(b.Began) }) {
+		for _, l := range sweep.Ladders {
+			byFamily[[2]string{l.Dataset, asTrained(l.Family).Key()}] = l
+		}
+	}
+	o.Ladders = slices.Collect(maps.Values(byFamily))
+	return o
+}
+
+// WithTargets checks some targets, and puts them in the place of the sweep's.
+func (o Options) WithTargets(targets []float64) (_ Options, err error) {
+	o.Targets = targets
+	for _, target := range targets {
+		for _, l := range o.Ladders {
+			err = cmp.Or(err, MeasureOf(l).CheckTarget(target), MeasureOf(l).CheckHarder(target, l.Chance, l.Dataset))
+		}
+	}
+	switch {
+	case len(o.Ladders) > 0 || len(targets) == 0:
+		return o, err
+	case len(targets) > 1:
+		return o, badinput.New("--target has %d values, and the preset of this folder's sweep takes one: report on each in turn", len(targets))
+	}
+	o.Target = targets[0]
+	return o, metric.Accuracy.CheckTarget(o.Target)
+}
 
 // Study is all that is concluded from one data set. It holds no runs and no full-length curves.
 type Study struct {
@@ -37,6 +80,8 @@ type Study struct {
 	Estimated bool
 	// Best is the best peak of any setting, and Safe the score at which costs are compared.
 	Best, Safe float64
+	// Answers are those of the data set's ladders. A study with any has no Recommended, Contrasts, BatchTables or Ranking.
+	Answers []*Answer
 	// Recommended is nil if every run diverged or none has trained.
 	Recommended *Recommendation
 	Contrasts   []*Contrast   // one for each family that has on-line and full batch
@@ -83,11 +128,11 @@ func AnalyseFolder(ctx context.Context, from Source, o Options, visit func(store
 		if err != nil {
 			return nil, fmt.Errorf("reading the runs of %q: %w", d.Name, err)
 		}
-		s, families := newStudy(d, runs, o)
+		s, scorer, families := newStudy(d, runs, o)
 		if err := visit(d, families); err != nil {
 			return nil, err
 		}
-		s.conclude(families, from.Protocol().Seed)
+		s.conclude(scorer, families, from.Protocol().Seed)
 		studies = append(studies, s)
 	}
 	return studies, nil
@@ -95,12 +140,12 @@ func AnalyseFolder(ctx context.Context, from Source, o Options, visit func(store
 
 // Analyse studies the runs of one data set, which may come in any order.
 func Analyse(p store.Protocol, d store.Dataset, runs []*store.Run, o Options) *Study {
-	s, families := newStudy(d, runs, o)
-	s.conclude(families, p.Seed)
+	s, scorer, families := newStudy(d, runs, o)
+	s.conclude(scorer, families, p.Seed)
 	return s
 }
 
-func newStudy(d store.Dataset, runs []*store.Run, o Options) (*Study, []*Family) {
+func newStudy(d store.Dataset, runs []*store.Run, o Options) (*Study, Scorer, []*Family) {
 	o.Target = cmp.Or(o.Target, o.PilotTargets[d.Hash])
 	o.Searched = o.Searched && o.Target > 0 // a pilot may have been interrupted
 	scorer := NewScorer(runs, d.Parts)
@@ -108,22 +153,30 @@ func newStudy(d store.Dataset, runs []*store.Run, o Options) (*Study, []*Family)
 	if d.Regression {
 		s.Metric = metric.R2
 	}
-	return s, scorer.families(runs)
+	return s, scorer, scorer.families(runs)
 }
 
 // conclude fills in the rest of the study.
-func (s *Study) conclude(families []*Family, seed uint64) {
+func (s *Study) conclude(scorer Scorer, families []*Family, seed uint64) {
 	o := s.Options
 	var all []*Group
 	for _, f := range families {
 		all = append(all, f.Groups...)
 	}
+	if s.answer(scorer, all, seed); len(s.Answers) > 0 {
+		s.addRowsOfLadders(families)
+		return
+	}
+	withinEpochs := func(g *Group) bool { return g.WithinEpochs }
+	all = slices.DeleteFunc(all, withinEpochs) // an earlier sweep's ladders left them
 	_, best := bestPeak(curvesOf(all))
 	s.Best, s.Safe = best.Value, o.level(all)
 
 	var judged []*Group
 	for _, f := range families {
-		s.addResults(f)
+		if s.addResults(f); withinEpochs(f.Groups[0]) {
+			continue
+		}
 		judged = append(judged, f.Groups...)
 		level := o.level(f.Groups)
 		markBestRates(f, level)
@@ -139,6 +192,20 @@ func (s *Study) conclude(families []*Family, seed uint64) {
 	}
 	s.Recommended = s.recommend(judged)
 	s.Ranking = s.rank()
+}
+
+// addRowsOfLadders adds every run and setting, at the leading answer's target, and marks its advice.
+func (s *Study) addRowsOfLadders(families []*Family) {
+	leading := s.Leading()
+	if s.Best, s.Safe = math.NaN(), math.NaN(); leading.Target != nil && leading.Measure != metric.Loss {
+		s.Safe = *leading.Target
+	}
+	for _, f := range families {
+		s.addResults(f)
+		for _, g := range f.Groups {
+			g.result.Recommended = leading.Advice != nil && g.Key() == leading.Advised.Key()
+		}
+	}
 }
 
 // addResults adds a family's rows. After a search it leaves the family's groups as the search saw them,

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,11 +31,13 @@ type Findings struct {
 }
 
 // Report studies all that a folder holds, and writes its tables and its page.
-// A target of 0 means that of the latest sweep. If the folder is read-only, it tells notice so, and writes nothing.
-func Report(ctx context.Context, dir string, from *store.Store, target float64, notice func(string)) (Findings, error) {
-	options := study.OptionsOf(from.LatestSweep())
+// No targets means those of the latest sweep. If the folder is read-only, it tells notice so, and writes nothing.
+func Report(ctx context.Context, dir string, from *store.Store, targets []float64, notice func(string)) (Findings, error) {
+	options, err := study.OptionsOfFolder(from).WithTargets(targets)
+	if err != nil {
+		return Findings{}, err
+	}
 	notices := folderNotices(from)
-	options.Target = cmp.Or(target, options.Target)
 	if len(from.Damage()) > 0 {
 		notices = append(notices, "This report is partial: the store is damaged, and the runs that the damage touches are left out. Run the sweep again to redo them.")
 	}

@@ -51,7 +51,7 @@ func (s *sweep) enterFolder() error {
 		var all []Goal
 		for _, p := range s.plan.Points() {
 			for _, candidate := range p.Candidates() {
-				all = append(all, Goal{candidate, p.PointAfterEpochs(p.Limit)})
+				all = append(all, Goal{candidate, candidate.PointAfterEpochs(p.Limit)})
 			}
 		}
 		if err := s.store.Forget(storedGoals(all)...); err != nil {
@@ -73,7 +73,7 @@ func (s *sweep) saveRecord() error {
 
 func storedGoals(goals []Goal) (stored []store.Goal) {
 	for _, g := range goals {
-		until := make([]int, len(g.Task.Trials))
+		until := make([]int, g.TrialCount())
 		for trial := range until {
 			until[trial] = g.PointOfTrial(trial, g.Until)
 		}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/metric"
 	"github.com/gradsweep/gradsweep/internal/plan"
@@ -40,6 +42,11 @@ type Round struct {
 	Goals []Goal
 	// Notice, if set, tells the user what the round is for.
 	Notice string
+	// Stage, if set, names the part of a search that the round belongs to. Done is then the share of the search that lies behind it.
+	Stage string
+	Done  float64
+	// Ended are points that will train no further, so that their weights can be freed.
+	Ended []*plan.Point
 }
 
 // Goal takes every trial of a point to an epoch, which is at most the point's Limit.
@@ -53,6 +60,9 @@ type Goal struct {
 func (s *sweep) train(ctx context.Context) (err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	if closer, ok := s.Policy.(interface{ Close() }); ok {
+		defer closer.Close()
+	}
 	if s.store != nil {
 		s.runs.saver = store.StartSaver(s.store, s.SaveEvery, cancel)
 		defer func() {
@@ -77,6 +87,12 @@ func (s *sweep) train(ctx context.Context) (err error) {
 		if s.record.Done = len(round.Goals) == 0; s.record.Done {
 			return nil
 		}
+		s.runs.free(round.Ended)
+		if before := s.round.Swap(&round); s.store != nil && before != nil && before.Stage != round.Stage {
+			if err := s.store.AddSweep(s.record); err != nil { // so that a report can answer from what is done
+				return err
+			}
+		}
 		jobs, err := s.resume(ctx, round.Goals, s.runs.aim(round.Goals))
 		if err == nil {
 			err = s.workers.Train(ctx, jobs, s.runs)
@@ -87,10 +103,23 @@ func (s *sweep) train(ctx context.Context) (err error) {
 	}
 }
 
+// tellStages has the progress of a search cover the whole of it, since its rounds are many and short.
+func (s *sweep) tellStages() {
+	tell := s.Progress
+	s.Progress = func(p api.Progress) {
+		if round := s.round.Load(); round != nil && round.Stage != "" {
+			p.Stage, p.Fraction, p.Elapsed, p.Left = round.Stage, round.Done, time.Since(s.record.Began), 0
+		}
+		tell(p)
+	}
+}
+
 // choosePolicy sets the policy that the grid asks for, unless the caller has given one, and learns its needs.
 func (s *sweep) choosePolicy() (err error) {
 	switch {
 	case s.Policy != nil:
+	case s.plan.Grid.Ladder:
+		s.Policy = newLadders(s.plan, &s.record)
 	case s.plan.Grid.AutoRates:
 		s.Policy, err = newAutoRates(s.plan, &s.record)
 	default:

@@ -54,7 +54,7 @@ func (f *fixedRounds) Next(curves Curves) (round Round) {
 func runsIn(t *testing.T, dir string) (runs []api.Run) {
 	stored := must(store.Open(dir))
 	defer stored.Close()
-	found := must(Report(t.Context(), dir, stored, 0, nil))
+	found := must(Report(t.Context(), dir, stored, nil, nil))
 	if found.Partial {
 		t.Errorf("the folder is partial: %q", found.Notices)
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/gradsweep/gradsweep/internal/store"
 )
 
+// quickRunsPerSave is how many of a search's runs must fit between two saves, for them to be stored without weights.
+const quickRunsPerSave = 10
+
 // entry is one run of a sweep.
 type entry struct {
 	point *plan.Point
@@ -58,6 +61,9 @@ func (r *runTable) aim(goals []Goal) (jobs []*mlp.Job) {
 		}
 		for trial, job := range r.jobs[goal.Point] {
 			if job.Until, r.byJob[job].unsavedSince = goal.PointOfTrial(trial, goal.Until), (time.Time{}); !job.Finished() {
+				if job.Epoch() >= 0 && job.Weights == nil { // only its curves were stored
+					job.State, job.Took = mlp.State{}, 0
+				}
 				jobs = append(jobs, job)
 			}
 		}
@@ -67,7 +73,7 @@ func (r *runTable) aim(goals []Goal) (jobs []*mlp.Job) {
 
 func (r *runTable) add(p *plan.Point) {
 	r.points = append(r.points, p)
-	for trial := range p.Task.Trials {
+	for trial := range p.TrialCount() {
 		e := &entry{point: p, job: p.Job(trial), savedEpoch: -1}
 		e.job.Weights, e.job.Alone = slices.Clone(r.options.InitialWeights), r.ownTimes
 		r.byJob[e.job], r.jobs[p] = e, append(r.jobs[p], e.job)
@@ -110,6 +116,7 @@ func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
 		}}
 		if job.Epoch() > job.Until { // a longer run was reused, which must change no decision
 			run.State = mlp.State{Holdout: job.Holdout[:job.Until+1], Ledger: job.Ledger}
+			run.State.HoldoutLoss = job.HoldoutLoss[:min(len(job.HoldoutLoss), job.Until+1)]
 		}
 		if !job.CountsRows() {
 			run.FullHoldout, _ = job.FullScores()
@@ -121,9 +128,11 @@ func (r *runTable) curves(p *plan.Point) (runs []*store.Run) {
 
 // adopt takes over a stored state if that has come further, and reports whether it had.
 func (r *runTable) adopt(e *entry, stored *store.Run) bool {
-	if stored.State.Epoch() <= e.job.Epoch() {
+	further := mlp.Job{State: stored.State, Until: e.job.Until}
+	if further.Epoch() <= e.job.Epoch() || stored.CurvesOnly() && !further.Finished() {
 		return false
 	}
+	e.digest, e.weights = stored.Digest, stored.Weights
 	e.job.State, e.job.Took = stored.State, time.Duration(stored.Seconds*float64(time.Second))
 	e.job.AllCurves = e.job.HasAllCurves() // a run that has them goes on recording them
 	e.device, e.gpu, e.packed, e.savedEpoch = stored.Device, stored.GPU, stored.Packed, stored.State.Epoch()
@@ -164,6 +173,10 @@ func (r *runTable) save(e *entry) {
 	e.savedEpoch, e.unsavedSince = e.job.Epoch(), time.Now()
 	if r.saver != nil {
 		run := e.record()
+		// A search ends hundreds of short runs, several times each. Their weights would fill the disk, and are quickly trained again.
+		if run.WithinEpochs && e.job.Finished() && e.job.Took < r.options.SaveEvery/quickRunsPerSave {
+			run.State.Weights, run.State.BestWeights, run.State.Memory = nil, nil, nil
+		}
 		run.State = run.State.Clone()
 		r.saver.Add(e.dataset(), run)
 	}
@@ -181,9 +194,20 @@ func (r *runTable) saveUnfinished() {
 // retire frees the weights of a run that no round can take further, so that memory goes with the runs in training.
 func (r *runTable) retire(e *entry) {
 	job := e.job
-	e.digest, e.weights = mlp.Digest(job.Weights), len(job.Weights)
+	if job.Weights != nil {
+		e.digest, e.weights = mlp.Digest(job.Weights), len(job.Weights)
+	}
 	if !r.options.KeepWeights && (job.Until >= job.Timeline().PointAfterEpochs(e.point.Limit) || job.Diverged || job.Stopped) {
 		job.Weights, job.BestWeights, job.Memory = nil, nil, nil
+	}
+}
+
+// free lets go of the weights of points whose runs are finished.
+func (r *runTable) free(points []*plan.Point) {
+	for _, p := range points {
+		for _, job := range r.jobs[p] {
+			job.Weights, job.BestWeights, job.Memory = nil, nil, nil
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -25,7 +26,6 @@ type Options struct {
 	Out       string
 	Fresh     bool
 	SaveEvery time.Duration
-	Target    float64
 	Shard     api.Shard
 	Command   string
 	Version   string
@@ -63,14 +63,18 @@ type sweep struct {
 	needs   Needs
 	store   *store.Store // nil if nothing is written
 	record  store.Sweep
+	// round is the one in training.
+	round atomic.Pointer[Round]
 }
 
 // Run trains a plan. If the context ends, it saves what is done and returns it with the
 // context's cause; so it does with any failure during training. Other errors come with no outcome.
 func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	s := &sweep{Options: options, plan: p}
-	s.record = store.Sweep{Command: s.Command, Version: s.Version, Began: time.Now(), Target: s.Target, HasGoals: true}
-	p.SearchTarget = s.Target
+	s.record = store.Sweep{Command: s.Command, Version: s.Version, Began: time.Now(), HasGoals: true}
+	if !p.Grid.Ladder {
+		s.record.Target = cmp.Or(p.Targets...)
+	}
 	if err := s.check(); err != nil {
 		return nil, err
 	}
@@ -103,7 +107,7 @@ func Run(ctx context.Context, p *plan.Plan, options Options) (*Outcome, error) {
 	if s.store != nil {
 		s.record.Devices, s.record.TrainSeconds = s.runs.devices(), s.workers.Trained().Seconds()
 		if err = cmp.Or(s.saveRecord(), err); err == nil {
-			folder, err = writeReport(ctx, s.Out, s.store, study.OptionsOf(s.record), folderNotices(s.store))
+			folder, err = writeReport(ctx, s.Out, s.store, study.OptionsOfFolder(s.store), folderNotices(s.store))
 		}
 	}
 	outcome := s.outcome(folder)
@@ -119,9 +123,8 @@ func (s *sweep) check() (err error) {
 	if s.Machine, err = s.Machine.Checked(machine.Auto); err != nil {
 		return err
 	}
-	if _, err = s.plan.Cost(plan.Asked); err == nil {
-		err = CheckTarget(s.Target)
-	}
+	s.tellStages()
+	_, err = s.plan.Cost(plan.Asked)
 	for _, p := range s.plan.Points() { // before sharding, so that all shards refuse a device alike
 		err = cmp.Or(err, s.CheckAlgorithm(p.Setting))
 	}
@@ -137,7 +140,9 @@ func (s *sweep) start(ctx context.Context) (err error) {
 	if err := s.choosePolicy(); err != nil {
 		return err
 	}
-	s.record.Runs = len(s.plan.Points()) * s.plan.Grid.Trials
+	if s.record.Runs = len(s.plan.Points()) * s.plan.Grid.Trials; s.plan.SearchesBatches {
+		s.record.Runs = 0 // it is not known
+	}
 	if err := s.plan.CheckMemory(1, s.Threads); err != nil {
 		return err
 	}
@@ -155,20 +160,16 @@ func (s *sweep) start(ctx context.Context) (err error) {
 	return err
 }
 
-// CheckTarget refuses a target that is no accuracy.
-func CheckTarget(target float64) error {
-	if !(target >= 0 && target <= 1) {
-		return badinput.New("--target cannot be %g: give an accuracy from 0 to 1, such as 0.9", target)
-	}
-	return nil
-}
-
 func (s *sweep) announce() {
 	for _, notice := range s.plan.Notices() {
 		s.Notice(notice)
 	}
 	if len(s.plan.Tasks) == 0 {
-		s.Say("shard %d has no runs, since the grid has fewer than %d settings; merge still needs its folder", s.Shard.Index, s.Shard.Count)
+		parts := "settings"
+		if s.plan.Grid.Ladder {
+			parts = "families over all its data sets"
+		}
+		s.Say("shard %d has no runs, since the grid has fewer than %d %s; merge still needs its folder", s.Shard.Index, s.Shard.Count, parts)
 		return
 	}
 	cost, _ := s.plan.Cost(plan.Asked) // check has seen the whole grid's

@@ -129,7 +129,7 @@ func (v *verifier) audit(ctx context.Context, stored *store.Store, d store.Datas
 		case err != nil || whole == nil || run.Batch < 1 || run.Batch > d.Parts.Train || run.Trial < 0 || run.Trial >= parameter.MostCount:
 			v.Faults = append(v.Faults, name+" is no run that a sweep could have made")
 			continue
-		case mlp.Digest(whole.State.Weights) != run.Digest:
+		case !whole.CurvesOnly() && mlp.Digest(whole.State.Weights) != run.Digest:
 			v.Faults = append(v.Faults, "the stored digest of "+name+" is not that of its weights")
 		case !closed.Bound && closed.Counts != run.State.Counts():
 			v.Faults = append(v.Faults, "the stored counts of "+name+" are not those of the closed form")

@@ -130,7 +130,12 @@ func (v *verifier) compare(ctx context.Context, references []reference, other *s
 			Dataset: r.dataset, Setting: api.Setting(job.Setting), Trial: job.Trial.Index,
 			Reference: r.outcome, Other: outcomeOf(other, job), ClosedForm: job.ClosedForm(r.job.Epoch()),
 		}
-		if mlp.Difference(job.Network(), &r.job.State, &job.State) != "" {
+		if r.job.Weights == nil && check.Other.Digest == r.outcome.Digest { // the store kept only the digest
+			r.job.Weights, r.job.BestWeights, r.job.Memory = job.Weights, job.BestWeights, job.Memory
+		}
+		if r.job.Weights == nil {
+			check.Difference = "the last weights have another digest"
+		} else if mlp.Difference(job.Network(), &r.job.State, &job.State) != "" {
 			if check.Difference, err = locate(ctx, r, other, job); err != nil {
 				return err
 			}

@@ -1,0 +1,105 @@
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/plan"
+	"github.com/gradsweep/gradsweep/internal/store"
+	"github.com/gradsweep/gradsweep/internal/study"
+)
+
+const (
+	// A long run trains for longFactor times what the target needed. Where the budget allows under leastLongFactor times, the report says so.
+	longFactor, leastLongFactor = 30, 10
+	// A rate may collapse long after an easy target. So a long run lasts for usualEpochs, unless that passes both of these amounts of work.
+	usualEpochs, usualPresentations, usualOperations = 30, 500_000, 2e10
+	// One long run may take runShare of the budget. There are as many trials as fit into trialsShare.
+	runShare, trialsShare = 1.0 / 16, 1.0 / 8
+	mostLongRates         = 10
+	// Operations leave out an update's step, which takes about as long as presenting stepRows rows.
+	stepRows = 16
+)
+
+// advise chooses a batch size for each target, and trains its rates as train would.
+func (l *ladder) advise() {
+	type choice struct {
+		*rung
+		study.ScalingSize
+		long *store.LongRuns
+	}
+	var choices []choice
+	trials, targets := l.record.Trials, float64(len(l.targets))
+	for i := range l.record.Climbs {
+		climb := &l.record.Climbs[i]
+		var sizes []study.ScalingSize
+		for _, batch := range climb.Batches {
+			sizes = append(sizes, l.rungOf(batch).leader(climb.Target).course.Cost(climb.Target))
+		}
+		size, found := study.AdvisedSize(sizes)
+		if !found {
+			continue
+		}
+		r := l.rungOf(size.Batch)
+		if climb.LongRuns = (store.LongRuns{Batch: r.Batch, Epochs: r.Epochs, Trials: trials}); !r.Search {
+			for _, p := range r.listed {
+				climb.LongRuns.Rates = append(climb.LongRuns.Rates, p.Rate)
+			}
+			continue
+		}
+		climb.LongRuns.Epochs, climb.LongRuns.Cut = l.longEpochs(r, size, min(runShare*l.Budget, (l.Budget-l.spent)/usualRates)/targets)
+		choices = append(choices, choice{r, size, &climb.LongRuns})
+	}
+	for _, c := range choices { // they may share runs, and so have the same trials
+		trials = int(min(float64(trials), max(1, trialsShare*l.Budget/targets/(usualRates*float64(c.long.Epochs)*c.EpochOperations()*c.slowness()))))
+	}
+	for _, c := range choices {
+		l.stage, l.done = fmt.Sprintf("%s, longer runs at batch %d", l.record.Dataset, c.long.Batch), float64(len(l.rungs)+1)/float64(len(l.rungs)+3)
+		c.long.Trials = trials
+		l.trainOn(c.rung, slices.Index(plan.SearchedRates, c.ScalingSize.Rate), c.long)
+	}
+}
+
+// slowness is how many times longer an operation takes at this batch size than at a large one.
+func (r *rung) slowness() float64 { return 1 + stepRows/float64(r.Batch) }
+
+func (l *ladder) rungOf(batch int) *rung {
+	return l.rungs[slices.IndexFunc(l.rungs, func(r *rung) bool { return r.Batch == batch })]
+}
+
+// longEpochs is the length of the long runs, each of which may take so many operations. cut says that those are too few.
+func (l *ladder) longEpochs(r *rung, size study.ScalingSize, operations float64) (epochs int, cut bool) {
+	if r.Algorithm == api.Growing {
+		return r.Limit, false
+	}
+	rows, each := float64(l.task.Parts.Train), r.EpochOperations()
+	needed := size.Presentations / rows
+	wanted := max(float64(r.Warmup)+longFactor*needed, min(usualEpochs, max(usualPresentations/rows, usualOperations/each)/r.slowness()))
+	if r.Schedule != "" { // its end is what it is for
+		wanted = float64(r.ScheduleEpochs)
+	}
+	wanted = min(math.Ceil(wanted), float64(r.Limit))
+	allowed := max(1, min(wanted, math.Floor(operations/each)))
+	return int(allowed), allowed < wanted && (allowed < leastLongFactor*needed || r.Schedule != "")
+}
+
+// trainOn begins with the quickest rate, and goes on to smaller ones until one that holds has not been bettered.
+func (l *ladder) trainOn(r *rung, quickest int, long *store.LongRuns) {
+	var endings []study.Ending
+	for rate := quickest; rate >= 0 && len(endings) < mostLongRates; rate-- {
+		p := r.AtRate(plan.SearchedRates[rate])
+		p.WithinEpochs, p.Epochs, p.Trials = false, long.Epochs, long.Trials
+		e := l.enter(p)
+		if !l.train([]*entrant{e}, toPoint(long.Epochs), l.Budget) {
+			long.Cut = true
+			return
+		}
+		course := study.CourseOf(l.curves(e.Point)[:long.Trials], l.task.Parts, l.Metric, long.Epochs)
+		long.Rates, endings = append(long.Rates, p.Rate), append(endings, course.Ending(l.Chance))
+		if best := study.BestEnding(endings, l.Metric); best >= 0 && best < len(endings)-1 {
+			return
+		}
+	}
+}

@@ -39,6 +39,7 @@ type Training struct {
 // with the best model so far, or with nil if no epoch was finished.
 func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*Training, error) {
 	began := time.Now()
+	grid.WithinEpochs = false // a search's grid has it, but a model is chosen on all the hold-out rows
 	p, initial, err := planSingleRun(data, grid, options)
 	if err != nil {
 		return nil, err

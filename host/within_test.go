@@ -21,6 +21,9 @@ func TestASweepWithinEpochsResumesAndVerifies(t *testing.T) {
 	wantSameRuns(t, want, mustReport(t, dir))
 	v, err = verifyFolder(t, dir, true)
 	wantVerdict(t, v, err, true, "14 runs")
+	if slices.ContainsFunc(v.Runs, func(r RunCheck) bool { return r.Reference.BestEpoch > 3 || r.Other.BestEpoch > 3 }) {
+		t.Error("a scoring point is given as the best epoch")
+	}
 
 	grid.WithinEpochs = false
 	if !slices.EqualFunc(want.Runs, unbroken(t, grid).Runs, func(a, b Run) bool {
@@ -45,4 +48,11 @@ func TestTrainDoesNotKeepAnEarlyEpochOfASmallTable(t *testing.T) {
 	if poor[ByLoss] > 1 || poor[FirstEpoch] < 3 || TrainGrid().TieBreak != ByLoss {
 		t.Errorf("of 20 seeds, so many score at most 95%% under each rule: %v", poor)
 	}
+}
+
+func TestTrainScoresWholeEpochsOfASearchsGrid(t *testing.T) {
+	g := briefTraining()
+	want := trainedOn(t, "iris", g, TrainOptions{})
+	g.WithinEpochs = true
+	wantSameRuns(t, &want.Result, &trainedOn(t, "iris", g, TrainOptions{}).Result)
 }

@@ -175,7 +175,7 @@ func (v *verifier) retrain(ctx context.Context, stored *store.Store, set *datase
 		}
 		trial := trials[run.Trial]
 		job := &mlp.Job{Run: mlp.Run{Setting: run.ForTrial(trials[0].Parts, trial.Parts), Trial: trial, AllCurves: run.State.HasAllCurves()}, State: run.State, Until: run.State.Epoch()}
-		outcome := api.Outcome{Device: run.Device, Digest: run.Digest, BestEpoch: job.BestEpoch, Counts: job.Counts(), Seconds: run.Seconds, Packed: run.Packed}
+		outcome := api.Outcome{Device: run.Device, Digest: run.Digest, BestEpoch: bestEpoch(job), Counts: job.Counts(), Seconds: run.Seconds, Packed: run.Packed}
 		r := reference{job: job, dataset: set.Name, outcome: outcome}
 		if run.Device == machine.CPU || run.Device == machine.Plain && !cpuref.Vectorised() {
 			fromCPU = append(fromCPU, r)

@@ -110,9 +110,12 @@ func jobsOf(references []reference) (jobs []*mlp.Job) {
 	return jobs
 }
 
+// bestEpoch is the epoch in which the job's best scoring point lies.
+func bestEpoch(job *mlp.Job) int { return job.Timeline().Lesson(job.BestEpoch).Epoch }
+
 func outcomeOf(w *schedule.Worker, job *mlp.Job) api.Outcome {
 	return api.Outcome{
-		Device: w.Name, Digest: mlp.Digest(job.Weights), BestEpoch: job.BestEpoch, Counts: job.Counts(),
+		Device: w.Name, Digest: mlp.Digest(job.Weights), BestEpoch: bestEpoch(job), Counts: job.Counts(),
 		Seconds: job.Took.Seconds(), Packed: w.OnDevice() || job.SharedCore,
 	}
 }

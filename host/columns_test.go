@@ -44,7 +44,7 @@ func TestTypedColumnsGiveTheHashAndDigestOfTheirCSV(t *testing.T) {
 		noError(t, err)
 		want := file.Describe()
 		want.Format = "memory"
-		if diff := cmp.Diff(want, typed.Describe()); diff != "" || typed.set.Hash != file.set.Hash || !slices.Equal(want.Ignored[:3], []string{"id", "note", "day"}) {
+		if diff := cmp.Diff(want, typed.Describe()); diff != "" || typed.set.Hash != file.set.Hash || !slices.Equal(want.Ignored[:2], []string{"id", "note"}) || want.Columns[2].Type != "date" {
 			t.Errorf("%+v: %s has the hash %s, want %s\n%s", options, want.Line(), typed.set.Hash, file.set.Hash, diff)
 		}
 		var digests []string

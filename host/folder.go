@@ -12,7 +12,7 @@ import (
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
 // DefaultFolder names a folder under gradsweep-results for a sweep. The name
-// follows from the data and the grid's seed, split, scaling, NoShuffle and Folds, so any grid
+// follows from the data and the grid's seed, split, scaling, NoShuffle, SplitByRow and Folds, so any grid
 // that shares those adds to the same folder. Ladders have a folder apart from other grids.
 func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	const longestStem = 40
@@ -32,6 +32,9 @@ func DefaultFolder(data []*Data, grid Grid, shard Shard) string {
 	identity := fmt.Append(nil, identities, grid.Seed, grid.Split, grid.Scale)
 	if grid.NoShuffle {
 		identity = append(identity, " no-shuffle"...)
+	}
+	if !grid.SplitByRow {
+		identity = append(identity, " together"...)
 	}
 	if grid.Folds > 0 {
 		identity = fmt.Append(identity, " folds ", grid.Folds)

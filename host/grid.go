@@ -13,7 +13,11 @@ type Grid = api.Grid
 type Setting = api.Setting
 
 // StudyGrid is Wilson and Martinez's protocol: on-line and full batch, at four rates, for ten trials.
-func StudyGrid() Grid { return parameter.Defaults() }
+func StudyGrid() Grid {
+	g := parameter.Defaults()
+	g.SplitByRow = true
+	return g
+}
 
 // ScalingGrid is the command's default. On [TrainGrid]'s network it searches for the rate and the batch size, in five trials, and gives
 // [Result.Answers]. Batches of your own replace the one search, and Rates, with AutoRates off, the other.
@@ -25,7 +29,7 @@ func ScalingGrid() Grid {
 
 // TuneGrid is a grid of modern settings that looks for a good model in minutes.
 func TuneGrid() Grid {
-	g := StudyGrid()
+	g := parameter.Defaults()
 	g.Algorithms = []string{Adam}
 	g.Hidden = [][]int{{32}, {256}, {128, 128}}
 	g.Batches = []int{64}

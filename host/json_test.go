@@ -35,7 +35,7 @@ func TestAStoredNegativeR2IsThatOfTheModel(t *testing.T) {
 	x, noise := mat.NewDense(60, 2, nil), make([]float64, 60)
 	for row := range noise {
 		x.SetRow(row, []float64{random.Float64(), random.Float64()})
-		noise[row] = random.Float64()
+		noise[row] = random.Float64() - 0.5 // a model would not predict below 0 if no target were
 	}
 	data, err := FromMatrixTargets("noise_accuracy", x, noise)
 	noError(t, err)

@@ -14,6 +14,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/destination"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/predictor"
+	"github.com/gradsweep/gradsweep/internal/schema"
 	"github.com/gradsweep/gradsweep/internal/source"
 )
 
@@ -22,7 +23,7 @@ type Evaluation = api.Evaluation
 
 // Predict returns the class of each row of x, and a row of scores in the order
 // of [Model.Classes]. x has the columns that [FromMatrix] was given; for a
-// model of a file, its inputs, with a 0 or 1 for each category. NaN is a missing value.
+// model of a file, its inputs, with a 0 or 1 for each category, and a date as docs/data.md encodes it. NaN is a missing value.
 //
 // Scores are probabilities under the loss "cross-entropy". Under "squared" each is from 0 to 1 by itself.
 // A regression has no labels, and its one column of scores is the predicted values.
@@ -37,13 +38,19 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, sco
 	if inputs := m.file.Schema.Inputs(); rows < 1 || columns != inputs {
 		return nil, nil, badInput("the matrix is %d by %d: give one or more rows of the model's %s", rows, columns, english.Count(inputs, "input"))
 	}
-	p, raw, all := predictor.New(m.file), make([]float32, columns), predictions{classes: m.Classes()}
+	p, raw, all := predictor.New(m.file), make([]float32, columns), m.newPredictions()
+	origins := make([]float64, columns)
+	for _, a := range m.file.Schema.Attributes() {
+		if a.Part == "" || a.Part == schema.Elapsed {
+			origins[a.First] = m.file.Schema.Columns[a.Column].Origin
+		}
+	}
 	for i := range rows {
 		if ctx.Err() != nil {
 			return nil, nil, context.Cause(ctx)
 		}
 		for j := range raw {
-			raw[j] = float32(x.At(i, j))
+			raw[j] = float32(x.At(i, j) - origins[j])
 		}
 		made := p.Predict(raw)
 		if !made.Finite {
@@ -60,11 +67,11 @@ func (m *Model) PredictColumns(ctx context.Context, columns []TypedColumn, notic
 	if m.empty() {
 		return nil, nil, errEmptyModel
 	}
-	reader, err := dataset.NewReader(ctx, source.FromColumns("", columns), m.file.Schema, nil, ReadOptions{})
+	reader, err := dataset.NewReader(ctx, source.FromColumns("", columns), m.file.ReadingSchema(), nil, ReadOptions{})
 	if err != nil {
 		return nil, nil, err
 	}
-	all := predictions{classes: m.Classes()}
+	all := m.newPredictions()
 	_, notices, err := predictor.Rows(m.file, reader, func(p predictor.Prediction, _ []string) error {
 		all.add(p)
 		return nil
@@ -84,6 +91,11 @@ func (m *Model) PredictColumns(ctx context.Context, columns []TypedColumn, notic
 type predictions struct {
 	classes, labels []string
 	scores          []float64
+	origin          float64 // of the target
+}
+
+func (m *Model) newPredictions() predictions {
+	return predictions{classes: m.Classes(), origin: m.file.Schema.OutputOrigin()}
 }
 
 func (all *predictions) add(p predictor.Prediction) {
@@ -91,7 +103,7 @@ func (all *predictions) add(p predictor.Prediction) {
 		all.labels = append(all.labels, all.classes[p.Class])
 	}
 	for _, score := range p.Outputs {
-		all.scores = append(all.scores, float64(score))
+		all.scores = append(all.scores, all.origin+float64(score))
 	}
 }
 
@@ -121,7 +133,7 @@ func (m *Model) PredictFile(ctx context.Context, name string, w io.Writer, optio
 		return nil, err
 	}
 	defer src.Close()
-	reader, err := dataset.NewReader(ctx, src, m.file.Schema, options.Keep, options.Reading)
+	reader, err := dataset.NewReader(ctx, src, m.file.ReadingSchema(), options.Keep, options.Reading)
 	if err != nil {
 		return nil, err
 	}

@@ -141,13 +141,15 @@ func TestProgressRisesToTheWhole(t *testing.T) {
 
 func TestDefaultFolder(t *testing.T) {
 	both, folder := named(t, "iris", "wine"), DefaultFolder(named(t, "iris"), smallGrid(), Shard{})
-	if !strings.HasPrefix(folder, filepath.Join("gradsweep-results", "iris-seed1-")) || DefaultFolder(both[:1], TuneGrid(), Shard{Index: 1, Count: 4}) != folder+"-shard-1-of-4" {
+	tune := TuneGrid()
+	tune.SplitByRow = true
+	if !strings.HasPrefix(folder, filepath.Join("gradsweep-results", "iris-seed1-")) || DefaultFolder(both[:1], tune, Shard{Index: 1, Count: 4}) != folder+"-shard-1-of-4" {
 		t.Errorf("the folder is %s, and should serve any grid", folder)
 	}
 	if DefaultFolder(both, smallGrid(), Shard{}) != DefaultFolder(named(t, "wine", "iris"), smallGrid(), Shard{}) {
 		t.Error("the order of the data changes the folder")
 	}
-	for _, change := range []func(*Grid){func(g *Grid) { g.Seed++ }, func(g *Grid) { g.NoShuffle = true }, func(g *Grid) { g.Scale = "none" }, func(g *Grid) { g.Split = [3]float64{80, 10, 10} }} {
+	for _, change := range []func(*Grid){func(g *Grid) { g.Seed++ }, func(g *Grid) { g.NoShuffle = true }, func(g *Grid) { g.SplitByRow = false }, func(g *Grid) { g.Scale = "none" }, func(g *Grid) { g.Split = [3]float64{80, 10, 10} }} {
 		if grid := smallGrid(change); DefaultFolder(both[:1], grid, Shard{}) == folder {
 			t.Errorf("%+v shares the folder", plan.ProtocolOf(grid))
 		}

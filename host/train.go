@@ -81,6 +81,9 @@ func planSingleRun(data *Data, grid Grid, options TrainOptions) (_ *plan.Plan, i
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := modelfile.CheckRoom(data.set.Schema, p.Tasks[0].Inputs); err != nil {
+		return nil, nil, err
+	}
 	if p.KeepFirstTrial(); options.Init == "" {
 		return p, nil, nil
 	}

@@ -30,6 +30,7 @@ func readFlags() []cli.Flag {
 		text("separator", "`comma`, semicolon, tab, space or one character"),
 		text("header", "whether the first row names the columns: `yes` or no"),
 		text("decimal", "`point` or comma"),
+		text("dates", "whether 01/02/2024 is `day-first` or month-first"),
 		&cli.IntFlag{Name: "skip", Category: dataCategory, Usage: "pass over `N` lines at the top"},
 	}
 }
@@ -47,7 +48,7 @@ func readOptions(c *cli.Context) host.ReadOptions {
 		Class: c.String("class"), Ignore: c.StringSlice("ignore"), Nominal: c.StringSlice("nominal"),
 		Numeric: c.StringSlice("numeric"), Missing: c.StringSlice("missing"), NotMissing: c.StringSlice("not-missing"),
 		Encoding: c.String("encoding"), Format: c.String("format"), Separator: c.String("separator"),
-		Header: c.String("header"), Decimal: c.String("decimal"), Skip: c.Int("skip"), Regress: c.String("regress"), Group: c.String("group"),
+		Header: c.String("header"), Decimal: c.String("decimal"), Dates: c.String("dates"), Skip: c.Int("skip"), Regress: c.String("regress"), Group: c.String("group"),
 	}
 }
 

@@ -43,6 +43,7 @@ func trainWords(r host.Recommendation, defaults *host.Grid) []string {
 	add("separator", strings.ReplaceAll(read.Separator, "\t", "tab"))
 	add("header", read.Header)
 	add("decimal", read.Decimal)
+	add("dates", read.Dates)
 	if read.Skip > 0 {
 		add("skip", strconv.Itoa(read.Skip))
 	}

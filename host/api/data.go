@@ -17,6 +17,7 @@ type ReadOptions struct {
 	Separator string `json:"separator,omitempty"` // comma, semicolon, tab, space, or one character
 	Header    string `json:"header,omitempty"`    // yes or no
 	Decimal   string `json:"decimal,omitempty"`   // point or comma
+	Dates     string `json:"dates,omitempty"`     // day-first or month-first
 	Skip      int    `json:"skip,omitempty"`      // lines to pass over at the top
 
 	Regress string `json:"regress,omitempty"` // the target of a regression, in place of Class

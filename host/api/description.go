@@ -12,6 +12,7 @@ import (
 const (
 	TypeNumeric = "numeric"
 	TypeNominal = "nominal"
+	TypeDate    = "date" // dates, times of day, or both
 	TypeText    = "text" // too varied to be categories; never encoded
 )
 
@@ -47,7 +48,7 @@ type Description struct {
 type Column struct {
 	Number     int      `json:"number"` // from 1
 	Name       string   `json:"name"`   // empty if the file gave none
-	Type       string   `json:"type"`   // numeric, nominal or text
+	Type       string   `json:"type"`   // numeric, nominal, date or text
 	Role       string   `json:"role"`   // input, class, target or ignored
 	Categories []string `json:"categories,omitempty"`
 	Missing    int      `json:"missing"`

@@ -74,6 +74,9 @@ type Grid struct {
 	// NoShuffle keeps the rows in their order: the parts of the split are
 	// consecutive stretches, and every epoch presents the training rows alike.
 	NoShuffle bool `flag:"no-shuffle"`
+	// SplitByRow splits the rows one by one, as the study did. Otherwise copies of a row stay in
+	// one part, and rows that are alike from one date to the next are split into stretches of time.
+	SplitByRow bool `flag:"split-by-row"`
 }
 
 // Shard is one of Count parts of a grid, numbered from 0. The parts take about

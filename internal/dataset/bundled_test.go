@@ -15,7 +15,7 @@ func TestBundledFigures(t *testing.T) {
 	credits := string(must(os.ReadFile("bundled/CREDITS.md")))
 	// pandas finds 236 repeated rows in breast-cancer-wisconsin, 93 in voting and 42 in zoo.
 	notices := map[string]string{
-		"breast-cancer-wisconsin": "33% of the rows repeat", "voting": "21% of the rows repeat", "zoo": "41% of the rows repeat", "vowel": "kept apart",
+		"breast-cancer-wisconsin": "33% of the rows repeat", "voting": "21% of the rows repeat", "zoo": "41% of the rows repeat",
 	}
 	for _, b := range bundled.All() {
 		s := must(Load(b.Name, api.ReadOptions{}))

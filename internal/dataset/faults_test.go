@@ -28,7 +28,7 @@ func TestBadInput(t *testing.T) {
 		{"comments only", "# nothing yet\n", api.ReadOptions{}, []string{"no rows"}},
 		{"one class", "x,y\n1,a\n2,a\n", api.ReadOptions{}, []string{"column 2", `only one class, "a"`}},
 		{"one column", "y\na\nb\na\nb\n", api.ReadOptions{}, []string{"no column is left"}},
-		{"continuous class", good, api.ReadOptions{Class: "x"}, []string{"continuous", "--regress 1", `perhaps "y"`, "--nominal 1"}},
+		{"continuous class", good, api.ReadOptions{Class: "x"}, []string{"continuous", "--regress x", `perhaps "y"`, "--nominal 1"}},
 		{"two likely classes", "letter,x,k\n" + repeatRows(30, func(i int) string { return fmt.Sprintf("c%d,1.5,%d", i%3, i%4) }), api.ReadOptions{}, []string{"--class 1 or --class 3"}},
 		{"unclear header", "a,b\nc,d\ne,f\n", api.ReadOptions{}, []string{"line 1", "--header"}},
 		{"unclear comma", "x;y\n1,234;a\n5,678;b\n", api.ReadOptions{}, []string{"line 2, column 1", "--decimal"}},

@@ -103,7 +103,7 @@ func TestInference(t *testing.T) {
 		{"one integer spelt twice", "x,y\n1,1\n2,1.0\n3,0\n4,+1\n", api.ReadOptions{}, 1, "2 classes"},
 		{"one accent spelt twice", "x,y\n1,\u00e9\n2,e\u0301\n3,a\n", api.ReadOptions{}, 1, "2 classes"},
 		{"a dash among numbered classes", rows("X,B") + "1,-\n", api.ReadOptions{}, 1, "left out 1 row with no class"},
-		{"a slip of case", rows("X,W") + "1,A\n", api.ReadOptions{}, 1, `"A" (1 row) is kept apart from "a"`},
+
 		{"a declared NA", "@attribute r {NA,EU}\n@attribute y {a,b}\n@data\nNA,a\nEU,b\n", api.ReadOptions{}, 2, "2 rows"},
 		{"--class and --ignore", "x,w,k\n" + rows("X,W,K"), api.ReadOptions{Class: "2", Ignore: []string{"K"}}, 1, `"w" (column 2); left out "k" (column 3) [--ignore]`},
 		{"--nominal", rows("X,K,W"), api.ReadOptions{Nominal: []string{"2"}}, 6, "2 attributes"},

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -27,7 +28,11 @@ func Load(name string, o api.ReadOptions) (*Set, error) {
 
 // Read infers a source's schema, and then reads it again to encode its rows. It stops with the context's cause once that ends.
 func Read(ctx context.Context, src *source.Source, o api.ReadOptions) (*Set, error) {
-	open, err := src.Passes(ctx, table.Options{ReadOptions: o})
+	return read(ctx, src, table.Options{ReadOptions: o})
+}
+
+func read(ctx context.Context, src *source.Source, o table.Options) (*Set, error) {
+	open, err := src.Passes(ctx, o)
 	if err != nil {
 		return nil, err
 	}
@@ -41,19 +46,25 @@ func Read(ctx context.Context, src *source.Source, o api.ReadOptions) (*Set, err
 	}
 	s := &Set{
 		Name: src.Name, Source: src.Path, TrainsOnAll: src.Generated, Schema: inferred.Schema,
-		format: t.Format, ignored: inferred.Ignored, possibleRows: inferred.PossibleRows,
+		format: t.Format, ignored: inferred.Ignored, earlierRules: o.EarlierRules,
 	}
-	if err := s.encode(t, inferred, o.NotMissing); err != nil {
+	if err := s.encode(t, inferred, o); err != nil {
 		return nil, err
 	}
-	return s, s.finish(ctx)
+	if err := s.finish(ctx); err != nil {
+		return nil, err
+	}
+	return s, s.checkSubjects(t.Name, inferred.MaybeSubjects)
 }
 
-func (s *Set) encode(t *table.Table, inferred *infer.Result, notMissing []string) error {
+func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) error {
 	if len(t.Columns) != len(s.Schema.Columns) {
 		return t.Changed()
 	}
 	inputs := s.Schema.Inputs()
+	if err := checkMemory(t, inferred.Rows, inputs); err != nil {
+		return err
+	}
 	s.Data = &mlp.Data{
 		Inputs: inputs, Classes: s.Schema.Outputs(),
 		Raw: make([]float32, 0, inferred.Rows*inputs), Labels: make([]int32, 0, inferred.Rows),
@@ -63,13 +74,27 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, notMissing []string
 	for i := range cells {
 		cells[i] = i
 	}
-	r := newReader(t, s.Schema, cells, notMissing)
+	r := newReader(t, s.Schema, cells, o)
+	r.training = true
+	for _, f := range r.fields() {
+		f.perCentKnown = false
+	}
+	var orderings []*ordering // the times, and then any doubtful ID
+	for _, time := range inferred.Times {
+		orderings = append(orderings, &ordering{Time: time})
+	}
+	if inferred.DoubtfulID >= 0 {
+		orderings = append(orderings, &ordering{Time: infer.Time{Column: inferred.DoubtfulID}})
+	}
 	if inferred.Group >= 0 {
 		s.groups = &groupNumbers{column: inferred.Group, byCell: map[string]int32{}, byKey: map[string]int32{}}
 	}
 	err := s.appendRows(r, func() {
 		if s.groups != nil {
 			s.Groups = append(s.Groups, s.groups.add(r))
+		}
+		for _, o := range orderings {
+			o.add(r)
 		}
 	})
 	if err != nil {
@@ -79,7 +104,20 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, notMissing []string
 	if len(s.Data.Labels)+s.unlabelled != inferred.Rows {
 		return t.Changed()
 	}
-	return s.checkTargetVaries(t.Name)
+	for _, f := range r.fields() {
+		s.Schema.Seen[f.index] = f.seen
+	}
+	s.findStretches(orderings[:len(inferred.Times)])
+	if inferred.DoubtfulID >= 0 {
+		err = s.checkID(t.Name, orderings[len(inferred.Times)])
+	}
+	return cmp.Or(s.checkTargetVaries(t.Name), err)
+}
+
+// checkMemory refuses rows that the process has no room for. A sparse table needs as much as a dense one.
+func checkMemory(t *table.Table, rows, inputs int) error {
+	const besideInputs = 48 // bytes for a row's label, its group, its time, and its hash while copies are sought
+	return t.CheckMemory(rows*(4*inputs+besideInputs), english.Count(rows, "row")+" of "+english.Count(inputs, "input"))
 }
 
 // appendRows adds all the rows that have a class or a target, and calls added after each.
@@ -107,6 +145,11 @@ func (s *Set) appendRows(r *Reader, added func()) error {
 				"correct it, or remove the rows of that class")
 		case len(data.Raw) > table.MaxCells-data.Inputs:
 			return schema.CheckSize(r.table.Name, len(data.Labels)+1, data.Inputs)
+		}
+		if rows := len(data.Labels); cap(data.Raw)-len(data.Raw) < data.Inputs { // as for a test file; it grows by a quarter
+			if err := checkMemory(r.table, rows+rows/4+1, data.Inputs); err != nil {
+				return err
+			}
 		}
 		// Spare capacity is zero already. Not clearing it leaves the pages of a sparse table untouched.
 		start := len(data.Raw)

@@ -21,10 +21,14 @@ import (
 // either side has no names. The class column may be absent; o.Class or o.Regress finds it under
 // another name. keep names the columns whose cells come with each row.
 func NewReader(ctx context.Context, src *source.Source, s schema.Schema, keep []string, o api.ReadOptions) (*Reader, error) {
+	return openReader(ctx, src, s, keep, table.Options{ReadOptions: o})
+}
+
+func openReader(ctx context.Context, src *source.Source, s schema.Schema, keep []string, options table.Options) (*Reader, error) {
+	o := options.ReadOptions
 	if o.Regress != "" && !s.Regression() {
 		return nil, &api.InputError{Cause: "the model predicts a class, so --regress does not apply", Remedy: "name the class column with --class"}
 	}
-	options := table.Options{ReadOptions: o}
 	for _, c := range s.Columns {
 		if !c.IsOutput() {
 			options.Expect = append(options.Expect, c.Name)
@@ -49,8 +53,18 @@ func NewReader(ctx context.Context, src *source.Source, s schema.Schema, keep []
 	}
 	ownMarks := slices.DeleteFunc(slices.Clone(o.Missing), func(mark string) bool { return slices.Contains(s.Missing, mark) })
 	s.Missing = slices.Concat(s.Missing, ownMarks)
-	r := newReader(t, s, cells, o.NotMissing)
+	r := newReader(t, s, cells, options)
 	r.ownMarks, r.headerIsGuessed = ownMarks, t.Named && !byName && t.Format == "csv" && o.Header == ""
+	for _, f := range r.inputs {
+		if f.Parts != nil { // this file need not be saved as the training file was
+			f.DateOrder = cmp.Or(o.Dates, table.DateOrder(t.Head(f.cell)), f.DateOrder)
+		}
+	}
+	if !byName && s.Seen != nil && o.Header != "no" && !options.EarlierRules {
+		if err := r.checkPositions(); err != nil {
+			return nil, err
+		}
+	}
 	for i, cell := range cells { // so that --keep and messages can use the names from training
 		if cell >= 0 && t.Columns[cell].Name == "" {
 			t.Columns[cell].Name = s.Columns[i].Name

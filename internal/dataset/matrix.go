@@ -45,14 +45,15 @@ func FromMatrixTargets(name string, x mat.Matrix, targets []float64) (*Set, erro
 	if err != nil {
 		return nil, err
 	}
+	origin := originOf(len(targets), func(i int) float64 { return targets[i] })
 	for i, target := range targets {
-		raw, fits := table.Float32(target)
+		raw, fits := table.Float32(target - origin)
 		if !fits || math.IsNaN(target) {
 			return nil, matrixFault(name, fmt.Sprintf("the target at index %d is %g", i, target), "give every row a number within the range of float32")
 		}
 		s.Data.Targets = append(s.Data.Targets, raw)
 	}
-	s.Data.Classes, s.Schema.Columns = 1, append(s.Schema.Columns, schema.Column{Type: api.TypeNumeric, Role: api.RoleTarget})
+	s.Data.Classes, s.Schema.Columns = 1, append(s.Schema.Columns, schema.Column{Type: api.TypeNumeric, Role: api.RoleTarget, Origin: origin})
 	if err := s.checkTargetVaries(name); err != nil {
 		return nil, err
 	}
@@ -76,10 +77,15 @@ func unlabelledRows(name string, x mat.Matrix, outputs int, kind string) (*Set, 
 	}
 	data := &mlp.Data{Inputs: columns, Raw: make([]float32, rows*columns), Labels: make([]int32, rows)}
 	s := &Set{Name: name, Data: data, format: "memory", gaps: make([]int, columns+1)}
+	s.Schema.Seen = make([]schema.Seen, columns+1)
+	for j := range columns {
+		origin := originOf(rows, func(i int) float64 { return x.At(i, j) })
+		s.Schema.Columns = append(s.Schema.Columns, schema.Column{Type: api.TypeNumeric, Role: api.RoleInput, Origin: origin})
+	}
 	for i := range rows {
 		for j := range columns {
 			value := x.At(i, j)
-			raw, ok := table.Float32(value)
+			raw, ok := table.Float32(value - s.Schema.Columns[j].Origin)
 			if !ok {
 				return nil, matrixFault(name, fmt.Sprintf("the value %g at index (%d, %d) is beyond the range of float32", value, i, j), "rescale the column, or use NaN for a missing value")
 			}
@@ -90,8 +96,19 @@ func unlabelledRows(name string, x mat.Matrix, outputs int, kind string) (*Set, 
 			data.Row(i)[j] = raw
 		}
 	}
-	s.Schema.Columns = slices.Repeat([]schema.Column{{Type: api.TypeNumeric, Role: api.RoleInput}}, columns)
 	return s, nil
+}
+
+// originOf finds a column's origin from its first values.
+func originOf(rows int, valueAt func(row int) float64) float64 {
+	var values []float64
+	for row := range min(rows, 1000) {
+		if value := valueAt(row); !math.IsNaN(value) {
+			values = append(values, value)
+		}
+	}
+	slices.Sort(values)
+	return schema.OriginOf(values)
 }
 
 func matrixFault(name, cause, remedy string) error {

@@ -48,9 +48,8 @@ func TestMisreadFiles(t *testing.T) {
 		want    []string
 	}{
 		{"percent-first.csv", api.ReadOptions{}, []string{"120 rows", noNotice}},
-		{"rare-classes.csv", api.ReadOptions{}, []string{`19 classes; the class is "class"`, "only one row"}},
-		{"leading-zero-class.csv", api.ReadOptions{Nominal: []string{"code"}}, []string{"3 classes", "kept apart"}},
-		{"na-class.csv", api.ReadOptions{Nominal: []string{"region"}}, []string{"80 rows", "--not-missing NA"}},
+		{"rare-classes.csv", api.ReadOptions{Nominal: []string{"class"}}, []string{`19 classes; the class is "class"`}},
+		{"leading-zero-class.csv", api.ReadOptions{Nominal: []string{"code"}}, []string{"3 classes", noNotice}},
 		{"na-class.csv", api.ReadOptions{Missing: []string{"NA"}}, []string{"80 rows", "!--not-missing"}},
 		{"na-class.csv", api.ReadOptions{NotMissing: []string{"NA"}}, []string{"120 rows, 2 attributes, 3 classes", noNotice}},
 		{"sentinel-float.csv", api.ReadOptions{Missing: []string{"-999"}}, []string{"missing=12.", noNotice}},
@@ -59,13 +58,12 @@ func TestMisreadFiles(t *testing.T) {
 		{"single-quoted.csv", api.ReadOptions{}, []string{"nothing left out; no header$"}},
 		{"three-plus.csv", api.ReadOptions{}, []string{"inputs=5 ", `"3+" in "children"`}},
 		{"mixed-codes.csv", api.ReadOptions{}, []string{"2 attributes", `"QZ 10008" in "booking"`}},
-		{"dates.csv", api.ReadOptions{}, []string{`left out "day" (column 1) [dates]$`}},
-		{"distinct-dates.csv", api.ReadOptions{}, []string{`left out "day" (column 1) [dates]$`}},
+		{"dates.csv", api.ReadOptions{}, []string{"inputs=21 ", noNotice}},
+		{"distinct-dates.csv", api.ReadOptions{}, []string{"inputs=21 ", noNotice}},
 		{"dates.csv", api.ReadOptions{Nominal: []string{"day"}}, []string{"inputs=41 "}},
 		{"many-names.csv", api.ReadOptions{}, []string{`"family" (column 1) makes 530 inputs`, "--ignore 1"}},
 		{"duplicate-rows.csv", api.ReadOptions{}, []string{"80% of the rows repeat"}},
-		{"big-ints.csv", api.ReadOptions{}, []string{`numbers in "stamp" (column 2) become equal in float32`}},
-		{"open-quote.csv", api.ReadOptions{}, []string{"80 rows", "40 rows inside a quoted cell", "line 52", "!nothing left out"}},
+		{"big-ints.csv", api.ReadOptions{}, []string{noNotice}},
 		{"one-line-a-pair.train", api.ReadOptions{}, []string{`4 rows, 2 attributes, 2 classes; the class is "output"`, "--format csv"}},
 		{"spaces.arff", api.ReadOptions{}, []string{"4 rows", "inputs=4 missing=1."}},
 	} {
@@ -136,14 +134,11 @@ func TestChoosingTheClass(t *testing.T) {
 	ports := table("survived,age,port", func(i int) string { return fmt.Sprintf("%d,%d.5,p%d", i%2, i, i%3) })
 	ages := table("x,age", func(i int) string { return fmt.Sprintf("%d.5,%d", i, 20+i%40) })
 	runTextCases(t, []textCase{
-		{"a likelier column", ports, api.ReadOptions{}, []string{`the class is "port"`, `a guess, and a column with two values may be the one meant: "survived"`}},
 		{"named by a flag", ports, api.ReadOptions{Class: "port"}, []string{noNotice}},
 		{"named by the header", strings.Replace(ports, "port", "Class", 1), api.ReadOptions{}, []string{noNotice}},
 		{"mostly binary inputs", table("a,b,c,d,digit", func(i int) string { return fmt.Sprint(i&1, ",", i>>1&1, ",", i>>2&1, ",", i>>3&1, ",", i%5) }), api.ReadOptions{}, []string{noNotice}},
-		{"ages", ages, api.ReadOptions{}, []string{"40 different whole numbers", "measurement"}},
 		{"ages as labels", ages, api.ReadOptions{Nominal: []string{"age"}}, []string{noNotice}},
 		{"a label for each row", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i, i, i%2) }), api.ReadOptions{}, []string{`the class is "y" (column 3); left out "label"`}},
-		{"rare labels", table("label,x,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d", i%590, i, i%2) }), api.ReadOptions{}, []string{`590 classes; the class is "label"`}},
 		{"a label that is a name", table("label,x,class,y", func(i int) string { return fmt.Sprintf("n%d,%d.5,%d,1", i, i, i%2) }), api.ReadOptions{}, []string{`the class is "class"`}},
 	})
 }
@@ -181,11 +176,11 @@ func TestSpellingsInTraining(t *testing.T) {
 		{"a no-break space", column("New York", "New\u00a0York", "Oslo"), api.ReadOptions{}, []string{"inputs=3 "}},
 		{"one integer beside a word", column("1", "1.0", "more"), api.ReadOptions{}, []string{"inputs=3 ", "!spellings"}},
 		{"codes that parse as one number", column("0E1", "0E2", "1E1", "10E0", "AB"), api.ReadOptions{}, []string{"inputs=6 "}},
-		{"equally common cases", column("Yes", "yes", "no"), api.ReadOptions{}, []string{"inputs=4 ", "kept apart"}},
-		{"a mark in another case", column("a", "b", "unknown", "Unknown"), api.ReadOptions{Missing: []string{"unknown"}}, []string{"missing=15.", `"Unknown" (15 rows) is kept apart from "unknown"`}},
+		{"equally common cases", column("Yes", "yes", "no"), api.ReadOptions{}, []string{"inputs=3 ", `read as "Yes"`}},
+		{"a dash in another case", column("None", "none", "none", "some"), api.ReadOptions{}, []string{"inputs=3 missing=0."}},
+		{"symbols of elements", column("Co", "CO", "Fe"), api.ReadOptions{}, []string{"inputs=4 "}},
 		{"a mark by value among categories", column("a", "b", "-1.0"), api.ReadOptions{Missing: []string{"-1"}}, []string{"inputs=3 missing=20."}},
 		{"a mark with the other decimal mark", "x;y\n1,5;a\n-99,90;b\n2,5;b\n", api.ReadOptions{Missing: []string{"-99.9"}}, []string{"missing=1."}},
-		{"NA among regions", column("EU", "NA", "APAC"), api.ReadOptions{}, []string{"missing=20.", "--not-missing NA"}},
 		{"NA as R writes it", column("M", "NA", "F"), api.ReadOptions{}, []string{noNotice, "missing=20."}},
 		{"NA among numbers stays missing", column("1", "NA", "2"), api.ReadOptions{NotMissing: []string{"NA"}}, []string{"inputs=2 missing=20."}},
 	})
@@ -220,18 +215,15 @@ func TestSpellingsThatTrainingNeverSaw(t *testing.T) {
 
 func TestOrdinaryColumns(t *testing.T) {
 	formatted := func(format string) string {
-		return withColumn(120, func(i int) string { return fmt.Sprintf(format, 1+i%28) })
+		return withColumn(120, func(i int) string { return fmt.Sprintf(format, 1+i/2%28) })
 	}
 	cases := []textCase{
 		{"a single 3+", withColumn(20, func(i int) string { return []string{"0", "1", "2", "3+"}[i%3+i/19*2] }), api.ReadOptions{}, []string{"inputs=5 "}},
-		{"seats", withColumn(240, func(i int) string { return fmt.Sprintf("%d%c", i%10, 'A'+i/10%6) }), api.ReadOptions{}, []string{"inputs=61 ", noNotice}},
+		{"seats", withColumn(240, func(i int) string { return fmt.Sprintf("%d%c", i/2%10, 'A'+i/20%6) }), api.ReadOptions{}, []string{"inputs=61 ", noNotice}},
 		{"ranges", formatted("%d-90"), api.ReadOptions{}, []string{"inputs=29 "}},
-		{"a few dates are categories", withColumn(60, cycle("2020-01-01", "2020-02-01")), api.ReadOptions{}, []string{"inputs=3 ", noNotice}},
+		{"versions are categories", withColumn(60, cycle("1.2.10", "1.3.10")), api.ReadOptions{}, []string{"inputs=3 ", noNotice}},
 		{"many categories in ARFF", "@attribute c string\n@attribute y {a,b}\n@data\n" + repeatRows(300, func(i int) string { return fmt.Sprintf("n%d,%c", i/2, 'a'+i%2) }), api.ReadOptions{}, []string{"makes 150 inputs"}},
 		{"rounding noise", withColumn(60, cycle("0.3", "0.30000000000000004", "1")), api.ReadOptions{}, []string{noNotice}},
-	}
-	for _, format := range []string{"2020-03-%02d", "%d.3.2020", "3/%d/20 4:05 PM", "2020-03-%02dT04:05:06Z", "%02d-Mar-20", `"March %d, 2020"`, "04:%02d"} {
-		cases = append(cases, textCase{format, formatted(format), api.ReadOptions{}, []string{"[dates]$"}})
 	}
 	runTextCases(t, cases)
 }
@@ -245,11 +237,11 @@ func TestOneSetOfFlagsSettlesEveryColumn(t *testing.T) {
 		return fmt.Sprintf("g%d,%d kg,%s,%s,%d.5", i%3, i%40, age, ratio, i)
 	})
 	_, err := loadText(text, api.ReadOptions{})
-	wantFault(t, err, "4 columns", `"weight"`, `line 72, column 3: "not known"`, `line 72, column 4: "inf"`, `"price"`, `add --class 1 --ignore 2 --missing "not known,inf"`)
-	if fault, _ := errors.AsType[*api.InputError](err); !slices.Equal(fault.Flags, []string{"--class", "1", "--ignore", "2", "--missing", "not known,inf"}) {
+	wantFault(t, err, "4 columns", `"weight"`, `line 72, column 3: "not known"`, `line 72, column 4: "inf"`, `"price"`, `add --regress price --ignore 2 --missing "not known,inf"`)
+	if fault, _ := errors.AsType[*api.InputError](err); !slices.Equal(fault.Flags, []string{"--regress", "price", "--ignore", "2", "--missing", "not known,inf"}) {
 		t.Errorf("the flags are %q", fault.Flags)
 	}
-	s, err := loadText(text, api.ReadOptions{Class: "1", Ignore: []string{"2"}, Missing: []string{"not known", "inf"}})
+	s, err := loadText(text, api.ReadOptions{Regress: "price", Ignore: []string{"2"}, Missing: []string{"not known", "inf"}})
 	wantLine(t, s, err, "200 rows, 3 attributes", "missing=2.")
 
 	// Without its second column, this table's class would be in doubt.

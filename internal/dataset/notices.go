@@ -16,7 +16,7 @@ func (r *Reader) Notices() []string {
 		notices = append(notices, "the first row is taken as a header, and the columns are matched by position (--header no reads it as data)")
 	}
 	for _, f := range r.inputs {
-		if f.unseen.rows > 0 {
+		if f.unseen.rows > 0 && !f.Unused {
 			notices = append(notices, fmt.Sprintf("categories of %s that training never saw count as missing %v", english.Column(f.cell, f.Name), f.unseen))
 		}
 	}

@@ -1,13 +1,10 @@
 package dataset
 
 import (
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/schema"
 	"github.com/gradsweep/gradsweep/internal/table"
 )
@@ -43,6 +40,8 @@ type Reader struct {
 	cells         []string // of the current row
 	row           Row
 
+	training        bool     // the rows are those from which the schema was inferred
+	earlierRules    bool     // as in table.Options
 	ownMarks        []string // the marks that were given for this file alone
 	headerIsGuessed bool     // the first row was taken as a header, though its names are not used
 }
@@ -50,19 +49,22 @@ type Reader struct {
 // field joins a column of the schema to the cell that feeds it.
 type field struct {
 	schema.Column
-	index, cell int // in the schema, and in the file
-	offset      int // of its first network input
-	categories  *table.Spellings
-	gaps        int
-	unseen      occurrences // values that training never saw
-	respelt     occurrences // values taken for another spelling of a known one
+	index, cell   int // in the schema, and in the file
+	offset, width int // of its network inputs
+	seen          schema.Seen
+	// perCent says whether its numbers have a per cent sign, if perCentKnown.
+	perCent, perCentKnown bool
+	categories            *table.Spellings
+	gaps                  int
+	unseen                occurrences // values that training never saw
+	respelt               occurrences // values taken for another spelling of a known one
 }
 
 // newReader takes, for each column of the schema, its index in the table or -1.
-func newReader(t *table.Table, s schema.Schema, cells []int, notMissing []string) *Reader {
+func newReader(t *table.Table, s schema.Schema, cells []int, o table.Options) *Reader {
 	r := &Reader{
 		table: t, cellOf: cells, row: Row{Inputs: make([]float32, s.Inputs())},
-		missing: t.MissingRule(s.Missing, notMissing), marks: slices.Compact(slices.Sorted(slices.Values(s.Missing))),
+		missing: t.MissingRule(s.Missing, o.NotMissing), earlierRules: o.EarlierRules, marks: slices.Compact(slices.Sorted(slices.Values(s.Missing))),
 	}
 	r.markSpellings = table.NewSpellings(r.marks, t.Decimal)
 	offset := 0
@@ -70,10 +72,13 @@ func newReader(t *table.Table, s schema.Schema, cells []int, notMissing []string
 		if c.Role == api.RoleIgnored || cells[i] < 0 {
 			continue
 		}
-		f := &field{Column: c, index: i, cell: cells[i], offset: offset}
+		f := &field{Column: c, index: i, cell: cells[i], offset: offset, width: c.Width()}
+		f.seen, f.perCentKnown = s.SeenIn(i)
+		f.perCent = strings.Contains(f.seen.Signs, "%")
 		offset += c.Width()
 		if c.Type == api.TypeNominal {
 			f.categories = table.NewSpellings(c.Categories, t.Decimal)
+			f.categories.AddKnown(f.seen.Spellings)
 		}
 		if c.IsOutput() {
 			r.class = f
@@ -81,7 +86,7 @@ func newReader(t *table.Table, s schema.Schema, cells []int, notMissing []string
 			r.inputs = append(r.inputs, f)
 		}
 	}
-	if t.Sparse && !slices.ContainsFunc(r.inputs, func(f *field) bool { return f.Type == api.TypeNominal }) && !r.missing.Marked("0") {
+	if t.Sparse && !slices.ContainsFunc(r.inputs, func(f *field) bool { return f.Type == api.TypeNominal || f.Origin != 0 }) && !r.missing.Marked("0") {
 		r.byCell = make([]*field, len(t.Columns))
 		for _, f := range r.inputs {
 			r.byCell[f.cell] = f
@@ -125,11 +130,11 @@ func (r *Reader) advance() (err error) {
 }
 
 // encodeInputs writes the current row to inputs, which must be all zeros.
-func (r *Reader) encodeInputs(inputs []float32) (err error) {
+func (r *Reader) encodeInputs(inputs []float32) error {
 	if r.byCell != nil {
 		for _, i := range r.table.Present() {
 			if f := r.byCell[i]; f != nil {
-				if inputs[f.offset], err = r.number(f, r.cells[i]); err != nil {
+				if err := r.encode(f, inputs[f.offset:][:1]); err != nil {
 					return err
 				}
 			}
@@ -137,82 +142,11 @@ func (r *Reader) encodeInputs(inputs []float32) (err error) {
 		return nil
 	}
 	for _, f := range r.inputs {
-		if f.categories != nil {
-			oneHot(inputs[f.offset:][:len(f.Categories)], r.category(f, r.cells[f.cell]))
-		} else if inputs[f.offset], err = r.number(f, r.cells[f.cell]); err != nil {
+		if err := r.encode(f, inputs[f.offset:][:f.width]); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-var gap = math.Float32frombits(0x7fc00000)
-
-func oneHot(inputs []float32, category int) {
-	if category >= 0 {
-		inputs[category] = 1
-		return
-	}
-	for i := range inputs {
-		inputs[i] = gap
-	}
-}
-
-// category returns a cell's index among the categories, NoClass or UnseenClass.
-func (r *Reader) category(f *field, cell string) int {
-	if i, ok := f.categories.Find(cell); ok {
-		return i
-	}
-	if r.missing.Marked(cell) || table.MissingAmongNumbers(cell) && !r.missing.IsCategory(cell) {
-		f.gaps++
-		return NoClass
-	}
-	if i, obvious := f.categories.FindOther(cell); i >= 0 {
-		if !obvious {
-			r.noteRespelt(f, cell, f.Categories[i])
-		}
-		return i
-	}
-	if r.resemblesMark(f, cell) {
-		f.gaps++
-		return NoClass
-	}
-	f.unseen.add(func() string { return fmt.Sprintf("%s on line %d", english.Quote(cell), r.table.Line()) })
-	return UnseenClass
-}
-
-// resemblesMark reports whether a cell that would otherwise be unknown is another spelling of a mark from --missing.
-func (r *Reader) resemblesMark(f *field, cell string) bool {
-	i, _ := r.markSpellings.FindOther(cell)
-	if i >= 0 {
-		r.noteRespelt(f, cell, r.marks[i])
-	}
-	return i >= 0
-}
-
-func (r *Reader) noteRespelt(f *field, cell, known string) {
-	f.respelt.add(func() string {
-		return fmt.Sprintf("%s on line %d, read as %s", english.Quote(cell), r.table.Line(), english.Quote(known))
-	})
-}
-
-func (r *Reader) number(f *field, cell string) (float32, error) {
-	if r.missing.Marked(cell) {
-		f.gaps++
-		return gap, nil
-	}
-	n, isNumber, err := r.table.Number(f.cell+1, cell)
-	if err != nil {
-		return 0, err
-	}
-	if raw, fits := table.Float32(n); isNumber && fits {
-		return raw, nil
-	}
-	if !isNumber && (table.MissingAmongNumbers(cell) || r.resemblesMark(f, cell)) {
-		f.gaps++
-		return gap, nil
-	}
-	return 0, r.table.BadNumber(r.table.Line(), f.cell, cell)
 }
 
 // HasClass reports whether the file has a class column.

@@ -122,6 +122,7 @@ func TestWithTest(t *testing.T) {
 
 func TestSchemaSurvivesJSON(t *testing.T) {
 	want := must(loadText(trainingText, api.ReadOptions{Missing: []string{"-99"}})).Schema
+	want.Seen = nil // a model stores it apart
 	encoded := string(must(json.Marshal(want)))
 	decode := func(text string) (s schema.Schema) {
 		if err := json.Unmarshal([]byte(text), &s); err != nil {

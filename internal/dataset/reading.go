@@ -9,10 +9,11 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/source"
+	"github.com/gradsweep/gradsweep/internal/table"
 )
 
 // rulesVersion rises whenever some files come to be encoded differently.
-const rulesVersion = 2
+const rulesVersion = 3
 
 // Reading holds all but the source that is needed to read a set again. The store keeps it as JSON.
 type Reading struct {
@@ -45,7 +46,7 @@ func Reload(ctx context.Context, name, encoded string) (*Set, error) {
 		return nil, err
 	}
 	defer src.Close()
-	set, err := Read(ctx, src, r.Options)
+	set, err := read(ctx, src, table.Options{ReadOptions: r.Options, EarlierRules: r.Rules < rulesVersion})
 	if err != nil || r.Test == "" {
 		return set, err
 	}
@@ -64,5 +65,5 @@ func ExplainOlderRules(err error, name, encoded string) error {
 		return err
 	}
 	return fmt.Errorf("%w\nif neither the file nor the flags have changed, the cause is that an earlier gradsweep stored these results, "+
-		"and this one reads the file differently (`gradsweep data` shows how): `gradsweep report` still opens them, but new runs need another folder", err)
+		"and this one reads the file differently (`gradsweep data` shows how): `gradsweep report` and `verify` still open them, but new runs need another folder", err)
 }

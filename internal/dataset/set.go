@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/infer"
@@ -30,22 +32,27 @@ type Set struct {
 	ClassCounts []int
 	// TrainsOnAll says that every row is a training row, whatever the split.
 	TrainsOnAll bool
-	// Groups has the number of each row's group, but not for a test file's rows. It is nil without --group.
+	// Groups has the number of each row's group, but not for a test file's rows. It is nil unless a column makes groups.
 	Groups []int32
+	// Together has a number for each of those rows, and equal numbers stay on one side of every split: the rows of a group, of
+	// one time, and copies of a row. It is nil if each row is by itself.
+	Together []int32
+	// InTime says that those numbers follow time, and that parts and folds are stretches of it.
+	InTime bool
 	// TestRows is the number of rows at the end of Data that came from a test file.
 	TestRows int
 
 	// beforeTest is the set to which a test file's rows were added.
-	beforeTest *Set
-	groups     *groupNumbers
-	format     string
-	gaps       []int // missing cells in each column
-	ignored    map[int]infer.Ignored
-	unlabelled int // rows left out for having no class
-	passedOver int // the sum of the counts of table.Skipped
-	notes      []string
-	// possibleRows is the product of the input columns' numbers of values, or 0 if they were not counted.
-	possibleRows float64
+	beforeTest   *Set
+	groups       *groupNumbers
+	format       string
+	gaps         []int // missing cells in each column
+	ignored      map[int]infer.Ignored
+	unlabelled   int // rows left out for having no class
+	passedOver   int // the sum of the counts of table.Skipped
+	notes        []string
+	hashesTime   bool // Together comes from a column that is no input, and so the hash must cover it
+	earlierRules bool // as in table.Options
 }
 
 // Regression reports whether the set has targets, and not classes.
@@ -54,7 +61,7 @@ func (s *Set) Regression() bool { return s.Data.Targets != nil }
 // OwnRows is the number of rows that are not a test file's.
 func (s *Set) OwnRows() int { return len(s.Data.Labels) - s.TestRows }
 
-// finish counts the classes, hashes the encoded rows, and notes if many of them repeat.
+// finish counts the classes, hashes the encoded rows, and finds those that are copies.
 func (s *Set) finish(ctx context.Context) error {
 	s.ClassNames = s.Schema.ClassNames()
 	s.ClassCounts = make([]int, s.Data.Classes)
@@ -67,7 +74,7 @@ func (s *Set) finish(ctx context.Context) error {
 		encoded = binary.LittleEndian.AppendUint64(encoded, uint64(n))
 	}
 	hash.Write(encoded)
-	var repeats repeatCounter
+	hashed := make([]hashedRow, 0, len(s.Data.Labels))
 	for row := 0; row < len(s.Data.Labels) && ctx.Err() == nil; row++ {
 		encoded = encoded[:0]
 		for _, raw := range s.Data.Row(row) {
@@ -77,14 +84,23 @@ func (s *Set) finish(ctx context.Context) error {
 		if s.Data.Targets != nil {
 			encoded = binary.LittleEndian.AppendUint32(encoded, mlp.Bits(s.Data.Targets[row]))
 		}
-		repeats.add(encoded, row >= s.OwnRows())
+		hashed = append(hashed, hashedRow{xxhash.Sum64(encoded), int32(row)})
+		if s.hashesTime && row < s.OwnRows() {
+			encoded = binary.LittleEndian.AppendUint32(encoded, uint32(s.Together[row]))
+		}
 		if row < len(s.Groups) {
 			encoded = binary.LittleEndian.AppendUint32(encoded, uint32(s.Groups[row]))
 		}
 		hash.Write(encoded)
 	}
 	s.Hash = hex.EncodeToString(hash.Sum(nil))
-	s.notes = append(s.notes, s.repeatsNotice(&repeats)...)
+	copies := s.withoutNaturalRepeats(equalRows(hashed))
+	if s.noteCopies(copies); s.TestRows == 0 {
+		s.recordRanges()
+		if !s.InTime { // where it is, copies share their time
+			s.Together = keepTogether(s.Groups, copies, s.OwnRows())
+		}
+	}
 	return context.Cause(ctx)
 }
 
@@ -95,6 +111,6 @@ func (s *Set) checkTargetVaries(file string) error {
 	}
 	i := s.Schema.OutputColumn()
 	return &api.InputError{File: file, Column: i + 1,
-		Cause:  fmt.Sprintf("the target, %s, is %g in every row, to the 7 digits of float32", english.Column(i, s.Schema.Columns[i].Name), s.Data.Targets[0]),
+		Cause:  fmt.Sprintf("the target, %s, is %g in every row", english.Column(i, s.Schema.Columns[i].Name), s.Data.Targets[0]),
 		Remedy: "give --regress a column that varies"}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/source"
+	"github.com/gradsweep/gradsweep/internal/table"
 )
 
 // WithTest returns a copy of the set in which the rows of another source, encoded
@@ -19,7 +20,7 @@ func (s *Set) WithTest(ctx context.Context, src *source.Source, o api.ReadOption
 		return nil, &api.InputError{Cause: "standard input cannot give both the training and the test rows", Remedy: "name a file for one of them"}
 	}
 	o.Class, o.Regress = "", ""
-	r, err := NewReader(ctx, src, s.Schema, nil, o)
+	r, err := openReader(ctx, src, s.Schema, nil, table.Options{ReadOptions: o, EarlierRules: s.earlierRules})
 	if err != nil {
 		return nil, err
 	}

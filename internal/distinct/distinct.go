@@ -28,12 +28,3 @@ func (c *Counter) Add(hash uint64) {
 
 // Count is the number of different hashes.
 func (c *Counter) Count() int { return len(c.hashes) * int(c.mask+1) }
-
-// Weight is how many added hashes this one stands for, or 0 if it is not kept.
-// Its sum over another set of hashes estimates how many of them were added.
-func (c *Counter) Weight(hash uint64) int {
-	if _, kept := c.hashes[hash]; kept {
-		return int(c.mask + 1)
-	}
-	return 0
-}

@@ -136,6 +136,13 @@ func (f *fitting) plans(data plan.Data) (plans []*plan.Plan, least float64, err 
 		}
 		plans = append(plans, p)
 	}
+	scaledInputs := 0
+	for _, p := range plans {
+		scaledInputs += g.Folds * p.Tasks[0].Inputs
+	}
+	if err := modelfile.CheckRoom(f.set.Schema, scaledInputs); err != nil {
+		return nil, 0, err
+	}
 	last := len(plans) - 1
 	first, err := newEntry(plans[last], f.Encodings[last].Candidates[0], firstEpochs, math.Inf(1))
 	return plans, first.cost, err

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,7 +55,9 @@ func (p *profile) namesEachRow() bool {
 
 // candidates lists the columns that could be the class, apart from the one already chosen.
 func (s *survey) candidates() []*profile {
-	return filter(s.columns, func(p *profile) bool { return p != s.class && p.flag != "--numeric" && p.leftOut == "" })
+	return filter(s.columns, func(p *profile) bool {
+		return p != s.class && p.flag != "--numeric" && p.leftOut == "" && !(p.flag == "" && p.holdsManyDates())
+	})
 }
 
 // filter returns the profiles that pass a test, in a new slice.
@@ -95,13 +98,16 @@ func (p *profile) continuous() bool {
 	return levels > manyValues || 2*levels > p.counted
 }
 
-// betterClass returns the first or the last of the other columns that could hold labels, whichever has fewer values; or nil.
+// betterClass returns another column that could hold labels, or nil: one named like an outcome, or else the first or the last, whichever has fewer values.
 func (s *survey) betterClass() *profile {
 	suitable := filter(s.candidates(), func(p *profile) bool {
 		return len(p.values) >= 2 && !p.tooManyValues && !p.nearlyUnique() && !p.continuous() && (p.holdsWords() || len(p.values) <= manyValues)
 	})
 	if len(suitable) == 0 {
 		return nil
+	}
+	if i := slices.IndexFunc(suitable, func(p *profile) bool { return namesOutcome(p.Name) }); i >= 0 {
+		return suitable[i]
 	}
 	if last := suitable[len(suitable)-1]; len(last.values) <= len(suitable[0].values) {
 		return last
@@ -125,9 +131,14 @@ func (s *survey) checkClass(names []string) *problem {
 		return wrongColumn("the class, "+p.label()+", is missing in every row", "", "")
 	case len(names) == 1:
 		return wrongColumn(fmt.Sprintf("there is only one class, %s, in %s", english.Quote(names[0]), p.label()), "add rows of another class, or ", "")
-	case p.continuous():
-		return wrongColumn(fmt.Sprintf("the class, %s, looks continuous (%s)", p.label(), english.QuoteSome(names, 3)),
-			fmt.Sprintf("predict it as a number with --regress %d, or ", p.index+1), fmt.Sprintf("; if these are labels, add --nominal %d", p.index+1))
+	case p.continuous(), s.classIsCount():
+		target := cmp.Or(s.options.Class, s.flagValue(p))
+		found := wrongColumn(fmt.Sprintf("the class, %s, looks continuous (%s)", p.label(), english.QuoteSome(names, 3)),
+			"predict it as a number with --regress "+target+", or ", fmt.Sprintf("; if these are labels, add --nominal %d", p.index+1))
+		if better := s.betterClass(); better == nil || !s.classGuessed || p.Name != "" && !namesOutcome(better.Name) {
+			found.flag, found.values = "--regress", []string{target}
+		}
+		return found
 	case p.tooManyValues:
 		return wrongColumn(fmt.Sprintf("the class, %s, has more than the limit of %d classes", p.label(), table.MaxCategories), "", "")
 	case p.flag == "" && p.Kind == table.Undeclared && p.words == 1 && p.numbers >= fewRows:
@@ -136,7 +147,7 @@ func (s *survey) checkClass(names []string) *problem {
 		fault.Line = word.line
 		return settledBy("--nominal", p, fault)
 	}
-	return nil
+	return s.checkLabels(names)
 }
 
 // checkTarget finds whether the column of --regress holds numbers.
@@ -148,6 +159,6 @@ func (s *survey) checkTarget() *problem {
 		return &problem{fault: s.fault(p, fmt.Sprintf("the target, %s, has words such as %s", p.label(), english.Quote(p.notNumbers[0].text)),
 			fmt.Sprintf("give --regress a column of numbers, or learn these as labels with --class %d in its place", p.index+1))}
 	default:
-		return s.checkNumbers(p)
+		return cmp.Or(s.checkNumbers(p), s.checkSentinels())
 	}
 }

@@ -2,20 +2,19 @@ package infer
 
 import (
 	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
 var (
 	idName      = regexp.MustCompile(`(?i:(^|[^\pL])(id|uuid|identifier)$|^id[^\pL]|^(index|row|row.?names?|unnamed: 0)$)|\p{Ll}(Id|ID)$`)
+	indexName   = regexp.MustCompile(`(?i)^(index|row|unnamed: 0)$`)
 	firstIDName = regexp.MustCompile(`(?i)(^|[^\pL])(no|nr|number|code|key|#)\.?$`)
-	dateOrTime  = regexp.MustCompile(`(?i)^((\pL{3,9},? )?(` + numericDate + `|` + dateWithMonthName + `)([T, ]+` + timeOfDay + `)?|` + timeOfDay + `)$`)
-)
-
-const (
-	numericDate       = `\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(19|20)\d\d[-/]\d\d`
-	dateWithMonthName = `(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+(\d\d?,? )?\d{2,4}`
-	timeOfDay         = `\d\d?:\d\d[\d:.,]*[ \d:+\-a-z]{0,12}`
+	// A name that ends in "number" may be a measurement's, such as the Reynolds number, unless it numbers one of these things.
+	endsInNumber  = regexp.MustCompile(`(?i)\pL[^\pL]+number\.?$`)
+	numberedThing = regexp.MustCompile(`(?i)(account|case|code|customer|id|invoice|item|order|patient|phone|policy|record|row|sample|serial|ticket)[^\pL]+number\.?$`)
 )
 
 // reasonToIgnore says why a column is not an input, or is empty if it is one.
@@ -27,12 +26,16 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return ""
 	case p.Unused:
 		return "not in @inputs"
-	case p.Kind == table.Date, p.holdsDates():
+	case p.earlierRules && p.holdsManyDates():
 		return "dates"
+	case p.holdsManyDates():
+		return ""
 	case p.Name == "" && p.counted == 0:
 		return "empty"
 	case s.table.Class >= 0: // the format gives every column its role
 		return ""
+	case s.table.Named && (p.Name == "" && p.index == 0 || indexName.MatchString(p.Name)) && p.steps.mostlyByOne() && !p.nearlyUnique() && !p.earlierRules:
+		return "row names" // of tables that were joined
 	case p.Kind == table.Nominal && !idName.MatchString(p.Name), !p.nearlyUnique(), !p.holdsWords() && !p.allIntegers():
 		return ""
 	}
@@ -49,15 +52,62 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return "" // it may be an important input, so inputColumn asks the user
 	case p.holdsWords():
 		return "an ID or free text"
-	case first && (p.isRowNumber() || firstIDName.MatchString(p.Name) || !s.table.Named && p.countedNumbers()[0] >= 10_000):
+	}
+	return s.reasonToIgnoreIntegers(p, first)
+}
+
+// reasonToIgnoreIntegers judges a column of whole numbers that nearly all differ, and whose name is not an ID's.
+func (s *survey) reasonToIgnoreIntegers(p *profile, first bool) string {
+	named := first && firstIDName.MatchString(p.Name)
+	long := first && !s.table.Named && p.countedNumbers()[0] >= 10_000
+	switch {
+	case p.earlierRules && (named || long || first && p.isRowNumber()):
+		return "an ID"
+	case p.earlierRules, p.holdsTimeStamps():
+		return ""
+	case first && p.isRowNumber(), named && (!endsInNumber.MatchString(p.Name) || numberedThing.MatchString(p.Name)):
+		return "an ID"
+	case p.numbers >= manyValues && (p.steps.countsRows() || p.isRowNumber() && p.countedNumbers()[0] <= 1 && p.countedNumbers()[0] >= 0):
+		return "row numbers"
+	case (named || long) && (p.steps.mostlyRise() || p.numbers < manyValues):
+		p.doubtfulID = true
 		return "an ID"
 	}
 	return ""
 }
 
-// holdsDates reports whether nine cells in ten are dates or times, of too many kinds to be categories.
-func (p *profile) holdsDates() bool {
-	return p.hasFreeValues() && p.words > 9*p.numbers && p.tooVariedForCategories() && p.wordsMatch(dateOrTime, p.counted/10)
+// steps counts how a column of whole numbers changes from one row to the next.
+type steps struct {
+	last                 int64
+	started, abandoned   bool // it is abandoned once the column is plainly no counter, to save time
+	all, up, down, byOne int
+}
+
+func (s *steps) add(cell string) {
+	n, err := strconv.ParseInt(strings.TrimSuffix(cell, ".0"), 10, 64)
+	if err == nil && s.started {
+		if n > s.last {
+			s.up++
+		} else if n < s.last {
+			s.down++
+		}
+		if n == s.last+1 || n == s.last-1 {
+			s.byOne++
+		}
+	}
+	if s.started {
+		s.all++
+	}
+	s.last, s.started, s.abandoned = n, true, s.all > 100 && 5*max(s.up, s.down) < 3*s.all
+}
+
+func (s *steps) mostlyRise() bool { return !s.abandoned && 10*s.up >= 7*s.all }
+
+func (s *steps) mostlyByOne() bool { return s.all >= fewRows && s.mostlyRise() && 2*s.byOne > s.all }
+
+// countsRows allows for rows that were removed, and for a table in reverse order.
+func (s *steps) countsRows() bool {
+	return !s.abandoned && max(s.up, s.down) == s.all && 3*s.byOne >= s.all
 }
 
 // isRowNumber reports whether the column holds consecutive integers, each once. In a long column, its start may suffice.

@@ -15,14 +15,25 @@ type Result struct {
 	Schema schema.Schema
 	// Rows counts all the rows, with or without a class.
 	Rows int
-	// Group is the index of the column of --group, or -1.
+	// Group is the index of the column that makes the groups, or -1.
 	Group int
+	// Times lists the columns that may put the rows in order of time, whatever their roles.
+	Times []Time
+	// DoubtfulID is the index of a column that is left out as an ID but could be a measurement, or -1.
+	DoubtfulID int
+	// MaybeSubjects lists the inputs that have enough values to be subjects' names or numbers, and that no flag names.
+	MaybeSubjects []int
 	// Ignored describes the columns that are left out, by their indices.
 	Ignored map[int]Ignored
-	// PossibleRows is the product of the input columns' numbers of different values.
-	PossibleRows float64
 	// Notices say what was assumed, and what in the columns may spoil a result.
 	Notices []string
+}
+
+// Time is a column of dates, or of numbers that count time.
+type Time struct {
+	Column    int
+	IsDate    bool
+	DateOrder string
 }
 
 // Ignored describes a column that is left out.
@@ -32,25 +43,32 @@ type Ignored struct {
 }
 
 // Columns reads a table from one to three times. open must give it from its start each time.
-func Columns(open func() (*table.Table, error), o api.ReadOptions) (*Result, error) {
+func Columns(open func() (*table.Table, error), o table.Options) (*Result, error) {
 	s, err := surveyTable(open, o)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Schema: schema.Schema{Missing: o.Missing}, Rows: s.rows, Group: -1, Ignored: map[int]Ignored{}, PossibleRows: 1}
+	r := &Result{Schema: schema.Schema{Missing: o.Missing}, Rows: s.rows, Group: -1, DoubtfulID: -1, Ignored: map[int]Ignored{}}
+	problems := s.findSubjects()
 	if s.group != nil {
 		r.Group = s.group.index
 	}
-	var problems []*problem
 	for i, p := range s.columns {
 		c, found := s.column(p)
+		r.Schema.Seen = append(r.Schema.Seen, schema.Seen{Spellings: p.spellings})
+		if time, counts := s.timeIn(p); counts && len(r.Times) < mostTimes {
+			r.Times = append(r.Times, time)
+		}
 		switch r.Schema.Columns = append(r.Schema.Columns, c); {
 		case found != nil:
 			problems = append(problems, found)
-		case c.IsInput():
-			r.PossibleRows *= float64(max(len(p.values), 1))
+		case c.IsInput() && s.mayNameSubjects(p, c):
+			r.MaybeSubjects = append(r.MaybeSubjects, i)
 		case c.Role == api.RoleIgnored:
 			r.Ignored[i] = Ignored{p.leftOut, s.labelled - p.numbers - p.words}
+			if p.doubtfulID {
+				r.DoubtfulID = i
+			}
 		}
 	}
 	if len(problems) > 0 {
@@ -64,7 +82,7 @@ func Columns(open func() (*table.Table, error), o api.ReadOptions) (*Result, err
 func (s *survey) column(p *profile) (schema.Column, *problem) {
 	switch {
 	case p.isTarget():
-		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleTarget}, s.checkTarget()
+		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleTarget, Origin: p.origin()}, s.checkTarget()
 	case p == s.class:
 		classes := p.categories()
 		return schema.Column{Name: p.Name, Type: api.TypeNominal, Role: api.RoleClass, Categories: classes}, cmp.Or(s.classProblem, s.checkClass(classes))

@@ -29,6 +29,16 @@ func settledBy(flag string, p *profile, fault *api.InputError) *problem {
 	return &problem{fault, flag, []string{p.number()}}
 }
 
+// flagValue names a column for a flag: by its name if that needs no quotes and is no other's, and otherwise by its number.
+func (s *survey) flagValue(p *profile) string {
+	if i, err := s.table.FindColumn("", p.Name); err == nil && i == p.index && plainName.MatchString(p.Name) {
+		return p.Name
+	}
+	return p.number()
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z]\w{0,40}$`)
+
 // refuse makes one error of all the problems, so that the user can settle them in one attempt.
 func (s *survey) refuse(problems []*problem) *api.InputError {
 	const mostListed = 30
@@ -79,13 +89,13 @@ func (s *survey) settlingFlags(problems []*problem) (arguments []string) {
 		}
 	}
 	// Leaving columns out must not make another one the class.
-	if s.classGuessed && values["--class"] == nil && values["--ignore"] != nil {
+	if s.classGuessed && values["--class"] == nil && values["--regress"] == nil && values["--ignore"] != nil {
 		without := &survey{table: s.table, columns: filter(s.columns, func(p *profile) bool { return !slices.Contains(values["--ignore"], p.number()) })}
 		if class, doubt := without.chooseClass(); class != s.class || doubt != nil {
 			values["--class"] = []string{s.class.number()}
 		}
 	}
-	for _, flag := range []string{"--class", "--nominal", "--ignore", "--missing", "--decimal"} {
+	for _, flag := range []string{"--class", "--regress", "--group", "--nominal", "--ignore", "--missing", "--not-missing", "--decimal", "--dates"} {
 		if values[flag] != nil {
 			arguments = append(arguments, flag, strings.Join(values[flag], ","))
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,23 +12,31 @@ import (
 
 	"github.com/gradsweep/gradsweep/internal/distinct"
 	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/schema"
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
 // profile holds what a pass over the rows has learnt of one column.
 type profile struct {
 	table.Column
-	index   int
-	flag    string // --ignore, --nominal, --numeric, --group or --regress, if one names the column
-	leftOut string // why it is not an input, unless it is the class; set after the pass
-	mayBeID bool   // by its name or position
-	decimal table.Decimal
-	missing *table.MissingRule
+	index        int
+	flag         string // --ignore, --nominal, --numeric, --group or --regress, if one names the column
+	leftOut      string // why it is not an input, unless it is the class; set after the pass
+	mayBeID      bool   // by its name or position
+	doubtfulID   bool   // it is left out as an ID for its place and its order alone
+	confirmed    bool   // --numeric names the target too
+	earlierRules bool   // as in table.Options
+	decimal      table.Decimal
+	missing      *table.MissingRule
 
 	numbers, words int          // cells; a dash or a similar mark counts as neither until the type is known
 	notNumbers     []placedCell // the first few different words and infinities
 	ambiguous      placedCell   // the first number whose value depends on the decimal mark
-	hasNA          bool         // "NA" was taken as missing
+	cellsNA        int          // "NA" taken as missing
+	steps          steps
+	dateLike       *bool             // what mostlyDates found
+	extremes       []float64         // of a target with too many values, the least and the greatest
+	spellings      map[string]string // for schema.Seen; categories sets it
 
 	// values counts the cells of each spelling, until there are more spellings than mostValues.
 	values        map[string]*value
@@ -54,6 +61,7 @@ const mostNotNumbers = 4
 type value struct {
 	text   string
 	count  int
+	line   int // of the first
 	kind   cellKind
 	number float64
 }
@@ -83,7 +91,11 @@ func (p *profile) add(cell string, line, times int) {
 	}
 	switch kind {
 	case numberCell:
-		p.numbers += times
+		if p.numbers += times; p.tooManyValues && p.isTarget() {
+			n, _ := p.decimal.Parse(cell)
+			p.extremes = append(p.extremes, n, n)
+			p.extremes = append(p.extremes[:0], slices.Min(p.extremes), slices.Max(p.extremes))
+		}
 	case wordCell:
 		p.words += times
 	}
@@ -108,7 +120,7 @@ func (p *profile) count(cell string, line, times int) cellKind {
 			p.stopCountingValues(cell, kind)
 			return kind
 		}
-		v = &value{text: strings.Clone(cell), kind: kind}
+		v = &value{text: strings.Clone(cell), kind: kind, line: line}
 		if kind == numberCell {
 			v.number = p.parse(cell, line)
 		}
@@ -150,7 +162,9 @@ func (p *profile) classify(cell string, line int) cellKind {
 	case p.decimal.IsPlain(cell):
 		return numberCell
 	case p.missing.AlwaysMissing(cell) && (cell == table.Gap || !slices.Contains(p.Categories, cell)):
-		p.hasNA = p.hasNA || cell == "NA"
+		if cell == "NA" {
+			p.cellsNA++
+		}
 		return gapCell
 	case table.MissingAmongNumbers(cell):
 		return dashCell
@@ -219,13 +233,15 @@ func (p *profile) hasManyWords() bool {
 }
 
 // allIntegers reports whether the column holds integers and nothing else.
-func (p *profile) allIntegers() bool {
+func (p *profile) allIntegers() bool { return p.words == 0 && p.numbers > 0 && !p.hasFractions() }
+
+func (p *profile) hasFractions() bool {
 	for _, v := range p.values {
 		if v.kind == numberCell && v.number != math.Trunc(v.number) {
-			return false
+			return true
 		}
 	}
-	return p.words == 0 && p.numbers > 0
+	return false
 }
 
 // countedNumbers lists the numbers in values, sorted.
@@ -240,10 +256,10 @@ func (p *profile) countedNumbers() []float64 {
 	return numbers
 }
 
-// wordsMatch reports whether a pattern matches all of the column's words, apart from so many cells.
-func (p *profile) wordsMatch(pattern *regexp.Regexp, exceptions int) bool {
+// wordsMatch reports whether a test holds for all of the column's words, apart from so many cells.
+func (p *profile) wordsMatch(matches func(string) bool, exceptions int) bool {
 	for spelling, v := range p.values {
-		if v.kind == wordCell && !pattern.MatchString(spelling) {
+		if v.kind == wordCell && !matches(spelling) {
 			if exceptions -= v.count; exceptions < 0 {
 				return false
 			}
@@ -254,14 +270,33 @@ func (p *profile) wordsMatch(pattern *regexp.Regexp, exceptions int) bool {
 
 // categories lists the values that occur, sorted. Of spellings that mean the same, it takes the shortest, then the commonest.
 func (p *profile) categories() []string {
+	keyOf := p.decimal.CaseKey
+	if p.earlierRules || p.flag == "--nominal" || p.Kind == table.Nominal {
+		keyOf = p.decimal.SameKey
+	}
 	chosen := map[string]string{}
 	for name, v := range p.values {
-		key := p.decimal.SameKey(name)
+		key := keyOf(name)
 		if other, ok := chosen[key]; !ok || cmp.Or(len(name)-len(other), p.values[other].count-v.count, strings.Compare(name, other)) < 0 {
 			chosen[key] = name
 		}
 	}
+	if len(chosen) < len(p.values) {
+		p.spellings = map[string]string{}
+		for name := range p.values {
+			if category := chosen[keyOf(name)]; category != name {
+				p.spellings[name] = category
+			}
+		}
+	}
 	return slices.Sorted(maps.Values(chosen))
+}
+
+func (p *profile) origin() float64 {
+	if p.earlierRules {
+		return 0
+	}
+	return schema.OriginOf(p.countedNumbers())
 }
 
 // hasFreeValues reports whether the table declares nothing of the column, or only that it holds strings.

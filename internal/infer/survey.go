@@ -1,17 +1,19 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
 // survey is the first pass over a file, from which its schema is inferred.
 type survey struct {
-	options  api.ReadOptions
+	options  table.Options
 	open     func() (*table.Table, error)
 	table    *table.Table
 	missing  *table.MissingRule
@@ -30,7 +32,7 @@ const fewRows = 10
 
 // surveyTable profiles a table and finds its class. It reads the table again if a column
 // that seemed numeric turned out to hold codes, and if there are rows with no class, which must not affect any column.
-func surveyTable(open func() (*table.Table, error), o api.ReadOptions) (*survey, error) {
+func surveyTable(open func() (*table.Table, error), o table.Options) (*survey, error) {
 	s := &survey{options: o, open: open}
 	if err := s.read(nil); err != nil {
 		return nil, err
@@ -45,6 +47,7 @@ func surveyTable(open func() (*table.Table, error), o api.ReadOptions) (*survey,
 			return nil, &api.InputError{File: s.table.Name, Cause: "no column can be the class", Remedy: "name one with --class"}
 		}
 		s.classGuessed = !namesClass(s.class.Name)
+		s.classProblem = cmp.Or(s.classProblem, s.rivalClass())
 	}
 	class := s.class
 	labelled := class.numbers + class.words
@@ -87,10 +90,14 @@ func (s *survey) read(class *profile) error {
 	} else if len(earlier) != len(t.Columns) {
 		return t.Changed()
 	}
+	const bytesPerColumn = 1500
+	if err := t.CheckMemory(bytesPerColumn*len(t.Columns), english.Count(len(t.Columns), "column")); err != nil {
+		return err
+	}
 	s.table, s.columns = t, nil
 	for i, c := range t.Columns {
-		p := &profile{Column: c, index: i, decimal: t.Decimal, missing: s.missing, values: map[string]*value{}}
-		p.mayBeID = t.Class < 0 && (i < 2 || t.Named && c.Name == "" || idName.MatchString(c.Name))
+		p := &profile{Column: c, index: i, decimal: t.Decimal, missing: s.missing, values: map[string]*value{}, earlierRules: s.options.EarlierRules}
+		p.mayBeID = t.Class < 0 && (i < 2 || t.Named && c.Name == "" || idName.MatchString(c.Name) || subjectName.MatchString(c.Name))
 		p.needsAllRows = earlier != nil && (earlier[i].needsAllRows || earlier[i].needsAnotherPass())
 		// To save memory, a wide table keeps few spellings of its numbers, except where the class or an ID may be.
 		p.mostValues = max(32, 50_000/len(t.Columns))
@@ -104,7 +111,7 @@ func (s *survey) read(class *profile) error {
 	}
 	if class != nil {
 		s.class = s.columns[class.index]
-		s.class.hasNA = class.hasNA
+		s.class.cellsNA = class.cellsNA
 	}
 	if err := s.profileRows(class); err != nil {
 		return err
@@ -130,6 +137,9 @@ func (s *survey) profileRows(class *profile) error {
 		if err := t.CheckSize(s.rows, len(cells)); err != nil {
 			return err
 		}
+		if err := s.checkMemory(); err != nil {
+			return err
+		}
 		if class != nil && !class.isLabel(cells[class.index]) {
 			continue
 		}
@@ -142,7 +152,11 @@ func (s *survey) profileRows(class *profile) error {
 			continue
 		}
 		for i, cell := range cells {
-			s.columns[i].add(cell, t.Line(), 1)
+			p := s.columns[i]
+			p.add(cell, t.Line(), 1)
+			if !p.steps.abandoned {
+				p.steps.add(cell)
+			}
 		}
 	}
 	for i, p := range s.columns {
@@ -154,6 +168,21 @@ func (s *survey) profileRows(class *profile) error {
 		return &api.InputError{File: s.table.Name, Cause: "the file has no rows of data", Remedy: "give a file with a row for each example"}
 	}
 	return nil
+}
+
+// checkMemory looks ahead whenever the rows have doubled, since the spellings that are kept may double too.
+func (s *survey) checkMemory() error {
+	if s.rows&(s.rows-1) != 0 {
+		return nil
+	}
+	const bytesPerSpelling = 200
+	spellings := 0
+	for _, p := range s.columns {
+		if !p.tooManyValues {
+			spellings += max(len(p.values), 1)
+		}
+	}
+	return s.table.CheckMemory(bytesPerSpelling*spellings, english.Count(len(s.columns), "column"))
 }
 
 func (s *survey) applyFlags() error {
@@ -182,7 +211,7 @@ func (s *survey) applyFlags() error {
 		s.group = s.columns[i]
 		s.group.flag = "--group"
 	}
-	return s.findOutput(o)
+	return s.findOutput(o.ReadOptions)
 }
 
 // findOutput finds the class or the target, if a flag or the format names it.
@@ -202,7 +231,7 @@ func (s *survey) findOutput(o api.ReadOptions) error {
 			fmt.Sprintf("take it out of %s, or name another %s with %s", other, role, flag))
 	}
 	if o.Regress != "" {
-		s.class.flag = flag
+		s.class.flag, s.class.confirmed = flag, s.class.flag != ""
 	}
 	return nil
 }

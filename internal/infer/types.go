@@ -24,8 +24,10 @@ const manyValues = 20
 func (s *survey) inputColumn(p *profile) (schema.Column, *problem) {
 	isNominal := p.flag == "--nominal" || p.Kind == table.Nominal
 	switch {
+	case s.isDateInput(p):
+		return s.dateColumn(p)
 	case p.flag == "--numeric", p.counted == 0, !isNominal && (p.Kind == table.Numeric || p.words == 0 || p.hasStrayWords()):
-		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleInput}, s.checkNumbers(p)
+		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleInput, Origin: p.origin()}, s.checkNumbers(p)
 	case p.tooManyValues:
 		return schema.Column{}, settledByIgnoring(p, s.fault(p, fmt.Sprintf("%s has more than the limit of %d categories", p.label(), table.MaxCategories), fmt.Sprintf("leave it out with --ignore %d", p.index+1)))
 	case !isNominal && p.tooVariedForCategories() && p.holdsAmountsWithUnits():
@@ -40,7 +42,9 @@ func (s *survey) inputColumn(p *profile) (schema.Column, *problem) {
 func (p *profile) hasStrayWords() bool {
 	numbers, words := p.distinct(numberCell), p.distinct(wordCell)
 	switch {
-	case p.hasManyWords(), numbers <= manyValues && p.wordsMatch(openEndedCount, 0):
+	case numbers > manyValues && p.numbers > p.words && p.hasFractions() && !p.earlierRules: // codes have no decimals
+		return true
+	case p.hasManyWords(), numbers <= manyValues && p.wordsMatch(openEndedCount.MatchString, 0):
 		return false
 	case numbers > fewValues:
 		return true
@@ -55,7 +59,7 @@ func (p *profile) tooVariedForCategories() bool {
 // holdsAmountsWithUnits is true for "5 kg" and "80 g", and false for codes such as 12A to 12F, which have more endings.
 func (p *profile) holdsAmountsWithUnits() bool {
 	const mostUnits = 3
-	if !p.wordsMatch(amountWithUnit, 0) {
+	if !p.wordsMatch(amountWithUnit.MatchString, 0) {
 		return false
 	}
 	units := map[string]bool{}
@@ -72,16 +76,19 @@ func (s *survey) checkNumbers(p *profile) *problem {
 	if len(p.notNumbers) == 0 {
 		return s.checkDecimalMark(p)
 	}
-	first := p.notNumbers[0]
-	fault := s.table.BadNumber(first.line, p.index, first.text)
+	return s.strayCells(p, p.notNumbers, s.table.BadNumber(p.notNumbers[0].line, p.index, p.notNumbers[0].text))
+}
+
+// strayCells offers to take a column's first few unreadable cells as missing, or else to leave the column out.
+func (s *survey) strayCells(p *profile, cells []placedCell, fault *api.InputError) *problem {
 	if p.flag == "" {
 		fault.Remedy += fmt.Sprintf("; --nominal %d takes the column as categories, and --ignore %[1]d leaves it out", p.index+1)
 	}
-	if len(p.notNumbers) == mostNotNumbers {
+	if len(cells) >= mostNotNumbers {
 		return settledByIgnoring(p, fault)
 	}
 	var marks []string
-	for _, cell := range p.notNumbers {
+	for _, cell := range cells {
 		if strings.Contains(cell.text, ",") || s.class.values[cell.text] != nil { // the flag would split it, or drop a class
 			return settledByIgnoring(p, fault)
 		}

@@ -17,8 +17,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/schema"
 )
 
-// Version is the latest format. A model is written in the earliest that can hold it.
-const Version = 2
+// Version is the format that is written.
+const Version = 3
 
 // The keys of the metadata.
 const (
@@ -35,12 +35,16 @@ const (
 	// Format 2 has lists.
 	membersKey  = "members"
 	scalingsKey = "scalings"
+
+	// Format 3 adds what training saw in each column.
+	cellsKey = "cells"
 )
 
 // checkedKeys lists, for each format, the metadata that its checksum covers.
 var checkedKeys = [...][]string{
 	1: {activationKey, lossKey, classesKey, encodingKey, scalingKey},
 	2: {classesKey, encodingKey, membersKey, scalingsKey},
+	3: {classesKey, encodingKey, membersKey, scalingsKey, cellsKey},
 }
 
 // Model is all that it takes to get from a file's row to a prediction: the mean of its members' outputs, weighted by their shares.
@@ -81,11 +85,36 @@ func (m *Model) Add(other *Model, share float64) {
 	}
 }
 
-func (m *Model) version() int {
-	if s := m.Scalings[0]; len(m.Members)+len(m.Scalings) > 2 || s.Low != nil || s.Sources != nil || m.Schema.Regression() {
-		return 2
+// ReadingSchema returns the schema with those inputs marked as unused that no member's prediction depends on.
+func (m *Model) ReadingSchema() schema.Schema {
+	used := make([]bool, m.Schema.Inputs())
+	for _, s := range m.Scalings {
+		for i, factor := range s.Factor {
+			if s.Sources != nil {
+				i = s.Sources[i].Input
+			}
+			used[i] = used[i] || factor != 0
+		}
 	}
-	return 1
+	marked, first := m.Schema, 0
+	marked.Columns = slices.Clone(marked.Columns)
+	for i, c := range marked.Columns {
+		marked.Columns[i].Unused = c.IsInput() && !slices.Contains(used[first:][:c.Width()], true)
+		first += c.Width()
+	}
+	return marked
+}
+
+// CheckRoom refuses, before training, a model whose header could pass the limit. scaledInputs sums the inputs of all its scalings.
+func CheckRoom(s schema.Schema, scaledInputs int) error {
+	const bytesPerInput, forTheMembers = 105, 1 << 20 // five numbers and a source, at their longest
+	columns, _ := json.Marshal([]any{s, s.Seen, s.ClassNames()})
+	quoted, _ := json.Marshal(string(columns)) // the header holds it as a string
+	if size := len(quoted) + bytesPerInput*scaledInputs + forTheMembers; size > mostHeaderBytes {
+		return fault(fmt.Sprintf("the model could not be saved: its columns and their scalings may take %d MB, and the limit is %d", size/1e6, int(mostHeaderBytes/1e6)),
+			"leave out columns with --ignore or, in `fit`, give fewer --folds")
+	}
+	return nil
 }
 
 // Write writes the model. The same model gives the same bytes.
@@ -94,12 +123,8 @@ func (m *Model) Write(w io.Writer) error {
 	if i := slices.IndexFunc(classes, func(name string) bool { return !utf8.ValidString(name) }); i >= 0 {
 		return fault(fmt.Sprintf("the class %.60q is not UTF-8, which a model file needs", classes[i]), "decode the labels before training")
 	}
-	metadata, asJSON := map[string]string{versionKey: strconv.Itoa(m.version())}, map[string]any{classesKey: classes, encodingKey: m.Schema}
-	if m.version() == 1 {
-		metadata[activationKey], metadata[lossKey], asJSON[scalingKey] = m.Members[0].Activation, m.Members[0].Loss, m.Scalings[0]
-	} else {
-		asJSON[membersKey], asJSON[scalingsKey] = m.Members, m.Scalings
-	}
+	metadata := map[string]string{versionKey: strconv.Itoa(Version)}
+	asJSON := map[string]any{classesKey: classes, encodingKey: m.Schema, cellsKey: m.Schema.Seen, membersKey: m.Members, scalingsKey: m.Scalings}
 	for key, value := range asJSON {
 		text, err := json.Marshal(value)
 		if err != nil {
@@ -107,7 +132,7 @@ func (m *Model) Write(w io.Writer) error {
 		}
 		metadata[key] = string(text)
 	}
-	metadata[checksumKey] = m.checksum(m.version(), metadata)
+	metadata[checksumKey] = m.checksum(Version, metadata)
 	h, weights := &header{metadata, map[string]tensor{}}, []float32{}
 	for i, member := range m.Members {
 		h.describe(member.Network, tensorPrefix(i, len(m.Members)), len(weights))
@@ -178,6 +203,11 @@ func (h *header) decodeMembers(version int, m *Model) error {
 	if version == 1 {
 		m.Members, m.Scalings = []Member{{Activation: h.metadata[activationKey], Loss: h.metadata[lossKey], Share: 1}}, make([]mlp.Scaling, 1)
 		return h.decode(scalingKey, &m.Scalings[0])
+	}
+	if version >= 3 {
+		if err := h.decode(cellsKey, &m.Schema.Seen); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(h.decode(membersKey, &m.Members), h.decode(scalingsKey, &m.Scalings))
 }

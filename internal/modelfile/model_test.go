@@ -20,8 +20,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// fixtures has a model of format 1, and two of format 2.
-var fixtures = []string{"model-v1/model", "model-v2/classes", "model-v2/regression"}
+// fixtures has a model of format 1, two of format 2, and two of format 3.
+var fixtures = []string{"model-v1/model", "model-v2/classes", "model-v2/regression", "model-v3/classes", "model-v3/regression"}
 
 func fixtureNamed(t testing.TB, name string) []byte {
 	t.Helper()
@@ -55,8 +55,8 @@ func refused(err error) bool {
 	return ok
 }
 
-func TestFixturesAreWrittenBackByteForByte(t *testing.T) {
-	for i, first := range []mlp.Network{{5, 4, 3, 3}, {13, 3, 3}, {13, 4, 1}} {
+func TestFixturesAreWrittenBackInTheLatestFormat(t *testing.T) {
+	for i, first := range []mlp.Network{{5, 4, 3, 3}, {13, 3, 3}, {13, 4, 1}, {26, 4, 3}, {26, 4, 1}} {
 		file := fixtureNamed(t, fixtures[i])
 		m, err := Read(bytes.NewReader(file))
 		if err != nil {
@@ -66,9 +66,22 @@ func TestFixturesAreWrittenBackByteForByte(t *testing.T) {
 			t.Errorf("%s: read a network of %v", fixtures[i], m.Members[0].Network)
 		}
 		var written bytes.Buffer
-		if err := m.Write(&written); err != nil || !bytes.Equal(written.Bytes(), file) {
+		if err := m.Write(&written); err != nil || strings.HasPrefix(fixtures[i], "model-v3") && !bytes.Equal(written.Bytes(), file) {
 			t.Errorf("%s was written differently (error %v)", fixtures[i], err)
 		}
+		if !strings.Contains(written.String(), `"format_version":"3"`) || strings.Contains(written.String(), `"layers.0.weight"`) != (len(m.Members) == 1) {
+			t.Errorf("%s was written in another format, or with other names for its tensors", fixtures[i])
+		}
+		if again, err := Read(&written); err != nil || !cmp.Equal(again, m) {
+			t.Errorf("%s came back as another model (error %v)", fixtures[i], err)
+		}
+	}
+}
+
+func TestRoomInTheHeaderIsCheckedFirst(t *testing.T) {
+	m, _ := Read(bytes.NewReader(fixtureNamed(t, fixtures[3])))
+	if fits, tooMany := CheckRoom(m.Schema, 5*100_000), CheckRoom(m.Schema, 20*100_000); fits != nil || !refused(tooMany) {
+		t.Errorf("got %v and %v", fits, tooMany)
 	}
 }
 
@@ -78,37 +91,40 @@ func TestFaultsAreNamed(t *testing.T) {
 		return binary.LittleEndian.AppendUint32(slices.Clone(whole[:len(whole)-4]), math.Float32bits(value))
 	}
 	for want, file := range map[string][]byte{
-		"not a safetensors file":         []byte("length,weight,kind\n1,2,a\n"),
-		"header claims":                  append(binary.LittleEndian.AppendUint64(nil, 1<<63), '{'),
-		"within its header":              whole[:100],
-		"stops being JSON":               edited(t, `"loss":`, `"loss"`),
-		"not all strings":                edited(t, `"format_version":"1"`, `"format_version":1`),
-		"no gradsweep model":             edited(t, `"format_version"`, `"other"`),
-		"model format 3":                 edited(t, `"format_version":"1"`, `"format_version":"3"`),
-		`"scaling" in its metadata`:      edited(t, `"scaling"`, `"other"`),
-		`activation is "gelu"`:           edited(t, `"tanh"`, `"gelu"`),
-		`loss is "hinge"`:                edited(t, `"cross-entropy"`, `"hinge"`),
-		"not those of its encoding":      edited(t, `apple`, `Apple`),
-		"description of the columns":     edited(t, `\"role\":\"class\"`, `\"role\":\"input\"`),
-		"scaling does not fit":           edited(t, `\"fill\":[`, `\"fill\":[0,`),
-		"layers.1.bias should be":        edited(t, `"layers.1.bias"`, `"fc.bias"`),
-		"have the shapes":                edited(t, `[4,5]`, `[4,-5]`),
-		"the layer before gives 4":       edited(t, `[3,4]`, `[3,5]`),
-		"passes the limit":               edited(t, `[4,5]`, `[4,2000000000]`),
-		`has the type "BF16"`:            edited(t, `"F32"`, `"BF16"`),
-		"the offsets of layers.0":        edited(t, `[0,80]`, `[0,84]`),
-		"ends after":                     whole[:len(whole)-1],
-		"goes on after":                  append(slices.Clone(whole), 0),
-		"not a finite float32":           lastValue(float32(math.Inf(1))),
-		`"members" in its metadata`:      withHeaderText(t, mix, `"members"`, `"other"`),
-		"members.1.layers.0.bias should": withHeaderText(t, mix, `"members.1.layers.0.bias"`, `"members.1.fc.bias"`),
-		"shares sum to":                  withHeaderText(t, regression, `\"share\":1`, `\"share\":2`),
-		"takes scaling 9":                withHeaderText(t, mix, `\"scaling\":0`, `\"scaling\":9`),
-		"a source that is not among":     withHeaderText(t, mix, `\"input\":0`, `\"input\":99`),
-		"scaling does not fit the":       withHeaderText(t, mix, `\"high\":[`, `\"high\":[0,`),
-		"target_spread is -":             withHeaderText(t, regression, `\"target_spread\":`, `\"target_spread\":-`),
-		`loss is "squared"`:              withHeaderText(t, regression, `\"mse\"`, `\"squared\"`),
-		"do not match its checksum; co":  lastValue(0.5),
+		"not a safetensors file":            []byte("length,weight,kind\n1,2,a\n"),
+		"header claims":                     append(binary.LittleEndian.AppendUint64(nil, 1<<63), '{'),
+		"within its header":                 whole[:100],
+		"stops being JSON":                  edited(t, `"loss":`, `"loss"`),
+		"not all strings":                   edited(t, `"format_version":"1"`, `"format_version":1`),
+		"no gradsweep model":                edited(t, `"format_version"`, `"other"`),
+		"model format 4":                    edited(t, `"format_version":"1"`, `"format_version":"4"`),
+		`"scaling" in its metadata`:         edited(t, `"scaling"`, `"other"`),
+		`activation is "gelu"`:              edited(t, `"tanh"`, `"gelu"`),
+		`loss is "hinge"`:                   edited(t, `"cross-entropy"`, `"hinge"`),
+		"not those of its encoding":         edited(t, `apple`, `Apple`),
+		"description of the columns":        edited(t, `\"role\":\"class\"`, `\"role\":\"input\"`),
+		"scaling does not fit":              edited(t, `\"fill\":[`, `\"fill\":[0,`),
+		"layers.1.bias should be":           edited(t, `"layers.1.bias"`, `"fc.bias"`),
+		"have the shapes":                   edited(t, `[4,5]`, `[4,-5]`),
+		"the layer before gives 4":          edited(t, `[3,4]`, `[3,5]`),
+		"passes the limit":                  edited(t, `[4,5]`, `[4,2000000000]`),
+		`has the type "BF16"`:               edited(t, `"F32"`, `"BF16"`),
+		"the offsets of layers.0":           edited(t, `[0,80]`, `[0,84]`),
+		"ends after":                        whole[:len(whole)-1],
+		"goes on after":                     append(slices.Clone(whole), 0),
+		"not a finite float32":              lastValue(float32(math.Inf(1))),
+		`"members" in its metadata`:         withHeaderText(t, mix, `"members"`, `"other"`),
+		"members.1.layers.0.bias should":    withHeaderText(t, mix, `"members.1.layers.0.bias"`, `"members.1.fc.bias"`),
+		"shares sum to":                     withHeaderText(t, regression, `\"share\":1`, `\"share\":2`),
+		"takes scaling 9":                   withHeaderText(t, mix, `\"scaling\":0`, `\"scaling\":9`),
+		"a source that is not among":        withHeaderText(t, mix, `\"input\":0`, `\"input\":99`),
+		"scaling does not fit the":          withHeaderText(t, mix, `\"high\":[`, `\"high\":[0,`),
+		"target_spread is -":                withHeaderText(t, regression, `\"target_spread\":`, `\"target_spread\":-`),
+		`loss is "squared"`:                 withHeaderText(t, regression, `\"mse\"`, `\"squared\"`),
+		`"cells" in its metadata`:           withHeaderText(t, fixtureNamed(t, fixtures[3]), `"cells"`, `"other"`),
+		"describes the cells of":            withHeaderText(t, fixtureNamed(t, fixtures[3]), `"cells":"[`, `"cells":"[{},`),
+		`and the parts ["elapsed" "decade"`: withHeaderText(t, fixtureNamed(t, fixtures[3]), `weekday`, `decade`),
+		"do not match its checksum; co":     lastValue(0.5),
 	} {
 		if _, err := Read(bytes.NewReader(file)); !refused(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a refusal with %q", err, want)

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	mostHeaderBytes = 32 << 20
+	mostHeaderBytes = 100_000_000 // as in the safetensors library
 	metadataKey     = "__metadata__"
 )
 

@@ -34,11 +34,16 @@ func (g *graph) applyWith(operator string, inputs []string, attributes ...messag
 	if operator == "LabelEncoder" {
 		domain = mlDomain
 	}
-	g.nodes = append(g.nodes, node(domain, operator, inputs, output, attributes))
+	g.nodes = append(g.nodes, node(domain, operator, inputs, []string{output}, attributes))
 	return output
+}
+
+func (g *graph) input(name string, kind int) string {
+	g.inputs = append(g.inputs, valueInfo(name, kind))
+	return name
 }
 
 func (g *graph) output(name, value string, kind int, extents ...int) {
 	name = g.unique(name)
-	g.nodes, g.outputs = append(g.nodes, node("", "Identity", []string{value}, name, nil)), append(g.outputs, valueInfo(name, kind, extents...))
+	g.nodes, g.outputs = append(g.nodes, node("", "Identity", []string{value}, []string{name}, nil)), append(g.outputs, valueInfo(name, kind, extents...))
 }

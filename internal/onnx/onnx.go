@@ -9,11 +9,13 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/schema"
+	"github.com/gradsweep/gradsweep/internal/table"
 )
 
 var (
@@ -37,19 +39,43 @@ func Write(w io.Writer, m *modelfile.Model) error {
 	}
 	mixed, classes := g.apply("Sum", shares...), append([]string{}, m.Schema.ClassNames()...)
 	if m.Schema.Regression() {
-		g.output("prediction", g.apply("Squeeze", mixed, vector[int64](g, 1)), floatType)
+		value, kind := g.apply("Squeeze", mixed, vector[int64](g, 1)), floatType
+		if least := m.Schema.LeastPrediction(); least >= -math.MaxFloat32 {
+			value = g.apply("Max", value, vector(g, least))
+		}
+		if origin := m.Schema.OutputOrigin(); origin != 0 {
+			value, kind = g.apply("Add", g.cast(value, doubleType), vector(g, origin)), doubleType
+		}
+		g.output("prediction", value, kind)
 	} else {
 		ranked := mixed
 		if len(m.Members) == 1 { // its scores may round to a tie
 			ranked = sums
 		}
 		class := g.applyWith("ArgMax", []string{ranked}, acrossRow, attribute("keepdims", 0))
-		g.output("prediction", g.apply("Gather", vector(g, classes...), class), stringType)
+		if numbers := wholeNumbers(classes); numbers != nil {
+			g.output("prediction", g.apply("Gather", vector(g, numbers...), class), int64Type)
+		} else {
+			g.output("prediction", g.apply("Gather", vector(g, classes...), class), stringType)
+		}
 		g.output("scores", mixed, floatType, len(classes))
 	}
 	names, _ := json.Marshal(classes) // strings cannot fail
 	_, err := w.Write(g.model("classes", string(names)))
 	return err
+}
+
+// wholeNumbers returns the classes as integers, or nil unless each is a different one. A code such as 042 is none.
+func wholeNumbers(classes []string) (numbers []int64) {
+	for _, class := range classes {
+		key := table.Point.SameKey(class)
+		n, err := strconv.ParseInt(key, 10, 64)
+		if err != nil || strconv.FormatInt(n, 10) != key || slices.Contains(numbers, n) {
+			return nil
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers
 }
 
 // rawInput says where one of the schema's inputs is among a row's cells.
@@ -69,28 +95,55 @@ func (g *graph) readColumns(s schema.Schema) (cells string, raw []rawInput) {
 		}
 	}
 	var columns []string
+	var dateParts map[string]string // of the latest date
 	secondAxis := vector[int64](g, 1)
-	for i, c := range s.Columns {
-		if !c.IsInput() {
-			continue
-		}
-		column, kind, cell := names[i], floatType, int64(len(columns))
-		if len(c.Categories) == 0 {
-			raw = append(raw, rawInput{cell, -1})
-			for _, mark := range s.MissingNumbers() {
-				column = g.apply("Where", g.apply("Equal", column, vector(g, mark)), vector(g, gap), column)
+	for _, a := range s.Attributes() {
+		c, name, cell := s.Columns[a.Column], names[a.Column], int64(len(columns))
+		seen, _ := s.SeenIn(a.Column)
+		var column string
+		switch {
+		case a.Part != "":
+			if a.Part == c.Parts[0] {
+				dateParts = g.dateParts(g.input(name, stringType), c)
 			}
-		} else {
-			indices := make([]float32, len(c.Categories))
-			for category := range indices {
-				indices[category], raw = float32(category), append(raw, rawInput{cell, float32(category)})
-			}
-			kind, column = stringType, g.applyWith("LabelEncoder", []string{column},
-				attribute("keys_strings", c.Categories), attribute("values_floats", indices), attribute("default_float", gap))
+			column = dateParts[a.Part]
+		case a.Nominal:
+			column = g.category(g.input(name, stringType), c, seen)
+		default:
+			column = g.number(name, c, seen, s.MissingNumbers())
 		}
-		g.inputs, columns = append(g.inputs, valueInfo(names[i], kind)), append(columns, g.apply("Unsqueeze", column, secondAxis))
+		for category := range a.Width {
+			if !a.Nominal {
+				category = -1
+			}
+			raw = append(raw, rawInput{cell, float32(category)})
+		}
+		columns = append(columns, g.apply("Unsqueeze", column, secondAxis))
 	}
 	return g.applyWith("Concat", columns, acrossRow), raw
+}
+
+// number declares a numeric input: as text if training's cells had signs, and as float64 if it has an origin. marks are missing values.
+func (g *graph) number(name string, c schema.Column, seen schema.Seen, marks []float64) string {
+	var values string
+	switch {
+	case seen.Empty:
+		return g.times(g.input(name, floatType), gap)
+	case seen.Signs != "":
+		values = g.formattedNumber(g.input(name, stringType), seen)
+	case c.Origin != 0:
+		values = g.input(name, doubleType)
+	default:
+		values = g.input(name, floatType)
+		for _, mark := range marks {
+			values = g.apply("Where", g.apply("Equal", values, vector(g, float32(mark))), vector(g, gap), values)
+		}
+		return values
+	}
+	for _, mark := range marks {
+		values = g.apply("Where", g.apply("Equal", values, vector(g, mark)), vector(g, float64(gap)), values)
+	}
+	return g.cast(g.apply("Sub", values, vector(g, c.Origin)), floatType)
 }
 
 // scale makes a network's inputs from the cells, as [mlp.Scaling.Apply] does from a row.

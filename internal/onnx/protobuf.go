@@ -43,9 +43,10 @@ const (
 	int64Type  = 7
 	stringType = 8
 	boolType   = 9
+	doubleType = 11
 )
 
-// tensor is a TensorProto with no name. values is a slice of float32, int64, bool or string.
+// tensor is a TensorProto with no name. values is a slice of float32, float64, int64, bool or string.
 func tensor(values any, shape ...int) (m message) {
 	for _, extent := range shape {
 		m = m.integer(1, extent)
@@ -56,6 +57,8 @@ func tensor(values any, shape ...int) (m message) {
 		return m.integer(2, stringType).text(6, values...)
 	case []int64:
 		kind = int64Type
+	case []float64:
+		kind = doubleType
 	case []bool:
 		kind = boolType
 	}
@@ -74,13 +77,15 @@ func valueInfo(name string, kind int, extents ...int) message {
 	return message{}.text(1, name).nested(2, message{}.nested(1, message{}.integer(1, kind).nested(2, shape)))
 }
 
-// attribute is an AttributeProto. value is an int, a float32, or a slice of float32 or string.
+// attribute is an AttributeProto. value is an int, a float32, a string, or a slice of float32 or string.
 func attribute(name string, value any) message {
 	const typeField = 20
 	m := message{}.text(1, name)
 	switch value := value.(type) {
 	case float32:
 		return m.float(2, value).integer(typeField, 1)
+	case string:
+		return m.text(4, value).integer(typeField, 3)
 	case int:
 		return m.integer(3, value).integer(typeField, 2)
 	case []float32:
@@ -90,14 +95,14 @@ func attribute(name string, value any) message {
 }
 
 // node is a NodeProto.
-func node(domain, operator string, inputs []string, output string, attributes []message) message {
-	return message{}.text(1, inputs...).text(2, output).text(4, operator).nested(5, attributes...).text(7, domain)
+func node(domain, operator string, inputs, outputs []string, attributes []message) message {
+	return message{}.text(1, inputs...).text(2, outputs...).text(4, operator).nested(5, attributes...).text(7, domain)
 }
 
-// The graph keeps to versions from 2020, which every runtime in use reads.
+// These are the first versions that can split a string. onnxruntime has them since 1.17.
 const (
-	irVersion  = 7
-	opset      = 13
+	irVersion  = 9
+	opset      = 20
 	mlDomain   = "ai.onnx.ml"
 	mlOpset    = 2
 	modelsName = "gradsweep"

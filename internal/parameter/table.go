@@ -97,6 +97,7 @@ var table = []*parameter{
 	}),
 	row(seed, notInSetting, api.Parameter{Flag: "seed", Default: "1", Help: "`N` decides the splits, initial weights and order of rows"}),
 	row(onOff, notInSetting, api.Parameter{Flag: "no-shuffle", Help: "keep the file's order of rows, in the split and in every epoch"}),
+	row(onOff, notInSetting, api.Parameter{Flag: "split-by-row", Help: "split copies of a row, and neighbours in time, like any other rows, as --preset study does"}),
 
 	row(wholeNumber(1, MostCount), changesKind, api.Parameter{
 		Flag: "pool", Default: strconv.Itoa(mlp.DefaultPool), OptionOf: api.Cascade, SweepOnly: true, Help: "cascade trains `N` candidates for each unit",

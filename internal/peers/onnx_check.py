@@ -23,6 +23,9 @@ FIXTURES = [
     ("model-v1/model.safetensors", "model-v1/data.csv"),
     ("model-v2/classes.safetensors", "model-v2/new.csv"),
     ("model-v2/regression.safetensors", "model-v2/new.csv"),
+    ("model-v3/classes.safetensors", "model-v3/data.csv"),
+    ("model-v3/classes.safetensors", "model-v3/new.csv"),
+    ("model-v3/regression.safetensors", "model-v3/new.csv"),
 ]
 # onnxruntime sums in another order.
 TOLERANCE = 1e-4
@@ -45,12 +48,13 @@ def agrees(gradsweep: str, model: Path, data: Path, graph: Path) -> bool:
     outputs = run_manual(graph, data)
     if len(outputs) == 1:
         values = ours["prediction"].to_numpy(float)
-        furthest, other_classes = np.abs(outputs[0] - values).max() / np.abs(values).max(), 0
+        furthest, other_classes = np.abs(outputs[0] - values).max() / np.ptp(values), 0
     else:
         scores = ours.iloc[:, 1:].to_numpy(float)
         second, first = np.sort(scores)[:, -2:].T
         furthest = np.abs(outputs[1] - scores).max()
-        other_classes = np.sum((outputs[0] != ours["prediction"].to_numpy()) & (first - second > TOLERANCE))
+        labels = ours["prediction"].to_numpy(object if outputs[0].dtype == object else float)
+        other_classes = np.sum((outputs[0] != labels) & (first - second > TOLERANCE))
     print(f"{model.name}: {len(ours)} rows, {other_classes} of another class; outputs differ by up to {furthest:.1e}")
     return bool(other_classes == 0 and furthest <= TOLERANCE)
 

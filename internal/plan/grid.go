@@ -13,13 +13,14 @@ import (
 
 // ProtocolOf returns the part of a grid that all the runs in a folder must share.
 func ProtocolOf(g api.Grid) store.Protocol {
-	return store.Protocol{Seed: g.Seed, Split: g.Split, Scale: g.Scale, NoShuffle: g.NoShuffle, Folds: g.Folds}
+	return store.Protocol{Seed: g.Seed, Split: g.Split, Scale: g.Scale, NoShuffle: g.NoShuffle, Folds: g.Folds, Together: !g.SplitByRow}
 }
 
 // GridUnder returns the grid that trains one setting under a protocol.
 func GridUnder(p store.Protocol, s mlp.Setting) api.Grid {
 	g := parameter.GridOf(s)
 	g.Seed, g.Split, g.Scale, g.NoShuffle, g.Folds = p.Seed, p.Split, p.Scale, p.NoShuffle, p.Folds
+	g.SplitByRow = !p.Together
 	return g
 }
 

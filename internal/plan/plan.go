@@ -127,7 +127,7 @@ func (p *Plan) newTask(d Data) (_ *Task, err error) {
 		return nil, err
 	}
 	t.Parts = t.trialParts[0]
-	t.Inputs, err = transform.Inputs(d.Set, g.Scale)
+	t.Inputs, err = transform.Inputs(d.Set, splitOf(ProtocolOf(g)), g.Scale)
 	return t, err
 }
 
@@ -239,7 +239,7 @@ func Trials(ctx context.Context, set *dataset.Set, p store.Protocol, count int) 
 }
 
 func splitOf(p store.Protocol) split.Options {
-	return split.Options{Seed: p.Seed, Shares: p.Split, Folds: p.Folds, KeepOrder: p.NoShuffle}
+	return split.Options{Seed: p.Seed, Shares: p.Split, Folds: p.Folds, KeepOrder: p.NoShuffle, ByRow: !p.Together}
 }
 
 // Notices says how the data was read, and what in the grid or the split may surprise. The trials must have been drawn.

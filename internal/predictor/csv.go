@@ -15,6 +15,7 @@ import (
 // WriteCSV is like [Rows], and writes a header and then each prediction. After an error, w has the rows before it.
 func WriteCSV(w io.Writer, m *modelfile.Model, r *dataset.Reader, withScores bool) (_ *api.Evaluation, notices []string, _ error) {
 	out := newCSVWriter(w, m.Schema.ClassNames(), r.KeptNames, withScores)
+	out.origin = m.Schema.OutputOrigin()
 	evaluation, notices, err := Rows(m, r, out.write)
 	out.csv.Flush()
 	if err = cmp.Or(err, out.csv.Error()); err != nil {
@@ -28,6 +29,7 @@ type csvWriter struct {
 	csv        *csv.Writer
 	labels     []string
 	withScores bool
+	origin     float64 // of the target
 	cells      []string
 }
 
@@ -48,7 +50,9 @@ func newCSVWriter(w io.Writer, classes, kept []string, withScores bool) *csvWrit
 
 func (p *csvWriter) write(made Prediction, kept []string) error {
 	spell := func(output float32) string { return strconv.FormatFloat(float64(output), 'g', -1, 32) }
-	if p.labels == nil {
+	if p.origin != 0 {
+		p.cells = append(p.cells[:0], strconv.FormatFloat(p.origin+float64(made.Outputs[0]), 'g', -1, 64))
+	} else if p.labels == nil {
 		p.cells = append(p.cells[:0], spell(made.Outputs[0]))
 	} else {
 		p.cells = append(p.cells[:0], p.labels[made.Class])

@@ -22,11 +22,12 @@ type networkMix struct {
 	inputs   [][]float32 // for each scaling
 	// own has one member's outputs, and mixed the model's.
 	own, mixed []float32
+	least      float32 // of a prediction
 }
 
 // New copies the model's weights.
 func New(m *modelfile.Model) Predictor {
-	p := &networkMix{model: m, own: make([]float32, m.Schema.Outputs()), mixed: make([]float32, m.Schema.Outputs())}
+	p := &networkMix{model: m, least: m.Schema.LeastPrediction(), own: make([]float32, m.Schema.Outputs()), mixed: make([]float32, m.Schema.Outputs())}
 	for _, member := range m.Members {
 		p.networks = append(p.networks, cpuref.NewForward(member.Network, member.Activation, member.Loss, member.Weights))
 	}
@@ -38,7 +39,7 @@ func New(m *modelfile.Model) Predictor {
 
 // Prediction is what a model makes of a row.
 type Prediction struct {
-	// Outputs has a score for each class, or a regression's value in the target's units. They last until the next call.
+	// Outputs has a score for each class, or a regression's value in the target's units, less its origin. They last until the next call.
 	Outputs []float32
 	// Class is 0 in a regression.
 	Class int
@@ -61,6 +62,9 @@ func (p *networkMix) Predict(raw []float32) Prediction {
 		for unit, output := range p.own {
 			p.mixed[unit] += float32(member.Share * output) // converted, so that it is never fused
 		}
+	}
+	if mlp.Finite(p.mixed) {
+		p.mixed[0] = max(p.mixed[0], p.least)
 	}
 	// One network's class comes from its sums, as in training, since its scores may round to a tie.
 	if made.Finite = made.Finite && mlp.Finite(p.mixed); made.Finite && len(p.networks) > 1 {

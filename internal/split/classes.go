@@ -29,6 +29,8 @@ func Notices(s *dataset.Set, o Options, t *mlp.Trial) (notices []string) {
 		remedy := "give training more with --split, or drop --no-shuffle"
 		if s.Groups != nil {
 			remedy = "its rows lie in too few groups of --group"
+		} else if o.inTime(s) {
+			remedy = "its rows lie in too short a stretch of time"
 		}
 		notices = append(notices, fmt.Sprintf("warning: no training row has the class %.60q; %s", s.ClassNames[class], remedy))
 	}

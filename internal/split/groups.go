@@ -17,25 +17,30 @@ type group struct {
 	class int32 // its commonest
 }
 
-// groupsOf sorts rows into their groups, in the order of their first rows. Without --group, each row is one.
-func groupsOf(s *dataset.Set, rows []int32) (groups []group) {
-	if s.Groups == nil {
-		for i, row := range rows {
-			groups = append(groups, group{rows[i : i+1], s.Data.Labels[row]})
+// groupsOf sorts rows into their groups, in the order of time if they are split by it, and otherwise of their first rows.
+func (o Options) groupsOf(s *dataset.Set, rows []int32) (groups []group) {
+	together := o.together(s)
+	place := make([]int32, len(together)) // in groups, from 1
+	for i, row := range rows {
+		if together != nil && place[together[row]] > 0 {
+			g := &groups[place[together[row]]-1]
+			g.rows = append(g.rows, row)
+			continue
 		}
-		return groups
+		if groups = append(groups, group{rows[i : i+1 : i+1], s.Data.Labels[row]}); together != nil {
+			place[together[row]] = int32(len(groups))
+		}
 	}
-	place := map[int32]int{}
-	for _, row := range rows {
-		i, seen := place[s.Groups[row]]
-		if !seen {
-			i, place[s.Groups[row]], groups = len(groups), len(groups), append(groups, group{})
-		}
-		groups[i].rows = append(groups[i].rows, row)
+	if o.inTime(s) {
+		slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(together[a.rows[0]], together[b.rows[0]]) })
 	}
 	counts := map[int32]int{}
 	for i := range groups {
+		if len(groups[i].rows) == 1 {
+			continue
+		}
 		clear(counts)
+		groups[i].class = 0
 		for _, row := range groups[i].rows {
 			class := s.Data.Labels[row]
 			if counts[class]++; counts[class] > counts[groups[i].class] {
@@ -47,7 +52,7 @@ func groupsOf(s *dataset.Set, rows []int32) (groups []group) {
 }
 
 // MostFolds is the number of folds at which each has one group, or one row, if no test share is set aside.
-func MostFolds(s *dataset.Set) int { return len(groupsOf(s, firstRows(s.OwnRows()))) }
+func MostFolds(s *dataset.Set) int { return len(Options{}.groupsOf(s, firstRows(s.OwnRows()))) }
 
 // divide gives each part its rows, in the file's order. The parts' sizes are near their shares, and none
 // with a share is empty. There must be as many groups as such parts.
@@ -60,8 +65,10 @@ func (o Options) divide(s *dataset.Set, groups []group, shares []float64, stream
 			used, weights = append(used, part), append(weights, share)
 		}
 	}
-	divided := cutInOrder(groups, weights)
-	if !o.KeepOrder {
+	var divided [][]int32
+	if o.KeepOrder || o.inTime(s) {
+		divided = cutInOrder(groups, weights)
+	} else {
 		divided = dealByClass(groups, weights, s.Data.Classes, stream)
 	}
 	for i, part := range used {
@@ -121,10 +128,10 @@ func cutInOrder(groups []group, shares []float64) [][]int32 {
 
 // byGroups draws each trial's split anew, from whole groups.
 func byGroups(s *dataset.Set, o Options) (rowsOfTrial, error) {
-	groups := groupsOf(s, firstRows(s.OwnRows()))
+	groups := o.groupsOf(s, firstRows(s.OwnRows()))
 	if needed := len(slices.DeleteFunc(slices.Clone(o.Shares[:]), func(share float64) bool { return share == 0 })); len(groups) < needed {
-		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("--group makes %s, too few for a split into %d parts", english.Count(len(groups), "group"), needed),
-			Remedy: "name a column with more values, or leave --group out"}
+		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("a split into %d parts cannot be made of %s", needed, o.countGroups(s, len(groups))),
+			Remedy: "give more data, or --group a column with more values"}
 	}
 	return func(trial int) ([]int32, mlp.Parts) {
 		parts := o.divide(s, groups, o.Shares[:], mlp.NewStream(o.Seed, trial, mlp.ForSplit))
@@ -134,19 +141,15 @@ func byGroups(s *dataset.Set, o Options) (rowsOfTrial, error) {
 
 // byFolds sets the test rows aside once, and holds out each fold of the rest in turn.
 func byFolds(s *dataset.Set, o Options) (rowsOfTrial, error) {
-	testAside, err := choose(s, Options{Seed: o.Seed, Shares: [3]float64{o.Shares[0] + o.Shares[1], 0, o.Shares[2]}, KeepOrder: o.KeepOrder})
+	testAside, err := choose(s, Options{Seed: o.Seed, Shares: [3]float64{o.Shares[0] + o.Shares[1], 0, o.Shares[2]}, KeepOrder: o.KeepOrder, ByRow: o.ByRow})
 	if err != nil {
 		return nil, err
 	}
 	rows, parts := testAside(0)
 	rest, test := slices.Sorted(slices.Values(rows[:parts.Train])), rows[parts.Train:]
-	groups := groupsOf(s, rest)
+	groups := o.groupsOf(s, rest)
 	if len(groups) < o.Folds {
-		few := english.Count(len(groups), "row")
-		if s.Groups != nil {
-			few = english.Count(len(groups), "group") + " of --group"
-		}
-		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("%d folds cannot be made of the %s outside the test part", o.Folds, few),
+		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("%d folds cannot be made of the %s outside the test part", o.Folds, o.countGroups(s, len(groups))),
 			Remedy: "give fewer --folds, or more data"}
 	}
 	// Trial 0's stream set the test rows aside, and no other trial draws a split.
@@ -159,6 +162,19 @@ func byFolds(s *dataset.Set, o Options) (rowsOfTrial, error) {
 		})
 		return joinParts(train, heldOut, test)
 	}, nil
+}
+
+// countGroups spells a number of groups, by what makes them.
+func (o Options) countGroups(s *dataset.Set, n int) string {
+	switch {
+	case s.Groups != nil:
+		return english.Count(n, "group") + " of --group"
+	case o.inTime(s):
+		return english.Count(n, "different time")
+	case o.together(s) != nil:
+		return english.Count(n, "different row")
+	}
+	return english.Count(n, "row")
 }
 
 func joinParts(train, holdout, test []int32) ([]int32, mlp.Parts) {

@@ -21,7 +21,19 @@ type Options struct {
 	Folds int
 	// KeepOrder cuts the rows in the file's order instead of drawing them, and keeps that order in every epoch.
 	KeepOrder bool
+	// ByRow splits copies of a row and neighbours in time like any other rows. Only a column's groups stay whole.
+	ByRow bool
 }
+
+// together numbers the rows so that those with one number stay on one side of a split. It is nil if each row is by itself.
+func (o Options) together(s *dataset.Set) []int32 {
+	if o.ByRow {
+		return s.Groups
+	}
+	return s.Together
+}
+
+func (o Options) inTime(s *dataset.Set) bool { return s.InTime && !o.ByRow }
 
 // Trials draws the first n splits, with no scaling yet. A trial does not depend on n.
 func Trials(ctx context.Context, s *dataset.Set, o Options, n int) ([]*mlp.Trial, error) {
@@ -39,7 +51,7 @@ func Trials(ctx context.Context, s *dataset.Set, o Options, n int) ([]*mlp.Trial
 
 // Parts gives the sizes of the parts of the first n trials, which differ with folds or groups. Otherwise it gives only the first trial's.
 func Parts(s *dataset.Set, o Options, n int) ([]mlp.Parts, error) {
-	if o.Folds == 0 && s.Groups == nil {
+	if o.Folds == 0 && o.together(s) == nil {
 		parts, err := sizes(s, o.Shares)
 		return []mlp.Parts{parts}, err
 	}
@@ -66,7 +78,7 @@ func choose(s *dataset.Set, o Options) (rowsOfTrial, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case s.Groups != nil && !s.TrainsOnAll:
+	case o.together(s) != nil && !s.TrainsOnAll:
 		return byGroups(s, o)
 	case o.KeepOrder || s.TrainsOnAll:
 		return func(int) ([]int32, mlp.Parts) { return firstRows(parts.Rows()), parts }, nil

@@ -15,6 +15,8 @@ type Protocol struct {
 	NoShuffle bool `json:"no_shuffle,omitempty"`
 	// Folds, unless it is 0, says that trial k holds out the k-th of so many folds.
 	Folds int `json:"folds,omitempty"`
+	// Together keeps copies of a row, and neighbours in time, on one side of a split. It is the opposite of --split-by-row.
+	Together bool `json:"together,omitempty"`
 }
 
 // Dataset is all that a report needs to know of a data set, and enough to find it again.

@@ -82,6 +82,7 @@ func TestTheLagEstimateOnRealCurvesCutShort(t *testing.T) {
 func TestAnEstimateFromTheFirstEpochsIsWithheld(t *testing.T) {
 	g := withReLU(parameter.Defaults())
 	g.Batches, g.Rates, g.Trials, g.Epochs = []int{4, 1024, 4096}, []float64{1, 0.1}, 2, 20
+	g.SplitByRow = true
 	_, slowDowns := realCurves(t, "letter", g)
 	for _, row := range slowDowns(0.9, 20)[1:] {
 		if row.Bound != study.Lower || row.Times != 20.0/9 || !math.IsNaN(row.Estimated) {

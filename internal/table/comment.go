@@ -28,11 +28,13 @@ func (s sample) isComment(r row) bool {
 type commentRule struct {
 	splitter *splitter // reads no further lines
 	numeric  []bool    // the columns in which the sample has numbers, and no word after the first of them
+	// hashesAreCells says that ########, which a spreadsheet shows in a narrow column, does not start a comment.
+	hashesAreCells bool
 }
 
 // findComments returns the file's rule, and corrects the sample's rows that only start like comments.
-func (s sample) findComments() commentRule {
-	rule := commentRule{newSplitter(&lines{}, s.separator), make([]bool, s.width)}
+func (s sample) findComments(hashesAreCells bool) commentRule {
+	rule := commentRule{newSplitter(&lines{}, s.separator), make([]bool, s.width), hashesAreCells}
 	for i := range s.width {
 		for _, r := range s.rows {
 			if r.comment || len(r.cells) != s.width || isTotal(r.cells[0]) {
@@ -73,7 +75,9 @@ func (c commentRule) fitsTable(cells []string, width int) bool {
 	if c.splitter.separator == blanks && !c.inNumericColumn(cells, isNumber) { // any sentence has cells between spaces
 		return false
 	}
-	return !c.inNumericColumn(cells, isWord)
+	return !c.inNumericColumn(cells, func(cell string) bool {
+		return isWord(cell) && !(c.hashesAreCells && len(cell) > 1 && strings.Trim(cell, "#") == "" && filled(cells) > 1)
+	})
 }
 
 // inNumericColumn reports whether a test holds for some cell in a column of numbers.

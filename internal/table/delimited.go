@@ -20,11 +20,12 @@ type delimited struct {
 	comments commentRule
 	header   []string // as the file has it
 	// totalsInData holds the words such as "Total" that start a row before the last, and so are categories.
-	totalsInData map[string]bool
+	totalsInData       map[string]bool
+	allowsRowsInQuotes bool
 }
 
 func (t *Table) openDelimited(o Options) error {
-	d := &delimited{Table: t, totalsInData: map[string]bool{}}
+	d := &delimited{Table: t, totalsInData: map[string]bool{}, allowsRowsInQuotes: o.EarlierRules}
 	var s sample
 	if separator := o.separator(); separator != 0 {
 		s = takeSample(t.lines.ahead, separator)
@@ -37,7 +38,7 @@ func (t *Table) openDelimited(o Options) error {
 		}
 	}
 	d.splitter = newSplitter(t.lines, s.separator)
-	d.comments, t.next = s.findComments(), d.row
+	d.comments, t.next = s.findComments(!o.EarlierRules), d.row
 	t.Decimal, t.marks.decimal = s.decimal()
 	start := s.start()
 	if start == len(s.rows) {
@@ -153,6 +154,11 @@ func (d *delimited) nameColumns(s sample, data []row, minWidth int) error {
 	for i, name := range names {
 		d.Columns[i].Name = name
 	}
+	for _, r := range data {
+		if len(r.cells) >= len(d.Columns) && !s.isComment(r) {
+			d.head = append(d.head, r.cells)
+		}
+	}
 	if !d.Named {
 		d.Notes = append(d.Notes, NoHeader)
 	}
@@ -190,7 +196,9 @@ func (d *delimited) row() ([]string, error) {
 				d.totalsInData[cells[0]] = true
 			}
 		}
-		d.countRowsInQuotes(l, len(cells))
+		if err := d.checkQuotedLines(l, len(cells)); err != nil {
+			return nil, err
+		}
 		if len(cells) >= width && len(trimEmpty(cells)) <= width {
 			return cells[:width], nil
 		}
@@ -203,21 +211,26 @@ func (d *delimited) row() ([]string, error) {
 	}
 }
 
-// countRowsInQuotes notices a stray quote: the row's first line, and most of its further lines, are each a whole row.
-func (d *delimited) countRowsInQuotes(first line, width int) {
-	further := d.splitter.further
-	if len(further) == 0 || len(d.splitter.splitPlain(first.text)) != width {
-		return
+// checkQuotedLines refuses a stray quote: the row's first line, and most of its further lines, are each a whole row.
+func (d *delimited) checkQuotedLines(first line, width int) error {
+	further, plain := d.splitter.further, d.comments.splitter
+	if len(further) == 0 || d.allowsRowsInQuotes || len(plain.splitPlain(first.text)) != width {
+		return nil
 	}
-	rows := 0
+	rows, withNumbers := 0, 0
 	for _, l := range further {
-		if len(d.splitter.splitPlain(l.text)) == width {
-			rows++
+		if cells := plain.splitPlain(l.text); len(cells) == width {
+			if rows++; d.comments.inNumericColumn(cells, isNumber) {
+				withNumbers++
+			}
 		}
 	}
-	if 2*rows > len(further) {
-		d.skip(rowInQuotes, first, rows)
+	const leastWithoutNumbers = 3 // fewer lines of prose may have the same number of commas by chance
+	if 2*rows <= len(further) || withNumbers == 0 && rows < leastWithoutNumbers {
+		return nil
 	}
+	return d.Fault(0, fmt.Sprintf("a quote opens here and closes on line %d, so %s would vanish into one cell", further[len(further)-1].number, english.Count(rows, "row")),
+		`remove the quote, or put its cell in quotes and write it as ""`)
 }
 
 func isTotal(firstCell string) bool {

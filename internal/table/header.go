@@ -60,7 +60,8 @@ func (s sample) holdsUnits(index int) bool {
 	}
 	cells := s.rows[index].cells
 	v := s.vote(cells, s.rows[index+1:])
-	return !slices.ContainsFunc(cells, isNumber) && v.knownWords == 0 && (v.wordsOverNumbers > 1 || 2*count(cells, IsNumericGap) > s.width)
+	onlyOverNumbers := v.wordsOverNumbers > 0 && count(cells, isWord) == v.wordsOverNumbers && s.width > 1
+	return !slices.ContainsFunc(cells, isNumber) && v.knownWords == 0 && (v.wordsOverNumbers > 1 || onlyOverNumbers || 2*count(cells, IsNumericGap) > s.width)
 }
 
 // votes counts the signs that a row is a header or data, by comparing each cell with the column below it.

@@ -37,6 +37,7 @@ type lines struct {
 	ahead    []line
 	number   int
 	size     int64
+	decoded  bool            // from the encoding that was named, whose decoder puts U+FFFD for bytes that it cannot read
 	ended    bool            // the scanner has reached the end
 	block    strings.Builder // holds the text of recent lines
 	searched int             // bytes of the next line that are known to hold no ending
@@ -64,7 +65,9 @@ func openLines(ctx context.Context, name string, r io.Reader, o Options) (*lines
 		if err != nil {
 			return nil, &api.InputError{Cause: "there is no encoding " + english.Quote(o.Encoding), Remedy: "give --encoding a name such as utf-8, utf-16le, windows-1252 or shift_jis"}
 		}
-		decoder = encoding.NewDecoder()
+		if encoding != unicode.UTF8 {
+			decoder, l.decoded = encoding.NewDecoder(), true
+		}
 	}
 	buffered := bufio.NewReaderSize(r, 64<<10)
 	start, _ := buffered.Peek(16) // a failed read fails again below
@@ -171,7 +174,7 @@ func (l *lines) scan() (line, error) {
 			return line{}, l.fault(l.number, "the line holds a NUL byte, as UTF-16 and binary files do", "give --encoding utf-16le, or export the table as CSV")
 		}
 		if !isASCII(l.scanner.Bytes()) {
-			if strings.Contains(text, "\ufffd") || !utf8.ValidString(text) {
+			if l.decoded && strings.Contains(text, "\ufffd") || !utf8.ValidString(text) {
 				return line{}, l.fault(l.number, "some bytes are not valid text", "name the file's encoding with --encoding, such as windows-1252")
 			}
 			text = norm.NFC.String(strings.TrimPrefix(text, "\ufeff")) // joined files keep their byte-order marks

@@ -83,7 +83,7 @@ func (t *Table) FindColumn(flag, value string) (int, error) {
 // OutputColumn finds the class or the target: the column that --class or --regress names, or else the format's, or -1.
 func (t *Table) OutputColumn(o api.ReadOptions) (int, error) {
 	switch {
-	case o.Class != "" && o.Regress != "":
+	case o.Class != "" && o.Regress != "" && o.Class != o.Regress: // a refusal of --class offers to add --regress
 		return 0, &api.InputError{Cause: "both --class and --regress name the column to predict", Remedy: "give --class for labels, or --regress for numbers"}
 	case o.Class != "":
 		return t.FindColumn("--class", o.Class)

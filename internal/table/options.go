@@ -16,6 +16,8 @@ type Options struct {
 	api.ReadOptions
 	// Expect names the columns, class aside, that a model was trained on. A column may have an empty name.
 	Expect []string
+	// EarlierRules reads a file as it was read for results that an earlier release stored, faults included, so that they can be verified.
+	EarlierRules bool
 }
 
 // blanks is the separator that stands for runs of white space.
@@ -40,6 +42,8 @@ func (o Options) check() error {
 		return refuse("--header", o.Header, "yes or no")
 	case o.Decimal != "" && decimals[o.Decimal] == Undecided:
 		return refuse("--decimal", o.Decimal, "point or comma")
+	case o.Dates != "" && o.Dates != DayFirst && o.Dates != MonthFirst:
+		return refuse("--dates", o.Dates, DayFirst+" or "+MonthFirst)
 	case o.Skip < 0:
 		return refuse("--skip", fmt.Sprint(o.Skip), "a number of lines")
 	}

@@ -26,7 +26,6 @@ var (
 	unitsRow       = skipKind{"row of units", "rows of units"}
 	repeatedHeader = skipKind{"repeat of the header", "repeats of the header"}
 	footerLine     = skipKind{"last line of totals or remarks", "last lines of totals or remarks"}
-	rowInQuotes    = skipKind{"row inside a quoted cell that may lack its closing quote", "rows inside a quoted cell that may lack its closing quote"}
 	unknownFeature = skipKind{"value of a feature that training never saw", "values of features that training never saw"}
 )
 

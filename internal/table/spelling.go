@@ -3,6 +3,7 @@ package table
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -48,6 +49,23 @@ func (d Decimal) SimilarKey(cell string) string {
 	return cell
 }
 
+// CaseKey is like SameKey, and also equal for a word in lower case, in capitals, and with capitals at the start: yes, YES and Yes.
+// A capital within a word has a meaning, as in "hId". So may the case of one or two letters, unless they answer a question.
+func (d Decimal) CaseKey(cell string) string {
+	key := d.SameKey(cell)
+	lower, letters, innerCapital, afterLetter := strings.ToLower(key), 0, false, false
+	for _, r := range key {
+		innerCapital = innerCapital || afterLetter && unicode.IsUpper(r)
+		if afterLetter = unicode.IsLetter(r); afterLetter {
+			letters++
+		}
+	}
+	if innerCapital && key != strings.ToUpper(key) || letters <= 2 && !slices.Contains([]string{"no", "ok", "ja", "si", "sí"}, lower) {
+		return key
+	}
+	return lower
+}
+
 // integer gives the usual spelling of a cell that is a whole number small enough for float64 to hold exactly.
 func (d Decimal) integer(cell string) (digits string, ok bool) {
 	n, reading := d.Parse(cell)
@@ -84,6 +102,15 @@ func NewSpellings(names []string, decimal Decimal) *Spellings {
 		add(s.similar, decimal.SimilarKey(name), i)
 	}
 	return s
+}
+
+// AddKnown records other spellings of the names, which training took for them.
+func (s *Spellings) AddKnown(nameOf map[string]string) {
+	for spelling, name := range nameOf {
+		if i, ok := s.exact[name]; ok {
+			s.found[spelling] = spellingMatch{i, s.decimal.IsNumber(spelling)}
+		}
+	}
 }
 
 // Find returns the index of the name that equals a cell.

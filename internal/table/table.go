@@ -8,6 +8,8 @@ import (
 	"io"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
+	"github.com/gradsweep/gradsweep/internal/memlimit"
 )
 
 // Limits on what is read. docs/data.md lists them.
@@ -54,7 +56,8 @@ type Table struct {
 	// DeclaresGaps says that the format has its own mark for a missing value, which comes as Gap.
 	DeclaresGaps bool
 
-	typed   bool // Gap is the only missing cell
+	head    [][]string // the first rows of delimited text
+	typed   bool       // Gap is the only missing cell
 	lines   *lines
 	line    int // where the last row began
 	present []int
@@ -135,6 +138,14 @@ func restarter(ctx context.Context, name string, r io.Reader, o Options) func() 
 // Next returns a row with one cell for each column, valid until the next call, or io.EOF.
 func (t *Table) Next() ([]string, error) { return t.next() }
 
+// Head returns a column's cells in the first rows of delimited text, without reading on. Other formats give none.
+func (t *Table) Head(column int) (cells []string) {
+	for _, row := range t.head {
+		cells = append(cells, row[column])
+	}
+	return cells
+}
+
 // Present lists the indices of the cells that the last row of a Sparse table gave.
 func (t *Table) Present() []int { return t.present }
 
@@ -160,6 +171,15 @@ func (t *Table) CheckSize(rows, columns int) error {
 		return t.Fault(0, fmt.Sprintf("%d rows of %d columns are more than the limit of %d cells", rows, columns, MaxCells), "use a sample of the rows")
 	}
 	return nil
+}
+
+// CheckMemory returns an error if the process has no room for so many more bytes. what names the things that need them.
+func (t *Table) CheckMemory(bytes int, what string) error {
+	const negligible, forTheRuntime = 8 << 20, 16 << 20
+	if bytes < negligible {
+		return nil
+	}
+	return memlimit.Check(float64(bytes+bytes/8+forTheRuntime), "reading "+what+" from "+english.FileName(t.Name), "use a sample of the rows, or fewer columns")
 }
 
 // nextLine moves to the next line, which starts a row or a declaration.

@@ -31,40 +31,37 @@ type inputScaling struct{ offset, factor, fill, low, high float32 }
 
 // featuresOf lists what an encoding makes of the set, or nil for a scaling that takes the raw inputs as they are.
 // The list comes from all the rows but a test file's, and not from their labels, so that every trial has the same.
-func featuresOf(s *dataset.Set, scale string) (all []feature) {
+// With keepRare, a column's few rare categories get inputs too.
+func featuresOf(s *dataset.Set, scale string, keepRare bool) (all []feature) {
 	if !ChoosesInputs(scale) {
 		return nil
 	}
-	numbers := 0
-	for _, c := range s.Schema.Columns {
-		if c.Role == api.RoleInput && c.Type == api.TypeNumeric {
+	attributes, numbers := s.Schema.Attributes(), 0
+	for _, a := range attributes {
+		if !a.Nominal {
 			numbers++
 		}
 	}
 	room := min(mostBinInputs, mostBinCells/s.OwnRows()) / max(numbers, 1)
 	bins := max(1, min(mostBins, int(math.Sqrt(float64(s.OwnRows())))/2, room))
-	seen, first := summariseInputs(s), 0
-	for _, c := range s.Schema.Columns {
-		if c.Role != api.RoleInput {
-			continue
-		}
-		own := seen[first:][:c.Width()]
-		source, steps := mlp.Source{Input: first}, len(own[0].values)-1
+	seen := summariseInputs(s)
+	for _, a := range attributes {
+		own := seen[a.First:][:a.Width]
+		source, steps := mlp.Source{Input: a.First}, len(own[0].values)-1
 		switch {
-		case len(c.Categories) > 2:
-			all = append(all, commonCategories(own, first, s.OwnRows())...)
+		case a.Width > 2:
+			all = append(all, commonCategories(own, a.First, s.OwnRows(), keepRare)...)
 		case steps < 1: // it never varies
-		case c.Type == api.TypeNominal:
+		case a.Nominal:
 			all = append(all, feature{source, 1, fitTwoCategories})
 		case scale == api.ScaleClipped:
 			all = append(all, feature{source, 1, fitClipped})
 		default:
 			all = append(all, feature{source, min(bins, steps), fitBins})
 		}
-		if own[0].gaps > 0 && steps >= 0 {
-			all = append(all, feature{mlp.Source{Input: first, Gap: true}, 1, nil})
+		if own[0].gaps > 0 && steps >= 0 && (a.Part == "" || a.Part == s.Schema.Columns[a.Column].Parts[0]) {
+			all = append(all, feature{mlp.Source{Input: a.First, Gap: true}, 1, nil})
 		}
-		first += len(own)
 	}
 	if all == nil { // a network needs an input, even one that says nothing
 		return []feature{{mlp.Source{Gap: true}, 1, nil}}
@@ -99,8 +96,18 @@ func summariseInputs(s *dataset.Set) []inputSummary {
 }
 
 // commonCategories leaves out the categories with so few rows that a network could only memorise them.
-func commonCategories(categories []inputSummary, first, rows int) (common []feature) {
-	leastRows := max(2, min(rows/50, 10), rows/1000)
+// A few such are more likely flags than names, and keepRare keeps them.
+func commonCategories(categories []inputSummary, first, rows int, keepRare bool) (common []feature) {
+	const fewRare = 5
+	leastRows, rare := max(2, min(rows/50, 10), rows/1000), 0
+	for _, c := range categories {
+		if c.ones > 0 && c.ones < leastRows {
+			rare++
+		}
+	}
+	if keepRare && rare <= fewRare {
+		leastRows = 2
+	}
 	for i, c := range categories {
 		if c.ones >= leastRows {
 			common = append(common, feature{mlp.Source{Input: first + i}, 1, nil})

@@ -74,7 +74,7 @@ func TestRareCategoriesGetNoInput(t *testing.T) {
 		return fmt.Sprintf("%s,%d.5,%c", name, i, "ab"[i%2])
 	})
 	s := must(loadText(text, api.ReadOptions{Nominal: []string{"surname"}}))
-	if inputs := must(Inputs(s, api.ScaleClipped)); inputs != 2 {
+	if inputs := must(Inputs(s, split.Options{}, api.ScaleClipped)); inputs != 2 {
 		t.Errorf("there are %d inputs, and not one for Smith and one for x", inputs)
 	}
 }

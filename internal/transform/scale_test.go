@@ -68,7 +68,7 @@ func TestGoldenTrials(t *testing.T) {
 		"wine":    "f7aba1aac6933734",
 	} {
 		s := must(dataset.Load(name, api.ReadOptions{}))
-		trial := must(Trials(t.Context(), s, split.Options{Seed: 1, Shares: [3]float64{60, 20, 20}}, "standard", 2))[1]
+		trial := must(Trials(t.Context(), s, split.Options{Seed: 1, Shares: [3]float64{60, 20, 20}, ByRow: true}, "standard", 2))[1]
 		sum := sha256.Sum256(fmt.Append(nil, s.Hash, trial.Rows, mlp.Digest(slices.Concat(trial.Offset, trial.Factor, trial.Fill))))
 		if got := fmt.Sprintf("%x", sum[:8]); got != want {
 			t.Errorf("%s gives %s, want %s", name, got, want)

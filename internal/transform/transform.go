@@ -20,8 +20,8 @@ func ChoosesInputs(scale string) bool {
 }
 
 // Inputs is the number of a network's inputs under a scaling.
-func Inputs(s *dataset.Set, scale string) (int, error) {
-	features := featuresOf(s, scale)
+func Inputs(s *dataset.Set, o split.Options, scale string) (int, error) {
+	features := featuresOf(s, scale, !o.ByRow)
 	if features == nil {
 		return s.Data.Inputs, nil
 	}
@@ -30,6 +30,7 @@ func Inputs(s *dataset.Set, scale string) (int, error) {
 }
 
 // Trials draws the first n splits of a data set, and fits each one's scaling. It stops with the context's cause once that ends.
+// A split by row repeats the published protocol, and so does nothing for rare flags either.
 func Trials(ctx context.Context, s *dataset.Set, o split.Options, scale string, n int) ([]*mlp.Trial, error) {
 	if !slices.Contains(api.Scalings, scale) {
 		return nil, &api.InputError{Cause: fmt.Sprintf("there is no scaling %q", scale), Remedy: "give --scale " + english.Or(api.Scalings)}
@@ -38,7 +39,7 @@ func Trials(ctx context.Context, s *dataset.Set, o split.Options, scale string, 
 	if err != nil {
 		return nil, err
 	}
-	data, features := s.Data, featuresOf(s, scale)
+	data, features := s.Data, featuresOf(s, scale, !o.ByRow)
 	sources := sourcesOf(features)
 	if features != nil {
 		data = expanded(ctx, s.Data, sources)
@@ -53,8 +54,15 @@ func Trials(ctx context.Context, s *dataset.Set, o split.Options, scale string, 
 		if s.Regression() {
 			t.StandardiseTargets()
 		}
+		var flags []rareFlag
+		if features != nil && !o.ByRow && ctx.Err() == nil {
+			flags = findRareFlags(t, features)
+		}
 		if scale == api.ScaleWeightedBins && ctx.Err() == nil {
 			weighInputs(ctx, t, features)
+		}
+		for _, flag := range flags {
+			flag.amplify(t)
 		}
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

@@ -91,6 +91,11 @@ func (o StoredOptions) dataFor(ctx context.Context, d store.Dataset) (set *datas
 	} else if err != nil {
 		return nil, fmt.Errorf("%w\nthe stored runs of %q need it: if it has moved, name it after the folder", err, d.Name)
 	}
+	if i >= 0 && set.Hash != d.Hash && set.Source != "" && set.Source != "-" { // the file may have been read by earlier rules
+		if again, err := dataset.Reload(ctx, set.Source, d.Reading); err == nil && again.Hash == d.Hash {
+			set = again
+		}
+	}
 	if set.Hash != d.Hash {
 		changed := badinput.New("%s has changed since the stored runs of %q were trained: restore it, "+
 			"or name the original after the folder, with the flags that read it then", set.Source, d.Name)

@@ -1,0 +1,261 @@
+package dataset_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	. "github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/split"
+)
+
+// madeUp makes a table of 300 rows. x is a random number with decimals, and coin is 0 or 1 at random.
+func madeUp(header string, row func(i int, x string, coin int) string) string {
+	random := rand.New(rand.NewPCG(1, 2))
+	return strings.TrimPrefix(header+"\n", "\n") + repeatRows(300, func(i int) string {
+		return row(i, fmt.Sprintf("%.4f", random.Float64()), random.IntN(2))
+	})
+}
+
+func joined(cells ...any) string {
+	return strings.ReplaceAll(strings.TrimSpace(fmt.Sprintln(cells...)), " ", ",")
+}
+
+func dayAfter(days int, layout string) string {
+	return time.Date(2021, 1, 1+days, 16, 30, 0, 0, time.UTC).Format(layout)
+}
+
+// withFlags adds the flags that a refusal offers.
+func withFlags(o api.ReadOptions, flags []string) api.ReadOptions {
+	for pair := range slices.Chunk(flags, 2) {
+		if text, ok := map[string]*string{"--class": &o.Class, "--regress": &o.Regress, "--group": &o.Group, "--dates": &o.Dates}[pair[0]]; ok {
+			*text = pair[1]
+		} else {
+			*map[string]*[]string{"--ignore": &o.Ignore, "--nominal": &o.Nominal, "--missing": &o.Missing, "--not-missing": &o.NotMissing}[pair[0]] = strings.Split(pair[1], ",")
+		}
+	}
+	return o
+}
+
+func TestADoubtStopsAndItsFlagsSettleIt(t *testing.T) {
+	for _, c := range []struct {
+		name, header string
+		row          func(i int, x string, coin int) string
+		options      api.ReadOptions
+		flags, then  string
+	}{
+		{"an outcome in the middle", "x,hasChurned,plan", func(i int, x string, coin int) string { return joined(x, coin, cycle("a", "b")(i)) }, api.ReadOptions{}, "--class 2", `is "hasChurned"`},
+		{"the only question", "x,left,team", func(i int, x string, coin int) string {
+			return joined(x, cycle("yes", "no")(coin), cycle("a", "b", "c")(i))
+		}, api.ReadOptions{}, "--class 2", `is "left"`},
+		{"a ticket's class", "x,class,lived", func(i int, x string, coin int) string { return joined(x, cycle("a", "b", "c")(i), coin) }, api.ReadOptions{}, "--class 3", `is "lived"`},
+		{"a count", "x,rings", func(i int, x string, _ int) string { return joined(x, 3+i%15) }, api.ReadOptions{}, "--regress rings", "the target"},
+		{"a few prices", "x,unit_price", func(i int, x string, _ int) string { return joined(x, 5*(i%4)) }, api.ReadOptions{}, "--regress unit_price", "the target"},
+		{"an amount as --class", "sex,cost", func(_ int, x string, coin int) string { return joined(coin, x) }, api.ReadOptions{Class: "2"}, "--regress 2", "the target"},
+		{"a label for most rows", "x,label", func(i int, x string, _ int) string { return joined(x, fmt.Sprint("n", i%290)) }, api.ReadOptions{}, "--nominal 2", "290 classes"},
+		{"NA as a region", "x,region", func(i int, x string, _ int) string { return joined(x, cycle("EU", "NA", "APAC")(i)) }, api.ReadOptions{}, "--not-missing NA", "300 rows"},
+		{"a final full stop", "x,class", func(i int, x string, _ int) string { return joined(x, cycle("low", "high", "high.")(i)) }, api.ReadOptions{}, "--nominal 2", "3 classes"},
+		{"one letter in two cases", "x,class", func(i int, x string, _ int) string { return joined(x, cycle("a", "A", "b")(i)) }, api.ReadOptions{}, "--nominal 2", "3 classes"},
+		{"a narrow column", "x,z,class", func(i int, x string, coin int) string { return joined(cycle("########", x, x)(i), x, coin) }, api.ReadOptions{}, "--missing ########", "300 rows"},
+		{"a sentinel", "x,y", func(i int, x string, _ int) string { return joined(x, cycle(x, x, x, "-999", x, "9999.0")(i)) }, api.ReadOptions{Regress: "y"}, "--missing -999,9999", "200 rows"},
+		{"a category or a subject", "store_id,x,class", func(i int, x string, coin int) string { return joined(i%30, x, coin) }, api.ReadOptions{}, "--group store_id", "[--group]"},
+		{"subjects by any name", "x,voice,class", func(i int, x string, _ int) string { return joined(x, fmt.Sprint("v", i/10), i/10%2) }, api.ReadOptions{}, "--group 2", "[--group]"},
+		{"numbered subjects", "", func(i int, x string, _ int) string { return joined(i/10, x, i/10%2) }, api.ReadOptions{}, "--group 1", "[--group]"},
+		{"a sorted measurement", "", func(i int, x string, _ int) string { return joined(20_000+70*i, x, i/150) }, api.ReadOptions{}, "--ignore 1", "1 attribute"},
+		{"day or month", "day,class", func(i int, _ string, coin int) string { return joined(fmt.Sprintf("%d/%d/2021", 1+i%12, 1+i%5), coin) }, api.ReadOptions{}, "--dates day-first", "inputs=20 "},
+		{"a day that does not exist", "day,class", func(i int, _ string, coin int) string { return joined(fmt.Sprint("2021-02-", 1+i%29), coin) }, api.ReadOptions{}, "--missing 2021-02-29", "missing=10."},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			text := madeUp(c.header, c.row)
+			_, err := loadText(text, c.options)
+			wantFault(t, err, "column ")
+			fault, _ := errors.AsType[*api.InputError](err)
+			if got := strings.Join(fault.Flags, " "); got != c.flags {
+				t.Fatalf("it offers %q, want %q: %v", got, c.flags, err)
+			}
+			s, err := loadText(text, withFlags(c.options, fault.Flags))
+			wantLine(t, s, err, c.then)
+		})
+	}
+	_, err := Load(misreadFolder+"open-quote.csv", api.ReadOptions{})
+	wantFault(t, err, "line 52", "40 rows")
+	_, err = loadText("x,class\n5%,a\n0,b\n7,b\n", api.ReadOptions{})
+	wantFault(t, err, "line 4", "no per cent sign")
+}
+
+func TestWhatNeedsNoFlag(t *testing.T) {
+	var none api.ReadOptions
+	table := func(header string, cell func(i int) any) string {
+		return madeUp(header, func(i int, x string, coin int) string { return joined(x, cell(i), x, coin) })
+	}
+	first := func(header string) string {
+		return madeUp(header, func(i int, x string, coin int) string { return joined(10_000+i*7919%3001, x, coin) })
+	}
+	runTextCases(t, []textCase{
+		{"a counter", table("x,entry,z,class", func(i int) any { return 500 + i }), none, []string{"[row numbers]"}},
+		{"a counter with gaps, reversed", table("x,entry,z,class", func(i int) any { return 900 - i - i/3 }), none, []string{"[row numbers]"}},
+		{"a shuffled counter", table("x,entry,z,class", func(i int) any { return 1 + i*7%300 }), none, []string{"[row numbers]"}},
+		{"the index of joined tables", table("x,index,z,class", func(i int) any { return i % 100 }), none, []string{"[row names]"}},
+		{"time stamps", table("x,time,z,class", func(i int) any { return 1_700_000_000 + i }), none, []string{noNotice}},
+		{"subjects", table("x,subject#,z,class", func(i int) any { return i / 10 }), none, []string{"[it makes the groups]"}},
+		{"subjects as categories", table("x,subject#,z,class", func(i int) any { return i / 10 }), api.ReadOptions{Nominal: []string{"2"}}, []string{noNotice}},
+		{"a few numbered categories", table("x,region_id,z,class", func(i int) any { return i % 6 }), none, []string{noNotice}},
+		{"a Reynolds number", first("Reynolds number,x,class"), none, []string{noNotice}},
+		{"an order's number", first("Order number,x,class"), none, []string{"[an ID]"}},
+		{"a salary", first(""), none, []string{"2 attributes"}},
+		{"numbered classes", madeUp("x,letter", func(i int, x string, _ int) string { return joined(x, 1+i%26) }), none, []string{"26 classes"}},
+		{"labels in any case", madeUp("x,passed", func(i int, x string, _ int) string { return joined(x, cycle("Yes", "yes", "YES", "No", "NO")(i)) }), none, []string{"2 classes"}},
+		{"vowels", madeUp("x,vowel", func(i int, x string, _ int) string { return joined(x, cycle("hid", "hId", "had")(i)) }), none, []string{"3 classes"}},
+		{"one unit", "feed,weight\n,kg\noats,1.5\nrye,2.5\noats,3.5\n", api.ReadOptions{Regress: "weight"}, []string{"3 rows", "1 row of units"}},
+		{"U+FFFD", "town,class\nOrl\ufffdans,a\nLyon,b\n", api.ReadOptions{Encoding: "utf-8"}, []string{"2 rows"}},
+		{"U+FFFD after a byte-order mark", "\ufefftown,class\nOrl\ufffdans,a\nLyon,b\n", none, []string{"2 rows"}},
+	})
+}
+
+func TestEveryFormOfADateGivesTheSameInputs(t *testing.T) {
+	load := func(layout string) *Set {
+		return must(loadText(madeUp("day,class", func(i int, _ string, coin int) string { return fmt.Sprintf("%q,%d", dayAfter(i, layout), coin) }), api.ReadOptions{}))
+	}
+	for want, layouts := range map[*Set][]string{
+		load(time.DateOnly): {"2006/1/2", "2.1.2006", "02/01/2006", "1/2/06", "02-Jan-06", "January 2, 2006", "Mon 2 Jan 2006"},
+		load(time.DateTime): {time.RFC3339, "2006-01-02T15:04:05.000+02:00", "1/2/2006 3:04 PM", "02.01.2006, 15:04"},
+	} {
+		for _, layout := range layouts {
+			if got := load(layout); got.Hash != want.Hash {
+				t.Errorf("%s gives %v, want %v", layout, got.Data.Row(40), want.Data.Row(40))
+			}
+		}
+	}
+	// 10 February 2021 was a Wednesday.
+	want := make([]float32, 21)
+	want[0], want[1+2], want[8+1], want[20] = 40+16.5/24, 1, 1, 16.5
+	if got := load(time.DateTime).Data.Row(40); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAnOffsetCostsNoDigits(t *testing.T) {
+	s := must(loadText(madeUp("time,y", func(i int, _ string, _ int) string {
+		return joined(1_700_000_000+i*7%300, fmt.Sprintf("100000.%04d", i))
+	}), api.ReadOptions{Regress: "y"}))
+	for row := range 300 {
+		input, target := float64(s.Data.Row(row)[0])+s.Schema.Columns[0].Origin, float64(s.Data.Targets[row])+s.Schema.OutputOrigin()
+		if input != float64(1_700_000_000+row*7%300) || math.Abs(target-100_000-float64(row)/1e4) > 1e-8 {
+			t.Fatalf("row %d comes back as %f and %f", row, input, target)
+		}
+	}
+}
+
+// straddling counts the values of a key that lie in more than one part of some trial.
+func straddling(t *testing.T, s *Set, o split.Options, key func(row int32) int32) int {
+	divided := map[int32]bool{}
+	for _, trial := range must(split.Trials(t.Context(), s, o, 4)) {
+		partOf := map[int32]int{}
+		for position, row := range trial.Rows {
+			part := min(position/trial.Parts.Train, 1) + min(position/(trial.Parts.Train+trial.Parts.Holdout), 1)
+			if other, seen := partOf[key(row)]; seen && other != part {
+				divided[key(row)] = true
+			}
+			partOf[key(row)] = part
+		}
+	}
+	return len(divided)
+}
+
+func TestCopiesStayInOnePart(t *testing.T) {
+	text := madeUp("shop,x,z,class", func(i int, _ string, _ int) string { return joined(i/2, float64(i%100)+0.5, i%100*37%101, i%2) })
+	original := func(row int32) int32 { return row % 100 }
+	for _, folds := range []int{0, 4} {
+		o := split.Options{Shares: [3]float64{60, 20, 20}, Folds: folds}
+		plain, grouped := must(loadText(text, api.ReadOptions{Ignore: []string{"shop"}})), must(loadText(text, api.ReadOptions{Group: "shop"}))
+		if n := straddling(t, plain, o, original) + straddling(t, grouped, o, original) + straddling(t, grouped, o, func(row int32) int32 { return row / 2 }); n > 0 {
+			t.Errorf("with %d folds, %d rows or shops are divided", folds, n)
+		}
+		if o.ByRow = true; straddling(t, plain, o, original) == 0 {
+			t.Error("a split by row keeps the copies together too")
+		}
+	}
+	natural := madeUp("a,b,class", func(i int, _ string, coin int) string { return joined(i%3, cycle("p", "q")(i), coin) })
+	if s := must(loadText(natural, api.ReadOptions{})); s.Together != nil {
+		t.Error("rows with few possible values are taken for copies")
+	}
+}
+
+func TestRowsThatDriftAreSplitIntoStretches(t *testing.T) {
+	level := func(day int) float64 { return math.Sin(float64(day) / 20) }
+	for name, c := range map[string]struct {
+		dayOf   func(row int) int
+		options api.ReadOptions
+	}{
+		"in order":               {func(row int) int { return row }, api.ReadOptions{}},
+		"with the date left out": {func(row int) int { return row }, api.ReadOptions{Ignore: []string{"day"}}},
+		"newest first":           {func(row int) int { return 300 - row }, api.ReadOptions{}},
+		"shuffled":               {func(row int) int { return row * 127 % 300 }, api.ReadOptions{}},
+		"three rows a day":       {func(row int) int { return row / 3 }, api.ReadOptions{}},
+	} {
+		c.options.Regress = "y"
+		s := must(loadText(madeUp("day,x,y", func(i int, _ string, _ int) string {
+			day := c.dayOf(i)
+			return joined(dayAfter(day, time.DateOnly), level(day+30), level(day)+5*float64(i%3*(1-min(1, c.dayOf(1)))))
+		}), c.options))
+		trial := must(split.Trials(t.Context(), s, split.Options{Shares: [3]float64{60, 20, 20}}, 1))[0]
+		byDay := func(a, b int32) int { return c.dayOf(int(a)) - c.dayOf(int(b)) }
+		for _, cut := range []int{trial.Parts.Train, trial.Parts.Train + trial.Parts.Holdout} {
+			if byDay(slices.MaxFunc(trial.Rows[:cut], byDay), slices.MinFunc(trial.Rows[cut:], byDay)) >= 0 {
+				t.Errorf("%s: the parts overlap in time", name)
+			}
+		}
+	}
+	independent := madeUp("day,x,class", func(i int, x string, coin int) string { return joined(dayAfter(i, time.DateOnly), x, coin) })
+	if must(loadText(independent, api.ReadOptions{})).InTime {
+		t.Error("independent rows are split by their dates")
+	}
+}
+
+func TestALaterFileMustAgreeWithTraining(t *testing.T) {
+	trained := must(loadText(madeUp("id,age,share,day,remark,class", func(i int, _ string, coin int) string {
+		return joined(i, 20+i%50, fmt.Sprint(i%40, "%"), dayAfter(i, "02/01/2006"), "", coin)
+	}), api.ReadOptions{})).Schema
+	read := func(text string) (Row, error) {
+		r, err := readText(t, strings.NewReader(text), trained, nil, api.ReadOptions{})
+		if err != nil {
+			return Row{}, err
+		}
+		return r.Next()
+	}
+	const header = "age,share,day,remark\n"
+	for text, day := range map[string]float32{
+		header + "30,5%,02/01/2021,chipped\n": 1, header + "30,0,02/01/2021,7\n30,5%,02/13/2021,\n": 31, "9,30,5%,2021-01-03,x,1\n": 2,
+	} {
+		if row, err := read(text); err != nil || row.Inputs[2] != day {
+			t.Errorf("%q gives %v and %v, want day %g", text, row.Inputs, err, day)
+		}
+	}
+	for text, want := range map[string]string{
+		header + "30,5,02/01/2021,\n": "no per cent sign", header + "30%,5%,02/01/2021,\n": "has a per cent sign",
+		header + "30,5%,16:30,\n": "not a date", "30,64000,5%,2021-01-03,,1\n": "by its position",
+	} {
+		_, err := read(text)
+		wantFault(t, err, want)
+	}
+}
+
+// The hashes are those that an earlier release stored for these files.
+func TestStoredResultsFindTheirDataByTheEarlierRules(t *testing.T) {
+	for file, want := range map[string]string{
+		"big-ints.csv":       "aaca5e405e3bbcca42872c1b4e71610f4a7c8e54ef31540c52ed87907064d475",
+		"distinct-dates.csv": "086d0786775cf0d0de435046ebd56ea80657872f56aa2764f6d4397c9f386f9e",
+		"open-quote.csv":     "79fcef6eb5b3349a937304845bcd281d9f1cb5208846715aad2683cacaba3f56",
+		"na-class.csv":       "21fc25514b2b508b18c6121f965205fe663a87769ae31f7820b99b18598d4112",
+	} {
+		if s, err := Reload(t.Context(), misreadFolder+file, `{"rules":2}`); err != nil || s.Hash != want {
+			t.Errorf("%s is read otherwise (error %v)", file, err)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package infer
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/schema"
+	"github.com/gradsweep/gradsweep/internal/table"
+)
+
+// mostTimes bounds the columns that are tried as the rows' order in time.
+const mostTimes = 3
+
+var (
+	timeName = regexp.MustCompile(`\b(time|timestamp|stamp|date|datetime|day|week|month|year|period)$|^(t|ts)$`)
+	fullYear = regexp.MustCompile(`\d{4}`)
+)
+
+// holdsManyDates reports whether the column is declared as dates, or nine cells in ten are dates or times, of too many kinds to be labels.
+func (p *profile) holdsManyDates() bool {
+	return p.Kind == table.Date || p.hasFreeValues() && p.words > 9*p.numbers && p.tooVariedForCategories() && p.mostlyDates()
+}
+
+func (p *profile) mostlyDates() bool {
+	if p.dateLike == nil { // it is slow, and often asked
+		p.dateLike = new(p.wordsMatch(table.LooksLikeDate, p.counted/10))
+	}
+	return *p.dateLike
+}
+
+// isDateInput reports whether a column becomes a date's inputs. A few dates do only if they are beyond doubt, since 1.2.10 may be a version.
+func (s *survey) isDateInput(p *profile) bool {
+	if p.flag != "" || p.earlierRules {
+		return false
+	}
+	return p.holdsManyDates() || p.hasFreeValues() && p.words > 0 && p.numbers == 0 && p.wordsMatch(func(cell string) bool {
+		m, ok := table.ParseDate(cell, s.options.Dates)
+		return ok && !m.Ambiguous && fullYear.MatchString(cell)
+	}, 0)
+}
+
+func (s *survey) dateOrder(p *profile) string {
+	return cmp.Or(s.options.Dates, table.DateOrder(slices.Collect(maps.Keys(p.values))))
+}
+
+// dateColumn chooses the parts of a column of dates.
+func (s *survey) dateColumn(p *profile) (schema.Column, *problem) {
+	c := schema.Column{Name: p.Name, Type: api.TypeDate, Role: api.RoleInput, DateOrder: s.dateOrder(p), Origin: math.Inf(1)}
+	var strays []placedCell
+	forms, usual, hasTimes := map[string]int{}, "", false
+	for _, v := range slices.SortedFunc(maps.Values(p.values), func(a, b *value) int { return cmp.Or(a.line-b.line, cmp.Compare(a.text, b.text)) }) {
+		switch m, ok := table.ParseDate(v.text, c.DateOrder); {
+		case v.kind == dashCell:
+		case !ok:
+			strays = append(strays, placedCell{v.text, v.line})
+		case m.Ambiguous:
+			return c, &problem{s.table.AmbiguousDate(v.line, p.index, v.text), "--dates", []string{table.DayFirst}}
+		default:
+			c.Origin, hasTimes = min(c.Origin, float64(m.Day)), hasTimes || m.Seconds != 0
+			if forms[m.Fields] += v.count; forms[m.Fields] > forms[usual] {
+				usual = m.Fields
+			}
+		}
+	}
+	if strays != nil {
+		return c, s.strayCells(p, strays, s.table.BadDate(strays[0].line, p.index, strays[0].text))
+	}
+	switch len(usual) {
+	case len("ymd"):
+		c.Parts = []string{schema.Elapsed, schema.Weekday, schema.Month}
+	case len("ym"):
+		c.Parts = []string{schema.Elapsed, schema.Month}
+	default:
+		c.Origin, hasTimes = 0, true
+	}
+	if hasTimes {
+		c.Parts = append(c.Parts, schema.Hour)
+	}
+	return c, nil
+}
+
+// holdsTimeStamps reports whether a column's numbers could be the seconds, or the milliseconds, from 1970 to a day from 2001 to 2049.
+func (p *profile) holdsTimeStamps() bool {
+	numbers := p.countedNumbers()
+	if len(numbers) == 0 || p.Name != "" && !timeName.MatchString(wordsOf(p.Name)) {
+		return false
+	}
+	within := func(unit float64) bool { return numbers[0] > 1e9*unit && numbers[len(numbers)-1] < 2.5e9*unit }
+	return within(1) || within(1000)
+}
+
+// timeIn reports whether a column may put the rows in order of time.
+func (s *survey) timeIn(p *profile) (Time, bool) {
+	switch {
+	case p == s.class || p.earlierRules || len(p.values) <= manyValues:
+	case p.holdsManyDates():
+		return Time{p.index, true, s.dateOrder(p)}, true
+	case !p.holdsWords() && (p.Name == "" && p.holdsTimeStamps() || p.Name != "" && timeName.MatchString(wordsOf(p.Name))):
+		return Time{Column: p.index}, true
+	}
+	return Time{}, false
+}

@@ -1,0 +1,148 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/english"
+)
+
+// The orders of a date such as 01/02/2024, as --dates names them.
+const (
+	DayFirst   = "day-first"
+	MonthFirst = "month-first"
+)
+
+// MonthNames are the first three letters of the months' names.
+var MonthNames = []string{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}
+
+// SecondsPerDay converts a Moment's seconds to days.
+const SecondsPerDay = 24 * 60 * 60
+
+// Moment is a date, a time of day, or both, as the cell shows them. A time zone is passed over.
+type Moment struct {
+	Day     int     // from 1 January 1970
+	Seconds float64 // from midnight
+	// Fields is the order in which the cell gives the year, the month and the day, such as "dmy". It is empty for a time alone.
+	Fields string
+	// Ambiguous says that the day and the month could be swapped, and that no order was given.
+	Ambiguous bool
+}
+
+// Days is the time since the start of 1970.
+func (m Moment) Days() float64 { return float64(m.Day) + m.Seconds/SecondsPerDay }
+
+// Calendar gives the day of the week, with Monday as 0, and the month, with January as 0.
+func (m Moment) Calendar() (weekday, month int) {
+	t := time.Unix(int64(m.Day)*SecondsPerDay, 0).UTC()
+	return (int(t.Weekday()) + 6) % 7, int(t.Month()) - 1
+}
+
+const monthName = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
+
+var dateAndTime = regexp.MustCompile(`(?i)^(?:(?:\pL{3,9},? )??(` +
+	`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d\d[-/]\d\d|` +
+	`(?:\d\d?[-. ]+)?` + monthName + `[-., ]+(?:\d\d?,? )?\d{2,4})(?:[T, ]+|$))?` +
+	`(?:(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)?[ \d:.+\-a-z]{0,12})?$`)
+
+// LooksLikeDate reports whether a cell has the form of a date or a time, which may yet not exist.
+func LooksLikeDate(cell string) bool { return cell != "" && dateAndTime.MatchString(cell) }
+
+// ParseDate reads a date or a time. order is DayFirst, MonthFirst or empty.
+func ParseDate(cell, order string) (m Moment, ok bool) {
+	if len(cell) >= len(time.DateOnly) && cell[4] == '-' { // the usual forms, at a tenth of the pattern's cost
+		layout := time.DateTime[:min(len(cell), len(time.DateTime))]
+		if t, err := time.Parse(layout, strings.Replace(strings.TrimSuffix(cell, "Z"), "T", " ", 1)); err == nil {
+			hour, minute, second := t.Clock()
+			seconds := int64(3600*hour + 60*minute + second)
+			return Moment{Day: int((t.Unix() - seconds) / SecondsPerDay), Seconds: float64(seconds) + float64(t.Nanosecond())/1e9, Fields: "ymd"}, true
+		}
+	}
+	match := dateAndTime.FindStringSubmatch(cell)
+	if match == nil || cell == "" {
+		return m, false
+	}
+	if match[2] != "" {
+		hour := parsePlain(match[2])
+		if half := strings.ToLower(match[5]); half == "pm" && hour < 12 {
+			hour += 12
+		} else if half == "am" && hour == 12 {
+			hour = 0
+		}
+		m.Seconds = float64(3600*hour) + float64(60*parsePlain(match[3])) + parsePlain(match[4]) // converted, so that they are never fused
+	}
+	return m, match[1] == "" || m.setDay(strings.ToLower(match[1]), order)
+}
+
+// setDay reads the part of a cell that names the day, and reports whether there is such a day.
+func (m *Moment) setDay(text, order string) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., ", r) })
+	numbers, named := make([]int, len(words)), -1
+	for i, word := range words {
+		if word[0] <= '9' {
+			numbers[i], _ = strconv.Atoi(word)
+		} else {
+			numbers[i], named = 1+slices.Index(MonthNames, word[:3]), i
+		}
+	}
+	switch {
+	case len(words) > 3:
+		return false
+	case len(words[0]) == 4 && named < 0:
+		m.Fields = "ymd"[:len(words)]
+	case len(words) == 2:
+		m.Fields = "my"
+	case named == 0, named < 0 && (order == MonthFirst || order == "" && numbers[1] > 12):
+		m.Fields = "mdy"
+	default: // with full stops, the day comes first everywhere
+		m.Fields, m.Ambiguous = "dmy", named < 0 && order == "" && numbers[0] <= 12 && numbers[0] != numbers[1] && !strings.Contains(text, ".")
+	}
+	year, month, day := numbers[strings.Index(m.Fields, "y")], numbers[strings.Index(m.Fields, "m")], 1
+	if i := strings.Index(m.Fields, "d"); i >= 0 {
+		day = numbers[i]
+	}
+	if year < 100 { // 69 is 1969, and 68 is 2068, as in POSIX
+		year = 1969 + (year+31)%100
+	}
+	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	m.Day = int(t.Unix() / SecondsPerDay)
+	return t.Day() == day && int(t.Month()) == month
+}
+
+// DateOrder returns the order in which more of some cells are dates, or "" if they do not tell.
+func DateOrder(cells []string) string {
+	lead := 0
+	for _, cell := range cells {
+		if _, ok := ParseDate(cell, DayFirst); ok {
+			lead++
+		}
+		if _, ok := ParseDate(cell, MonthFirst); ok {
+			lead--
+		}
+	}
+	switch {
+	case lead > 0:
+		return DayFirst
+	case lead < 0:
+		return MonthFirst
+	}
+	return ""
+}
+
+// BadDate describes a cell of a column of dates that is not one.
+func (t *Table) BadDate(line, index int, cell string) *api.InputError {
+	return &api.InputError{File: t.Name, Line: line, Column: index + 1,
+		Cause:  english.Quote(cell) + " is not a date like the others of " + english.Column(index, t.Columns[index].Name),
+		Remedy: "correct it, give --dates if the day and the month are the other way round, or pass it to --missing if it marks a missing value"}
+}
+
+// AmbiguousDate describes a date whose day and month could be swapped.
+func (t *Table) AmbiguousDate(line, index int, cell string) *api.InputError {
+	return &api.InputError{File: t.Name, Line: line, Column: index + 1,
+		Cause:  "either the day or the month may come first in " + english.Quote(cell),
+		Remedy: "give --dates " + DayFirst + " or --dates " + MonthFirst}
+}

@@ -72,11 +72,12 @@ func TestMeasureTheEstimate(t *testing.T) {
 		t.Skip("run with -measure 100 -v")
 	}
 	const firstSeed = 1000 // the method was chosen on lower ones
+	budgets := map[int]float64{60: 2.5e9, 200: 5e9, 1000: 1e10}
 	for _, rows := range []int{60, 200, 1000} {
 		for _, folds := range []int{5, 20} {
 			t.Run(fmt.Sprintf("%d rows, %d folds", rows, folds), func(t *testing.T) {
 				o := on(oneCore, nil)
-				o.Folds, o.Budget = folds, api.Budget{Operations: max(2.5e9, 1e7*float64(rows))}
+				o.Folds, o.Budget = folds, api.Budget{Operations: budgets[rows]}
 				var accuracy, points, logLoss []float64
 				for seed := range *measure {
 					estimate, truth := estimateAndTruth(t, firstSeed+seed, rows, o)

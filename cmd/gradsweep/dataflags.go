@@ -23,10 +23,12 @@ func readFlags() []cli.Flag {
 		list("ignore", "`COLUMNS` to leave out"),
 		list("nominal", "`COLUMNS` to take as categories"),
 		list("numeric", "`COLUMNS` to take as numbers"),
+		&cli.BoolFlag{Name: "all-inputs", Category: dataCategory, Usage: "take no column for an ID or for the name of a subject"},
 		list("missing", "further `MARKS` of a missing cell"),
 		list("not-missing", "`CELLS` such as NA that are categories, not missing"),
 		text("encoding", "the text's `ENCODING`, if not UTF-8 or as a byte-order mark says"),
-		text("format", "`csv`, arff, keel, libsvm or fann"),
+		text("format", "`csv`, arff, keel, libsvm, fann, parquet or xlsx"),
+		text("sheet", "the `SHEET` of a workbook, by name or by number from 1"),
 		text("separator", "`comma`, semicolon, tab, space or one character"),
 		text("header", "whether the first row names the columns: `yes` or no"),
 		text("decimal", "`point` or comma"),
@@ -49,6 +51,7 @@ func readOptions(c *cli.Context) host.ReadOptions {
 		Numeric: c.StringSlice("numeric"), Missing: c.StringSlice("missing"), NotMissing: c.StringSlice("not-missing"),
 		Encoding: c.String("encoding"), Format: c.String("format"), Separator: c.String("separator"),
 		Header: c.String("header"), Decimal: c.String("decimal"), Dates: c.String("dates"), Skip: c.Int("skip"), Regress: c.String("regress"), Group: c.String("group"),
+		Sheet: c.String("sheet"), AllInputs: c.Bool("all-inputs"),
 	}
 }
 

@@ -11,9 +11,11 @@ type ReadOptions struct {
 	Numeric    []string `json:"numeric,omitempty"`
 	Missing    []string `json:"missing,omitempty"`     // further cells that mark a missing value
 	NotMissing []string `json:"not_missing,omitempty"` // cells such as NA that are categories, not missing values
+	AllInputs  bool     `json:"all_inputs,omitempty"`  // no column is taken for an ID or for the name of a subject
 
 	Encoding  string `json:"encoding,omitempty"`
-	Format    string `json:"format,omitempty"`    // csv, arff, keel, libsvm or fann
+	Format    string `json:"format,omitempty"`    // csv, arff, keel, libsvm, fann, parquet or xlsx
+	Sheet     string `json:"sheet,omitempty"`     // of a workbook, by name or by number from 1
 	Separator string `json:"separator,omitempty"` // comma, semicolon, tab, space, or one character
 	Header    string `json:"header,omitempty"`    // yes or no
 	Decimal   string `json:"decimal,omitempty"`   // point or comma

@@ -49,7 +49,7 @@ func TestBadInput(t *testing.T) {
 		{"UTF-16 with no mark", "x\x00,\x00y\x00", api.ReadOptions{}, []string{"--encoding utf-16le"}},
 		{"truncated gzip", zipped.String()[:zipped.Len()-20], api.ReadOptions{}, []string{"truncated"}},
 		{"gzip without its checksum", zipped.String()[:zipped.Len()-4], api.ReadOptions{}, []string{"truncated"}},
-		{"workbook", "PK\x03\x04\x14", api.ReadOptions{}, []string{"workbook", "CSV"}},
+		{"workbook", "PK\x03\x04\x14", api.ReadOptions{}, []string{"workbook", "cut short"}},
 		{"JSON", `[{"x": 1, "y": "a"}]`, api.ReadOptions{}, []string{"JSON"}},
 		{"endless line", strings.Repeat("1", 17<<20), api.ReadOptions{}, []string{"line 1", "16 MiB"}},
 		{"too many columns", strings.Repeat("1,", 100_001), api.ReadOptions{Separator: "comma"}, []string{"limit is 100000"}},
@@ -71,7 +71,7 @@ func TestBadInput(t *testing.T) {
 		{"unknown column", good, api.ReadOptions{Class: "\x1b[2J"}, []string{`no column "\x1b[2J"`, `"x", "z", "y"`}},
 		{"ignored class", good, api.ReadOptions{Class: "y", Ignore: []string{"3"}}, []string{"is the class"}},
 		{"unknown encoding", good, api.ReadOptions{Encoding: "morse"}, []string{`"morse"`}},
-		{"unknown format", good, api.ReadOptions{Format: "xlsx"}, []string{"--format", "libsvm"}},
+		{"unknown format", good, api.ReadOptions{Format: "json"}, []string{"--format", "libsvm"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, err := loadText(c.text, c.options)

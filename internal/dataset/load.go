@@ -89,6 +89,11 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	if inferred.Group >= 0 {
 		s.groups = &groupNumbers{column: inferred.Group, byCell: map[string]int32{}, byKey: map[string]int32{}}
 	}
+	needed := []int{inferred.Group}
+	for _, o := range orderings {
+		needed = append(needed, o.Column)
+	}
+	aside := r.setNumbersAside(needed)
 	err := s.appendRows(r, func() {
 		if s.groups != nil {
 			s.Groups = append(s.Groups, s.groups.add(r))
@@ -103,6 +108,9 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	s.notes = append(r.notes(), inferred.Notices...)
 	if len(s.Data.Labels)+s.unlabelled != inferred.Rows {
 		return t.Changed()
+	}
+	if err := s.encodeNumbers(r, aside); err != nil {
+		return err
 	}
 	for _, f := range r.fields() {
 		s.Schema.Seen[f.index] = f.seen
@@ -138,6 +146,7 @@ func (s *Set) appendRows(r *Reader, added func()) error {
 			return err
 		case r.row.Class == NoClass:
 			s.unlabelled++
+			r.unlabelled.Add(r.row.Line - 1)
 			continue
 		case r.row.Class == UnseenClass:
 			return r.table.Fault(r.class.cell+1,

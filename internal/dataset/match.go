@@ -51,10 +51,15 @@ func openReader(ctx context.Context, src *source.Source, s schema.Schema, keep [
 	if err != nil {
 		return nil, err
 	}
+	for i, cell := range cells {
+		if c := s.Columns[i]; cell >= 0 && t.Columns[cell].Kind == table.Nested && c.Role != api.RoleIgnored && !c.Unused {
+			return nil, t.NestedColumn(cell)
+		}
+	}
 	ownMarks := slices.DeleteFunc(slices.Clone(o.Missing), func(mark string) bool { return slices.Contains(s.Missing, mark) })
 	s.Missing = slices.Concat(s.Missing, ownMarks)
 	r := newReader(t, s, cells, options)
-	r.ownMarks, r.headerIsGuessed = ownMarks, t.Named && !byName && t.Format == "csv" && o.Header == ""
+	r.ownMarks, r.headerIsGuessed = ownMarks, t.Named && !byName && (t.Format == "csv" || t.Format == "xlsx") && o.Header == ""
 	for _, f := range r.inputs {
 		if f.Parts != nil { // this file need not be saved as the training file was
 			f.DateOrder = cmp.Or(o.Dates, table.DateOrder(t.Head(f.cell)), f.DateOrder)

@@ -39,6 +39,7 @@ type Reader struct {
 	markSpellings *table.Spellings
 	cells         []string // of the current row
 	row           Row
+	unlabelled    table.RowSet // the lines, from 0, that were left out for having no class
 
 	training        bool     // the rows are those from which the schema was inferred
 	earlierRules    bool     // as in table.Options

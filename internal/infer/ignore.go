@@ -17,6 +17,8 @@ var (
 	numberedThing = regexp.MustCompile(`(?i)(account|case|code|customer|id|invoice|item|order|patient|phone|policy|record|row|sample|serial|ticket)[^\pL]+number\.?$`)
 )
 
+const pandasIndex = "pandas' index"
+
 // reasonToIgnore says why a column is not an input, or is empty if it is one.
 func (s *survey) reasonToIgnore(p *profile) string {
 	switch {
@@ -24,11 +26,15 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return p.flag
 	case p.flag != "":
 		return ""
+	case p.Unused && s.table.Format == "parquet":
+		return pandasIndex
 	case p.Unused:
 		return "not in @inputs"
 	case p.earlierRules && p.holdsManyDates():
 		return "dates"
 	case p.holdsManyDates():
+		return ""
+	case s.options.AllInputs:
 		return ""
 	case p.Name == "" && p.counted == 0:
 		return "empty"

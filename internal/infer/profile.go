@@ -81,6 +81,13 @@ type allRowsSummary struct {
 	low, high float64
 }
 
+// addInOrder counts the cell of the next row.
+func (p *profile) addInOrder(cell string, line int) {
+	if p.add(cell, line, 1); !p.steps.abandoned {
+		p.steps.add(cell)
+	}
+}
+
 // add counts a cell so many times.
 func (p *profile) add(cell string, line, times int) {
 	var kind cellKind

@@ -17,11 +17,11 @@ var subjectName = regexp.MustCompile(`(?i)^(?:patient|subject|subj|participant|s
 // Where a column may name subjects or may be a category, it returns a problem.
 func (s *survey) findSubjects() (problems []*problem) {
 	const leastSubjects = 5
-	if s.group != nil || s.options.EarlierRules || s.table.Class >= 0 {
+	if s.group != nil || s.options.EarlierRules || s.options.AllInputs || s.table.Class >= 0 {
 		return nil
 	}
 	var doubtful *profile
-	for _, p := range s.candidates() {
+	for _, p := range append(filter(s.columns, func(p *profile) bool { return p.leftOut == pandasIndex && p != s.class }), s.candidates()...) {
 		if p.flag != "" || len(p.values) < leastSubjects || p.nearlyUnique() || !p.holdsWords() && !p.allIntegers() {
 			continue
 		}
@@ -42,7 +42,7 @@ func (s *survey) findSubjects() (problems []*problem) {
 
 // mayNameSubjects reports whether an input's many values recur, and are words, or whole numbers in the first column.
 func (s *survey) mayNameSubjects(p *profile, c schema.Column) bool {
-	return p.flag == "" && !p.earlierRules && s.table.Class < 0 && len(p.values) >= manyValues && !p.nearlyUnique() &&
+	return p.flag == "" && !p.earlierRules && !s.options.AllInputs && s.table.Class < 0 && len(p.values) >= manyValues && !p.nearlyUnique() &&
 		(c.Type == api.TypeNominal || p.index == 0 && p.allIntegers())
 }
 

@@ -109,6 +109,9 @@ func (s *survey) read(class *profile) error {
 	if err := s.applyFlags(); err != nil {
 		return err
 	}
+	if err := s.checkNested(); err != nil {
+		return err
+	}
 	if class != nil {
 		s.class = s.columns[class.index]
 		s.class.cellsNA = class.cellsNA
@@ -126,6 +129,9 @@ func (s *survey) read(class *profile) error {
 func (s *survey) profileRows(class *profile) error {
 	t, profiled := s.table, 0
 	given := make([]int, len(s.columns)) // cells of a sparse table
+	var unlabelled table.RowSet
+	aside := t.SetNumbersAside(func(i int) bool { return len(s.options.Missing) == 0 && (class == nil || i != class.index) })
+	inRows := filter(s.columns, func(p *profile) bool { _, found := slices.BinarySearch(aside, p.index); return !found })
 	for s.rows = 0; ; {
 		cells, err := t.Next()
 		if err == io.EOF {
@@ -137,10 +143,11 @@ func (s *survey) profileRows(class *profile) error {
 		if err := t.CheckSize(s.rows, len(cells)); err != nil {
 			return err
 		}
-		if err := s.checkMemory(); err != nil {
+		if err := s.checkMemory(s.rows); err != nil {
 			return err
 		}
 		if class != nil && !class.isLabel(cells[class.index]) {
+			unlabelled.Add(s.rows - 1)
 			continue
 		}
 		profiled++
@@ -151,13 +158,12 @@ func (s *survey) profileRows(class *profile) error {
 			}
 			continue
 		}
-		for i, cell := range cells {
-			p := s.columns[i]
-			p.add(cell, t.Line(), 1)
-			if !p.steps.abandoned {
-				p.steps.add(cell)
-			}
+		for _, p := range inRows {
+			p.addInOrder(cells[p.index], t.Line())
 		}
+	}
+	if err := s.profileNumbers(aside, unlabelled); err != nil {
+		return err
 	}
 	for i, p := range s.columns {
 		if t.Sparse && given[i] < profiled {
@@ -170,9 +176,9 @@ func (s *survey) profileRows(class *profile) error {
 	return nil
 }
 
-// checkMemory looks ahead whenever the rows have doubled, since the spellings that are kept may double too.
-func (s *survey) checkMemory() error {
-	if s.rows&(s.rows-1) != 0 {
+// checkMemory looks ahead whenever the count of what has been read has doubled, since the spellings that are kept may double too.
+func (s *survey) checkMemory(read int) error {
+	if read&(read-1) != 0 {
 		return nil
 	}
 	const bytesPerSpelling = 200
@@ -212,6 +218,25 @@ func (s *survey) applyFlags() error {
 		s.group.flag = "--group"
 	}
 	return s.findOutput(o.ReadOptions)
+}
+
+// checkNested refuses nested columns, unless --ignore names them.
+func (s *survey) checkNested() error {
+	var problems []*problem
+	for _, p := range filter(s.columns, func(p *profile) bool {
+		return p.Kind == table.Nested && p.flag != "--ignore" && (!p.Unused || p.flag != "" || p == s.class)
+	}) {
+		found := &problem{fault: s.table.NestedColumn(p.index)}
+		if p.flag == "" && p != s.class {
+			found.fault.Remedy += ", or leave it out with --ignore " + s.flagValue(p)
+			found = settledBy("--ignore", p, found.fault)
+		}
+		problems = append(problems, found)
+	}
+	if problems == nil {
+		return nil
+	}
+	return s.refuse(problems)
 }
 
 // findOutput finds the class or the target, if a flag or the format names it.

@@ -47,7 +47,7 @@ func expandOne(arg string) ([]string, error) {
 		return sources, nil
 	}
 	_, isBundled := bundled.Find(arg)
-	if info, err := os.Stat(arg); isBundled || arg == "-" || err != nil || !info.IsDir() {
+	if info, err := os.Stat(arg); isBundled || arg == "-" || err != nil || !info.IsDir() || partsIn(arg) != nil {
 		return []string{arg}, nil
 	}
 	entries, err := os.ReadDir(arg)
@@ -57,7 +57,7 @@ func expandOne(arg string) ([]string, error) {
 	for _, entry := range entries {
 		path := filepath.Join(arg, entry.Name())
 		// A broken link is kept, so that Open reports it.
-		if info, err := os.Stat(path); isNotData(entry.Name()) || err == nil && !info.Mode().IsRegular() {
+		if info, err := os.Stat(path); isNotData(entry.Name()) || err == nil && !info.Mode().IsRegular() && partsIn(path) == nil {
 			continue
 		}
 		if _, clash := bundled.Find(path); clash || path == "-" {

@@ -18,7 +18,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
-// Source is something that holds a table: a bundled set, a file, standard input, or typed columns.
+// Source is something that holds a table: a bundled set, a file, a folder of Parquet parts, standard input, or typed columns.
 type Source struct {
 	Name string // of the data set
 	Path string // a bundled name, an absolute path, or "-"; empty for typed columns
@@ -27,13 +27,15 @@ type Source struct {
 
 	label   string // for messages, as the user gave it
 	content io.Reader
-	columns []api.TypedColumn // if there is no content
+	open    opener // set at once if there is no content, and otherwise by the first pass
 	closers []func()
 }
 
 // FromColumns makes a source of typed columns. It need not be closed.
 func FromColumns(name string, columns []api.TypedColumn) *Source {
-	return &Source{Name: name, columns: columns}
+	return &Source{Name: name, open: func(ctx context.Context, _ table.Options) (*table.Table, error) {
+		return table.FromColumns(ctx, name, columns)
+	}}
 }
 
 // Open opens a bundled set, a file, or standard input for "-". A bundled name comes before a file of the same name.
@@ -63,7 +65,12 @@ func Open(given string, stdin io.Reader) (*Source, error) {
 	}
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		file.Close()
-		return nil, &api.InputError{File: given, Cause: "this is a folder", Remedy: "name one file in it"}
+		s := &Source{Name: nameOf(path), Path: path, label: given}
+		if err := s.openFolder(); err != nil {
+			s.Close()
+			return nil, err
+		}
+		return s, nil
 	}
 	return &Source{Name: nameOf(path), Path: path, label: given, content: file, closers: []func(){func() { file.Close() }}}, nil
 }
@@ -77,13 +84,14 @@ func (s *Source) Close() {
 
 // Table opens the table for one pass. A pipe is read as its rows arrive, until the context ends.
 func (s *Source) Table(ctx context.Context, o table.Options) (*table.Table, error) {
-	if s.content == nil {
-		return table.FromColumns(ctx, s.Name, s.columns)
+	if s.open == nil {
+		open, err := s.findFormat(ctx, o)
+		if err != nil {
+			return nil, err
+		}
+		s.open = open
 	}
-	if _, seekable := s.position(); !seekable {
-		s.makeInterruptible(ctx)
-	}
-	return table.Open(ctx, s.label, s.content, o)
+	return s.open(ctx, o)
 }
 
 // Passes returns a function that opens the table at its start, each time that it is called. A pipe is first copied to a temporary file.
@@ -155,7 +163,7 @@ func unreadable(path string, err error) *api.InputError {
 	return &api.InputError{File: path, Cause: "cannot be read: " + err.Error(), Remedy: "check the path and its permissions"}
 }
 
-var dataExtensions = []string{".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".libsvm", ".svm"}
+var dataExtensions = []string{".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".arff", ".libsvm", ".svm", ".parquet", ".pq", ".xlsx", ".xlsm"}
 
 // nameOf names a data set after its file. Extensions such as .train tell files apart, so they stay.
 func nameOf(path string) string {

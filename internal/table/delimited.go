@@ -248,6 +248,9 @@ func isRemark(cells []string, width int) bool {
 
 func (d *delimited) ragged(cells, width int) *api.InputError {
 	remedy := "mend or remove the line, quote any cell that holds a separator, or give --separator"
+	if d.Format == "xlsx" {
+		return d.Fault(width+1, "the row has a cell to the right of the table", "clear it, or give its column a name")
+	}
 	if d.line <= 20 {
 		remedy += "; --skip N passes over N lines at the top"
 	}

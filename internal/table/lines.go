@@ -45,9 +45,9 @@ type lines struct {
 
 // notText lists the first bytes of binary formats that may hold a table, so that the error can name them.
 var notText = []struct{ magic, what, remedy string }{
-	{"PK\x03\x04", "a spreadsheet workbook or a zip archive", "save the sheet as CSV, or unpack the archive"},
-	{"\xd0\xcf\x11\xe0", "a spreadsheet workbook", "save the sheet as CSV"},
-	{"PAR1\x15", "a Parquet file", "export it as CSV"},
+	{"\xd0\xcf\x11\xe0", "an .xls workbook, or one with a password", "save it as xlsx or CSV, with no password"},
+	{"PARE\x1c", "encrypted Parquet", "write it without encryption"},
+	{"ARROW1\x00", "an Arrow or Feather file", "write it as Parquet"},
 	{"\x93NUMPY", "a NumPy array", "export it as CSV"},
 	{"\x89HDF", "an HDF5 file", "export it as CSV"},
 	{"SQLite format 3\x00", "an SQLite database", "export the table as CSV"},

@@ -74,7 +74,7 @@ func (m *MissingRule) AlwaysMissing(cell string) bool {
 
 // IsCategory reports whether a cell such as NA is a category, because its column is typed or --not-missing says so.
 func (m *MissingRule) IsCategory(cell string) bool {
-	return m.table.typed && cell != Gap || slices.Contains(m.notMissing, cell)
+	return m.table.columnar != nil && cell != Gap || slices.Contains(m.notMissing, cell)
 }
 
 // MissingAmongNumbers reports whether a cell is missing in a column of numbers, where it cannot be a category.

@@ -226,10 +226,7 @@ func Float32(n float64) (float32, bool) {
 	if math.Abs(n) >= overflows {
 		return 0, false
 	}
-	if raw := float32(n); raw != 0 {
-		return raw, true
-	}
-	return 0, true
+	return float32(n) + 0, true // -0 + 0 is 0, and a test for zero would often be mispredicted
 }
 
 // BadNumber describes a cell of a numeric column that is a word, or too large.

@@ -24,12 +24,13 @@ type Options struct {
 const blanks = ' '
 
 var (
-	formats    = []string{"csv", "arff", "keel", "libsvm", "fann"}
+	formats    = []string{"csv", "arff", "keel", "libsvm", "fann", "parquet", "xlsx"}
 	separators = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": blanks}
 	decimals   = map[string]Decimal{"point": Point, ".": Point, "comma": Comma, ",": Comma}
 )
 
-func (o Options) check() error {
+// Check refuses an option's unknown value.
+func (o Options) Check() error {
 	refuse := func(flag, value, choices string) error {
 		return &api.InputError{Cause: flag + " cannot be " + english.Quote(value), Remedy: "give " + choices}
 	}

@@ -31,6 +31,7 @@ const (
 	Nominal // categories that the file lists
 	Text    // strings, none of which is a number or a mark of a missing cell
 	Date
+	Nested // lists or records, which are not read: every cell is Gap
 )
 
 // Column is what a file says of one of its columns.
@@ -38,7 +39,7 @@ type Column struct {
 	Name       string // empty if the file gives none
 	Kind       Kind
 	Categories []string // of a Nominal column
-	Unused     bool     // the file declares it neither an input nor an output
+	Unused     bool     // the file declares it neither an input nor an output, or it is pandas' index
 }
 
 // Table is an open file or a list of typed columns, positioned at its first row.
@@ -56,19 +57,19 @@ type Table struct {
 	// DeclaresGaps says that the format has its own mark for a missing value, which comes as Gap.
 	DeclaresGaps bool
 
-	head    [][]string // the first rows of delimited text
-	typed   bool       // Gap is the only missing cell
-	lines   *lines
-	line    int // where the last row began
-	present []int
-	marks   markEvidence
-	next    func() ([]string, error)
+	head     [][]string // the first rows of delimited text
+	columnar *columnar  // of typed columns, in which Gap is the only missing cell
+	lines    *lines
+	line     int // where the last row began
+	present  []int
+	marks    markEvidence
+	next     func() ([]string, error)
 }
 
 // Open reads the start of a file, gzipped or not, and works out its form. The name is for messages.
 // A LIBSVM file states no width, so it needs Options.Expect or a reader that can seek.
 func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, error) {
-	if err := o.check(); err != nil {
+	if err := o.Check(); err != nil {
 		return nil, err
 	}
 	restart := restarter(ctx, name, r, o)
@@ -90,6 +91,8 @@ func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, err
 		err = t.openLIBSVM(o, restart)
 	case "fann":
 		err = t.openFANN()
+	case "parquet", "xlsx":
+		err = t.Fault(0, "the file is text, and not "+t.Format, "leave out --format")
 	default:
 		err = t.openDelimited(o)
 	}
@@ -100,6 +103,16 @@ func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, err
 		t.Decimal, t.marks = decimals[o.Decimal], markEvidence{}
 	}
 	return t, nil
+}
+
+// OpenSheet is Open for the CSV text of a workbook's sheet.
+func OpenSheet(ctx context.Context, name string, r io.Reader, o Options) (*Table, error) {
+	o.Format, o.Separator, o.Encoding = "csv", "comma", ""
+	t, err := Open(ctx, name, r, o)
+	if err == nil {
+		t.Format = "xlsx"
+	}
+	return t, err
 }
 
 func (t *Table) guessFormat(o Options, restart func() (*lines, error)) (string, error) {
@@ -160,6 +173,13 @@ func (t *Table) Fault(column int, cause, remedy string) *api.InputError {
 // Changed describes a file that differs between two passes over it.
 func (t *Table) Changed() *api.InputError {
 	return &api.InputError{File: t.Name, Cause: "the file changed while it was being read", Remedy: "try again once it is complete"}
+}
+
+// NestedColumn describes a column of the kind Nested, where values are needed.
+func (t *Table) NestedColumn(index int) *api.InputError {
+	return &api.InputError{File: t.Name, Column: index + 1,
+		Cause:  english.Column(index, t.Columns[index].Name) + " is nested: it holds lists, maps or records",
+		Remedy: "give each of its values a column of its own"}
 }
 
 // CheckSize returns an error, placed at the last row, if a table of this size exceeds the limits.

@@ -131,7 +131,6 @@ func TestEveryAlgorithmCanBeSearched(t *testing.T) {
 	grid := StudyGrid()
 	grid.AutoRates = true
 	grid.Algorithms, grid.Trials, grid.Epochs, grid.MaxPatterns = []string{Backprop, Adam, AdamW, Quickprop, Rprop, Cascade, Growing}, 1, 30, 30
-	grid.SplitByRow = true
 	reached := map[string]bool{}
 	for _, s := range mustSweep(t, grid, onCores("", 0.8)).Summary {
 		reached[s.Algorithm] = reached[s.Algorithm] || s.EpochsToSafe != nil

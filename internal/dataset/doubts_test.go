@@ -60,7 +60,7 @@ func TestADoubtStopsAndItsFlagsSettleIt(t *testing.T) {
 		{"an amount as --class", "sex,cost", func(_ int, x string, coin int) string { return joined(coin, x) }, api.ReadOptions{Class: "2"}, "--regress 2", "the target"},
 		{"a label for most rows", "x,label", func(i int, x string, _ int) string { return joined(x, fmt.Sprint("n", i%290)) }, api.ReadOptions{}, "--nominal 2", "290 classes"},
 		{"NA as a region", "x,region", func(i int, x string, _ int) string { return joined(x, cycle("EU", "NA", "APAC")(i)) }, api.ReadOptions{}, "--not-missing NA", "300 rows"},
-		{"a final full stop", "x,class", func(i int, x string, _ int) string { return joined(x, cycle("low", "high", "high.")(i)) }, api.ReadOptions{}, "--nominal 2", "3 classes"},
+		{"quotes around a label", "x,class", func(i int, x string, _ int) string { return joined(x, cycle("low", "high", "'high'")(i)) }, api.ReadOptions{}, "--nominal 2", "3 classes"},
 		{"one letter in two cases", "x,class", func(i int, x string, _ int) string { return joined(x, cycle("a", "A", "b")(i)) }, api.ReadOptions{}, "--nominal 2", "3 classes"},
 		{"a narrow column", "x,z,class", func(i int, x string, coin int) string { return joined(cycle("########", x, x)(i), x, coin) }, api.ReadOptions{}, "--missing ########", "300 rows"},
 		{"a sentinel", "x,y", func(i int, x string, _ int) string { return joined(x, cycle(x, x, x, "-999", x, "9999.0")(i)) }, api.ReadOptions{Regress: "y"}, "--missing -999,9999", "200 rows"},
@@ -110,7 +110,9 @@ func TestWhatNeedsNoFlag(t *testing.T) {
 		{"an order's number", first("Order number,x,class"), none, []string{"[an ID]"}},
 		{"a salary", first(""), none, []string{"2 attributes"}},
 		{"numbered classes", madeUp("x,letter", func(i int, x string, _ int) string { return joined(x, 1+i%26) }), none, []string{"26 classes"}},
-		{"labels in any case", madeUp("x,passed", func(i int, x string, _ int) string { return joined(x, cycle("Yes", "yes", "YES", "No", "NO")(i)) }), none, []string{"2 classes"}},
+		{"labels in any case", madeUp("x,passed", func(i int, x string, _ int) string {
+			return joined(x, cycle("Yes", "yes", "YES", "yes.", "ｙｅｓ", "No", "NO")(i))
+		}), none, []string{"2 classes"}},
 		{"vowels", madeUp("x,vowel", func(i int, x string, _ int) string { return joined(x, cycle("hid", "hId", "had")(i)) }), none, []string{"3 classes"}},
 		{"one unit", "feed,weight\n,kg\noats,1.5\nrye,2.5\noats,3.5\n", api.ReadOptions{Regress: "weight"}, []string{"3 rows", "1 row of units"}},
 		{"U+FFFD", "town,class\nOrl\ufffdans,a\nLyon,b\n", api.ReadOptions{Encoding: "utf-8"}, []string{"2 rows"}},
@@ -176,6 +178,10 @@ func TestCopiesStayInOnePart(t *testing.T) {
 		plain, grouped := must(loadText(text, api.ReadOptions{Ignore: []string{"shop"}})), must(loadText(text, api.ReadOptions{Group: "shop"}))
 		if n := straddling(t, plain, o, original) + straddling(t, grouped, o, original) + straddling(t, grouped, o, func(row int32) int32 { return row / 2 }); n > 0 {
 			t.Errorf("with %d folds, %d rows or shops are divided", folds, n)
+		}
+		few := must(Load("iris", api.ReadOptions{})) // it has one copy
+		if sizes := must(split.Parts(few, o, 20)); folds == 0 && (few.Together == nil || len(slices.Compact(sizes)) > 1 || sizes[0].Train != 90) {
+			t.Errorf("iris has the parts %v", sizes)
 		}
 		if o.ByRow = true; straddling(t, plain, o, original) == 0 {
 			t.Error("a split by row keeps the copies together too")

@@ -127,11 +127,14 @@ func cutInOrder(groups []group, shares []float64) [][]int32 {
 }
 
 // byGroups draws each trial's split anew, from whole groups.
-func byGroups(s *dataset.Set, o Options) (rowsOfTrial, error) {
+func byGroups(s *dataset.Set, o Options, sizes mlp.Parts) (rowsOfTrial, error) {
 	groups := o.groupsOf(s, firstRows(s.OwnRows()))
 	if needed := len(slices.DeleteFunc(slices.Clone(o.Shares[:]), func(share float64) bool { return share == 0 })); len(groups) < needed {
 		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("a split into %d parts cannot be made of %s", needed, o.countGroups(s, len(groups))),
 			Remedy: "give more data, or --group a column with more values"}
+	}
+	if s.Groups == nil && !o.KeepOrder && !o.inTime(s) {
+		return withCopies(s, o, groups, sizes), nil
 	}
 	return func(trial int) ([]int32, mlp.Parts) {
 		parts := o.divide(s, groups, o.Shares[:], mlp.NewStream(o.Seed, trial, mlp.ForSplit))

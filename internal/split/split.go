@@ -79,7 +79,7 @@ func choose(s *dataset.Set, o Options) (rowsOfTrial, error) {
 	case err != nil:
 		return nil, err
 	case o.together(s) != nil && !s.TrainsOnAll:
-		return byGroups(s, o)
+		return byGroups(s, o, parts)
 	case o.KeepOrder || s.TrainsOnAll:
 		return func(int) ([]int32, mlp.Parts) { return firstRows(parts.Rows()), parts }, nil
 	}

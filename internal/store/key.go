@@ -61,7 +61,9 @@ func differences(stored, wanted any) string {
 	const unset = "0 or unset"
 	var clauses []string
 	for _, name := range slices.Sorted(maps.Keys(either)) {
-		if was[name] != now[name] {
+		if name == "together" && was[name] != now[name] { // its flag is its opposite
+			clauses = append(clauses, fmt.Sprintf("--split-by-row=%t, not %t", was[name] == "", now[name] == ""))
+		} else if was[name] != now[name] {
 			clauses = append(clauses, fmt.Sprintf("%s %s, not %s", name, cmp.Or(was[name], unset), cmp.Or(now[name], unset)))
 		}
 	}

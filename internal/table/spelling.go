@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // This file alone decides when two spellings of a label, a category or a mark of a missing cell are the same.
@@ -50,9 +51,13 @@ func (d Decimal) SimilarKey(cell string) string {
 }
 
 // CaseKey is like SameKey, and also equal for a word in lower case, in capitals, and with capitals at the start: yes, YES and Yes.
+// Wide letters and a final full stop do not count either.
 // A capital within a word has a meaning, as in "hId". So may the case of one or two letters, unless they answer a question.
 func (d Decimal) CaseKey(cell string) string {
-	key := d.SameKey(cell)
+	key := d.SameKey(width.Fold.String(cell))
+	if !IsNumericGap(key) && !d.IsNumber(key) {
+		key = strings.TrimSuffix(key, ".")
+	}
 	lower, letters, innerCapital, afterLetter := strings.ToLower(key), 0, false, false
 	for _, r := range key {
 		innerCapital = innerCapital || afterLetter && unicode.IsUpper(r)

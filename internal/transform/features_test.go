@@ -86,3 +86,24 @@ func TestATableThatSaysNothingStillHasAnInput(t *testing.T) {
 		}
 	}
 }
+
+func TestARareCategoryThatDecidesIsMadeLarge(t *testing.T) {
+	text := "x,status,class\n" + repeatRows(1000, func(i int) string {
+		if i%125 == 0 {
+			return fmt.Sprintf("%d.5,bankrupt,k1", i%97)
+		}
+		return fmt.Sprintf("%d.5,s%d,k%d", i%97, i%3, i%97/49)
+	})
+	s := must(loadText(text, api.ReadOptions{}))
+	for _, scale := range []string{api.ScaleClipped, api.ScaleWeightedBins} {
+		for byRow, want := range map[bool]bool{false: true, true: false} {
+			trial := must(Trials(t.Context(), s, split.Options{Shares: [3]float64{100, 0, 0}, ByRow: byRow}, scale, 1))[0]
+			flagged, usual := make([]float32, len(trial.Offset)), make([]float32, len(trial.Offset))
+			trial.Apply(flagged, s.Data.Row(0))
+			trial.Apply(usual, s.Data.Row(1))
+			if slices.Contains(flagged, 16) != want || slices.Contains(usual, 16) {
+				t.Errorf("%s, by row %t: a flagged row is %v, and another %v", scale, byRow, flagged, usual)
+			}
+		}
+	}
+}

@@ -60,7 +60,8 @@ func rareFlagAt(t *mlp.Trial, input int) (flag rareFlag, ok bool) {
 	return rareFlag{input, values[1-rare], values[rare]}, true
 }
 
-// shareAnOutcome reports whether some rows are all of one class, or all have targets well to one side of the mean.
+// shareAnOutcome reports whether some rows are all of one class, or all have targets well to one side of the mean,
+// and that outcome is not so common that they would be anyway.
 func shareAnOutcome(t *mlp.Trial, rows []int32) bool {
 	outcome := func(row int32) int32 {
 		if t.Data.Targets == nil {
@@ -69,7 +70,19 @@ func shareAnOutcome(t *mlp.Trial, rows []int32) bool {
 		return int32(math.Trunc(float64(min(max(mlp.TargetOfLabel(t.Labels()[row]), -1), 1))))
 	}
 	first := outcome(rows[0])
-	return (t.Data.Targets == nil || first != 0) && !slices.ContainsFunc(rows, func(row int32) bool { return outcome(row) != first })
+	if t.Data.Targets != nil && first == 0 || slices.ContainsFunc(rows, func(row int32) bool { return outcome(row) != first }) {
+		return false
+	}
+	alike, chance := 0, 1.0
+	for _, row := range t.Rows[:t.Parts.Train] {
+		if outcome(row) == first {
+			alike++
+		}
+	}
+	for range rows {
+		chance *= float64(alike) / float64(t.Parts.Train)
+	}
+	return chance < 0.3
 }
 
 func (f rareFlag) amplify(t *mlp.Trial) {

@@ -79,7 +79,7 @@ func (r *Result) WriteTextWithCommands(w io.Writer, commands map[string]string) 
 	return report.Text(w, r.found.Studies, commands, r.found.Notices...)
 }
 
-// Recommendation is the setting to use on a data set: the Advice of its Answers with the best hold-out score
+// Recommendation is the setting to use on a data set: the best Advice for the hardest target of its Answers
 // or, for a grid that is no Ladder, the setting that reached the safe accuracy in the fewest operations.
 type Recommendation struct {
 	Dataset string

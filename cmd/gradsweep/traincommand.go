@@ -53,6 +53,7 @@ func trainWords(r host.Recommendation, defaults *host.Grid) []string {
 		switch value := host.ParameterText(r.Grid, p.Flag); {
 		case p.SweepOnly, p.OptionOf != "" && p.OptionOf != r.Grid.Algorithms[0], p.Switch && value == "false":
 		case defaults != nil && p.Flag != "batch" && p.Flag != "rates" && value == host.ParameterText(*defaults, p.Flag):
+		case defaults != nil && read.Regress != "" && (p.Flag == "loss" || p.Flag == "metric"): // a regression has only one of each
 		case p.Switch:
 			words = append(words, "--"+p.SingleFlag)
 		case p.Flag == "split" && r.Test != "":

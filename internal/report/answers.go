@@ -77,14 +77,14 @@ func (a answered) advice() answer {
 	}
 	m, scores := metric.Of(a.Advised), []string{}
 	if test := a.Advice.TestAccuracy; test != nil {
-		scores = append(scores, m.Text(*test, rough)+" on test rows")
+		scores = append(scores, m.Text(*test, rough)+" on test")
 	}
 	if holdout := a.Advice.HoldoutAccuracy; holdout != nil {
-		scores = append(scores, m.Text(*holdout, rough)+" on hold-out rows")
+		scores = append(scores, m.Text(*holdout, rough)+" on hold-out")
 	}
 	advice := answer{Advice: lead + "use " + english.Join(" with ", a.setting(a.Advice.Batch, a.Advice.Rate), a.Label) + "."}
 	if len(scores) > 0 {
-		advice.Reasons = fmt.Sprintf("Best of %s: %v %s (%s).",
+		advice.Reasons = fmt.Sprintf("Best of up to %s: %v %s rows (%s).",
 			plural(a.Advice.Epochs, "epoch"), m, english.And(scores), plural(a.Advice.Trials, "trial"))
 	}
 	return advice
@@ -145,6 +145,8 @@ func (a answered) critical() string {
 	switch {
 	case len(fit.Sizes) < 2:
 		return ""
+	case math.IsNaN(fit.Critical) && a.Ladder.Family.WithinEpochs && slices.ContainsFunc(fit.Sizes, study.ScalingSize.TooEasy):
+		return "Critical batch size: unknown, since two updates are enough at some sizes. A harder --target would show it."
 	case math.IsNaN(fit.Critical):
 		return fmt.Sprintf("Critical batch size: unknown, since fewer than %d sizes could be measured.", study.MinFittedSizes)
 	case fit.Bound != "":
@@ -230,7 +232,11 @@ func (a answered) endings() string {
 		}
 		return rateText(e.Rate) + " ended at " + a.Measure.Text(e.Score, fine)
 	})
-	return fmt.Sprintf("Trained on at %s, the rate %s.", a.setting(a.LongRuns.Batch, 0), english.And(rates))
+	lead := "Trained for longer at"
+	if !a.Ladder.Family.WithinEpochs {
+		lead = "At"
+	}
+	return fmt.Sprintf("%s %s, the rate %s.", lead, a.setting(a.LongRuns.Batch, 0), english.And(rates))
 }
 
 // answerCautions says what the budget left out of any answer, and how far the leading one can be trusted.

@@ -225,6 +225,7 @@ func (s *Scaling) addIntervals(leaders []*Course, target float64, seed uint64) {
 			}
 		}
 		size.Low, size.High = logInterval(size.Updates, all, s.Trials)
+		size.Low = max(1, size.Low)
 	}
 	if !math.IsNaN(s.Critical) {
 		criticals := make([]float64, resamples)
@@ -245,26 +246,20 @@ func logInterval(estimate float64, resampled []float64, trials int) (low, high f
 	return estimate / factor, estimate * factor
 }
 
-// Leading is the answer whose advice has the best hold-out score or, if none has advice, the one that measured most. It is nil without answers.
+// Leading is the answer that a report opens with: of those with advice, that for the hardest target, and then that with the best
+// hold-out score. If none has advice, it is the one that measured most sizes. It is nil without answers.
 func (s *Study) Leading() (leading *Answer) {
 	for _, a := range s.Answers {
-		if leading == nil || cmp.Or(cmp.Compare(a.merit(), leading.merit()), cmp.Compare(a.reached(), leading.reached())) > 0 {
+		if leading == nil || slices.Compare(a.merits(), leading.merits()) > 0 {
 			leading = a
 		}
 	}
 	return leading
 }
 
-func (a *Answer) merit() float64 {
-	switch {
-	case a.Advice == nil:
-		return math.Inf(-1)
-	case a.Advice.HoldoutAccuracy != nil:
-		return *a.Advice.HoldoutAccuracy
+func (a *Answer) merits() []float64 {
+	if a.Advice == nil {
+		return []float64{0, float64(len(a.Batches))}
 	}
-	return a.Measure.Gain(0, a.End)
-}
-
-func (a *Answer) reached() int {
-	return len(slices.DeleteFunc(slices.Clone(a.Scaling.Sizes), func(size ScalingSize) bool { return !size.Reached() }))
+	return []float64{1, a.Measure.Gain(0, *a.Target), *cmp.Or(a.Advice.HoldoutAccuracy, new(a.Measure.Gain(0, a.End)))}
 }

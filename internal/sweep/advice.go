@@ -85,7 +85,7 @@ func (l *ladder) longEpochs(r *rung, size study.ScalingSize, operations float64)
 	return int(allowed), allowed < wanted && (allowed < leastLongFactor*needed || r.Schedule != "")
 }
 
-// trainOn begins with the quickest rate, and goes on to smaller ones until one that holds has not been bettered.
+// trainOn begins with the quickest rate, and goes on to smaller ones for as long as they end better. One that ends about as well as the best does not stop it.
 func (l *ladder) trainOn(r *rung, quickest int, long *store.LongRuns) {
 	var endings []study.Ending
 	for rate := quickest; rate >= 0 && len(endings) < mostLongRates; rate-- {
@@ -98,7 +98,8 @@ func (l *ladder) trainOn(r *rung, quickest int, long *store.LongRuns) {
 		}
 		course := study.CourseOf(l.curves(e.Point)[:long.Trials], l.task.Parts, l.Metric, long.Epochs)
 		long.Rates, endings = append(long.Rates, p.Rate), append(endings, course.Ending(l.Chance))
-		if best := study.BestEnding(endings, l.Metric); best >= 0 && best < len(endings)-1 {
+		best, last := study.BestEnding(endings, l.Metric), len(endings)-1
+		if best >= 0 && (last > best+1 || l.Metric.Gain(endings[last].Score, endings[best].Score) > l.noise(endings[best].Score, p.Setting, long.Trials)) {
 			return
 		}
 	}

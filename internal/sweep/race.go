@@ -7,6 +7,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/metric"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
@@ -138,26 +139,26 @@ func (l *ladder) onPlateau(r *rung, target float64, until int) bool {
 	switch gained := m.Gain(before, now); {
 	case target != m.Perfect() || l.record.Climbs != nil:
 		return updates >= patientUpdates && 4*gained < m.Gain(now, target)
-	case !l.beatsChance(now, 1):
+	case !l.beatsChance(now, 3):
 		return updates >= patientUpdates
 	default:
 		return updates >= pilotUpdates && gained < plateauShare*m.Gain(l.Chance, now)
 	}
 }
 
-// noise is roughly the standard error of a mean curve's score.
-func (l *ladder) noise(score float64) float64 {
-	scored, _ := l.record.Family.ScoredRows(l.task.Parts)
-	rows := float64(min(scored*l.record.Trials, l.task.Parts.Rows()))
+// noise is roughly the standard error of a mean score over some trials of a setting.
+func (l *ladder) noise(score float64, s mlp.Setting, trials int) float64 {
+	scored, _ := s.ScoredRows(l.task.Parts)
+	variance := score * (1 - score)
 	if l.Metric == metric.Loss {
-		return score / math.Sqrt(rows)
+		variance = score * l.Chance
 	}
-	return math.Sqrt(score * (1 - score) / rows)
+	return math.Sqrt(variance / float64(min(scored*trials, l.task.Parts.Rows())))
 }
 
 // beatsChance reports whether a score does so by so many standard errors.
 func (l *ladder) beatsChance(score, errors float64) bool {
-	return l.Metric.Gain(l.Chance, score) > metric.Tolerance+float64(errors*l.noise(score))
+	return l.Metric.Gain(l.Chance, score) > metric.Tolerance+float64(errors*l.noise(score, l.record.Family, l.record.Trials))
 }
 
 // pilot races the starting size for the best score, and sets a target that the other sizes can reach too.
@@ -169,9 +170,9 @@ func (l *ladder) pilot() {
 	if len(r.tried) == 0 {
 		return
 	}
-	// The peak is the best of many noisy points, so the target keeps a standard error away from it.
-	if peak := r.leader(m.Perfect()).course.Best(); l.beatsChance(peak, 1.5) {
-		target := study.Significant(m.Worsen(peak, max(float64((1-targetShare)*m.Gain(l.Chance, peak)), l.noise(peak))), 3)
+	// The peak is the best of many noisy points, so it must be far from chance, and the target keeps a standard error away from it.
+	if peak := r.leader(m.Perfect()).course.Best(); l.beatsChance(peak, 3) {
+		target := study.Significant(m.Worsen(peak, max(float64((1-targetShare)*m.Gain(l.Chance, peak)), l.noise(peak, l.record.Family, l.record.Trials))), 3)
 		if !l.beatsChance(target, 0) || m.Better(target, peak) { // the rounding has spoilt it
 			target = (l.Chance + peak) / 2
 		}

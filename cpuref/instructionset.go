@@ -81,6 +81,7 @@ var checkedSettings = []mlp.Setting{
 	{Algorithm: api.Backprop, Batch: 4, Momentum: 0.9, Activation: api.Tanh},
 	{Algorithm: api.Backprop, Batch: 4, Momentum: 0.9, Nesterov: true},
 	{Algorithm: api.Adam, Batch: 4, Activation: api.ReLU, Loss: api.CrossEntropy, Metric: api.ByLoss},
+	{Algorithm: api.Adam, Batch: 8, Activation: api.ReLU, Hidden: []int{6, 128}}, // it leaves out zeros
 	{Algorithm: api.AdamW, Batch: 4, WeightDecay: 0.1},
 	{Algorithm: api.Quickprop, Batch: 4},
 	{Algorithm: api.Rprop, Batch: 4},
@@ -93,8 +94,10 @@ func differenceFromPlain(set *simd.Set) string {
 	for side, set := range []*simd.Set{set, nil} {
 		for _, s := range checkedSettings {
 			inputs := 5
-			if s.Hidden, s.Rate = []int{19}, 0.1; s.Batch > mlp.Block { // it has many rows, so it gets few weights
-				inputs, s.Hidden = 1, nil
+			if s.Rate = 0.1; s.Batch > mlp.Block { // it has many rows, so it gets few weights
+				inputs = 1
+			} else if s.Hidden == nil {
+				s.Hidden = []int{19}
 			}
 			trial := mlp.SyntheticTrial(inputs, 3, mlp.Parts{Train: max(7, s.Batch), Holdout: 5}, 1)
 			if s.Algorithm == api.AdamW { // one run has limits on its inputs

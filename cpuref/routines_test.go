@@ -17,7 +17,7 @@ const (
 	guardValue = 12345
 )
 
-var awkwardValues = []float32{0, minusZero, 1, -1, 16, -16, 0x1p-50, -1e-16, 0x1p-100, -5e-31, 1e-40, -1e-45, 3e38, -3e38, infinity, -infinity, nan}
+var awkwardValues = []float32{0, minusZero, 1, -1, 16, -16, 0x1p-50, -0x1.fffffep-51, -1e-16, 0x1p-100, 0x1.fffffep-101, -5e-31, 1e-40, -1e-45, 3e38, -3e38, infinity, -infinity, nan}
 
 // operands makes slices with guard values on both sides.
 type operands struct {
@@ -141,6 +141,58 @@ func TestProduct(t *testing.T) {
 		}
 		o.Product(unsafe.SliceData(got), cStride, unsafe.SliceData(start), startStride, &a[0], aRowStride, aDepthStride, &b[0], bStride, rows, depth, width)
 		o.same(got, want)
+	})
+}
+
+func TestSparseProduct(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		rows, width := o.between(0, 5), simd.PanelVectors*o.Lanes
+		cHalf, bHalf, aRowStride, aDepthStride := width+o.between(0, 9), o.between(0, 99), o.between(0, 11), o.between(0, 11)
+		cStride, bStride := cHalf+width+o.between(0, 9), o.between(0, 20)
+		a, b := o.floats(rows*aRowStride+simd.MaskBits*aDepthStride+1), o.floats(simd.MaskBits*bStride+bHalf+width)
+		got, want := o.results(rows * cStride)
+		start, startStride, startHalf := got, cStride, cHalf
+		if o.IntN(2) == 0 {
+			start, startStride, startHalf = o.floats(width+3), 0, 3
+		}
+		masks := make([]uint32, rows)
+		for i := range masks {
+			masks[i] = o.Uint32() & o.Uint32() >> (8 * o.IntN(5))
+			for n := range 2 * width {
+				half, j := n/width, n%width
+				sum := start[i*startStride+half*startHalf+j]
+				for k := range simd.MaskBits {
+					if masks[i]>>k&1 == 1 {
+						sum = fma(a[i*aRowStride+k*aDepthStride], b[k*bStride+half*bHalf+j], sum)
+					}
+				}
+				want[i*cStride+half*cHalf+j] = sum
+			}
+		}
+		o.SparseProduct(unsafe.SliceData(got), cStride, cHalf, unsafe.SliceData(start), startStride, startHalf,
+			&a[0], aRowStride, aDepthStride, &b[0], bStride, bHalf, masks)
+		o.same(got, want)
+	})
+}
+
+func TestNonzeros(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		rows, stride := o.between(1, simd.MaskBits), simd.MaskBits+o.between(0, 9)
+		values := o.floats(rows * stride)
+		wantRows, wantColumns := make([]uint32, rows+1), make([]uint32, simd.MaskBits+1) // the last is a guard
+		for i := range rows {
+			for j := range simd.MaskBits {
+				if values[i*stride+j] != 0 {
+					wantRows[i], wantColumns[j] = wantRows[i]|1<<j, wantColumns[j]|1<<i
+				}
+			}
+		}
+		gotRows, gotColumns := make([]uint32, len(wantRows)), make([]uint32, len(wantColumns))
+		o.NonzerosInRows(gotRows[:rows], values, stride)
+		o.NonzerosInColumns(gotColumns[:simd.MaskBits], values, stride, rows)
+		if !slices.Equal(gotRows, wantRows) || !slices.Equal(gotColumns, wantColumns) {
+			t.Fatalf("the masks are %x and %x, want %x and %x", gotRows, gotColumns, wantRows, wantColumns)
+		}
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // constants is a file's one table. It starts with the numbers of a panel's
-// lanes. Each other constant follows four times, which is a vector for NEON.
+// lanes, and the bits of four lanes. Each other constant follows four times, which is a vector for NEON.
 var constants struct {
 	start   Mem
 	bytes   int
@@ -21,6 +21,8 @@ func beginConstants() {
 	for lane := uint32(0); int(lane) < declaredConstant("PanelVectors")*set.lanes; lane += 2 {
 		appendConstants(lane, lane+1)
 	}
+	appendConstants(1, 2)
+	appendConstants(4, 8)
 }
 
 func appendConstants(first, second uint32) {
@@ -30,6 +32,9 @@ func appendConstants(first, second uint32) {
 
 // laneNumbers addresses the numbers of the lanes in a panel's n-th vector.
 func laneNumbers(n int) Mem { return constants.start.Offset(n * set.lanes * floatBytes) }
+
+// laneBits addresses 1, 2, 4 and 8.
+func laneBits() Mem { return laneNumbers(declaredConstant("PanelVectors")) }
 
 // integer loads a constant into every lane.
 func integer(value uint32) group {

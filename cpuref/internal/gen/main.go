@@ -27,11 +27,11 @@ type instructionSet struct {
 // instructionSets has the widest first.
 var instructionSets = []instructionSet{
 	{
-		target: avx512{}, name: "avx512", architecture: "amd64", supported: "cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL",
+		target: avx512{}, name: "avx512", architecture: "amd64", supported: "cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1",
 		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8, factorsInMemory: true,
 	},
 	{
-		target: avx2{}, name: "avx2", architecture: "amd64", supported: "cpu.X86.HasAVX2 && cpu.X86.HasFMA",
+		target: avx2{}, name: "avx2", architecture: "amd64", supported: "cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1",
 		lanes: 8, registers: 16, tileVectors: 12, passVectors: 4,
 	},
 	{
@@ -49,6 +49,9 @@ var (
 func routines() {
 	routine("Gather", gather)
 	routine("Product", product)
+	routine("SparseProduct", sparseProduct)
+	routine("NonzerosInRows", nonzerosInRows)
+	routine("NonzerosInColumns", nonzerosInColumns)
 	routine("RunPasses", runPasses)
 	routine("Transpose", transpose)
 	for _, a := range activations {

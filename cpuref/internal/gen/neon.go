@@ -94,11 +94,19 @@ func (t neon) load(opcode string, from Mem, kind string, to Register) Register {
 	return to
 }
 
-func (t neon) loadWord(to Register, from Mem)  { t.load("MOVD", from, "R", to) }
-func (t neon) loadInt32(to Register, from Mem) { t.load("MOVW", from, "R", to) }
-func (t neon) clearWord(r Register)            { t.writes("MOVD ZR, R%d", r) }
-func (t neon) multiplyWord(r, by Register)     { t.updates("MUL R%d, R%d", by, r) }
-func (t neon) jump(label string)               { t.branch("B", label, false) }
+// store emits a store. The opcode is followed by the register's kind.
+func (t neon) store(opcode string, from Op, to Mem) {
+	place, registers := t.address(to)
+	t.reads(opcode+"%d, "+place, append([]Op{from}, registers...)...)
+}
+
+func (t neon) loadWord(to Register, from Mem)   { t.load("MOVD", from, "R", to) }
+func (t neon) loadInt32(to Register, from Mem)  { t.load("MOVW", from, "R", to) }
+func (t neon) loadUint32(to Register, from Mem) { t.load("MOVWU", from, "R", to) }
+func (t neon) storeInt32(to Mem, from Register) { t.store("MOVW R", from, to) }
+func (t neon) clearWord(r Register)             { t.writes("MOVD ZR, R%d", r) }
+func (t neon) multiplyWord(r, by Register)      { t.updates("MUL R%d, R%d", by, r) }
+func (t neon) jump(label string)                { t.branch("B", label, false) }
 
 func (t neon) setAddress(to Register, of Mem) {
 	if of.Index != nil {
@@ -124,6 +132,26 @@ func (t neon) repeat(counter Register, label string) {
 	t.branch("CBNZ R%d,", label, true, counter)
 }
 
+func (t neon) lowestBit(of Register) Register {
+	bit := code.GP64()
+	t.reads("RBIT R%d, R19", of)
+	t.writes("CLZ R19, R%d", bit)
+	return bit
+}
+
+func (t neon) repeatForBits(mask Register, label string) {
+	t.reads("SUB $1, R%d, R19", mask)
+	t.updates("AND R19, R%d", mask)
+	t.branch("CBNZ R%d,", label, true, mask)
+}
+
+func (t neon) shiftInNonzeros(mask, zeros Register, values Mem) {
+	bits, sum := t.choose(zeros, equal, values, nil, laneBits()), t.newVector()
+	t.writes("VADDV V%d.S4, V%d", bits, sum)
+	t.reads("VMOV V%d.S[0], R19", sum)
+	t.updates("ORR R%d<<4, R19, R%d", mask, mask)
+}
+
 func (t neon) prefetch(at Mem) { t.reads("PRFM (R%d), PLDL2KEEP", addressOf(at)) }
 
 func (neon) newVector() Register { return code.ZMM() } // of which avo has 32
@@ -133,8 +161,7 @@ func (t neon) move(to, from Op) {
 	case IsMem(from):
 		t.load("FMOVQ", from.(Mem), "F", to.(Register))
 	case IsMem(to):
-		place, registers := t.address(to.(Mem))
-		t.reads("FMOVQ F%d, "+place, append([]Op{from}, registers...)...)
+		t.store("FMOVQ F", from, to.(Mem))
 	default:
 		t.writes("VMOV V%d.B16, V%d.B16", from, to)
 	}
@@ -150,8 +177,8 @@ func (t neon) loadFactor(from Mem) Register {
 	return v
 }
 
-func (t neon) addMultiple(sum Register, factor Op, v Register) {
-	t.encodings[t.updates("VFMLA V%d.S[0], V%d.S4, V%d.S4", factor, v, sum)] = 0x4f801000
+func (t neon) addMultiple(sum Register, factor, v Op) {
+	t.encodings[t.updates("VFMLA V%d.S[0], V%d.S4, V%d.S4", factor, inRegister(v), sum)] = 0x4f801000
 }
 
 func (t neon) plusMultiple(addend Mem, factor, v Register) Register {
@@ -242,6 +269,10 @@ func (t neon) choose(a Register, c comparison, b, yes, no Op) Register {
 	}
 	t.updates("VBSL V%d.B16, V%d.B16, V%d.B16", inRegister(no), inRegister(yes), mask)
 	return mask
+}
+
+func (t neon) zeroBelow(x, magnitude, limit Register) Register {
+	return t.choose(magnitude, less, limit, nil, x)
 }
 
 func (t neon) addProduct(sum, a Register, b Op, negate bool) {

@@ -1,6 +1,11 @@
 package main
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	. "github.com/mmcloughlin/avo/operand"
+)
 
 // These mirror the functions of the same names in cpuref/rule.go.
 
@@ -17,12 +22,15 @@ type rule struct {
 var rules = []rule{
 	{"Descent", decayGradients, descentStep, groupSizes},
 	{"Momentum", decayGradients, momentumStep, groupSizes},
-	{"Adam", decayGradients, adamStep, groupSizes},
+	{"Adam", decayGradients, adamStep, adamSizes},
 	{"Quickprop", decayGradients, quickpropStep, []int{1}},
 	{"Rprop", decayGradients, rpropStep, []int{1}},
 	{"Nesterov", decayGradients, nesterovStep, groupSizes},
-	{"AdamW", decayWeights, adamStep, groupSizes},
+	{"AdamW", decayWeights, adamStep, adamSizes},
 }
+
+// adamSizes start higher than groupSizes, because Adam's step is one chain of over twenty operations.
+var adamSizes = []int{6, 4, 1}
 
 // stepper addresses a group of weights, and their memory.
 type stepper struct{ weights, first, second group }
@@ -33,8 +41,9 @@ func step(field string) group { return broadcast(parameter("step." + field)) }
 func steps(r rule) {
 	decay := int32At(parameter("step.Decay"))
 	unless(decay, "NE", math.MinInt32, func() { set.clearWord(decay) }) // -0 is no decay either
-	alongSlices(r.sizes, []string{"weights", "gradients", "first", "second"}, func(slices []group) {
-		s, gradients := stepper{slices[0], slices[2], slices[3]}, step("GradientScale").times(slices[1])
+	sizes := slices.DeleteFunc(slices.Clone(r.sizes), func(size int) bool { return 4*size > set.registers })
+	alongSlices(sizes, []string{"weights", "gradients", "first", "second"}, func(in []group) {
+		s, gradients := stepper{in[0], in[2], in[3]}, step("GradientScale").times(in[1])
 		unless(decay, "EQ", 0, func() { r.decay(s, gradients) })
 		weights := r.next(s, gradients)
 		unless(decay, "EQ", 0, func() { weights.assign(flushed(weights)) })
@@ -51,9 +60,10 @@ func decayWeights(s stepper, _ group) {
 
 const negligible = 0x1p-100
 
-// zeroBelow gives +0 for the values whose magnitude is under a limit.
+// zeroBelow gives +0 for the values whose magnitude is under a limit, which is a power of two.
 func zeroBelow(x group, limit float32) group {
-	return choose(magnitude(x), less, number(limit), nil, x)
+	magnitudes, edge := magnitude(x), number(limit)
+	return generate(func(i int) Op { return set.zeroBelow(x.register(i), magnitudes.register(i), edge.register(i)) }, x)
 }
 
 func flushed(x group) group { return zeroBelow(x, negligible) }

@@ -17,6 +17,8 @@ type target interface {
 
 	loadWord(to Register, from Mem)
 	loadInt32(to Register, from Mem)
+	loadUint32(to Register, from Mem)
+	storeInt32(to Mem, from Register)
 	// setAddress also serves to copy and to add words.
 	setAddress(to Register, of Mem)
 	clearWord(r Register)
@@ -26,6 +28,12 @@ type target interface {
 	jumpIf(a Register, condition string, b Op, label string)
 	// repeat lowers the counter by one, and jumps unless that leaves zero.
 	repeat(counter Register, label string)
+	// lowestBit returns the number of the lowest bit that is set.
+	lowestBit(of Register) Register
+	// repeatForBits clears the lowest bit that is set, and jumps unless that leaves zero.
+	repeatForBits(mask Register, label string)
+	// shiftInNonzeros moves a mask to the left, and fills it with a bit for each lane: 1 unless that is zero.
+	shiftInNonzeros(mask, zeros Register, values Mem)
 	prefetch(at Mem)
 
 	newVector() Register
@@ -42,14 +50,16 @@ type target interface {
 	shift(v Register, distance int) Register
 	// choose gives yes in the lanes where a comparison holds, and no in the others. One of the two may be nil, for +0.
 	choose(a Register, c comparison, b, yes, no Op) Register
+	// zeroBelow gives +0 where a magnitude is under a limit, which is a power of two, and x in the other lanes.
+	zeroBelow(x, magnitude, limit Register) Register
 	// addProduct adds a*b to sum, or takes it away, with one rounding.
 	addProduct(sum, a Register, b Op, negate bool)
 	// multiplyAdd is addProduct that leaves the addend alone, and may overwrite and return x instead.
 	multiplyAdd(x, factor Register, addend Op, negate bool) Register
 	// loadFactor loads one value, whose only use is to multiply vectors in the two methods below.
 	loadFactor(from Mem) Register
-	// addMultiple adds factor*v to sum. The factor is loaded, or else is the value's place in memory.
-	addMultiple(sum Register, factor Op, v Register)
+	// addMultiple adds factor*v to sum. The factor is loaded, or else is the value's place in memory and v is loaded.
+	addMultiple(sum Register, factor, v Op)
 	// plusMultiple returns addend + factor*v, and may overwrite the factor.
 	plusMultiple(addend Mem, factor, v Register) Register
 }

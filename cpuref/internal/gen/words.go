@@ -110,6 +110,16 @@ func times(counter Register, body func()) {
 	set.repeat(counter, loop)
 }
 
+// eachBit emits a loop over the numbers of the bits that a mask has, from the lowest. It uses up the mask, and the body may change the number.
+func eachBit(mask Register, body func(bit Register)) {
+	unless(mask, "EQ", 0, func() {
+		loop := newLabel("loop")
+		code.Label(loop)
+		body(set.lowestBit(mask))
+		set.repeatForBits(mask, loop)
+	})
+}
+
 // oneOf emits a body for each value that a word can have. The likeliest should come first.
 func oneOf(r Register, values []int, body func(value int)) {
 	done := newLabel("done")

@@ -19,12 +19,14 @@ func (x86) leave() {
 	code.RET()
 }
 
-func (x86) loadWord(to Register, from Mem)  { code.MOVQ(from, to) }
-func (x86) loadInt32(to Register, from Mem) { code.MOVLQSX(from, to) }
-func (x86) clearWord(r Register)            { code.XORQ(r, r) }
-func (x86) multiplyWord(r, by Register)     { code.IMULQ(by, r) }
-func (x86) jump(label string)               { code.JMP(LabelRef(label)) }
-func (x86) prefetch(at Mem)                 { code.PREFETCHT1(at) }
+func (x86) loadWord(to Register, from Mem)   { code.MOVQ(from, to) }
+func (x86) loadInt32(to Register, from Mem)  { code.MOVLQSX(from, to) }
+func (x86) loadUint32(to Register, from Mem) { code.MOVLQZX(from, to) }
+func (x86) storeInt32(to Mem, from Register) { code.MOVL(from.(GP).As32(), to) }
+func (x86) clearWord(r Register)             { code.XORQ(r, r) }
+func (x86) multiplyWord(r, by Register)      { code.IMULQ(by, r) }
+func (x86) jump(label string)                { code.JMP(LabelRef(label)) }
+func (x86) prefetch(at Mem)                  { code.PREFETCHT1(at) }
 
 func (x86) setAddress(to Register, of Mem) {
 	switch {
@@ -47,6 +49,25 @@ func (x86) repeat(counter Register, label string) {
 	code.JNZ(LabelRef(label))
 }
 
+func (x86) lowestBit(of Register) Register {
+	bit := code.GP64()
+	code.TZCNTQ(of, bit)
+	return bit
+}
+
+func (x86) repeatForBits(mask Register, label string) {
+	code.BLSRQ(mask, mask)
+	code.JNZ(LabelRef(label))
+}
+
+// shiftIn takes the lanes' bits from an instruction that moves them out of a comparison's result.
+func (x86) shiftIn(mask, compared Register, moveBits func(from, to Op)) {
+	bits := code.GP64()
+	moveBits(compared, bits.As32())
+	code.SHLQ(U8(set.lanes), mask)
+	code.ORL(bits.As32(), mask.(GP).As32())
+}
+
 // result emits an instruction whose destination is a new register.
 func result(instruction func(...Op), operands ...Op) Register {
 	v := set.newVector()
@@ -58,11 +79,11 @@ func (x86) move(to, from Op)             { code.VMOVUPS(from, to) }
 func (x86) broadcast(from Mem) Register  { return result(code.VBROADCASTSS, from) }
 func (x86) loadFactor(from Mem) Register { return set.broadcast(from) }
 
-func (x86) addMultiple(sum Register, factor Op, v Register) {
+func (x86) addMultiple(sum Register, factor, v Op) {
 	if IsMem(factor) {
 		code.VFMADD231PS_BCST(factor, v, sum)
 	} else {
-		code.VFMADD231PS(factor, v, sum)
+		code.VFMADD231PS(v, factor, sum)
 	}
 }
 
@@ -105,6 +126,9 @@ func (x86) multiplyAdd(x, factor Register, addend Op, negate bool) Register {
 // predicates are those of VCMPPS.
 var predicates = map[comparison]U8{equal: 0x00, less: 0x11, greater: 0x1e}
 
+// negated turns a predicate into its opposite, which is true for NaN.
+const negated = 0x04
+
 func (x86) compare(mask, a Register, c comparison, b Op) Register {
 	if c == sameInteger {
 		code.VPCMPEQD(b, a, mask)
@@ -139,6 +163,14 @@ func (t avx2) choose(a Register, c comparison, b, yes, no Op) Register {
 	return mask
 }
 
+func (t avx2) zeroBelow(x, magnitude, limit Register) Register {
+	return t.choose(magnitude, less, limit, nil, x)
+}
+
+func (t avx2) shiftInNonzeros(mask, zeros Register, values Mem) {
+	t.shiftIn(mask, result(code.VCMPPS, predicates[equal]^negated, values, zeros), code.VMOVMSKPS)
+}
+
 func (t avx2) firstLanes(count Register) func(Mem) Register {
 	mask := t.maskFirst(code.YMM(), count)
 	return func(from Mem) Register {
@@ -166,7 +198,6 @@ func (t avx512) choose(a Register, c comparison, b, yes, no Op) Register {
 	case no == nil:
 		code.VMOVUPS_Z(yes, t.compare(code.K(), a, c, b), v)
 	case yes == nil:
-		const negated = 0x04
 		mask := code.K()
 		code.VCMPPS(predicates[c]^negated, b, a, mask)
 		code.VMOVUPS_Z(no, mask, v)
@@ -176,6 +207,18 @@ func (t avx512) choose(a Register, c comparison, b, yes, no Op) Register {
 		code.Instruction(blend)
 	}
 	return v
+}
+
+// zeroBelow avoids a comparison, which on AMD's processors takes the place of a multiply-add. The subtraction of
+// 16-bit halves stops at 0. What is left of the limit's upper half is so long a shift that it clears the lane.
+func (avx512) zeroBelow(x, magnitude, limit Register) Register {
+	return result(code.VPSLLVD, result(code.VPSUBUSW, magnitude, limit), x)
+}
+
+func (t avx512) shiftInNonzeros(mask, zeros Register, values Mem) {
+	compared := code.K()
+	code.VCMPPS(predicates[equal]^negated, values, zeros, compared)
+	t.shiftIn(mask, compared, code.KMOVW)
 }
 
 func (t avx512) firstLanes(count Register) func(Mem) Register {

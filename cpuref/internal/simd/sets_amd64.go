@@ -7,14 +7,17 @@ import "golang.org/x/sys/cpu"
 // Sets lists this architecture's instruction sets, the widest first.
 var Sets = []*Set{
 	{
-		Name:        "avx512",
-		Supported:   cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL,
-		Lanes:       16,
-		PassVectors: 8,
-		Gather:      avx512Gather,
-		Product:     avx512Product,
-		RunPasses:   avx512RunPasses,
-		Transpose:   avx512Transpose,
+		Name:              "avx512",
+		Supported:         cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+		Lanes:             16,
+		PassVectors:       8,
+		Gather:            avx512Gather,
+		Product:           avx512Product,
+		SparseProduct:     avx512SparseProduct,
+		NonzerosInRows:    avx512NonzerosInRows,
+		NonzerosInColumns: avx512NonzerosInColumns,
+		RunPasses:         avx512RunPasses,
+		Transpose:         avx512Transpose,
 		Activate: [...]func(values []float32){
 			avx512SigmoidActivate, avx512TanhActivate, avx512ReLUActivate,
 		},
@@ -35,14 +38,17 @@ var Sets = []*Set{
 		StepBiases: avx512StepBiases,
 	},
 	{
-		Name:        "avx2",
-		Supported:   cpu.X86.HasAVX2 && cpu.X86.HasFMA,
-		Lanes:       8,
-		PassVectors: 4,
-		Gather:      avx2Gather,
-		Product:     avx2Product,
-		RunPasses:   avx2RunPasses,
-		Transpose:   avx2Transpose,
+		Name:              "avx2",
+		Supported:         cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1,
+		Lanes:             8,
+		PassVectors:       4,
+		Gather:            avx2Gather,
+		Product:           avx2Product,
+		SparseProduct:     avx2SparseProduct,
+		NonzerosInRows:    avx2NonzerosInRows,
+		NonzerosInColumns: avx2NonzerosInColumns,
+		RunPasses:         avx2RunPasses,
+		Transpose:         avx2Transpose,
 		Activate: [...]func(values []float32){
 			avx2SigmoidActivate, avx2TanhActivate, avx2ReLUActivate,
 		},
@@ -66,6 +72,9 @@ var Sets = []*Set{
 
 func avx512Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 func avx512Product(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)
+func avx512SparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
+func avx512NonzerosInRows(masks []uint32, values []float32, stride int)
+func avx512NonzerosInColumns(masks []uint32, values []float32, stride int, rows int)
 func avx512RunPasses(passes []Pass, pattern int)
 func avx512Transpose(to *float32, toStride int, from *float32, fromStride int, rows int, columns int)
 func avx512SigmoidActivate(values []float32)
@@ -93,6 +102,9 @@ func avx512StepBiases(biases []float32, steps []float32, deltas []float32, rate 
 
 func avx2Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 func avx2Product(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)
+func avx2SparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
+func avx2NonzerosInRows(masks []uint32, values []float32, stride int)
+func avx2NonzerosInColumns(masks []uint32, values []float32, stride int, rows int)
 func avx2RunPasses(passes []Pass, pattern int)
 func avx2Transpose(to *float32, toStride int, from *float32, fromStride int, rows int, columns int)
 func avx2SigmoidActivate(values []float32)

@@ -5,14 +5,17 @@ package simd
 // Sets lists this architecture's instruction sets, the widest first.
 var Sets = []*Set{
 	{
-		Name:        "neon",
-		Supported:   true,
-		Lanes:       4,
-		PassVectors: 8,
-		Gather:      neonGather,
-		Product:     neonProduct,
-		RunPasses:   neonRunPasses,
-		Transpose:   neonTranspose,
+		Name:              "neon",
+		Supported:         true,
+		Lanes:             4,
+		PassVectors:       8,
+		Gather:            neonGather,
+		Product:           neonProduct,
+		SparseProduct:     neonSparseProduct,
+		NonzerosInRows:    neonNonzerosInRows,
+		NonzerosInColumns: neonNonzerosInColumns,
+		RunPasses:         neonRunPasses,
+		Transpose:         neonTranspose,
 		Activate: [...]func(values []float32){
 			neonSigmoidActivate, neonTanhActivate, neonReLUActivate,
 		},
@@ -36,6 +39,9 @@ var Sets = []*Set{
 
 func neonGather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 func neonProduct(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)
+func neonSparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
+func neonNonzerosInRows(masks []uint32, values []float32, stride int)
+func neonNonzerosInColumns(masks []uint32, values []float32, stride int, rows int)
 func neonRunPasses(passes []Pass, pattern int)
 func neonTranspose(to *float32, toStride int, from *float32, fromStride int, rows int, columns int)
 func neonSigmoidActivate(values []float32)

@@ -12,6 +12,9 @@ package simd
 // PanelVectors is the most vectors in a row of a panel, which is a matrix that is narrow enough for the registers.
 const PanelVectors = 4
 
+// MaskBits is the depth of a sparse product: one word says which of so many factors are not zero.
+const MaskBits = 32
+
 // The activations, which index Set.Activate and Set.HiddenDeltas.
 const (
 	Sigmoid = iota
@@ -60,6 +63,38 @@ type Set struct {
 	//		}
 	//	}
 	Product func(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride, aDepthStride int, b *float32, bStride, rows, depth, width int)
+
+	// SparseProduct is Product for two of the widest panels side by side, which leaves out the terms that
+	// a row's mask does not have. One row's sums take eight vectors, enough to hide a multiply-add's latency.
+	//
+	//	for i, mask := range masks {
+	//		for half := range 2 {
+	//			for j := range PanelVectors * Lanes {
+	//				sum := start[i*startStride+half*startHalf+j]
+	//				for k := range MaskBits {
+	//					if mask>>k&1 == 1 {
+	//						sum = fma(a[i*aRowStride+k*aDepthStride], b[k*bStride+half*bHalf+j], sum)
+	//					}
+	//				}
+	//				c[i*cStride+half*cHalf+j] = sum
+	//			}
+	//		}
+	//	}
+	SparseProduct func(c *float32, cStride, cHalf int, start *float32, startStride, startHalf int, a *float32, aRowStride, aDepthStride int, b *float32, bStride, bHalf int, masks []uint32)
+
+	// NonzerosInRows marks the values that are not zero among the first MaskBits of each row.
+	//
+	//	for i := range masks {
+	//		masks[i] = the sum of 1<<k for each k under MaskBits with values[i*stride+k] != 0
+	//	}
+	NonzerosInRows func(masks []uint32, values []float32, stride int)
+
+	// NonzerosInColumns does so for a whole number of columns, of 1 to MaskBits rows.
+	//
+	//	for j := range masks {
+	//		masks[j] = the sum of 1<<k for each k under rows with values[k*stride+j] != 0
+	//	}
+	NonzerosInColumns func(masks []uint32, values []float32, stride, rows int)
 
 	// RunPasses does each pass in turn, for one pattern.
 	//

@@ -23,29 +23,42 @@ type Batch struct {
 	gradients []perWeight
 	memory    [2]perWeight // those that the rule has no use for are empty
 	updates   int64
+	// sparse says that training leaves out zeros, as scoring does.
+	sparse bool
+	forms  []gradientForm
+	// square is room for the gradient of as many rows of a panel as the widest has columns.
+	square []float32
 }
 
 // NewBatch copies what it needs of the state.
 func NewBatch(n *Network, from *mlp.State, rule Rule) *Batch {
 	b := &Batch{
-		Network: n, rule: rule, steps: n.Steps[n.Rule()], gradients: []perWeight{n.newPerWeight(n.layers)}, updates: from.Counts().Updates,
+		Network: n, rule: rule, steps: n.Steps[n.Rule()], updates: from.Counts().Updates,
+		sparse: trainsSparsely(&n.Run), square: Aligned(n.widest() * n.widest()),
 	}
+	b.forms = n.gradientForms(b.sparse)
+	b.gradients = []perWeight{b.newGradient()}
 	for i := range n.Rule().Memories() {
-		b.memory[i] = n.newPerWeight(n.layers)
+		b.memory[i] = n.newPerWeight(n.layers, false)
 		b.memory[i].load(n.layers, from.Memory[i*len(from.Weights):])
 	}
 	return b
 }
 
+func (b *Batch) newGradient() perWeight { return b.newPerWeight(b.layers, b.forms[0] == byUnit) }
+
 // Train presents the training rows at the given positions. After an error the weights are void.
 func (b *Batch) Train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {
+	b.skipZeros = b.skipZeros && b.sparse
 	for queue := b.rowsAt(order); len(queue) > 0; {
 		rows := min(b.Batch, len(queue))
 		if err := b.sumGradient(ctx, queue, rows, counts); err != nil {
 			return err
 		}
-		b.step(b.rule.StepAt(rate, rows, b.updates), counts)
-		queue = queue[rows:]
+		b.step(rate, rows, counts)
+		if queue = queue[rows:]; b.sparse || len(queue) == 0 {
+			b.checkWeights()
+		}
 	}
 	b.workspaces[0].collect(counts)
 	return nil
@@ -54,20 +67,20 @@ func (b *Batch) Train(ctx context.Context, order []int32, rate float32, counts *
 // sumGradient sums the gradient of so many rows from the head of a queue.
 func (b *Batch) sumGradient(ctx context.Context, queue []int32, rows int, counts *mlp.Counts) error {
 	if rows <= mlp.Block {
-		b.workspaces[0].sumBlock(ctx, &b.gradients[0], queue, rows, b.rule.SlopeOffset)
+		b.sumBlock(ctx, b.workspaces[0], &b.gradients[0], queue, rows)
 		return ctx.Err()
 	}
 	blocks, blockWork := mlp.CeilDiv(rows, mlp.Block), 3*mlp.Block*len(b.weights.all)
 	atOnce := b.blocksAtOnce(blocks, blockWork)
 	for len(b.gradients) <= atOnce {
-		b.gradients = append(b.gradients, b.newPerWeight(b.layers))
+		b.gradients = append(b.gradients, b.newGradient())
 	}
 	for first := 0; first < blocks; first += atOnce {
 		// The first block's gradient starts the total, and the others are added in order.
 		skip, count := min(first, 1), min(atOnce, blocks-first)
 		err := b.share(ctx, count, count*blockWork, counts, func(w *workspace, i int) {
 			from := (first + i) * mlp.Block
-			w.sumBlock(ctx, &b.gradients[skip+i], queue[from:], min(mlp.Block, rows-from), b.rule.SlopeOffset)
+			b.sumBlock(ctx, w, &b.gradients[skip+i], queue[from:], min(mlp.Block, rows-from))
 		})
 		if err != nil {
 			return err
@@ -90,17 +103,28 @@ func (b *Batch) blocksAtOnce(blocks, blockWork int) int {
 	return min(blocks, cores*max(2, floatsForACore/len(b.weights.all)))
 }
 
-func (b *Batch) step(s simd.Step, counts *mlp.Counts) {
-	gradient, first, second := &b.gradients[0], &b.memory[0], &b.memory[1]
-	b.steps(b.weights.matrices, gradient.matrices, first.matrices, second.matrices, s)
-	s.Decay = 0 // biases do not decay
-	b.steps(b.weights.biases, gradient.biases, first.biases, second.biases, s)
-	b.updates++
-	for _, l := range b.layers {
-		counts.MultiplyAdds += int64(l.Size())
+// sumBlock sets gradient to that of so many rows from the head of a queue. It stops short if the context ends.
+// Each strip carries on the sums of the one before.
+func (b *Batch) sumBlock(ctx context.Context, w *workspace, gradient *perWeight, queue []int32, rows int) {
+	var classes []int32
+	for from := 0; from < rows && ctx.Err() == nil; from += len(classes) {
+		if classes = w.classes[:stripRows]; rows-from <= mostStripRows {
+			classes = w.classes[:rows-from]
+		}
+		w.fetch(w.values[0], classes, queue[from:])
+		w.present(classes, b.rule.SlopeOffset)
+		for k, l := range w.layers {
+			g := &gradient.layers[k]
+			switch b.forms[k] {
+			case stored:
+				w.sumOuter(&g.matrix, w.values[k], w.deltas[k], len(classes), from > 0, b.sparse && k > 0)
+			case byUnit:
+				w.sumOuter(&g.matrix, w.deltas[k], w.values[k], len(classes), from > 0, true)
+			}
+			w.sumRows(g.bias, w.deltas[k], len(classes), from > 0)
+			w.counts.Cross(len(classes) * l.Size())
+		}
 	}
-	counts.Updates++
-	b.transposeWeights()
 }
 
 // Export writes the weights and the rule's memory.

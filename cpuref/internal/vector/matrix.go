@@ -13,9 +13,6 @@ const (
 	panelFloats = 4096
 )
 
-// zeros starts the sums that have no bias. No vector is longer than a cache line.
-var zeros = Aligned(simd.PanelVectors * lineFloats)
-
 // Aligned returns n zeros that begin a cache line, so that no vector straddles two.
 func Aligned(n int) []float32 {
 	room := make([]float32, n+lineFloats)
@@ -29,6 +26,9 @@ type routines struct{ *simd.Set }
 // padded rounds up to whole vectors.
 func (r routines) padded(n int) int { return (n + r.Lanes - 1) & -r.Lanes }
 
+// widest is the width of every panel but a matrix's last.
+func (r routines) widest() int { return simd.PanelVectors * r.Lanes }
+
 // strip holds a value for each of some patterns and each unit of a layer, a pattern in a row.
 type strip struct {
 	cells  []float32
@@ -40,7 +40,7 @@ func (r routines) newStrip(patterns, units int) strip {
 	if stride%(8*lineFloats) == 0 { // a column would crowd into a few of the cache's sets
 		stride += lineFloats
 	}
-	return strip{Aligned(patterns * stride), stride}
+	return strip{Aligned(patterns*stride + simd.MaskBits), stride} // the last row's last mask may reach past it
 }
 
 func (s strip) row(i int) []float32      { return s.cells[i*s.stride:][:s.stride] }
@@ -51,7 +51,10 @@ func (s strip) from(row int) strip       { return strip{s.cells[row*s.stride:], 
 // routines read memory in order however wide a layer is.
 type matrix struct {
 	rows   int // without padding
+	cells  []float32
 	panels []panel
+	// paired is how many of the panels, from the first, make pairs of the widest.
+	paired int
 }
 
 type panel struct {
@@ -63,7 +66,8 @@ type panel struct {
 
 // newMatrix lays a matrix out in cells, which may have room for more rows.
 func (r routines) newMatrix(cells []float32, rows, columns int) matrix {
-	m, height, widest := matrix{rows: rows}, len(cells)/r.padded(columns), simd.PanelVectors*r.Lanes
+	height, widest := len(cells)/r.padded(columns), r.widest()
+	m := matrix{rows: rows, cells: cells, paired: r.padded(columns) / (2 * widest) * 2}
 	for column := 0; column < columns; column += widest {
 		width := min(widest, r.padded(columns)-column)
 		depth := mlp.CeilDiv(rows, mlp.CeilDiv(rows*width, panelFloats))
@@ -72,47 +76,27 @@ func (r routines) newMatrix(cells []float32, rows, columns int) matrix {
 	return m
 }
 
-// multiply sets the first rows of to, one for each pattern, to bias + from m. A nil bias is zero.
-func (r routines) multiply(to, from strip, m *matrix, bias []float32, patterns int) {
-	for i := range m.panels {
-		p := &m.panels[i]
-		sums, start, startStride := &to.cells[p.column], &zeros[0], 0
-		if bias != nil {
-			start = &bias[p.column]
-		}
-		for k := 0; k < m.rows; k += p.depth {
-			r.Product(sums, to.stride, start, startStride, &from.cells[k], from.stride, 1,
-				&p.cells[k*p.width], p.width, patterns, min(p.depth, m.rows-k), p.width)
-			start, startStride = sums, to.stride
-		}
-	}
-}
-
-// transpose needs the rows of both matrices padded.
-func (r routines) transpose(to, from *matrix) {
-	for _, p := range from.panels {
-		columns := min(p.width, mlp.RoundUp(to.rows-p.column, 4))
-		for _, q := range to.panels {
-			r.Transpose(&q.cells[p.column*q.width], q.width, &p.cells[q.column*p.width], p.width, q.width, columns)
-		}
-	}
+// transposeSquare copies into one panel of a transposed matrix the part that a panel of the original has. The rows of both must be padded.
+func (r routines) transposeSquare(to *matrix, toPanel int, from *panel) {
+	q, columns := &to.panels[toPanel], min(from.width, mlp.RoundUp(to.rows-from.column, 4))
+	r.Transpose(&q.cells[from.column*q.width], q.width, &from.cells[q.column*from.width], from.width, q.width, columns)
 }
 
 // perWeight holds a number for each weight of a network: the weight itself, its gradient, or a memory.
 type perWeight struct {
 	// For the routines that treat weights alike: all is every matrix, and then every bias.
-	all, matrices, biases []float32
-	layers                []perLayerWeight
+	all, biases []float32
+	layers      []perLayerWeight
 }
 
 type perLayerWeight struct {
-	matrix // inputs by units
+	matrix // inputs by units, unless it is a gradient in the form byUnit
 	bias   []float32
 }
 
-func (r routines) newPerWeight(layers []mlp.Layer) perWeight {
+func (r routines) newPerWeight(layers []mlp.Layer, firstByUnit bool) perWeight {
 	size := func(k int) int {
-		if k == 0 { // it is never transposed
+		if k == 0 && !firstByUnit { // it is never transposed
 			return layers[k].In * r.padded(layers[k].Out)
 		}
 		return r.padded(layers[k].In) * r.padded(layers[k].Out)
@@ -123,9 +107,13 @@ func (r routines) newPerWeight(layers []mlp.Layer) perWeight {
 	}
 	all := Aligned(inMatrices + inBiases)
 	matrices, biases := all[:inMatrices], all[inMatrices:]
-	w := perWeight{all: all, matrices: matrices, biases: biases}
+	w := perWeight{all: all, biases: biases}
 	for k, l := range layers {
-		w.layers = append(w.layers, perLayerWeight{r.newMatrix(matrices[:size(k)], l.In, l.Out), biases[:r.padded(l.Out)]})
+		rows, columns := l.In, l.Out
+		if k == 0 && firstByUnit {
+			rows, columns = columns, rows
+		}
+		w.layers = append(w.layers, perLayerWeight{r.newMatrix(matrices[:size(k)], rows, columns), biases[:r.padded(l.Out)]})
 		matrices, biases = matrices[size(k):], biases[r.padded(l.Out):]
 	}
 	return w

@@ -18,6 +18,8 @@ type Network struct {
 	weights    perWeight
 	// transposed[k] is layer k's weights as units by inputs, to carry errors back. Layer 0 has none.
 	transposed []matrix
+	// skipZeros says that the products with the weights between hidden layers leave out zeros. Whatever changes the weights must see to it.
+	skipZeros bool
 	// classWeights is nil if they are all 1.
 	classWeights []mlp.ClassWeight
 	listedRows   []int32 // room for rowsAt
@@ -47,13 +49,13 @@ func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 		copy(n.low, t.Low)
 		copy(n.high, t.High)
 	}
-	n.weights = n.newPerWeight(n.layers)
+	n.weights = n.newPerWeight(n.layers, false)
 	n.transposed = make([]matrix, len(n.layers))
 	for k, l := range n.layers[1:] {
 		n.transposed[k+1] = n.newMatrix(Aligned(n.padded(l.Out)*n.padded(l.In)), l.Out, l.In)
 	}
-	n.Load(weights)
 	n.workspaces = []*workspace{n.newWorkspace()}
+	n.Load(weights)
 	return n
 }
 
@@ -61,6 +63,7 @@ func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 func (n *Network) Load(weights []float32) {
 	n.weights.load(n.layers, weights)
 	n.transposeWeights()
+	n.checkWeights()
 }
 
 // Export writes the weights.
@@ -68,7 +71,12 @@ func (n *Network) Export(to *mlp.State) { n.weights.store(n.layers, to.Weights) 
 
 func (n *Network) transposeWeights() {
 	for k := 1; k < len(n.layers); k++ {
-		n.transpose(&n.transposed[k], &n.weights.layers[k].matrix)
+		from, to := n.weights.layers[k].panels, &n.transposed[k]
+		for i := range from {
+			for square := range to.panels {
+				n.transposeSquare(to, square, &from[i])
+			}
+		}
 	}
 }
 

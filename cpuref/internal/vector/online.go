@@ -158,6 +158,7 @@ func (t *team) train(ctx context.Context, epochs []Epoch) error {
 	t.RunPasses(t.lists[rows%2].flush, 0)
 	for _, m := range t.members {
 		m.transposeWeights()
+		m.checkWeights()
 	}
 	return nil
 }

@@ -2,8 +2,10 @@ package vector
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -28,6 +30,9 @@ type workspace struct {
 	losses mlp.LossSum
 	// rowLosses is room for each pattern's loss.
 	rowLosses [mostStripRows]float32
+	// masks and probe are room for the sparse products.
+	masks []uint32
+	probe []float32
 	// next is the latest work that share has handed to its goroutine, or nil if it has none running.
 	next atomic.Pointer[func(*workspace)]
 }
@@ -37,8 +42,12 @@ func (n *Network) newWorkspace() *workspace {
 	for _, l := range n.layers {
 		w.values, w.deltas = append(w.values, n.newStrip(mostStripRows, l.Out)), append(w.deltas, n.newStrip(mostStripRows, l.Out))
 	}
+	w.masks, w.probe = make([]uint32, mostStripRows*mlp.CeilDiv(slices.Max(n.Run.Network()), simd.MaskBits)), Aligned(n.widest())
 	return w
 }
+
+// skipsZerosInto says whether the products with a layer's weights leave out zeros. They can if it lies between two hidden layers.
+func (w *workspace) skipsZerosInto(k int) bool { return w.skipZeros && k > 0 && k < len(w.layers)-1 }
 
 // forward takes the fetched patterns as far as the outputs before activation, and returns the connections crossed.
 func (w *workspace) forward(patterns int) (crossed int) {
@@ -47,7 +56,7 @@ func (w *workspace) forward(patterns int) (crossed int) {
 			w.Activate[w.activation](w.values[k].first(patterns))
 		}
 		weights := &w.weights.layers[k]
-		w.multiply(w.values[k+1], w.values[k], &weights.matrix, weights.bias, patterns)
+		w.multiply(w.values[k+1], w.values[k], &weights.matrix, weights.bias, patterns, w.skipsZerosInto(k))
 		crossed += patterns * l.Size()
 	}
 	return crossed
@@ -78,23 +87,6 @@ func (w *workspace) score(ctx context.Context, queue []int32, rows int, points [
 	}
 }
 
-// sumBlock sets gradient to that of so many rows from the head of a queue. It stops short if the context ends.
-// Each strip carries on the sums of the one before.
-func (w *workspace) sumBlock(ctx context.Context, gradient *perWeight, queue []int32, rows int, slopeOffset float32) {
-	var classes []int32
-	for from := 0; from < rows && ctx.Err() == nil; from += len(classes) {
-		if classes = w.classes[:stripRows]; rows-from <= mostStripRows {
-			classes = w.classes[:rows-from]
-		}
-		w.fetch(w.values[0], classes, queue[from:])
-		w.present(classes, slopeOffset)
-		for k, l := range w.layers {
-			w.sumOuter(&gradient.layers[k], w.values[k], w.deltas[k], len(classes), from > 0)
-			w.counts.Cross(len(classes) * l.Size())
-		}
-	}
-}
-
 // present takes the fetched patterns forward and their errors back, and leaves every unit's delta.
 func (w *workspace) present(classes []int32, slopeOffset float32) {
 	patterns, top := len(classes), len(w.layers)-1
@@ -107,25 +99,8 @@ func (w *workspace) present(classes []int32, slopeOffset float32) {
 	w.outputs.deltas(w.deltas[top], w.values[top+1], classes, slopeOffset)
 	w.weighClasses(w.deltas[top], classes)
 	for k := top; k > 0; k-- {
-		w.multiply(w.deltas[k-1], w.deltas[k], &w.transposed[k], nil, patterns)
+		w.multiply(w.deltas[k-1], w.deltas[k], &w.transposed[k], nil, patterns, w.skipsZerosInto(k))
 		w.counts.MultiplyAdds += int64(patterns * w.layers[k].In * w.layers[k].Out)
 		w.HiddenDeltas[w.activation](w.deltas[k-1].first(patterns), w.values[k].cells)
-	}
-}
-
-// biasInput is the value that a bias weighs.
-var biasInput float32 = 1
-
-// sumOuter sums the outer products of some patterns' inputs and deltas, from zero or carrying on.
-func (r routines) sumOuter(g *perLayerWeight, inputs, deltas strip, patterns int, carryOn bool) {
-	for i := range g.panels {
-		p := &g.panels[i]
-		cells, bias, columns := &p.cells[0], &g.bias[p.column], &deltas.cells[p.column]
-		start, biasStart, startStride := &zeros[0], &zeros[0], 0
-		if carryOn {
-			start, biasStart, startStride = cells, bias, p.width
-		}
-		r.Product(cells, p.width, start, startStride, &inputs.cells[0], 1, inputs.stride, columns, deltas.stride, g.rows, patterns, p.width)
-		r.Product(bias, 0, biasStart, 0, &biasInput, 0, 0, columns, deltas.stride, 1, patterns, p.width)
 	}
 }

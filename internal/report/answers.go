@@ -226,17 +226,13 @@ func (a answered) endings() string {
 	rates := mapped(a.Endings, func(e study.Ending) string {
 		switch {
 		case e.Diverged:
-			return rateText(e.Rate) + " diverged"
+			return rateText(e.Rate) + ": diverged"
 		case e.FellBack:
-			return rateText(e.Rate) + " fell back"
+			return rateText(e.Rate) + ": fell back"
 		}
-		return rateText(e.Rate) + " ended at " + a.Measure.Text(e.Score, fine)
+		return rateText(e.Rate) + ": " + a.Measure.Text(e.Score, fine)
 	})
-	lead := "Trained for longer at"
-	if !a.Ladder.Family.WithinEpochs {
-		lead = "At"
-	}
-	return fmt.Sprintf("%s %s, the rate %s.", lead, a.setting(a.LongRuns.Batch, 0), english.And(rates))
+	return fmt.Sprintf("How the rates end at %s, by %s %v. %s.", a.setting(a.LongRuns.Batch, 0), scoredOn(a.study), a.Measure, strings.Join(rates, "; "))
 }
 
 // answerCautions says what the budget left out of any answer, and how far the leading one can be trusted.

@@ -47,8 +47,8 @@ type Ending struct {
 // Holds reports whether the rate may be advised.
 func (e Ending) Holds() bool { return !e.Diverged && !e.FellBack }
 
-// Ending judges a course of whole epochs. It has fallen back if its last fifth has lost over a tenth of what its best stretch
-// of that length gained on chance, and over a point. Runs with patience go on past their best on purpose, so they may lose half.
+// Ending judges a course of whole epochs. It has fallen back if its last fifth has lost over a tenth of what
+// the curve had gained on chance, and over a point. Runs with patience go on past their best on purpose, so they may lose half.
 func (c *Course) Ending(chance float64) Ending {
 	const leastFall = 0.01
 	m, last := c.Metric, c.Last()
@@ -61,7 +61,7 @@ func (c *Course) Ending(chance float64) Ending {
 	for end := width; end <= last; end++ {
 		best = m.Best(best, stretch(end))
 	}
-	best = m.Best(best, heldPeak(c.Curve.Curve))
+	best = m.Best(best, c.Held()) // a rate that collapses early has no good stretch of a fifth
 	fall := m.Gain(e.Score, best)
 	if c.runs[0].Patience > 0 {
 		e.Score, mayLose = c.Best(), 0.5
@@ -70,8 +70,8 @@ func (c *Course) Ending(chance float64) Ending {
 	return e
 }
 
-// heldPeak is the best score that the curve kept up for three epochs. A rate that collapses early has no good stretch of a fifth.
-func heldPeak(c metric.Curve) float64 {
+// Held is the best score that the curve kept up for three points in a row, or NaN if it is too short.
+func (c *Course) Held() float64 {
 	best := math.NaN()
 	for end := 3; end < len(c.Values); end++ {
 		best = c.Metric.Best(best, slices.MaxFunc(c.Values[end-2:end+1], c.Metric.BetterFirst))

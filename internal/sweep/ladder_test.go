@@ -181,7 +181,7 @@ func TestAQuickRateThatCollapsesIsNotAdvised(t *testing.T) {
 		}
 	}
 	s, text := climbed(t, accuracy, api.Budget{}, 0.8)
-	if a := s.Answers[0]; a.Advice.Rate != 0.002 || len(a.Endings) != 5 || !strings.Contains(text, "0.01 fell back, 0.005 fell back") {
+	if a := s.Answers[0]; a.Advice.Rate != 0.002 || len(a.Endings) != 5 || !strings.Contains(text, "0.01: fell back; 0.005: fell back") {
 		t.Errorf("the advice is %+v: %s", a.Advice, text)
 	}
 }

@@ -170,10 +170,16 @@ func (l *ladder) pilot() {
 	if len(r.tried) == 0 {
 		return
 	}
-	// The peak is the best of many noisy points, so it must be far from chance, and the target keeps a standard error away from it.
-	if peak := r.leader(m.Perfect()).course.Best(); l.beatsChance(peak, 3) {
-		target := study.Significant(m.Worsen(peak, max(float64((1-targetShare)*m.Gain(l.Chance, peak)), l.noise(peak, l.record.Family, l.record.Trials))), 3)
-		if !l.beatsChance(target, 0) || m.Better(target, peak) { // the rounding has spoilt it
+	// The peak is the best of many noisy points. So it must be far from chance, and the target keeps a standard error away from what was held.
+	if best := r.leader(m.Perfect()).course; l.beatsChance(best.Best(), 3) {
+		peak, held := best.Best(), best.Held()
+		if math.IsNaN(held) {
+			held = peak
+		}
+		nearPeak := m.Worsen(peak, float64((1-targetShare)*m.Gain(l.Chance, peak)))
+		target := slices.MaxFunc([]float64{nearPeak, m.Worsen(held, l.noise(held, l.record.Family, l.record.Trials))}, m.BetterFirst)
+		target = study.Significant(target, 3)
+		if !l.beatsChance(target, 0) || m.Better(target, peak) { // the margin or the rounding has spoilt it
 			target = (l.Chance + peak) / 2
 		}
 		l.pilotTarget = target

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -156,4 +157,19 @@ func TestFullDisk(t *testing.T) {
 		}
 	}
 	wantAsUnbroken(t, dir, grid+"20", "reused")
+}
+
+func TestTheDefaultSweepGivesTheSameAnswersAfterAKill(t *testing.T) {
+	words := func(dir string) []string {
+		return append(strings.Fields("gradsweep sweep iris --hidden 16 --trials 3 --device cpu --threads 1 --save-every 1ms --json --out"), dir)
+	}
+	dir := t.TempDir()
+	p := startProcess(t, words(dir)...)
+	p.await(func() bool { return storedEpoch(dir) > 20 })
+	p.Process.Kill()
+	p.wantExit(-1, "")
+	got, want := startProcess(t, words(dir)...).wantExit(0, "reused"), startProcess(t, words(t.TempDir())...).wantExit(0, "")
+	if answers := want.result().Answers; answers[0].Advice == nil || !reflect.DeepEqual(got.result().Answers, answers) || !slices.Equal(got.outcomes(), want.outcomes()) {
+		t.Errorf("got\n%s\nwant\n%s", &got.stdout, &want.stdout)
+	}
 }

@@ -16,6 +16,8 @@ const (
 	longFactor, leastLongFactor = 30, 10
 	// A rate may collapse long after an easy target. So a long run lasts for usualEpochs, unless that passes both of these amounts of work.
 	usualEpochs, usualPresentations, usualOperations = 30, 500_000, 2e10
+	// However slow its batch size, it has those epochs or leastLongPresentations.
+	leastLongPresentations = 200_000
 	// One long run may take runShare of the budget. There are as many trials as fit into trialsShare.
 	runShare, trialsShare = 1.0 / 16, 1.0 / 8
 	mostLongRates         = 10
@@ -76,7 +78,8 @@ func (l *ladder) longEpochs(r *rung, size study.ScalingSize, operations float64)
 	}
 	rows, each := float64(l.task.Parts.Train), r.EpochOperations()
 	needed := size.Presentations / rows
-	wanted := max(float64(r.Warmup)+longFactor*needed, min(usualEpochs, max(usualPresentations/rows, usualOperations/each)/r.slowness()))
+	cheap := max(leastLongPresentations/rows, max(usualPresentations/rows, usualOperations/each)/r.slowness())
+	wanted := max(float64(r.Warmup)+longFactor*needed, min(usualEpochs, cheap))
 	if r.Schedule != "" { // its end is what it is for
 		wanted = float64(r.ScheduleEpochs)
 	}

@@ -203,3 +203,15 @@ func TestThePilotEndsOnAPlateau(t *testing.T) {
 		t.Errorf("on noise: %s", text)
 	}
 }
+
+func TestRatesFarUnderTheUsualOnesAreFound(t *testing.T) {
+	s, _ := climbed(t, func(s mlp.Setting, updates float64) float64 {
+		if s.Rate *= 500; s.Rate > 0.1 {
+			return 0.04
+		}
+		return learning(50)(s, updates)
+	}, api.Budget{})
+	if a := s.Answers[0]; a.Advice == nil || a.Advice.Rate > 2e-5 {
+		t.Errorf("the advice is %+v", a.Advice)
+	}
+}

@@ -26,6 +26,9 @@ const (
 	targetShare = 0.95
 )
 
+// farSmallerRates are a 100th, a 1,000th and a 10,000th of a rate, in steps of plan.SearchedRates.
+var farSmallerRates = []int{6, 9, 12}
+
 // race finds the rate at which a batch size reaches a target in the fewest updates. It returns nil if the budget does not allow that.
 // A guide, if there is one, is the nearest of the measured sizes.
 func (l *ladder) race(r *rung, target float64, guide *study.ScalingSize, measured []study.ScalingSize, ceiling float64) *study.Course {
@@ -46,6 +49,17 @@ func (l *ladder) race(r *rung, target float64, guide *study.ScalingSize, measure
 		until := min(last, line.PointAfterUpdates(int64(math.Ceil(updates))))
 		if len(r.tried) == 0 && !l.try(r, rate, rate, until, ceiling) || !l.bracket(r, target, until, ceiling) {
 			return nil
+		}
+		if guide == nil && updates >= pilotUpdates/4 && !l.beatsChance(r.leader(target).course.Best(), 3) {
+			// On unscaled inputs all the usual rates may kill the units, without diverging.
+			for _, steps := range farSmallerRates {
+				if !l.try(r, rate-steps, rate-steps, until, ceiling) {
+					return nil
+				}
+			}
+			if !l.bracket(r, target, until, ceiling) {
+				return nil
+			}
 		}
 		leader := r.leader(target)
 		if reached := leader.course.Reach(target); reached > 0 {
@@ -93,7 +107,7 @@ func (r *rung) leader(target float64) *entrant {
 // try trains the rates from one index of plan.SearchedRates to another.
 func (l *ladder) try(r *rung, from, to, until int, ceiling float64) bool {
 	var entrants []*entrant
-	for _, rate := range plan.SearchedRates[max(0, from):min(to+1, len(plan.SearchedRates))] {
+	for _, rate := range plan.SearchedRates[max(0, from):min(max(1, to+1), len(plan.SearchedRates))] {
 		p := r.AtRate(rate)
 		p.Epochs = 0 // no length was asked for, so none is short
 		entrants = append(entrants, l.enter(p))

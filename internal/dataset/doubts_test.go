@@ -114,6 +114,8 @@ func TestWhatNeedsNoFlag(t *testing.T) {
 			return joined(x, cycle("Yes", "yes", "YES", "yes.", "ｙｅｓ", "No", "NO")(i))
 		}), none, []string{"2 classes"}},
 		{"vowels", madeUp("x,vowel", func(i int, x string, _ int) string { return joined(x, cycle("hid", "hId", "had")(i)) }), none, []string{"3 classes"}},
+		{"ARFF's own form of date", "@attribute d date yyyyMMdd\n@attribute x real\n@attribute y {a,b}\n@data\n20210101,1,a\n20210102,2,b\n", none, []string{"[dates in a form that is not known]"}},
+		{"ARFF's usual form of date", "@attribute d date\n@attribute y {a,b}\n@data\n2021-01-01T04:00:00,a\n?,b\n", none, []string{"inputs=21 missing=1."}},
 		{"one unit", "feed,weight\n,kg\noats,1.5\nrye,2.5\noats,3.5\n", api.ReadOptions{Regress: "weight"}, []string{"3 rows", "1 row of units"}},
 		{"U+FFFD", "town,class\nOrl\ufffdans,a\nLyon,b\n", api.ReadOptions{Encoding: "utf-8"}, []string{"2 rows"}},
 		{"U+FFFD after a byte-order mark", "\ufefftown,class\nOrl\ufffdans,a\nLyon,b\n", none, []string{"2 rows"}},

@@ -27,7 +27,7 @@ func (p *profile) holdsManyDates() bool {
 
 func (p *profile) mostlyDates() bool {
 	if p.dateLike == nil { // it is slow, and often asked
-		p.dateLike = new(p.wordsMatch(table.LooksLikeDate, p.counted/10))
+		p.dateLike = new(p.words > p.numbers && p.wordsMatch(table.LooksLikeDate, p.counted/10))
 	}
 	return *p.dateLike
 }

@@ -32,6 +32,8 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return "not in @inputs"
 	case p.earlierRules && p.holdsManyDates():
 		return "dates"
+	case p.Kind == table.Date && !p.mostlyDates():
+		return "dates in a form that is not known"
 	case p.holdsManyDates():
 		return ""
 	case s.options.AllInputs:

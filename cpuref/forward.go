@@ -1,56 +1,71 @@
 package cpuref
 
 import (
+	"slices"
+
+	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/cpuref/internal/vector"
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Forward applies a trained layered network to one pattern at a time, with the
-// bits that scoring has in training. It is not safe for concurrent use.
+// Forward applies a trained layered network, with the bits that scoring has in training. Goroutines may share it.
 type Forward struct {
-	pass forwardPass
-	loss string
+	run mlp.Run
+	// It has a vector network, or else the weights for the plain loops.
+	vector  *vector.Network
+	weights []float32
 }
 
-// forwardPass takes scaled inputs to the outputs before activation, which last until the next call.
-type forwardPass func(inputs []float32) (sums []float32)
+// Room is the scratch memory of one goroutine, for any number of networks. The zero value is ready.
+type Room struct{ vector vector.Room }
+
+// Overflowed stands for the class of a row whose scaled inputs or output sums are not finite.
+const Overflowed = vector.Overflowed
 
 // NewForward copies the weights, which are in the network's order.
-func NewForward(net mlp.Network, activation, loss string, weights []float32) *Forward {
+func NewForward(net mlp.Network, activation, loss string, weights []float32, scaling mlp.Scaling) *Forward {
+	return newForward(chosenSet().Set, net, activation, loss, weights, scaling)
+}
+
+func newForward(set *simd.Set, net mlp.Network, activation, loss string, weights []float32, scaling mlp.Scaling) *Forward {
+	scaling.Sources = nil // the rows come expanded
 	run := mlp.Run{
 		Setting: mlp.Setting{Hidden: net[1 : len(net)-1], Activation: activation, Loss: loss},
-		Trial:   &mlp.Trial{Data: &mlp.Data{Inputs: net[0], Classes: net[len(net)-1]}},
+		Trial:   &mlp.Trial{Scaling: scaling, Data: &mlp.Data{Inputs: net[0], Classes: net[len(net)-1]}},
 	}
-	if set := chosenSet().Set; set != nil {
-		return &Forward{vector.NewNetwork(set, run, weights).Sums, loss}
+	if set == nil {
+		return &Forward{run: run, weights: slices.Clone(weights)}
 	}
-	return &Forward{plainPass(run, weights), loss}
+	return &Forward{run: run, vector: vector.NewNetwork(set, run, weights)}
 }
 
-func plainPass(run mlp.Run, weights []float32) forwardPass {
-	p := newPlain(run, &mlp.State{Weights: weights}).(*plain)
-	return func(inputs []float32) []float32 {
-		copy(p.values[0], inputs)
+// Apply takes rows that are expanded but not scaled, one after the other, to their classes and to rows of scores, which are the outputs after activation.
+func (f *Forward) Apply(room *Room, raw, scores []float32, classes []int32) {
+	if f.vector != nil {
+		f.vector.Apply(&room.vector, raw, scores, classes)
+		return
+	}
+	data := f.run.Trial.Data
+	p := &plain{Run: f.run, layers: f.run.Network().Layers(), weights: f.weights}
+	for _, l := range p.layers {
+		p.values = append(p.values, make([]float32, l.In))
+	}
+	for i := range classes {
+		p.Trial.Apply(p.values[0], raw[i*data.Inputs:][:data.Inputs])
+		p.sums = scores[i*data.Classes:][:data.Classes]
 		p.forward()
-		return p.sums
-	}
-}
-
-// Classify returns the class of some scaled inputs, and whether they and the
-// outputs were finite. Unless scores is nil, it gets each output after activation.
-func (f *Forward) Classify(inputs, scores []float32) (class int, finite bool) {
-	sums := f.pass(inputs)
-	if f.loss == api.MSE {
-		copy(scores, sums)
-	} else if f.loss == api.CrossEntropy && scores != nil {
-		Probabilities(scores, sums)
-	} else {
-		for unit := range scores {
-			scores[unit] = sigmoid(sums[unit])
+		if classes[i] = int32(largest(p.sums)); !mlp.Finite(p.values[0]) || !mlp.Finite(p.sums) {
+			classes[i] = Overflowed
+		}
+		if p.Loss == api.CrossEntropy {
+			Probabilities(p.sums, p.sums)
+		} else if p.Loss != api.MSE {
+			for unit, sum := range p.sums {
+				p.sums[unit] = sigmoid(sum)
+			}
 		}
 	}
-	return largest(sums), mlp.Finite(inputs) && mlp.Finite(sums)
 }
 
 // Probabilities writes the softmax of a network's output sums.

@@ -38,21 +38,23 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix) (labels []string, sco
 	if inputs := m.file.Schema.Inputs(); rows < 1 || columns != inputs {
 		return nil, nil, badInput("the matrix is %d by %d: give one or more rows of the model's %s", rows, columns, english.Count(inputs, "input"))
 	}
-	p, raw, all := predictor.New(m.file), make([]float32, columns), m.newPredictions()
-	origins := make([]float64, columns)
+	all, origins := m.newPredictions(), make([]float64, columns)
 	for _, a := range m.file.Schema.Attributes() {
 		if a.Part == "" || a.Part == schema.Elapsed {
 			origins[a.First] = m.file.Schema.Columns[a.Column].Origin
 		}
 	}
-	for i := range rows {
-		if ctx.Err() != nil {
-			return nil, nil, context.Cause(ctx)
-		}
+	rowOf := func(i int) []float32 {
+		raw := make([]float32, columns)
 		for j := range raw {
 			raw[j] = float32(x.At(i, j) - origins[j])
 		}
-		made := p.Predict(raw)
+		return raw
+	}
+	for i, made := range predictor.All(predictor.New(m.file), rows, rowOf) {
+		if ctx.Err() != nil {
+			return nil, nil, context.Cause(ctx)
+		}
 		if !made.Finite {
 			return nil, nil, predictor.Overflow(fmt.Sprint("row index ", i), 0)
 		}

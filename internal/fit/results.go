@@ -86,9 +86,8 @@ func (f *fitting) heldOutValuesOf(ctx context.Context, n *foldNetworks) heldOutV
 	data := f.set.Data
 	all := make(heldOutValues, len(data.Labels))
 	for k, rows := range f.folds {
-		p := n.predictorFor(k)
-		for _, row := range rows {
-			made := p.Predict(data.Row(int(row)))
+		for i, made := range predictor.Listed(n.predictorFor(k), data, rows) {
+			row := rows[i]
 			if all[row] = made.Outputs[data.Labels[row]]; f.set.Regression() {
 				all[row] -= data.Targets[row]
 			}

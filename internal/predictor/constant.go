@@ -39,7 +39,11 @@ func NewConstant(set *dataset.Set) *Constant {
 }
 
 // Predict gives the same prediction for every row.
-func (c *Constant) Predict([]float32) Prediction { return c.prediction }
+func (c *Constant) Predict(rows [][]float32) []Prediction {
+	return slices.Repeat([]Prediction{c.prediction}, len(rows))
+}
+
+func (c *Constant) RowsAtOnce() int { return mostRowsAtOnce }
 
 // LogShare is the natural logarithm of a class's share of the rows.
 func (c *Constant) LogShare(class int) float64 { return c.logShares[class] }

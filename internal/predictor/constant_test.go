@@ -27,11 +27,11 @@ func TestAConstantGuessPredictsAsItsSavedModelDoes(t *testing.T) {
 			t.Fatal(err)
 		}
 		guess := NewConstant(set)
-		got := guess.Predict(nil)
+		got := guess.Predict([][]float32{nil})[0]
 		if !slices.EqualFunc(got.Outputs, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }) || got.Class != len(want)-1 {
 			t.Errorf("the guess is %+v, want %v", got, want)
 		}
-		if saved := New(guess.Saved()).Predict([]float32{3}); !reflect.DeepEqual(saved, got) {
+		if saved := New(guess.Saved()).Predict([][]float32{{3}})[0]; !reflect.DeepEqual(saved, got) {
 			t.Errorf("the guess is %+v, and its saved model gives %+v", got, saved)
 		}
 	}

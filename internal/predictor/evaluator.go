@@ -41,12 +41,13 @@ func EvaluateTrial(m *modelfile.Model, data *mlp.Data, t *mlp.Trial) *api.Evalua
 
 // AddRows predicts and scores some rows of the data.
 func (e *Evaluator) AddRows(data *mlp.Data, rows []int32, p Predictor) {
-	for _, index := range rows {
+	for i, made := range Listed(p, data, rows) {
+		index := rows[i]
 		row := dataset.Row{Class: int(data.Labels[index])}
 		if data.Targets != nil {
 			row.Target = data.Targets[index]
 		}
-		e.add(row, p.Predict(data.Row(int(index))))
+		e.add(row, made)
 	}
 }
 

@@ -2,6 +2,7 @@
 package predictor
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/cpuref"
@@ -10,36 +11,82 @@ import (
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 )
 
-// Predictor predicts one row at a time, from its inputs as they were read. It is not safe for concurrent use.
+// Predictor predicts rows from their inputs as they were read. It is not safe for concurrent use.
 type Predictor interface {
-	Predict(raw []float32) Prediction
+	// Predict's results last until the next call.
+	Predict(rows [][]float32) []Prediction
+	// RowsAtOnce is how many rows to give Predict: enough to be quick, and few enough to take little memory.
+	RowsAtOnce() int
 }
+
+// All yields the number and the prediction of each of so many rows. It asks for several rows before it predicts them.
+func All(p Predictor, rows int, row func(i int) []float32) iter.Seq2[int, Prediction] {
+	return func(yield func(int, Prediction) bool) {
+		var some [][]float32
+		for from := 0; from < rows; from += len(some) {
+			some = some[:0]
+			for i := range min(p.RowsAtOnce(), rows-from) {
+				some = append(some, row(from+i))
+			}
+			for i, made := range p.Predict(some) {
+				if !yield(from+i, made) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Listed is All for some of the data's rows.
+func Listed(p Predictor, data *mlp.Data, rows []int32) iter.Seq2[int, Prediction] {
+	return All(p, len(rows), func(i int) []float32 { return data.Row(int(rows[i])) })
+}
+
+// mostRowsAtOnce repay fetching each network's weights into the cache.
+const mostRowsAtOnce = 256
 
 // networkMix is the Predictor of a model.
 type networkMix struct {
-	model    *modelfile.Model
-	networks []*cpuref.Forward
-	inputs   [][]float32 // for each scaling
-	// own has one member's outputs, and mixed the model's.
-	own, mixed []float32
-	least      float32 // of a prediction
+	model               *modelfile.Model
+	networks            []*cpuref.Forward
+	outputs, rowsAtOnce int
+	least               float32 // of a prediction
+	*scratch
+}
+
+// scratch has a row after a row in each slice.
+type scratch struct {
+	room cpuref.Room
+	// inputs, own and classes are one member's, and mixed has the model's outputs.
+	inputs, own, mixed []float32
+	classes            []int32
+	made               []Prediction
 }
 
 // New copies the model's weights.
-func New(m *modelfile.Model) Predictor {
-	p := &networkMix{model: m, least: m.Schema.LeastPrediction(), own: make([]float32, m.Schema.Outputs()), mixed: make([]float32, m.Schema.Outputs())}
+func New(m *modelfile.Model) Predictor { return newNetworkMix(m) }
+
+func newNetworkMix(m *modelfile.Model) *networkMix {
+	const mostCells = 64 << 10
+	p := &networkMix{model: m, outputs: m.Schema.Outputs(), least: m.Schema.LeastPrediction(), scratch: new(scratch)}
+	p.rowsAtOnce = max(1, min(mostRowsAtOnce, mostCells/(m.Schema.Inputs()+p.outputs)))
 	for _, member := range m.Members {
-		p.networks = append(p.networks, cpuref.NewForward(member.Network, member.Activation, member.Loss, member.Weights))
-	}
-	for _, s := range m.Scalings {
-		p.inputs = append(p.inputs, make([]float32, len(s.Offset)))
+		p.networks = append(p.networks, cpuref.NewForward(member.Network, member.Activation, member.Loss, member.Weights, m.Scalings[member.Scaling]))
 	}
 	return p
 }
 
+// forAnotherCore shares the weights.
+func (p networkMix) forAnotherCore() *networkMix {
+	p.scratch = new(scratch)
+	return &p
+}
+
+func (p *networkMix) RowsAtOnce() int { return p.rowsAtOnce }
+
 // Prediction is what a model makes of a row.
 type Prediction struct {
-	// Outputs has a score for each class, or a regression's value in the target's units, less its origin. They last until the next call.
+	// Outputs has a score for each class, or a regression's value in the target's units, less its origin.
 	Outputs []float32
 	// Class is 0 in a regression.
 	Class int
@@ -47,28 +94,57 @@ type Prediction struct {
 	Finite bool
 }
 
-func (p *networkMix) Predict(raw []float32) Prediction {
-	for i := range p.model.Scalings {
-		p.model.Scalings[i].Apply(p.inputs[i], raw)
-	}
+func resized[T any](room []T, n int) []T { return slices.Grow(room[:0], n)[:n] }
+
+func (p *networkMix) Predict(rows [][]float32) []Prediction {
+	p.own, p.mixed = resized(p.own, len(rows)*p.outputs), resized(p.mixed, len(rows)*p.outputs)
+	p.classes, p.made = resized(p.classes, len(rows)), resized(p.made, len(rows))
 	clear(p.mixed)
-	made := Prediction{Outputs: p.mixed, Finite: true}
+	for i := range p.made {
+		p.made[i] = Prediction{Outputs: p.mixed[i*p.outputs:][:p.outputs:p.outputs], Finite: true}
+	}
 	for i, member := range p.model.Members {
-		class, finite := p.networks[i].Classify(p.inputs[member.Scaling], p.own)
-		made.Class, made.Finite = class, made.Finite && finite
-		if member.Loss == api.MSE {
-			p.own[0] = p.model.Scalings[member.Scaling].Value(p.own[0])
+		scaling := &p.model.Scalings[member.Scaling]
+		if i == 0 || !slices.Equal(scaling.Sources, p.model.Scalings[p.model.Members[i-1].Scaling].Sources) {
+			p.expand(rows, scaling)
 		}
-		for unit, output := range p.own {
-			p.mixed[unit] += float32(member.Share * output) // converted, so that it is never fused
+		p.networks[i].Apply(&p.room, p.inputs, p.own, p.classes)
+		for row, class := range p.classes {
+			p.made[row].Class, p.made[row].Finite = int(max(0, class)), p.made[row].Finite && class != cpuref.Overflowed
+			if member.Loss == api.MSE {
+				p.own[row] = scaling.Value(p.own[row])
+			}
+		}
+		mixed := p.mixed[:len(p.own)]
+		for cell, output := range p.own {
+			mixed[cell] += float32(member.Share * output) // converted, so that it is never fused
 		}
 	}
-	if mlp.Finite(p.mixed) {
-		p.mixed[0] = max(p.mixed[0], p.least)
+	for i := range p.made {
+		p.finish(&p.made[i])
 	}
+	return p.made
+}
+
+func (p *networkMix) expand(rows [][]float32, scaling *mlp.Scaling) {
+	width := len(scaling.Offset)
+	p.inputs = resized(p.inputs, len(rows)*width)
+	for i, raw := range rows {
+		if inputs := p.inputs[i*width:][:width]; scaling.Sources == nil {
+			copy(inputs, raw)
+		} else {
+			mlp.Expand(inputs, raw, scaling.Sources)
+		}
+	}
+}
+
+func (p *networkMix) finish(made *Prediction) {
+	if made.Finite = made.Finite && mlp.Finite(made.Outputs); !made.Finite {
+		return
+	}
+	made.Outputs[0] = max(made.Outputs[0], p.least)
 	// One network's class comes from its sums, as in training, since its scores may round to a tie.
-	if made.Finite = made.Finite && mlp.Finite(p.mixed); made.Finite && len(p.networks) > 1 {
-		made.Class = slices.Index(p.mixed, slices.Max(p.mixed))
+	if len(p.networks) > 1 {
+		made.Class = slices.Index(made.Outputs, slices.Max(made.Outputs))
 	}
-	return made
 }

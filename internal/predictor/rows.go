@@ -3,7 +3,6 @@ package predictor
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -15,26 +14,20 @@ import (
 // Rows hands the prediction for each of a reader's rows to use, with the row's kept cells.
 // The evaluation is of the rows that came with a class or a target, and nil if none did.
 func Rows(m *modelfile.Model, r *dataset.Reader, use func(p Prediction, kept []string) error) (_ *api.Evaluation, notices []string, _ error) {
-	p, e := New(m), NewEvaluator("labelled", m.Schema.ClassNames())
+	e := NewEvaluator("labelled", m.Schema.ClassNames())
 	blankRows, firstBlankLine := 0, 0 // a row that lacks every input may hold units or a remark
-	for {
-		row, err := r.Next()
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return nil, nil, err
-		}
-		made := p.Predict(row.Inputs)
+	err := eachPrediction(newNetworkMix(m), r, func(row dataset.Row, made Prediction) error {
 		if !made.Finite {
-			return nil, nil, Overflow(r.Name(), row.Line)
+			return Overflow(r.Name(), row.Line)
 		}
 		e.add(row, made)
 		if !slices.ContainsFunc(row.Inputs, func(raw float32) bool { return raw == raw }) {
 			blankRows, firstBlankLine = blankRows+1, cmp.Or(firstBlankLine, row.Line)
 		}
-		if err := use(made, row.Kept); err != nil {
-			return nil, nil, err
-		}
+		return use(made, row.Kept)
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	notices = r.Notices()
 	if blankRows > 0 {

@@ -101,21 +101,18 @@ func (n *Network) fetch(inputs strip, classes, queue []int32) {
 	for i, row := range rows {
 		classes[i] = labels[row]
 	}
-	n.Gather(inputs.first(len(rows)), inputs.stride, t.Data.Raw[:len(labels)*width], rows, &queue[min(fetchAhead, len(queue)-len(rows))],
-		t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
+	n.scale(inputs, t.Data.Raw[:len(labels)*width], rows, &queue[min(fetchAhead, len(queue)-len(rows))])
+}
+
+// scale makes inputs of some raw rows, which must exist, and asks the cache for as many upcoming ones.
+func (n *Network) scale(inputs strip, raw []float32, rows []int32, upcoming *int32) {
+	t, width := n.Trial, n.Trial.Data.Inputs
+	n.Gather(inputs.first(len(rows)), inputs.stride, raw, rows, upcoming, t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
 	if n.low != nil {
 		for i := range rows {
 			n.Clamp(inputs.row(i)[:len(n.low)], n.low, n.high)
 		}
 	}
-}
-
-// Sums takes scaled inputs to the outputs before activation, which last until the next call.
-func (n *Network) Sums(inputs []float32) []float32 {
-	w := n.workspaces[0]
-	copy(w.values[0].cells, inputs)
-	w.forward(1)
-	return w.values[len(n.layers)].cells[:n.Trial.Data.Classes]
 }
 
 // Score sums the points, by class, of the rows that are classified rightly.

@@ -173,6 +173,8 @@ func outputNames(t *testing.T) map[string]bool {
 	}
 	model, _ := os.ReadFile(filepath.Join(dir, "houses.safetensors"))
 	addWords(model)
+	model, _ = os.ReadFile("../../testdata/model-v3/classes.safetensors") // it has a date
+	addWords(model)
 	tables, _ := filepath.Glob(filepath.Join(dir, "*", "*.csv"))
 	for _, path := range tables {
 		text, _ := os.ReadFile(path)
@@ -190,7 +192,7 @@ func outputNames(t *testing.T) map[string]bool {
 func TestTheManualsJSONNamesAndColumnsExist(t *testing.T) {
 	names := outputNames(t)
 	const anyName = "`([A-Za-z]\\w*)`"
-	values := []string{"null", "lower", "upper", "both", "Average", "shift_jis", "user_id"} // these only look like names
+	values := []string{"null", "lower", "upper", "both", "Average", "shift_jis", "user_id", "patient_id", "store_id"} // these only look like names
 	for name, page := range manual(t) {
 		for section := range strings.SplitSeq(page, "\n#") {
 			// Anywhere, a name with an underscore is of the output. In a section or a row about the output, every name is.

@@ -40,7 +40,7 @@ func mustNotSay(t *testing.T, text string, phrases ...string) {
 func TestASearchOpensWithTheCriticalBatchSize(t *testing.T) {
 	const opening = "On set, to a target of 50.0%, the critical batch size is 50 (95% interval 50 to 50)."
 	files := bothSay(t, studytest.Scaling(3, criticalAt50), afterSearch, opening, "To reach 50.0%, on-line takes 17 epochs at rate 1 and full batch takes 1,0")
-	mustSay(t, files[PageName], `</h1> <p class="answer"><strong>`+opening, "perfect scaling", "Best rate against batch size")
+	mustSay(t, files[PageName], `</h1> <p class="answer"><strong>`+opening, "perfect scaling", "Quickest rate to 50% accuracy")
 	mustSay(t, files["scaling.csv"], "dataset,family,batch,target,rate,reached,epochs,updates,presentations,operations,fitted,", "set,,1,50.0000,1,true,17,51000,51000,10200000,true,")
 	mustNotSay(t, files["terminal.txt"], "peak at", "told apart", "--extend")
 	mustNotSay(t, files["overview.csv"], "either", "own")
@@ -122,7 +122,7 @@ func TestEveryChartOfThePageIsAFileThatStandsAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	entries, _ := os.ReadDir(dir)
-	if mustSay(t, page, "training, as presented"); len(entries) != strings.Count(page, "<svg ") {
+	if mustSay(t, page, "training, as presented"); len(entries) != 1+strings.Count(page, "<svg ") { // one slow-down is no chart for the page
 		t.Errorf("the page has %d charts, and the folder %v", strings.Count(page, "<svg "), entries)
 	}
 	for _, entry := range entries {

@@ -1,11 +1,14 @@
 package report
 
 import (
+	"cmp"
 	_ "embed"
+	"fmt"
 	"html/template"
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -29,15 +32,23 @@ type page struct {
 	Title  string
 	Style  template.CSS
 	Metric metric.Metric
-	// Critical, if it has any text, comes before the Answer.
-	Critical critical
-	Answer   answer
-	Notices  []string
-	Advice   *table // nil for a single data set
-	Overview *overview
-	Sections []section
-	Protocol store.Protocol
-	Sweeps   []store.Sweep
+	// Answer opens the page, and Facts are the lines under it.
+	Answer  answer
+	Facts   []string
+	Notices []string
+	// Summaries compare several data sets, or several critical sizes.
+	Summaries []captioned
+	Overview  *overview
+	Sections  []section
+	// HasLadders and HasGrids choose the notes on method.
+	HasLadders, HasGrids bool
+	Protocol             store.Protocol
+	Sweeps               []store.Sweep
+}
+
+type captioned struct {
+	Table   *table
+	Caption string
 }
 
 // overview is the part of the page that compares on-line with full batch.
@@ -51,37 +62,89 @@ type overview struct {
 // section is one data set's part of the page.
 type section struct {
 	Anchor, Name, About string
-	Fixed               string // what all its settings share
 	Answer              answer
+	Facts               []string
 	Notices             []string
 	Figures             []figure
 	Settings            *table
-	Searched            bool // the settings are then so many that they are folded away
 	Tables              []*table
-	Findings            []string // of the last table, if that compares algorithms
+	Findings            []string // under the last table
 }
 
+// ManySettings reports whether their table is so long that it is folded away.
+func (s section) ManySettings() bool { return len(s.Settings.Rows) > 20 }
+
+// openFigures is how many of a data set's charts are not folded away, if the page has several data sets.
+const openFigures = 2
+
+// Open and Folded divide a section's charts.
+func (s section) Open() []figure   { return s.Figures[:min(openFigures, len(s.Figures))] }
+func (s section) Folded() []figure { return s.Figures[len(s.Open()):] }
+
 func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *page {
+	ladders, grids := filter(studies, hasAnswers), slices.DeleteFunc(slices.Clone(studies), hasAnswers)
 	pg := &page{
-		Title:    plural(len(studies), "data set"),
-		Style:    template.CSS(pageStyle + chart.Style()),
-		Critical: criticalAnswer(slices.DeleteFunc(slices.Clone(studies), hasAnswers)),
-		Metric:   study.MetricOf(studies),
-		Answer:   overallAnswer(studies),
-		Notices:  []string{partialNotice(studies)},
-		Overview: newOverview(contrasts(studies)),
+		Title:      plural(len(studies), "data set"),
+		Style:      template.CSS(pageStyle + chart.Style()),
+		Metric:     study.MetricOf(studies),
+		Answer:     overallAnswer(studies),
+		Notices:    []string{partialNotice(studies)},
+		Overview:   newOverview(contrasts(studies)),
+		HasLadders: len(ladders) > 0, HasGrids: len(grids) > 0,
 		Protocol: p,
 		Sweeps:   sweeps,
 	}
 	for i, s := range studies {
 		pg.Sections = append(pg.Sections, newSection(i, s))
 	}
-	if len(studies) == 1 {
-		pg.Title, pg.Notices = studies[0].Dataset.Name, append(pg.Notices, pg.Sections[0].Notices...)
-	} else if len(studies) > 1 && !slices.ContainsFunc(studies, hasAnswers) {
-		pg.Advice = adviceTable(studies)
+	switch {
+	case len(studies) == 1:
+		only := pg.Sections[0]
+		pg.Title, pg.Facts, pg.Notices = only.Name, only.Facts, append(pg.Notices, only.Notices...)
+	case pg.HasLadders:
+		pg.Answer = answer{Advice: "The batch size and rate to use on each data set:"}
+		pg.Summaries = []captioned{{ladderAdviceTable(studies), "Of several families or targets, a row has the one whose advice scores best on the hold-out rows."}}
+	case pg.HasGrids:
+		pg.Summaries = []captioned{{adviceTable(studies), fmt.Sprintf("Each is the setting that needs the fewest operations to get to the safe %v, or to the target "+
+			"if one was given. Test %[1]v comes with its 95%% interval, beside that of %s. Tied, where it is shown, counts the other settings "+
+			"whose hold-out %[1]v cannot be told apart from it.", pg.Metric, pg.Metric.Guess())}}
+	}
+	if critical := criticalAnswer(grids); critical.Advice != "" && !pg.HasLadders {
+		pg.Answer, pg.Facts = critical.answer, slices.Insert(pg.Facts, 0, pg.Answer.String())
+		if critical.Table != nil {
+			pg.Summaries = slices.Insert(pg.Summaries, 0, captioned{Table: critical.Table})
+		}
 	}
 	return pg
+}
+
+// ladderAdviceTable has each data set's leading answer.
+func ladderAdviceTable(studies []*study.Study) *table {
+	t := &table{Columns: slices.Concat(
+		[]heading{{Name: "data set", Text: true}},
+		columnsUnder("advice", "batch", "rate", withUnit("test", study.MetricOf(studies))),
+		columnsUnder("critical batch size", "at target", "size", interval),
+		[]heading{{Name: "family", Text: true}})}
+	hasFamilies := false
+	for i, s := range studies {
+		if !hasAnswers(s) {
+			continue
+		}
+		a := leadingAnswer(s)
+		advised, critical := []string{none, none, none}, []string{a.target(), none, none}
+		if advice := a.Advice; advice != nil {
+			advised = []string{strconv.Itoa(advice.Batch), rateText(advice.Rate), s.Metric.Number(*cmp.Or(advice.TestAccuracy, new(math.NaN())), rough)}
+		}
+		if fit := a.fit(); !math.IsNaN(fit.Critical) {
+			if critical[1] = fit.size(); fit.Bound == "" {
+				critical[2] = span(fit.Low, fit.High, rowCount)
+			}
+		}
+		t.add(slices.Concat([]string{s.Dataset.Name}, advised, critical, []string{a.Label})...).Link = anchor(i)
+		hasFamilies = hasFamilies || a.Label != ""
+	}
+	t.drop(func(h heading) bool { return h.Name == "family" && !hasFamilies })
+	return t
 }
 
 func newOverview(all []contrast) *overview {
@@ -99,30 +162,36 @@ func newOverview(all []contrast) *overview {
 		o.Sentence = contrastSentence(all[0])
 	}
 	if slices.ContainsFunc(all, func(c contrast) bool { return !math.IsNaN(c.Either.Times) }) {
-		c := slowDownChart(all)
-		o.Narrow = new(c.Draw(chart.Width))
+		o.Narrow = new(slowDownChart(all, chart.Width))
 		if all[0].study != all[len(all)-1].study {
-			o.Wide = new(c.Draw(2.2 * chart.Width))
+			o.Wide = new(slowDownChart(all, 2*chart.Width))
 		}
 	}
 	return o
 }
 
 func newSection(index int, s *study.Study) section {
+	sec := section{Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Answer: answerFor(s), Figures: figures(s)}
 	if hasAnswers(s) {
 		a := leadingAnswer(s)
-		return section{
-			Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Answer: a.advice(), Notices: answerCautions(s), Figures: scalingFigures(s),
-			Tables: []*table{a.sizesTable(), answersTable(s)}, Findings: []string{a.network(), a.critical(), a.endings(), spending(s)},
+		sec.Facts, sec.Notices, sec.Findings = []string{a.critical(), a.network()}, answerCautions(s), []string{a.endings(), spending(s)}
+		if len(s.Answers) > 1 {
+			sec.Tables = append(sec.Tables, answersTable(s))
+			sec.Tables[0].Title = "Every answer, with the advised one in bold"
 		}
+		if sizes := a.sizesTable(); len(sizes.Rows) > 0 {
+			sizes.Title = english.Join(": ", strings.TrimSuffix(sizes.Title, ":"), a.Label)
+			sec.Tables = append(sec.Tables, sizes)
+		}
+		return sec
 	}
-	sec := section{
-		Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Fixed: sharedSettings(s),
-		Answer: answerFor(s), Notices: append(cautions(s), coarseNotice(s)), Figures: append(scalingFigures(s), figures(s)...),
+	if shared := sharedSettings(s); shared != "" {
+		sec.Facts = []string{"Throughout: " + shared + "."}
 	}
+	sec.Notices = append(cautions(s), coarseNotice(s))
 	sec.Tables, sec.Findings = comparisons(s, math.MaxInt)
 	if len(s.Results) > 0 {
-		sec.Settings, sec.Searched = pageSettings(s), s.Options.Searched
+		sec.Settings = pageSettings(s)
 	}
 	return sec
 }
@@ -143,6 +212,6 @@ func sharedSettings(s *study.Study) string {
 }
 
 func (p *page) write(w io.Writer) error {
-	functions := template.FuncMap{"plain": english.Printable, "seconds": seconds}
+	functions := template.FuncMap{"plain": english.Printable, "seconds": seconds, "mostWaste": func() float64 { return study.MostWaste }}
 	return template.Must(template.New("page").Funcs(functions).Parse(pageSource)).Execute(w, p)
 }

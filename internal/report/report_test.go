@@ -159,7 +159,7 @@ func TestGoldenFiles(t *testing.T) {
 		}
 	}
 	paragraphs := strings.Split(files["terminal.txt"], "\n\n")
-	page := strings.NewReplacer("<strong>", "", "</strong>", "").Replace(files[PageName])
+	page := strings.NewReplacer("<strong>", "", "</strong>", "", "</p>", "", `<p class="fact">`, "").Replace(files[PageName])
 	mustSay(t, page, strings.Join(strings.Fields(paragraphs[len(paragraphs)-1]), " "))
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/metric"
-	"github.com/gradsweep/gradsweep/internal/report/chart"
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
@@ -193,63 +191,4 @@ func (f scalingFit) batchList(sizes []study.ScalingSize) string {
 		return "the batch size " + names[0]
 	}
 	return "the batch sizes " + english.And(names)
-}
-
-// scalingFigures is empty unless some size of some fit reached the target.
-func scalingFigures(s *study.Study) []figure {
-	fits := slices.DeleteFunc(scalingFits(s), func(f scalingFit) bool { return !slices.ContainsFunc(f.Sizes, study.ScalingSize.Reached) })
-	if len(fits) == 0 {
-		return nil
-	}
-	fig := figure{Caption: "The updates that each batch size needs to reach the target, at its best rate. With perfect scaling, twice the batch takes half the updates. " +
-		"The curve is the fit of updates = least × (1 + critical / batch), which bends at the critical batch size. A size that never reached the target has no dot."}
-	if len(fits) > maxFamiliesDrawn {
-		fits = fits[:maxFamiliesDrawn]
-		fig.Caption += " Only the first families are drawn; the tables have them all."
-	}
-	rates := logChart("Best rate against batch size", "batch size", "rate")
-	for i, f := range fits {
-		fig.add("updates", f.family, f.updatesChart(i).Draw())
-		series := chart.Series{Label: cmp.Or(f.family, "best rate"), Colour: i}
-		for _, size := range f.Sizes {
-			series.Points = append(series.Points, chart.Point{X: float64(size.Batch), Y: size.Rate, Marked: size.Reached()})
-		}
-		rates.Add(series)
-	}
-	fig.add("best rate", "", rates.Draw())
-	return []figure{fig}
-}
-
-func (f scalingFit) updatesChart(colour int) chart.Lines {
-	l := logChart(cmp.Or(f.family, "Updates against batch size"), "batch size", "updates to "+f.measure.Text(f.target, rough))
-	measured := chart.Series{Label: "measured", Colour: colour, Dots: true}
-	easy := chart.Series{Label: "too easy to measure", Colour: colour, Dots: true}
-	fewest := math.Inf(1)
-	for _, size := range f.Sizes {
-		point := chart.Point{X: float64(size.Batch), Y: size.Updates, Marked: size.Fitted()}
-		if size.Fitted() {
-			measured.Points, fewest = append(measured.Points, point), min(fewest, size.Updates)
-		} else if size.Reached() {
-			easy.Points = append(easy.Points, point)
-		}
-	}
-	l.Add(measured)
-	l.Add(easy)
-	if len(measured.Points) == 0 {
-		return l
-	}
-	first, last := measured.Points[0], measured.Points[len(measured.Points)-1]
-	if !math.IsNaN(f.Critical) {
-		const steps = 40
-		model := chart.Series{Label: "fit: critical size " + f.size(), Colour: colour}
-		for i := range steps + 1 {
-			batch := first.X * math.Pow(last.X/first.X, float64(i)/steps)
-			model.Points = append(model.Points, chart.Point{X: batch, Y: f.Updates(batch)})
-		}
-		l.Add(model)
-	}
-	// The line of perfect scaling ends a little under the lowest dot, so that it does not stretch the axis.
-	end := min(float64(f.Sizes[len(f.Sizes)-1].Batch), 3*first.X*first.Y/fewest)
-	l.Add(chart.Series{Label: "perfect scaling", Guide: true, Points: []chart.Point{{X: first.X, Y: first.Y}, {X: end, Y: first.X * first.Y / end}}})
-	return l
 }

@@ -90,23 +90,30 @@ func safeClause(s study.SafeRate) string {
 	return fmt.Sprintf("takes %s at rate %s", plural(s.Epoch, "epoch"), rateText(s.Rate))
 }
 
-// slowDownChart has a mark for each data set and family.
-func slowDownChart(all []contrast) chart.Scatter {
-	c := chart.Scatter{
-		Title: "Slow-down against training-set size", Level: 1,
-		X: chart.Axis{Label: "training rows", Log: true},
-		Y: chart.Axis{Label: "batch epochs / on-line epochs", Log: true},
+// slowDownChart has a point for each data set and family.
+func slowDownChart(all []contrast, width float64) chart.Drawing {
+	p := chart.Plot{
+		Title: "Slow-down against training-set size", Level: 1, Width: width,
+		X:        chart.Axis{Label: "training rows", Log: true},
+		Y:        chart.Axis{Label: "batch epochs / on-line epochs", Log: true},
+		Meanings: map[chart.Symbol]string{chart.Dot: "measured, with 95% interval", chart.ArrowUp: "at least", chart.ArrowDown: "at most", chart.Hollow: "estimated"},
 	}
 	for i, family := range byFamily(all) {
-		c.Groups = append(c.Groups, family[0].family)
+		series := chart.Series{Label: family[0].family, Colour: i, Line: chart.Unjoined}
 		for _, one := range family {
 			v, d := one.Either, one.study.Dataset
-			c.Marks = append(c.Marks, chart.Mark{
-				Label: english.Printable(d.Name), Hint: english.Printable(english.Join(", ", d.Name, one.family)) + ": " + bounded(v.Times, v.Bound), Colour: i,
-				X: float64(d.Parts.Train), Y: v.Times, Low: v.Low, High: v.High,
-				Side: map[study.Bound]float64{study.Lower: 1, study.Upper: -1}[v.Bound], Estimate: v.Estimated,
-			})
+			point := chart.Point{
+				X: float64(d.Parts.Train), Y: v.Times, Label: d.Name, Hint: english.Join(", ", d.Name, one.family) + ": " + bounded(v.Times, v.Bound),
+				Symbol: map[study.Bound]chart.Symbol{"": chart.Dot, study.Lower: chart.ArrowUp, study.Upper: chart.ArrowDown}[v.Bound],
+			}
+			if v.Bound == "" {
+				point.Low, point.High = v.Low, v.High
+			} else if !math.IsNaN(v.Estimated) {
+				p.Add(chart.Series{Colour: i, Line: chart.Dotted, Points: []chart.Point{{X: point.X, Y: v.Times}, {X: point.X, Y: v.Estimated, Symbol: chart.Hollow}}})
+			}
+			series.Points = append(series.Points, point)
 		}
+		p.Add(series)
 	}
-	return c
+	return p.Draw()
 }

@@ -34,7 +34,7 @@ func (f *Folder) WriteConclusions(ctx context.Context, protocol store.Protocol, 
 	return f.write(ctx, PageName, p.write)
 }
 
-// WriteFigures writes each of the page's charts as an SVG file.
+// WriteFigures writes each of the page's charts as an SVG file, and that of the slow-down even for one data set.
 func (f *Folder) WriteFigures(ctx context.Context, studies []*study.Study) error {
 	write := func(stem string, d chart.Drawing) error {
 		return f.write(ctx, stem+".svg", func(w io.Writer) error {
@@ -50,10 +50,8 @@ func (f *Folder) WriteFigures(ctx context.Context, studies []*study.Study) error
 	}
 	for _, sec := range p.Sections {
 		for _, figure := range sec.Figures {
-			for _, c := range figure.Charts {
-				if err := write(f.taken.claim(sec.Name, c.name), c.Drawing); err != nil {
-					return err
-				}
+			if err := write(f.taken.claim(sec.Name, figure.name), figure.Drawing); err != nil {
+				return err
 			}
 		}
 	}

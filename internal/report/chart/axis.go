@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,6 +11,8 @@ import (
 type Axis struct {
 	Label string
 	Log   bool
+	// Binary puts a Log axis's ticks at powers of two, as suits batch sizes.
+	Binary bool
 
 	low, high float64
 	used      bool
@@ -30,71 +33,87 @@ func (a *Axis) Include(values ...float64) {
 
 func (a Axis) shows(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) && (!a.Log || v > 0) }
 
-// scale is an axis with round ends, laid along the pixels from..to.
+// scale is an axis laid along the pixels from..to. An upright one has from > to.
 type scale struct {
 	Axis
-	from, to     float64
-	major, minor []float64
+	from, to float64
+	ticks    []float64
 }
 
+// along fits the axis to its values, with a margin that keeps symbols off the frame, and takes the densest ticks whose labels have room.
 func (a Axis) along(from, to float64) scale {
+	const margin = 0.045
+	const leastRatio = 5 // any such range has two of the ticks 1, 2, 5, 10
 	if !a.used {
 		a.Include(1)
 	}
 	s := scale{Axis: a, from: from, to: to}
 	if a.Log {
-		s.logTicks()
+		ratio := a.high / a.low
+		room := max(math.Pow(ratio, margin), math.Sqrt(leastRatio/ratio))
+		s.low, s.high = a.low/room, a.high*room
 	} else {
-		s.linearTicks()
+		if a.high-a.low <= 1e-5*math.Abs(a.high) { // widen towards zero, so as to stay in the range of a score
+			a.low, a.high = min(a.low, 0.99*a.low), max(a.high, 0.99*a.high)
+		}
+		if a.high == a.low {
+			a.high++
+		}
+		room := margin * (a.high - a.low)
+		s.low, s.high = a.low-room, a.high+room
+	}
+	for sparseness := 0; sparseness == 0 || s.crowded(); sparseness++ {
+		ticks := slices.DeleteFunc(s.candidates(sparseness), func(v float64) bool { return v < s.low || v > s.high })
+		if len(ticks) < 2 && sparseness > 0 {
+			break
+		}
+		s.ticks = ticks
 	}
 	return s
 }
 
-func (s *scale) linearTicks() {
-	span := max(s.high-s.low, 1)
-	step := math.Pow10(int(math.Floor(math.Log10(span / 7))))
-	for _, times := range []float64{1, 2, 5, 10} {
-		if span/(step*times) <= 7 {
-			step *= times
-			break
+// candidates are round values that cover the range.
+func (s scale) candidates(sparseness int) (ticks []float64) {
+	if !s.Log {
+		step := math.Pow10(int(math.Floor(math.Log10(s.high-s.low)))-1+sparseness/3) * []float64{1, 2, 5}[sparseness%3]
+		for i := math.Floor(s.low / step); i*step <= s.high; i++ {
+			ticks = append(ticks, i*step)
 		}
+		return ticks
 	}
-	first, last := math.Floor(s.low/step+1e-9), math.Ceil(s.high/step-1e-9)
-	if first == last {
-		first, last = max(0, first-1), max(1, last)
+	base, digits, every := 10.0, []float64{1}, max(1, sparseness-1)
+	if s.Binary {
+		if base, every = 2, 1<<sparseness; s.high > 32*s.low {
+			every *= 2
+		}
+	} else if sparseness < 2 {
+		digits = [][]float64{{1, 2, 5}, {1, 3}}[sparseness]
 	}
-	s.low, s.high = first*step, last*step
-	for i := first; i <= last; i++ {
-		s.major = append(s.major, i*step)
-	}
-}
-
-// logTicks ends the axis on single digits, and labels decades, with 2 and 5 if there are few.
-func (s *scale) logTicks() {
-	if s.high < 4*s.low {
-		s.high = 4 * s.low
-	}
-	unit := func(v float64) float64 { return math.Pow10(int(math.Floor(math.Log10(v) + 1e-9))) }
-	s.low = math.Floor(s.low/unit(s.low)+1e-9) * unit(s.low)
-	s.high = math.Ceil(s.high/unit(s.high)-1e-9) * unit(s.high)
-	decades := math.Log10(s.high / s.low)
-	every := int(decades/7) + 1
-	for power := int(math.Floor(math.Log10(s.low))); math.Pow10(power) <= s.high*1.001; power++ {
-		for digit := 1; digit <= 9; digit++ {
-			switch v := float64(digit) * math.Pow10(power); {
-			case v < s.low*0.999 || v > s.high*1.001:
-			case digit == 1 && power%every == 0, decades < 2 && (digit == 2 || digit == 5):
-				s.major = append(s.major, v)
-			case digit == 1 || every == 1:
-				s.minor = append(s.minor, v)
+	for power := every * int(math.Floor(math.Log(s.low)/math.Log(base)/float64(every))); math.Pow(base, float64(power)) <= s.high; power += every {
+		for _, digit := range digits {
+			if !s.Binary || power >= 0 {
+				ticks = append(ticks, digit*math.Pow(base, float64(power)))
 			}
 		}
 	}
+	return ticks
 }
 
-// at is a value's pixel. A value beyond an end is drawn at that end.
+func (s scale) crowded() bool {
+	for i := 1; i < len(s.ticks); i++ {
+		a, b, needed := s.ticks[i-1], s.ticks[i], 24.0
+		if s.from < s.to {
+			needed = max(30, (textWidth(s.tickLabel(a))+textWidth(s.tickLabel(b)))/2+9)
+		}
+		if math.Abs(s.at(b)-s.at(a)) < needed {
+			return true
+		}
+	}
+	return false
+}
+
+// at is a value's pixel.
 func (s scale) at(v float64) float64 {
-	v = min(max(v, s.low), s.high)
 	share := (v - s.low) / (s.high - s.low)
 	if s.Log {
 		share = math.Log(v/s.low) / math.Log(s.high/s.low)
@@ -102,18 +121,17 @@ func (s scale) at(v float64) float64 {
 	return s.from + share*(s.to-s.from)
 }
 
-var superscripts = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", "-", "⁻")
-
+// tickLabel shortens large counts as the tables do, as in "10k".
 func (s scale) tickLabel(v float64) string {
-	upright := s.from > s.to // its margin has room for four digits
-	if s.high <= 1e5 && !(s.Log && (s.low < 1e-3 || upright && s.high >= 1e4)) {
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 6, 64), 64) // FormatFloat's output always parses
-		return strconv.FormatFloat(rounded, 'f', -1, 64)
+	suffix := ""
+	for _, unit := range "kMGTPE" {
+		if v >= 1000 && s.high >= 1e4 && !s.Binary {
+			v, suffix = v/1000, string(unit)
+		}
 	}
-	power := int(math.Floor(math.Log10(v) + 1e-9))
-	label := "10" + superscripts.Replace(strconv.Itoa(power))
-	if digit := math.Round(v / math.Pow10(power)); digit != 1 {
-		return number(digit) + "×" + label
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 9, 64), 64) // FormatFloat's output always parses
+	if s.Log && rounded < 1e-4 {
+		return strings.Replace(strconv.FormatFloat(rounded, 'g', -1, 64), "e-0", "e-", 1)
 	}
-	return label
+	return strconv.FormatFloat(rounded, 'f', -1, 64) + suffix
 }

@@ -13,30 +13,45 @@ import (
 const Width = 360
 
 const (
-	letterWidth = 6.0 // a generous mean, since the reader's font is unknown
+	letterWidth = 6.3 // the mean in DejaVu Sans, the widest font that a reader is likely to have
 	lineHeight  = 15
 	colours     = 8
 )
+
+// Grey is the palette's last colour.
+const Grey = colours - 1
 
 var letters = &runewidth.Condition{}
 
 func textWidth(text string) float64 { return letterWidth * float64(letters.StringWidth(text)) }
 
-func cut(text string, width float64) string {
-	return letters.Truncate(text, int(width/letterWidth), "…")
-}
-
-// wrap breaks a label after its commas, since a long one may differ from the next only at its end.
+// wrap breaks a label after its commas or, failing that, its words or letters. It leaves nothing out.
 func wrap(label string, width float64) []string {
-	var lines []string
-	for i, part := range strings.SplitAfter(label, ", ") {
-		if last := len(lines) - 1; i > 0 && textWidth(lines[last]+part) <= width {
-			lines[last] += part
-		} else {
-			lines = append(lines, cut(part, width))
+	pieces := []string{label}
+	for _, separator := range []string{", ", " ", ""} {
+		var smaller []string
+		for _, piece := range pieces {
+			if textWidth(piece) > width {
+				smaller = append(smaller, strings.SplitAfter(piece, separator)...)
+			} else {
+				smaller = append(smaller, piece)
+			}
 		}
+		pieces = smaller
+	}
+	lines := []string{""}
+	for _, piece := range pieces {
+		if textWidth(lines[len(lines)-1]+piece) > width {
+			lines = append(lines, "")
+		}
+		lines[len(lines)-1] += piece
 	}
 	return lines
+}
+
+// Ordered is the colour of one of several things in order. The colours follow the spectrum, from violet.
+func Ordered(index int) int {
+	return [colours]int{4, 0, 2, 5, 1, 3, 6, Grey}[index%colours] + index/colours*colours
 }
 
 // colour is the class of one of the palette's colours.
@@ -70,9 +85,9 @@ func (c *canvas) wrapped(class string, at xy, label string, width float64) float
 }
 
 // title returns the height at which the chart under it begins.
-func (c *canvas) title(text string, left, right float64) float64 {
-	const bolder = 1.15
-	return c.wrapped("title", xy{left, 14}, text, (right-left)/bolder) + 12
+func (c *canvas) title(text string, width float64) float64 {
+	const bolder = 1.2
+	return c.wrapped("title", xy{textMargin, 14}, text, (width-2*textMargin)/bolder) + 10
 }
 
 // upright writes a text rotated by 90 degrees, centred on a point.
@@ -88,8 +103,8 @@ func (c *canvas) path(class string, points ...xy) {
 	c.WriteString(`"/>`)
 }
 
-func (c *canvas) dot(class string, at xy) {
-	fmt.Fprintf(c, `<circle class="%s" cx="%s" cy="%s" r="3.4"/>`, class, number(at.x), number(at.y))
+func (c *canvas) circle(class string, at xy, radius float64) {
+	fmt.Fprintf(c, `<circle class="%s" cx="%s" cy="%s" r="%s"/>`, class, number(at.x), number(at.y), number(radius))
 }
 
 func (c *canvas) rect(class string, at, size xy, opacity float64) {
@@ -97,8 +112,12 @@ func (c *canvas) rect(class string, at, size xy, opacity float64) {
 		class, number(at.x), number(at.y), number(size.x), number(size.y), opacity)
 }
 
-// hinted gives what draw makes a tooltip.
+// hinted gives what draw makes a tooltip, if there is a hint.
 func (c *canvas) hinted(hint string, draw func()) {
+	if hint == "" {
+		draw()
+		return
+	}
 	fmt.Fprintf(c, "<g><title>%s</title>", escaped(hint))
 	draw()
 	c.WriteString("</g>")
@@ -114,17 +133,19 @@ type key struct {
 	draw  func(at xy)
 }
 
-// legend sets the keys in lines from a baseline down, and returns the last baseline.
-func (c *canvas) legend(keys []key, from xy, right float64) float64 {
-	const symbol, gap = 20, 12
-	at := from
-	for _, k := range keys {
-		if at.x > from.x && at.x+symbol+textWidth(k.label) > right {
-			at = xy{from.x, at.y + lineHeight}
+// legend sets each group of keys in lines of its own, under a baseline, and returns the last baseline.
+func (c *canvas) legend(baseline, width float64, groups ...[]key) float64 {
+	const symbol, gap = 18, 12
+	for _, keys := range groups {
+		x := width
+		for _, k := range keys {
+			if x+symbol+textWidth(k.label) > width-textMargin {
+				x, baseline = textMargin, baseline+lineHeight
+			}
+			k.draw(xy{x + 7, baseline - 4})
+			baseline = c.wrapped("", xy{x + symbol, baseline}, k.label, width-2*textMargin-symbol)
+			x += symbol + textWidth(k.label) + gap
 		}
-		k.draw(xy{at.x + 8, at.y - 4})
-		at.y = c.wrapped("", xy{at.x + symbol, at.y}, k.label, right-from.x-symbol)
-		at.x += symbol + textWidth(k.label) + gap
 	}
-	return at.y
+	return baseline
 }

@@ -4,36 +4,61 @@ import (
 	"encoding/xml"
 	"io"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 )
 
+func tickLabels(s scale) string {
+	var labels []string
+	for _, v := range s.ticks {
+		labels = append(labels, s.tickLabel(v))
+	}
+	return strings.Join(labels, " ")
+}
+
 func TestTicks(t *testing.T) {
+	linear, log, binary := Axis{}, Axis{Log: true}, Axis{Log: true, Binary: true}
 	for _, c := range []struct {
-		log       bool
+		Axis
 		low, high float64
 		want      string
 	}{
-		{false, 3.3, 86.9, "0 20 40 60 80 100"},
-		{false, 96.4, 99.1, "96 96.5 97 97.5 98 98.5 99 99.5"},
-		{false, 100, 100, "99.8 100"},
-		{false, 0, 0, "0 0.2"},
-		{true, 1, 10_000, "1 10 100 1000 10000"},
-		{true, 1, 1, "1 2"},
-		{true, 0.6, 13, "1 2 5 10 20"},
-		{true, 3e7, 8e8, "5×10⁷ 10⁸ 2×10⁸ 5×10⁸"},
-		{true, 10, 1e12, "10² 10⁴ 10⁶ 10⁸ 10¹⁰ 10¹²"},
+		{linear, 3.3, 86.9, "0 10 20 30 40 50 60 70 80 90"},
+		{linear, 96.4, 99.1, "96.5 97 97.5 98 98.5 99"},
+		{linear, 0.085, 0.167, "0.1 0.12 0.14 0.16"},
+		{linear, 100, 100, "99 99.2 99.4 99.6 99.8 100"},
+		{linear, 0, 0, "0 0.2 0.4 0.6 0.8 1"},
+		{log, 1, 10_000, "1 3 10 30 100 300 1k 3k 10k"},
+		{log, 10, 1e12, "100 10k 1M 100M 10G 1T"},
+		{log, 1, 1, "0.5 1 2"},
+		{log, 0.6, 13, "1 2 5 10"},
+		{log, 1e-6, 1e-3, "1e-6 1e-5 0.0001 0.001"},
+		{log, 3e7, 8e8, "50M 100M 200M 500M"},
+		{binary, 1, 12_000, "1 4 16 64 256 1024 4096 16384"},
+		{binary, 1, 4, "1 2 4"},
 	} {
-		a := Axis{Log: c.log}
-		a.Include(c.low, math.NaN(), c.high)
-		s := a.along(0, 100)
-		var labels []string
-		for _, v := range s.major {
-			labels = append(labels, s.tickLabel(v))
-		}
-		if got := strings.Join(labels, " "); got != c.want {
+		c.Include(c.low, math.NaN(), c.high)
+		if got := tickLabels(c.along(0, 290)); got != c.want {
 			t.Errorf("%g to %g: got %s, want %s", c.low, c.high, got, c.want)
+		}
+	}
+}
+
+func TestAnAxisFitsItsValues(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		a := Axis{Log: random.IntN(2) == 0}
+		low := math.Pow(10, -9+15*random.Float64())
+		high := low * 5 * math.Pow(10, 9*random.Float64()*random.Float64())
+		a.Include(low, high)
+		for _, s := range []scale{a.along(0, 290), a.along(210, 0)} {
+			length := s.to - s.from
+			first, last := (s.at(low)-s.from)/length, (s.at(high)-s.from)/length
+			if first <= 0 || first > 0.05 || last >= 1 || last < 0.95 || len(s.ticks) < 2 {
+				t.Fatalf("%g to %g (log: %t) lies from %.2f to %.2f of its axis, with the ticks %s", low, high, a.Log, first, last, tickLabels(s))
+			}
 		}
 	}
 }
@@ -46,21 +71,26 @@ func TestLogScalePlacesDecadesEvenly(t *testing.T) {
 	}
 }
 
-func TestLongLabelsKeepTheirEnds(t *testing.T) {
-	got := wrap("adam, hidden 64x32, on-line at rate 0.1", 22*letterWidth)
-	if want := []string{"adam, hidden 64x32, ", "on-line at rate 0.1"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+func TestLongLabelsAreWrappedWhole(t *testing.T) {
+	for label, want := range map[string][]string{
+		"adam, hidden 64x32, on-line at rate 0.1": {"adam, hidden 64x32, ", "on-line at rate 0.1"},
+		"Updates to 90% balanced accuracy":        {"Updates to 90% ", "balanced accuracy"},
+		strings.Repeat("長", 15):                   {strings.Repeat("長", 11), strings.Repeat("長", 4)},
+	} {
+		if got := wrap(label, 22.5*letterWidth); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
 func TestLabelsStayText(t *testing.T) {
 	const label = `"><b>&`
 	nan := math.NaN()
+	plot := Plot{Title: label, Level: nan}
+	plot.Add(Series{Label: label, Points: []Point{{X: 1, Y: nan}, {X: 2, Y: 1, Low: nan, High: nan, Label: label, Hint: label}}})
 	for name, drawing := range map[string]Drawing{
-		"lines":   Lines{Title: label, Level: nan, Series: []Series{{Label: label, Points: []Point{{X: 1, Y: nan}, {X: 2, Y: 1}}}}}.Draw(),
-		"bars":    Bars{Title: label, Bars: []Bar{{Label: label, Text: label}}}.Draw(),
-		"heat":    HeatMap{Title: label, Rows: []string{label}, Columns: []string{label}, Cells: [][]Cell{{{Text: label}}}}.Draw(),
-		"scatter": Scatter{Title: label, Marks: []Mark{{Label: label, Hint: label, X: 1, Y: 1, Side: 1, Estimate: nan}}}.Draw(Width),
+		"plot": plot.Draw(),
+		"heat": HeatMap{Title: label, Rows: []string{label}, Columns: []string{label}, Cells: [][]Cell{{{Text: label}}}}.Draw(),
 	} {
 		svg := drawing.File()
 		decoder, texts := xml.NewDecoder(strings.NewReader(svg)), 0

@@ -24,13 +24,13 @@ type Shade struct {
 
 // Draw lays the chart out.
 func (h HeatMap) Draw() Drawing {
-	const left, narrowest = 64, 56
+	const left, narrowest = 68, 58
 	columns, rows := float64(max(1, len(h.Columns))), float64(max(1, len(h.Rows)))
-	size := xy{max(narrowest, (Width-left-4)/columns), min(max(190/rows, 34), 95)}
+	size := xy{max(narrowest, (Width-left-4)/columns), min(max(210/rows, 34), 95)}
 	width := left + size.x*columns + 4
 
 	var c canvas
-	top := c.title(h.Title, left, width)
+	top := c.title(h.Title, width)
 	bottom := top + size.y*rows
 	for row, name := range h.Rows {
 		y := top + float64(row)*size.y
@@ -49,7 +49,7 @@ func (h HeatMap) Draw() Drawing {
 	for _, shade := range h.Shades {
 		keys = append(keys, key{shade.Label, func(at xy) { c.cell(Cell{Heat: shade.Heat}, xy{at.x - 6, at.y - 5}, xy{14, 10}) }})
 	}
-	last := c.legend(keys, xy{leftMargin - 24, bottom + axisHeight + lineHeight}, width)
+	last := c.legend(bottom+axisHeight, width, keys)
 	return c.finish(xy{width, last + 6}, h.Title+", by "+h.RowLabel+" and "+h.ColumnLabel)
 }
 

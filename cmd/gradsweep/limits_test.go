@@ -72,6 +72,14 @@ func TestFitRefusesBeforeTrainingWhatMemoryCannotHold(t *testing.T) {
 	}
 }
 
+func TestASparseFileIsRefusedIfItsDenseRowsCannotFit(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "sparse")
+	if err := os.WriteFile(file, []byte(strings.Repeat("0 1:1\n1 9000:1\n", 20_000)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	startProcess(t, inShell("ulimit -d 600000", []string{"gradsweep", "data", file})...).wantExit(2, "reading 40000 rows of 9000 inputs")
+}
+
 func TestReportOfAReadOnlyFolder(t *testing.T) {
 	dir := t.TempDir()
 	want := startProcess(t, sweepWords(dir, "iris --trials 1 --epochs 2")...).wantExit(0, "").outcomes()

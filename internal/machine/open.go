@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/internal/memlimit"
 	"github.com/gradsweep/gradsweep/internal/schedule"
 	"github.com/gradsweep/gradsweep/kernels"
 )
@@ -77,6 +78,11 @@ func workerFor(devices []cl.Device, index int) *schedule.Worker {
 
 // OpenExactGPUs opens each card that gives the CPU's bits, once, and says why it left any other out.
 func (m Machine) OpenExactGPUs(ctx context.Context, options kernels.Options) (workers []*schedule.Worker, notices []string) {
+	// A driver that runs out of memory ends the process.
+	const driverBytes = 500e6
+	if err := memlimit.Check(driverBytes, "an OpenCL driver", "allow more to use a GPU"); err != nil {
+		return nil, []string{"training on the cores alone: " + err.Error()}
+	}
 	devices, err := m.Drivers.List()
 	if err = cmp.Or(err, CheckForGPU(devices)); err != nil {
 		return nil, []string{"training on the cores alone: " + err.Error()}

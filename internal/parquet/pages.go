@@ -19,6 +19,8 @@ type columnReader struct {
 	groups   []rowGroup // from the one being read
 	pages    parquet.Pages
 	rowsLeft int64 // in the row group, after this page
+	memory   *pageMemory
+	held     int64 // this column's part of it
 
 	page       parquet.Page
 	values     encoding.Values // those that are not null, or else their places in the dictionary
@@ -51,7 +53,7 @@ func (r *columnReader) next() (batch table.Batch, err error) {
 	defer r.groups[0].explain(&err)
 	for r.page == nil || r.row == int(r.page.NumValues()) {
 		if err := r.nextPage(); err != nil {
-			return batch, fmt.Errorf("column %q: %w", r.Name, err)
+			return batch, err
 		}
 	}
 	rows := min(table.BatchRows, int(r.page.NumValues())-r.row)
@@ -79,7 +81,10 @@ func (r *columnReader) next() (batch table.Batch, err error) {
 func (r *columnReader) nextPage() (err error) {
 	if r.pages == nil {
 		group := r.groups[0]
-		if err := group.checkPages(r.leaf); err != nil {
+		if r.held, err = group.checkPages(r.leaf); err != nil {
+			return err
+		}
+		if err := r.memory.take(r.held, group.Name); err != nil {
 			return err
 		}
 		r.pages, r.rowsLeft = group.ColumnChunks()[r.leaf].Pages(), group.NumRows()
@@ -111,6 +116,7 @@ func (r *columnReader) nextPage() (err error) {
 func (r *columnReader) close() {
 	parquet.Release(r.page)
 	r.pages.Close()
+	r.memory.held -= r.held
 	r.page, r.pages, r.dictionary = nil, nil, nil
 }
 

@@ -118,11 +118,12 @@ func (f *File) Table(ctx context.Context) (*table.Table, error) {
 	for i, c := range f.columns {
 		columns[i] = c.Column
 	}
+	memory := &pageMemory{}
 	return table.NewColumnar(ctx, f.name, "parquet", columns, f.rows, func(i int) table.ColumnReader {
 		if f.columns[i].spell == nil {
 			return gaps()
 		}
-		r := &columnReader{column: &f.columns[i], groups: f.groups}
+		r := &columnReader{column: &f.columns[i], groups: f.groups, memory: memory}
 		return table.ColumnReader{Next: r.next, Release: r.close}
 	})
 }

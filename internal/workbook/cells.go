@@ -1,6 +1,8 @@
 package workbook
 
 import (
+	"bytes"
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -20,8 +22,14 @@ const (
 
 func (w *workbook) replaceNumberFormats() error {
 	properties, err := w.GetWorkbookProps()
-	if err != nil || w.Styles.CellXfs == nil {
+	if err != nil {
 		return err
+	}
+	if w.Styles.CellXfs == nil {
+		if types, _ := w.Pkg.Load("[Content_Types].xml"); bytes.Contains(types.([]byte), []byte("spreadsheetml.styles")) {
+			return errors.New("its styles, which tell dates from numbers, are lost")
+		}
+		return nil
 	}
 	w.date1904 = properties.Date1904 != nil && *properties.Date1904
 	showsDate := map[int]bool{}

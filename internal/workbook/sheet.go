@@ -8,8 +8,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/xuri/excelize/v2"
-
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/memlimit"
 )
@@ -47,26 +45,29 @@ func (w *workbook) eachRow(sheet string, take func(number int, cells []string) e
 // writtenRow is a row whose text has been written, but not padded.
 type writtenRow struct{ number, cells, end int }
 
-// columnUse counts a column's cells that are not empty.
-type columnUse struct{ cells, lastRow int }
+// sheetText is a sheet as CSV.
+type sheetText struct {
+	name                  string
+	text                  []byte
+	firstWideRow, lastRow int // the first with two cells, and the last with any
+}
 
 // sheetAsCSV pads every row to the width of the widest, as a spreadsheet does when it saves CSV.
-func (w *workbook) sheetAsCSV(sheet string) ([]byte, error) {
+func (w *workbook) sheetAsCSV(sheet string) (sheetText, error) {
 	var (
 		unpadded bytes.Buffer
 		rows     []writtenRow
-		columns  []columnUse
 	)
-	writer := csv.NewWriter(&unpadded)
+	s, width, writer := sheetText{name: sheet}, 0, csv.NewWriter(&unpadded)
 	err := w.eachRow(sheet, func(number int, cells []string) error {
-		columns = append(columns, make([]columnUse, max(len(cells)-len(columns), 0))...)
-		size := unpadded.Len()
-		for i, cell := range cells {
-			if size += len(cell); cell != "" {
-				columns[i] = columnUse{columns[i].cells + 1, number}
-			}
+		if s.lastRow, width = number, max(width, len(cells)); s.firstWideRow == 0 && isWide(cells) {
+			s.firstWideRow = number
 		}
-		if size+len(rows)*len(columns) > maxUnzipped { // one stored string can fill many cells
+		size := unpadded.Len()
+		for _, cell := range cells {
+			size += len(cell)
+		}
+		if size+len(rows)*width > maxUnzipped { // one stored string can fill many cells
 			return w.tooLarge()
 		}
 		if size > unpadded.Cap() && size > 8<<20 {
@@ -80,54 +81,33 @@ func (w *workbook) sheetAsCSV(sheet string) ([]byte, error) {
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return s, err
 	}
 	if len(rows) == 0 {
-		return nil, w.fault("the sheet "+english.Quote(sheet)+" is empty", "name another with --sheet")
+		return s, w.fault("the sheet "+english.Quote(sheet)+" is empty", "name another with --sheet")
 	}
-	lastRow := rows[len(rows)-1].number
-	size := unpadded.Len() + lastRow
+	size := unpadded.Len() + s.lastRow
 	for _, row := range rows {
-		size += len(columns) - row.cells
+		size += width - row.cells
 	}
-	if err := cmp.Or(w.checkFormulas(sheet, columns, lastRow), w.checkMemory(size)); err != nil {
-		return nil, err
+	if err := w.checkMemory(size); err != nil {
+		return s, err
 	}
-	text, commas, above := make([]byte, 0, size), slices.Repeat([]byte{','}, len(columns)), writtenRow{}
+	text, commas, above := make([]byte, 0, size), slices.Repeat([]byte{','}, width), writtenRow{}
 	for _, row := range rows {
 		text = append(text, slices.Repeat([]byte{'\n'}, row.number-above.number-1)...)
 		text = append(text, unpadded.Bytes()[above.end:row.end-1]...)
 		text, above = append(append(text, commas[row.cells:]...), '\n'), row
 	}
-	return text, nil
+	s.text = text
+	return s, nil
+}
+
+// isWide reports whether a row that eachRow gave has a cell beside its last.
+func isWide(cells []string) bool {
+	return slices.ContainsFunc(cells[:len(cells)-1], func(cell string) bool { return cell != "" })
 }
 
 func (w *workbook) checkMemory(bytes int) error {
 	return memlimit.Check(float64(bytes), "reading "+english.FileName(w.name), "save the sheet as CSV")
-}
-
-// checkFormulas refuses a column of formulas that were never calculated, as openpyxl leaves them, since it would seem empty.
-// Asking for a formula makes the library parse the whole sheet, so only a column with little more than its name is checked.
-func (w *workbook) checkFormulas(sheet string, columns []columnUse, lastRow int) error {
-	const headings = 3 // a title, a name and a unit
-	for i, use := range columns {
-		if use.cells == 0 || use.cells > headings || use.lastRow == lastRow {
-			continue
-		}
-		cell, err := excelize.CoordinatesToCellName(i+1, use.lastRow+1)
-		if err != nil {
-			return err
-		}
-		formula, err := w.GetCellFormula(sheet, cell)
-		if err != nil {
-			return err
-		}
-		// The type of a formula whose stored result is text, even empty text, is CellTypeFormula.
-		if kind, _ := w.GetCellType(sheet, cell); formula != "" && kind != excelize.CellTypeFormula {
-			fault := w.fault("the formula in "+cell+" has no stored result", "open the workbook in a spreadsheet program and save it, so that its formulas are calculated")
-			fault.Line, fault.Column = use.lastRow+1, i+1
-			return fault
-		}
-	}
-	return nil
 }

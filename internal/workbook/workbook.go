@@ -6,7 +6,6 @@ import (
 	"archive/zip"
 	"cmp"
 	"context"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/net/html/charset"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -32,6 +30,8 @@ type workbook struct {
 	ctx      context.Context
 	name     string // for messages
 	date1904 bool
+	// uncalculated names cells, of any sheet, whose formulas have no stored result.
+	uncalculated []string
 }
 
 // CSV gives the sheet that o.Sheet names, or else the only one that holds a table. The name is for messages.
@@ -47,23 +47,25 @@ func CSV(ctx context.Context, name string, content *io.SectionReader, o table.Op
 	}
 	var damage errgroup.Group // finding it takes more than half as long as reading the sheet
 	damage.Go(func() error { return w.checkParts(archive) })
-	text, err = w.read(content, o)
-	return text, cmp.Or(damage.Wait(), err)
-}
-
-func (w *workbook) read(content io.Reader, o table.Options) (text []byte, err error) {
-	defer w.explain(&err)
-	// With both limits equal the library makes no temporary files, which an interrupt would leave behind.
-	if w.File, err = excelize.OpenReader(content, excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped}); err != nil {
+	sheet, err := w.read(content, o)
+	if err := cmp.Or(damage.Wait(), err); err != nil {
 		return nil, err
 	}
-	defer w.Close()
+	return sheet.text, w.checkFormulas(sheet)
+}
+
+func (w *workbook) read(content io.Reader, o table.Options) (_ sheetText, err error) {
+	defer w.explain(&err)
+	// With both limits equal the library makes no temporary files, which an interrupt would leave behind. So it needs no closing.
+	if w.File, err = excelize.OpenReader(content, excelize.Options{UnzipSizeLimit: maxUnzipped, UnzipXMLSizeLimit: maxUnzipped}); err != nil {
+		return sheetText{}, err
+	}
 	if err := w.replaceNumberFormats(); err != nil {
-		return nil, err
+		return sheetText{}, err
 	}
 	sheet, err := w.chooseSheet(o)
 	if err != nil {
-		return nil, err
+		return sheetText{}, err
 	}
 	return w.sheetAsCSV(sheet)
 }
@@ -86,59 +88,6 @@ func (w *workbook) fault(cause, remedy string) *api.InputError {
 
 func (w *workbook) tooLarge() error {
 	return w.fault(fmt.Sprintf("the workbook unpacks to more than the limit of %d GiB", maxUnzipped>>30), "save the sheet as CSV")
-}
-
-// checkArchive refuses what is not an xlsx file, or is too large.
-func (w *workbook) checkArchive(archive *zip.Reader) error {
-	has := func(name string) bool {
-		return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
-	}
-	switch {
-	case has("content.xml"), has("xl/workbook.bin"), has("Index/Document.iwa"):
-		return w.fault("the file is an .ods, .xlsb or .numbers spreadsheet", "save it as xlsx or CSV")
-	case !has("[Content_Types].xml"):
-		return w.fault("the file is a zip archive, and not an xlsx workbook", "unpack it")
-	}
-	size := uint64(0)
-	for _, f := range archive.File {
-		if size += min(f.UncompressedSize64, maxUnzipped+1); size > maxUnzipped {
-			return w.tooLarge()
-		}
-	}
-	const copies = 4 // the library's buffer grows as it is filled, and the text comes on top
-	return w.checkMemory(copies * int(size))
-}
-
-func (w *workbook) checkParts(archive *zip.Reader) error {
-	for _, f := range archive.File {
-		if err := w.checkPart(f); err != nil {
-			return fmt.Errorf("%s: %w", f.Name, err)
-		}
-	}
-	return nil
-}
-
-// checkPart reads a file of the archive to its end. The library ignores a wrong checksum, and
-// takes faulty XML for the end of a sheet, so rows would be lost without a word.
-func (w *workbook) checkPart(f *zip.File) error {
-	part, err := f.Open()
-	if err != nil {
-		return err
-	}
-	defer part.Close()
-	if !strings.Contains(f.Name, "worksheets") || !strings.HasSuffix(f.Name, ".xml") {
-		_, err := io.Copy(io.Discard, part)
-		return err
-	}
-	decoder := xml.NewDecoder(part)
-	decoder.CharsetReader = charset.NewReaderLabel
-	for err == nil && w.ctx.Err() == nil {
-		_, err = decoder.Token()
-	}
-	if err == io.EOF {
-		return nil
-	}
-	return cmp.Or(err, w.ctx.Err())
 }
 
 func (w *workbook) chooseSheet(o table.Options) (string, error) {
@@ -195,7 +144,7 @@ func (w *workbook) contentOf(sheet string) (int, error) {
 	const mostRows = 100
 	rows, wide := 0, 0
 	err := w.eachRow(sheet, func(_ int, cells []string) error {
-		if rows++; len(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })) > 1 {
+		if rows++; isWide(cells) {
 			wide++
 		}
 		if rows == mostRows || wide == 2 {

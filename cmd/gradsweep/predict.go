@@ -3,7 +3,9 @@ package main
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -38,6 +40,9 @@ func predict(c *cli.Context) error {
 	toFile := c.IsSet("out") && c.String("out") != "-"
 	if c.Bool("json") && !toFile {
 		return usageError("--json and the predictions cannot share standard output: add --out FILE")
+	}
+	if ending := strings.ToLower(filepath.Ext(c.String("out"))); ending == ".parquet" || ending == ".xlsx" {
+		return usageError("predictions are written as CSV: give --out a name that does not end in %s", ending)
 	}
 	model, err := host.LoadModel(c.Args().First())
 	if err != nil {

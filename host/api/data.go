@@ -11,7 +11,7 @@ type ReadOptions struct {
 	Numeric    []string `json:"numeric,omitempty"`
 	Missing    []string `json:"missing,omitempty"`     // further cells that mark a missing value
 	NotMissing []string `json:"not_missing,omitempty"` // cells such as NA that are categories, not missing values
-	AllInputs  bool     `json:"all_inputs,omitempty"`  // no column is taken for an ID or for the name of a subject
+	AllInputs  bool     `json:"all_inputs,omitempty"`  // no column is taken for an ID or a subject's name, and declared strings are plain categories
 
 	Encoding  string `json:"encoding,omitempty"`
 	Format    string `json:"format,omitempty"`    // csv, arff, keel, libsvm, fann, parquet or xlsx

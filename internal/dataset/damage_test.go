@@ -86,6 +86,10 @@ func TestDamageWithinAWorkbook(t *testing.T) {
 		_, err := loadDamaged(t, with(sheet, broken), 0)
 		wantFault(t, err, "damaged", sheet)
 	}
+	withoutStyles := maps.Clone(parts)
+	delete(withoutStyles, "xl/styles.xml")
+	_, err := loadDamaged(t, zipOf(withoutStyles), 0)
+	wantFault(t, err, "damaged", "styles")
 	names, random := slices.Sorted(maps.Keys(parts)), rand.New(rand.NewPCG(1, 2))
 	for i := range *damages {
 		name := names[i%len(names)]

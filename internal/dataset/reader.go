@@ -106,8 +106,12 @@ func (r *Reader) Next() (Row, error) {
 		return Row{}, err
 	}
 	r.row.Kept = r.row.Kept[:0]
+	gapText := "?" // as ARFF has it
+	if r.table.Format == "parquet" {
+		gapText = ""
+	}
 	for _, i := range r.keep {
-		r.row.Kept = append(r.row.Kept, strings.ReplaceAll(r.cells[i], table.Gap, "?"))
+		r.row.Kept = append(r.row.Kept, strings.ReplaceAll(r.cells[i], table.Gap, gapText))
 	}
 	return r.row, nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/host/api"
 	. "github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/source"
 )
 
 // typedFolder holds Parquet files and workbooks as other programs write them, and the script that makes them.
@@ -70,6 +71,9 @@ func TestParquetTypesAreBelieved(t *testing.T) {
 	if columns[1].Missing != 3 || columns[2].Missing != 12 || len(columns[3].Categories) != 2 {
 		t.Errorf("nulls and bytes: got %+v", columns[1:4])
 	}
+	if size := must(Load(typedFolder+"categorical.parquet", api.ReadOptions{AllInputs: true})).Describe().Columns[1]; len(size.Categories) != 12 {
+		t.Errorf("pandas' categories that are numbers: got %+v", size)
+	}
 	var roles []string
 	for _, c := range must(Load(typedFolder+"orders-pandas-index.parquet", api.ReadOptions{})).Describe().Columns[:2] {
 		roles = append(roles, c.Name+": "+c.Reason)
@@ -102,6 +106,14 @@ func TestAllInputsKeepsIDsAndSubjects(t *testing.T) {
 	s = must(loadText(text, api.ReadOptions{AllInputs: true, Ignore: []string{"note"}, Group: "patient_id"}))
 	if s.Data.Inputs != 1 || s.Groups == nil {
 		t.Errorf("with flags, got %+v", s.Describe())
+	}
+	typed := source.FromColumns("", []api.TypedColumn{
+		{Name: "answer", Categories: []string{"Yes", "yes", "YES"}},
+		{Name: "day", Categories: []string{"2024-01-01", "2024-01-02", "2024-01-03"}},
+		{Name: "class", Categories: []string{"a", "b", "a"}},
+	})
+	if s = must(Read(t.Context(), typed, api.ReadOptions{AllInputs: true})); s.Data.Inputs != 6 {
+		t.Errorf("strings: got %+v", s.Describe())
 	}
 }
 

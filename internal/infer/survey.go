@@ -217,7 +217,15 @@ func (s *survey) applyFlags() error {
 		s.group = s.columns[i]
 		s.group.flag = "--group"
 	}
-	return s.findOutput(o.ReadOptions)
+	if err := s.findOutput(o.ReadOptions); err != nil {
+		return err
+	}
+	for _, p := range s.columns {
+		if o.AllInputs && p.Kind == table.Text && p.flag == "" && !p.Unused && p != s.class {
+			p.flag = "--nominal" // so that no string is taken for a date, an amount or another's spelling
+		}
+	}
+	return nil
 }
 
 // checkNested refuses nested columns, unless --ignore names them.

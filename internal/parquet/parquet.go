@@ -98,6 +98,9 @@ func columnsOf(file *parquet.File) []column {
 		if made.kind != table.Nested {
 			made.declared += " " + c.Type().String()
 		}
+		if made.convert != nil && notes.categorical[c.Name()] {
+			made.kind, made.convert = table.Text, nil
+		}
 		made.Name, _ = table.CleanText(c.Name())
 		made.Kind, made.Unused = made.kind, slices.Contains(notes.index, any(c.Name()))
 		if !made.Unused {

@@ -13,8 +13,9 @@ import (
 
 // writerNotes is what pandas and Arrow store beside Parquet's own schema.
 type writerNotes struct {
-	index []any                     // the names of the columns that hold pandas' index, and descriptions of those that it did not store
-	zones map[string]*time.Location // by column; Parquet itself knows only UTC
+	index       []any                     // the names of the columns that hold pandas' index, and descriptions of those that it did not store
+	categorical map[string]bool           // by column; Parquet itself stores categories that are numbers as plain numbers
+	zones       map[string]*time.Location // by column; Parquet itself knows only UTC
 }
 
 var unnamedIndex = regexp.MustCompile(`^__index_level_\d+__$`)
@@ -22,14 +23,21 @@ var unnamedIndex = regexp.MustCompile(`^__index_level_\d+__$`)
 // readWriterNotes panics on a damaged note, as the flatbuffers library does.
 func readWriterNotes(file *parquet.File) writerNotes {
 	var pandas struct {
-		Index []any `json:"index_columns"`
+		Index   []any `json:"index_columns"`
+		Columns []struct {
+			Name string `json:"field_name"`
+			Type string `json:"pandas_type"`
+		} `json:"columns"`
 	}
 	if text, ok := file.Lookup("pandas"); ok {
 		if err := json.Unmarshal([]byte(text), &pandas); err != nil {
 			panic("pandas' description: " + err.Error())
 		}
 	}
-	notes := writerNotes{index: pandas.Index}
+	notes := writerNotes{index: pandas.Index, categorical: map[string]bool{}}
+	for _, c := range pandas.Columns {
+		notes.categorical[c.Name] = c.Type == "categorical"
+	}
 	if text, ok := file.Lookup("ARROW:schema"); ok {
 		message, err := base64.StdEncoding.DecodeString(text)
 		if err != nil {

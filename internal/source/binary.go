@@ -103,6 +103,9 @@ func partsIn(folder string) (paths []string) {
 
 var partName = regexp.MustCompile(`^part[-.]\d.*\.parquet$`)
 
+// isPartition reports whether a folder is named like year=2024. Its files lack that column, and hold only some of a table's rows.
+func isPartition(entry os.DirEntry) bool { return entry.IsDir() && strings.Contains(entry.Name(), "=") }
+
 // openFolder opens the parts of one table.
 func (s *Source) openFolder() (err error) {
 	var parts []parquet.Part
@@ -118,7 +121,9 @@ func (s *Source) openFolder() (err error) {
 		}
 		parts = append(parts, parquet.Part{Name: path, Content: io.NewSectionReader(file, 0, size)})
 	}
-	if parts == nil {
+	if entries, _ := os.ReadDir(s.label); slices.ContainsFunc(entries, isPartition) {
+		return &api.InputError{File: s.label, Cause: "the folder is partitioned by a column", Remedy: "write the table without partitions, or name one file in it"}
+	} else if parts == nil {
 		return &api.InputError{File: s.label, Cause: "this is a folder", Remedy: "name one file in it"}
 	}
 	s.open, err = openParquet(s.label, parts...)

@@ -57,7 +57,7 @@ func expandOne(arg string) ([]string, error) {
 	for _, entry := range entries {
 		path := filepath.Join(arg, entry.Name())
 		// A broken link is kept, so that Open reports it.
-		if info, err := os.Stat(path); isNotData(entry.Name()) || err == nil && !info.Mode().IsRegular() && partsIn(path) == nil {
+		if info, err := os.Stat(path); isNotData(entry.Name()) || err == nil && !info.Mode().IsRegular() && (isPartition(entry) || partsIn(path) == nil) {
 			continue
 		}
 		if _, clash := bundled.Find(path); clash || path == "-" {

@@ -109,6 +109,7 @@ def write_other_parquet() -> None:
     visits = pandas.DataFrame({"patient_id": [i // 2 for i in rows], "size": [i / 2 for i in rows], "class": labels})
     visits.to_csv("visits.csv", index=False)
     visits.set_index("patient_id").to_parquet("visits.parquet")
+    visits.astype({"size": "category"}).to_parquet("categorical.parquet")
 
 
 def sales() -> list[list[Any]]:
@@ -144,7 +145,8 @@ def write_workbooks() -> None:
     book = openpyxl.Workbook()
     book.active.title = "Notes"
     book.active.append(["The figures are on the next sheet."])
-    fill(book.create_sheet("Sales"), [["Sales in 2024"], []] + rows[:10] + [[]] + rows[10:] + [["Total", 1.5]])
+    title: list[Any] = ["Sales in 2024"]
+    fill(book.create_sheet("Sales"), [title, [], *rows[:10], [], *rows[10:], ["Total", 1.5]])
     hidden = book.create_sheet("Lookup")
     hidden.sheet_state = "hidden"
     fill(hidden, rows[:3])

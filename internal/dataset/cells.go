@@ -17,6 +17,9 @@ var gap = math.Float32frombits(0x7fc00000)
 
 // encode writes a field's inputs, which must be all zeros.
 func (r *Reader) encode(f *field, inputs []float32) (err error) {
+	if f.unspelt && r.encodeUnspelt(f, &inputs[0]) {
+		return nil
+	}
 	switch cell := r.cells[f.cell]; {
 	case f.seen.Empty && !r.earlierRules:
 		f.gaps++

@@ -76,6 +76,7 @@ func openReader(ctx context.Context, src *source.Source, s schema.Schema, keep [
 		}
 	}
 	r.keep, err = t.FindColumns("--keep", keep)
+	r.leaveNumbersUnspelt()
 	for _, i := range r.keep {
 		r.KeptNames = append(r.KeptNames, cmp.Or(t.Columns[i].Name, fmt.Sprint("column", i+1)))
 	}

@@ -55,6 +55,7 @@ type field struct {
 	seen          schema.Seen
 	// perCent says whether its numbers have a per cent sign, if perCentKnown.
 	perCent, perCentKnown bool
+	unspelt               bool // the table gives its numbers, and not their cells
 	categories            *table.Spellings
 	gaps                  int
 	unseen                occurrences // values that training never saw

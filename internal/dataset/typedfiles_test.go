@@ -138,26 +138,37 @@ func TestParquetNumbersAgreeWithTheirCells(t *testing.T) {
 		records = append(records, r)
 		text = fmt.Appendf(text, "%d,%s,%s,%g,%d,%d,%s,%s\n", i, cellOf(r.Few), cellOf(r.Wide), r.Single, r.Time, r.Serial, cellOf(r.Amount), cellOf(r.Class))
 	}
-	load := func(o api.ReadOptions) (*Set, error) {
+	written := func() io.Reader {
 		var file bytes.Buffer
 		if err := parquet.Write(&file, records, parquet.PageBufferSize(3000), parquet.MaxRowsPerRowGroup(5000)); err != nil {
 			t.Fatal(err)
 		}
-		o.Stdin = bytes.NewReader(file.Bytes())
+		return bytes.NewReader(file.Bytes())
+	}
+	load := func(o api.ReadOptions) (*Set, error) {
+		o.Stdin = written()
 		return Load("-", o)
 	}
-	for _, o := range []api.ReadOptions{{}, {Regress: "amount"}, {Missing: []string{"3"}}, {Nominal: []string{"few"}, Group: "amount"}} {
+	for _, o := range []api.ReadOptions{{}, {Regress: "amount"}, {Missing: []string{"3", fmt.Sprint(records[11_000].Single)}}, {Nominal: []string{"few"}, Group: "amount"}} {
 		want, got := must(loadText(string(text), o)), must(load(o))
 		described := got.Describe()
 		described.Format = "csv"
 		if diff := cmp.Diff(want.Describe(), described) + cmp.Diff(want.Schema, got.Schema); diff != "" || got.Hash != want.Hash {
 			t.Errorf("with %+v the hash or the description differs:\n%s", o, diff)
 		}
+		want.Source = "" // so that standard input may give the test rows too
+		byText := must(withTest(t, want, "-", api.ReadOptions{Stdin: bytes.NewReader(text)}))
+		if byRows := must(withTest(t, want, "-", api.ReadOptions{Stdin: written()})); byRows.Hash != byText.Hash {
+			t.Errorf("with %+v it differs as a test file", o)
+		}
 	}
 	for _, bad := range []float64{math.Inf(-1), 1e39} {
 		records[11_500].Wide, records[11_500].Class = &bad, new(int32(1))
 		_, err := load(api.ReadOptions{})
 		wantFault(t, err, "line 11501, column 3", "float32")
+		if _, err := load(api.ReadOptions{Missing: []string{fmt.Sprint(bad)}}); err != nil {
+			t.Errorf("--missing does not settle %g: %v", bad, err)
+		}
 	}
 }
 

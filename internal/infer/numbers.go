@@ -34,7 +34,7 @@ func (p *profile) addNumbers(b *table.NumberBlock, i int, counted map[float64]*v
 	const exactBelow = 1 << 53 // larger integers may differ, and yet be one float64
 	var last *value
 	lastNumber, numbers := math.NaN(), b.Numbers[i]
-	if p.countsOnly() && len(unlabelled) == 0 {
+	if p.countsOnly() && len(unlabelled) == 0 && !p.missing.HasMarks() {
 		if present, ok := countFinite(numbers); ok {
 			p.numbers += present
 			return
@@ -44,7 +44,7 @@ func (p *profile) addNumbers(b *table.NumberBlock, i int, counted map[float64]*v
 		if unlabelled.Has(b.FirstRow + row) {
 			continue
 		}
-		isUsual := math.Abs(n) < exactBelow && (n != 0 || !math.Signbit(n))
+		isUsual := math.Abs(n) < exactBelow && (n != 0 || !math.Signbit(n)) && !p.missing.MayMark(n)
 		if isUsual && p.countsOnly() {
 			p.numbers++
 			continue

@@ -130,7 +130,7 @@ func (s *survey) profileRows(class *profile) error {
 	t, profiled := s.table, 0
 	given := make([]int, len(s.columns)) // cells of a sparse table
 	var unlabelled table.RowSet
-	aside := t.SetNumbersAside(func(i int) bool { return len(s.options.Missing) == 0 && (class == nil || i != class.index) })
+	aside := t.SetNumbersAside(func(i int) bool { return class == nil || i != class.index })
 	inRows := filter(s.columns, func(p *profile) bool { _, found := slices.BinarySearch(aside, p.index); return !found })
 	for s.rows = 0; ; {
 		cells, err := t.Next()

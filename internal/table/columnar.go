@@ -39,10 +39,11 @@ type columnar struct {
 
 // cursor is a place in a column.
 type cursor struct {
-	column int
-	read   ColumnReader
-	batch  Batch
-	row    int // in the batch
+	column  int
+	read    ColumnReader
+	batch   Batch
+	row     int  // in the batch
+	unspelt bool // see LeaveUnspelt
 }
 
 // NewColumnar makes a table of typed columns. open starts reading one of them. A row's line is its number from 1.
@@ -67,7 +68,9 @@ func (t *Table) columnarRow() ([]string, error) {
 		if err := c.fill(at); err != nil {
 			return nil, err
 		}
-		c.cells[at.column] = at.batch.Cell(at.row)
+		if !at.unspelt {
+			c.cells[at.column] = at.batch.Cell(at.row)
+		}
 		at.row++
 	}
 	return c.cells, context.Cause(c.ctx)
@@ -84,6 +87,28 @@ func (c *columnar) fill(at *cursor) (err error) {
 	at.row = 0
 	at.batch, err = at.read.Next()
 	return err
+}
+
+// LeaveUnspelt makes Next leave a column's cell empty, if it is a Numeric column of a columnar table, and reports whether it is.
+// NumberIn and CellIn then give its value in the last row. It cannot be used with SetNumbersAside.
+func (t *Table) LeaveUnspelt(column int) bool {
+	if t.columnar == nil || t.Columns[column].Kind != Numeric {
+		return false
+	}
+	t.columnar.inRows[column].unspelt = true
+	return true
+}
+
+// NumberIn gives the value of an unspelt column, as in Batch.
+func (t *Table) NumberIn(column int) float64 {
+	at := &t.columnar.inRows[column]
+	return at.batch.Numbers[at.row-1]
+}
+
+// CellIn spells the value of an unspelt column.
+func (t *Table) CellIn(column int) string {
+	at := &t.columnar.inRows[column]
+	return at.batch.Cell(at.row - 1)
 }
 
 // SetNumbersAside takes out of the rows those Numeric columns of a columnar table for which wanted holds, and lists them.

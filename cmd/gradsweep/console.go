@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -27,6 +28,7 @@ func machineFlags(defaultDevice string) []cli.Flag {
 type console struct {
 	terminal bool
 	lastLine time.Time
+	every    time.Duration // between plain lines, if a program that draws its own bar has asked
 
 	bars   *mpb.Progress
 	bar    *mpb.Bar
@@ -43,6 +45,7 @@ const (
 // machineFrom returns the machine that the flags ask for. The caller closes its console before it prints a result.
 func machineFrom(c *cli.Context) (host.Machine, *console) {
 	out := &console{terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb", lastLine: time.Now()}
+	out.every, _ = time.ParseDuration(os.Getenv("GRADSWEEP_PROGRESS_EVERY"))
 	return host.Machine{Device: c.String("device"), Threads: c.Int("threads"), Progress: out.progress, Notice: out.notice}, out
 }
 
@@ -63,7 +66,7 @@ func (c *console) progress(p host.Progress) {
 		status += fmt.Sprintf(", %v left", max(time.Second, p.Left.Round(time.Second)))
 	}
 	if !c.terminal {
-		if time.Since(c.lastLine) >= wait {
+		if time.Since(c.lastLine) >= cmp.Or(c.every, wait) {
 			c.lastLine = time.Now()
 			notice(status)
 		}

@@ -193,7 +193,9 @@ func TestTheManualsJSONNamesAndColumnsExist(t *testing.T) {
 	names := outputNames(t)
 	const anyName = "`([A-Za-z]\\w*)`"
 	values := []string{"null", "lower", "upper", "both", "Average", "shift_jis", "user_id", "patient_id", "store_id"} // these only look like names
-	for name, page := range manual(t) {
+	pages := manual(t)
+	delete(pages, "python.md") // its names are Python's
+	for name, page := range pages {
 		for section := range strings.SplitSeq(page, "\n#") {
 			// Anywhere, a name with an underscore is of the output. In a section or a row about the output, every name is.
 			pattern := "`([a-z][a-z0-9]*(?:_[a-z0-9]+)+)`"

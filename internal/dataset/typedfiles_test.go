@@ -195,6 +195,13 @@ func TestWorkbookRowsKeepTheirNumbers(t *testing.T) {
 	}
 }
 
+func TestTotalsArePassedOverBesideAMargin(t *testing.T) {
+	s := must(loadText(",,class,size\n,,a,1\n,,b,2\n,,a,4\n,,Total,7\n", api.ReadOptions{}))
+	if !slices.Equal(s.ClassNames, []string{"a", "b"}) {
+		t.Errorf("got the classes %q", s.ClassNames)
+	}
+}
+
 func TestWorkbookRefusals(t *testing.T) {
 	_, err := Load(typedFolder+"sales-two-sheets.xlsx", api.ReadOptions{})
 	wantFault(t, err, `"First ten", "All"`, "--sheet")

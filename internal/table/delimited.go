@@ -19,6 +19,7 @@ type delimited struct {
 	fallback *splitter // cuts a ragged row at white space, if tabs and white space cut the sample alike
 	comments commentRule
 	header   []string // as the file has it
+	margin   int      // the empty columns to the left of a table that does not start in a sheet's first
 	// totalsInData holds the words such as "Total" that start a row before the last, and so are categories.
 	totalsInData       map[string]bool
 	allowsRowsInQuotes bool
@@ -47,6 +48,9 @@ func (t *Table) openDelimited(o Options) error {
 	t.line = s.rows[start].number
 	if err := t.CheckSize(1, s.width); err != nil {
 		return err
+	}
+	for !o.EarlierRules && d.margin < s.width-1 && !slices.ContainsFunc(s.rows[start:], func(r row) bool { return d.margin < len(r.cells) && r.cells[d.margin] != "" }) {
+		d.margin++
 	}
 	return d.findHeader(s, start, o)
 }
@@ -177,23 +181,24 @@ func (d *delimited) row() ([]string, error) {
 			continue
 		}
 		cells, err := d.splitter.split(l)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
+		}
+		switch first := cells[min(d.margin, len(cells)-1)]; {
 		case len(trimEmpty(cells)) == 0:
 			d.skip(emptyRow, line{number: l.number}, 1)
 			continue
 		case slices.Equal(cells, d.header):
 			d.skip(repeatedHeader, line{number: l.number}, 1)
 			continue
-		case isTotal(cells[0]) && !d.totalsInData[cells[0]] || isRemark(cells, width):
+		case isTotal(first) && !d.totalsInData[first] || isRemark(cells, width):
 			if last, err := d.lines.atEnd(); err != nil {
 				return nil, err
 			} else if last {
 				d.skip(footerLine, l, 1)
 				continue
-			} else if isTotal(cells[0]) {
-				d.totalsInData[cells[0]] = true
+			} else if isTotal(first) {
+				d.totalsInData[first] = true
 			}
 		}
 		if err := d.checkQuotedLines(l, len(cells)); err != nil {

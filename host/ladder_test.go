@@ -1,7 +1,9 @@
 package host
 
 import (
+	"encoding/json"
 	"errors"
+	"os"
 	"slices"
 	"testing"
 
@@ -125,5 +127,17 @@ func TestEveryAlgorithmHasAnAnswer(t *testing.T) {
 	}
 	if len(answers) != len(grid.Algorithms) {
 		t.Errorf("there are %d answers", len(answers))
+	}
+}
+
+// The folder is of: sweep iris --hidden 4 --batch 4,16,64 --trials 3 --epochs 20 --target 0.8
+func TestStoredLaddersStillAnswer(t *testing.T) {
+	dir := t.TempDir()
+	noError(t, os.CopyFS(dir, os.DirFS("../testdata/ladders-v1")))
+	got := mustReport(t, dir)
+	var want []Answer
+	noError(t, json.Unmarshal([]byte(fileIn(t, dir, "answers.json")), &want))
+	if wantSameAnswers(t, &Result{Answers: want}, got); got.Partial {
+		t.Error("the folder is partial")
 	}
 }

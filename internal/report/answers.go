@@ -35,14 +35,18 @@ func (t *terminal) answers(s *study.Study, command string) {
 	if command != "" {
 		t.WriteString("  " + command + "\n") // whole, so that it can be copied
 	}
-	t.paragraph(a.network(), a.critical())
+	critical, endings := a.critical(), a.endings()
+	if len(s.Answers) > 1 { // their table takes the room
+		critical, endings = "", ""
+	}
+	t.paragraph(a.network(), critical)
 	if len(a.Scaling.Sizes) > 0 {
 		t.table(a.sizesTable())
 	}
 	if len(s.Answers) > 1 {
 		t.table(answersTable(s))
 	}
-	t.paragraph(slices.Concat([]string{a.endings()}, answerCautions(s), []string{spending(s)})...)
+	t.paragraph(slices.Concat([]string{endings}, answerCautions(s), []string{spending(s)})...)
 }
 
 // score is as in "hold-out accuracy of 90.0%".
@@ -84,8 +88,8 @@ func (a answered) advice() answer {
 	}
 	advice := answer{Advice: lead + "use " + english.Join(" with ", a.setting(a.Advice.Batch, a.Advice.Rate), a.Label) + "."}
 	if len(scores) > 0 {
-		advice.Reasons = fmt.Sprintf("Best of up to %s: %v %s rows (%s).",
-			plural(a.Advice.Epochs, "epoch"), m, english.And(scores), plural(a.Advice.Trials, "trial"))
+		advice.Reasons = fmt.Sprintf("At its best epoch, %v is %s rows (%s).",
+			m, english.And(scores), plural(a.Advice.Trials, "trial"))
 	}
 	return advice
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/store"
 	"github.com/gradsweep/gradsweep/internal/study"
@@ -17,10 +18,12 @@ const (
 	// A rate may collapse long after an easy target. So a long run lasts for usualEpochs, unless that passes both of these amounts of work.
 	usualEpochs, usualPresentations, usualOperations = 30, 500_000, 2e10
 	// However slow its batch size, it has those epochs or leastLongPresentations.
-	leastLongPresentations = 200_000
+	leastLongPresentations = 300_000
 	// One long run may take runShare of the budget. There are as many trials as fit into trialsShare.
 	runShare, trialsShare = 1.0 / 16, 1.0 / 8
 	mostLongRates         = 10
+	// Further trials serve to score more hold-out rows, of which so many are enough.
+	enoughHoldoutRows = 10_000
 	// Operations leave out an update's step, which takes about as long as presenting stepRows rows.
 	stepRows = 16
 )
@@ -54,6 +57,7 @@ func (l *ladder) advise() {
 		climb.LongRuns.Epochs, climb.LongRuns.Cut = l.longEpochs(r, size, min(runShare*l.Budget, (l.Budget-l.spent)/usualRates)/targets)
 		choices = append(choices, choice{r, size, &climb.LongRuns})
 	}
+	trials = min(trials, mlp.CeilDiv(enoughHoldoutRows, l.task.Parts.HoldoutSpan().Len()))
 	for _, c := range choices { // they may share runs, and so have the same trials
 		trials = int(min(float64(trials), max(1, trialsShare*l.Budget/targets/(usualRates*float64(c.long.Epochs)*c.EpochOperations()*c.slowness()))))
 	}
@@ -79,7 +83,7 @@ func (l *ladder) longEpochs(r *rung, size study.ScalingSize, operations float64)
 	rows, each := float64(l.task.Parts.Train), r.EpochOperations()
 	needed := size.Presentations / rows
 	cheap := max(leastLongPresentations/rows, max(usualPresentations/rows, usualOperations/each)/r.slowness())
-	wanted := max(float64(r.Warmup)+longFactor*needed, min(usualEpochs, cheap))
+	wanted := max(float64(r.Warmup)+longFactor*needed, min(usualEpochs, math.Floor(cheap)))
 	if r.Schedule != "" { // its end is what it is for
 		wanted = float64(r.ScheduleEpochs)
 	}

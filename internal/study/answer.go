@@ -42,7 +42,7 @@ type RateCost struct {
 	// Updates are those to the target or, if that was not reached, those after which the rate was dropped.
 	Updates float64
 	// Estimate is the quickest rate's updates, times this rate's lag behind it at its own Best score. It is NaN for a rate that reached
-	// the target, or did not get half-way there from chance.
+	// the target, was dropped before the quickest arrived, or did not get half-way there from chance.
 	Estimate, Best float64
 }
 
@@ -197,7 +197,7 @@ func reproducible(v float64) *float64 { return known(Significant(v, 4)) }
 func (c *Course) against(leader *Course, target, chance float64) RateCost {
 	m, point := c.Metric, c.Reach(target)
 	cost := RateCost{Rate: c.Rate, Reached: point > 0, Diverged: c.Diverged, Updates: c.Updates(cmp.Or(point, c.Last())), Estimate: math.NaN(), Best: c.Best()}
-	if led := leader.Reach(target); point == 0 && led > 0 && !c.Diverged && m.Gain(chance, cost.Best) > m.Gain(chance, target)/2 {
+	if led := leader.Reach(target); point == 0 && led > 0 && c.Last() >= led && !c.Diverged && m.Gain(chance, cost.Best) > m.Gain(chance, target)/2 {
 		cost.Estimate = max(cost.Updates, leader.Updates(led)*cost.Updates/leader.Updates(leader.Reach(cost.Best)))
 	}
 	return cost

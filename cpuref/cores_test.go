@@ -94,3 +94,29 @@ func TestOnlyARunThatNeedNotBeAloneGetsTheSpareCores(t *testing.T) {
 		}
 	}
 }
+
+// Two cores take turns here, an epoch each, so no clock is involved.
+func TestTwoCoresEndFiveEqualRunsTogether(t *testing.T) {
+	const epochs = 40
+	var jobs, want []*mlp.Job
+	for seed := range uint64(5) {
+		jobs, want = append(jobs, mlptest.Job(smallTrial(seed), []int{5}, 7, 0.1, epochs)), append(want, mlptest.Job(smallTrial(seed), []int{5}, 7, 0.1, epochs))
+	}
+	s := &scheduler{trainer: newTrainer(2, chosenSet().Set), observer: mlp.Unobserved{}, queue: newQueue(chosenSet().Set, jobs)}
+	cores, turns := [][]*training{s.queue.take(nil, 1), s.queue.take(nil, 1)}, 0
+	for ; len(cores[0])+len(cores[1]) > 0; turns++ {
+		for i, core := range cores {
+			if len(core) == 0 {
+				continue
+			}
+			var err error
+			if cores[i], err = s.takeStep(t.Context(), core, 1); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if least := mlp.CeilDiv(5*(epochs+1), 2); turns > least+1 {
+		t.Errorf("they took %d turns, and need %d", turns, least)
+	}
+	mlptest.Same(t, mlptest.Trained(t, NewPlain(1), want...), jobs)
+}

@@ -14,6 +14,8 @@ type training struct {
 	*mlp.Job
 	kind  *kind
 	taken bool // from the queue
+	// work is what was left of it when it last began to wait.
+	work float64
 
 	learner  learner
 	timeline mlp.Timeline

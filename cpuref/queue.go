@@ -7,7 +7,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// queue holds the jobs that have not started, in order, and finds those that can share a core.
+// queue holds the jobs that wait for a core, in order, and finds those that can share a core.
 type queue struct {
 	// all may still list jobs that were taken out of turn.
 	all     []*training
@@ -37,7 +37,7 @@ func newQueue(set *simd.Set, jobs []*mlp.Job) *queue {
 			}
 			k = kinds[s]
 		}
-		t := &training{Job: job, kind: k}
+		t := &training{Job: job, kind: k, work: workLeft(job)}
 		q.all, k.waiting = append(q.all, t), append(k.waiting, t)
 	}
 	for _, k := range kinds {
@@ -78,4 +78,32 @@ func (q *queue) take(core []*training, most int) []*training {
 		core, k.waiting, q.waiting = append(core, k.waiting[0]), k.waiting[1:], q.waiting-1
 	}
 	return core
+}
+
+// longer returns a waiting job that has clearly more work left than a core's own, which then waits in its place, or else that job itself.
+// Cores that swap their last jobs in this way end together: five equal runs take two cores two and a half times as long as one run, and not three.
+func (q *queue) longer(own *training) *training {
+	const worthMoving = 1.1 // a job that moves must fill another core's cache
+	own.work = workLeft(own.Job)
+	best, most := -1, worthMoving*own.work
+	for i, t := range q.all {
+		if !t.taken && t.kind.perCore == 1 && t.work > most {
+			best, most = i, t.work
+		}
+	}
+	if best < 0 {
+		return own
+	}
+	other := q.all[best]
+	other.taken, other.kind.waiting = true, nil
+	own.taken, own.kind.waiting, q.all[best] = false, []*training{own}, own
+	return other
+}
+
+// workLeft is roughly in proportion to the time that a job still needs, unless it stops early.
+func workLeft(t *mlp.Job) float64 {
+	const rowsInAStep = 4 // a step takes about as long as so many rows, between plain descent's 1 and Adam's 10
+	line, point := t.Timeline(), max(0, t.Epoch())
+	rows, steps := line.Presentations(t.Until)-line.Presentations(point), line.Updates(t.Until)-line.Updates(point)
+	return float64(t.Network().Weights()) * float64(rows+rowsInAStep*steps)
 }

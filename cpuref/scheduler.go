@@ -54,16 +54,25 @@ func (s *scheduler) work(ctx context.Context, jobs []*training) error {
 			jobs = jobs[:keep]
 			continue
 		}
-		if err := s.advance(ctx, jobs, s.threads/int(busy), s.observer); err != nil {
-			return err
-		}
 		var err error
-		if jobs, err = s.replaceFinished(jobs); err != nil {
+		if jobs, err = s.takeStep(ctx, jobs, s.threads/int(busy)); err != nil {
 			return err
 		}
 	}
 	s.busy.Add(-1)
 	return nil
+}
+
+// takeStep advances a core's jobs, and returns those that it is to advance next.
+func (s *scheduler) takeStep(ctx context.Context, jobs []*training, cores int) ([]*training, error) {
+	if err := s.advance(ctx, jobs, cores, s.observer); err != nil {
+		return nil, err
+	}
+	jobs, err := s.replaceFinished(jobs)
+	if len(jobs) == 1 && jobs[0].kind.perCore == 1 {
+		jobs[0] = s.swapNearTheEnd(jobs[0])
+	}
+	return jobs, err
 }
 
 func (s *scheduler) replaceFinished(jobs []*training) ([]*training, error) {
@@ -84,4 +93,14 @@ func (s *scheduler) replaceFinished(jobs []*training) ([]*training, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.queue.take(left, s.queue.waiting), nil
+}
+
+// swapNearTheEnd swaps only once fewer jobs wait than there are cores, since every job that has started holds memory.
+func (s *scheduler) swapNearTheEnd(job *training) *training {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.queue.waiting == 0 || s.queue.waiting >= s.threads {
+		return job
+	}
+	return s.queue.longer(job)
 }

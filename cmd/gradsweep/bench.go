@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradsweep/gradsweep/cmd/gradsweep/internal/bench"
+	"github.com/gradsweep/gradsweep/host"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/kernels"
@@ -21,15 +22,18 @@ func benchCommand() *cli.Command {
 		Usage:     "measure how fast this machine trains",
 		ArgsUsage: "[DATA...]",
 		Description: `Times on-line, mini-batch and full-batch training on the cores and on every GPU, and gives each as a
-share of the peak rate of multiply-adds. With no DATA it takes letter, sonar, shuttle and made-up speech.
+share of the peak rate of multiply-adds. With no DATA it takes the default network on letter and on made-up rows
+of 784 inputs, and then the study's on letter, sonar, shuttle and made-up speech.
 With --tune it first times every candidate kernel on each device, and remembers the quickest for later sweeps.
 
    gradsweep bench
    gradsweep bench letter --tune
+   gradsweep bench mydata.csv --adam
    gradsweep bench mydata.csv --hidden 200 --device gpu --json`,
 		Flags: slices.Concat(readFlags(), machineFlags("the cores and every GPU"), []cli.Flag{
 			jsonFlag(),
 			&cli.StringFlag{Name: "hidden", Value: "32", Usage: "the `NETWORK` for DATA: 32 is one hidden layer, 64x32 two"},
+			&cli.BoolFlag{Name: "adam", Usage: "train DATA as the default network is trained: ReLU, cross-entropy, Adam, and 128x128 unless --hidden is given", DisableDefaultText: true},
 			&cli.DurationFlag{Name: "time", Value: time.Second, Usage: "each case runs three times, for about this `TIME`"},
 			&cli.BoolFlag{Name: "tune", Usage: "find and remember each device's quickest kernels, and show the gain", DisableDefaultText: true},
 		}),
@@ -40,10 +44,13 @@ With --tune it first times every candidate kernel on each device, and remembers 
 func runBench(c *cli.Context) (err error) {
 	options := bench.Options{Device: c.String("device"), Threads: c.Int("threads"), Time: c.Duration("time"), Tune: c.Bool("tune")}
 	options.Measured = func(m bench.Case) {
-		notice(fmt.Sprintf("timed %s, batch %s, on %s", m.Dataset, batchOf(m), placeOf(m)))
+		notice(fmt.Sprintf("timed %s, %s, batch %s, on %s", m.Dataset, m.Algorithm, batchOf(m), placeOf(m)))
 	}
 	if options.Hidden, err = parameter.ParseLayers(c.String("hidden")); err != nil {
 		return usageError("--hidden cannot be %q: %v", c.String("hidden"), err)
+	}
+	if options.Adam = c.Bool("adam"); options.Adam && !c.IsSet("hidden") {
+		options.Hidden = host.TrainGrid().Hidden[0]
 	}
 	switch {
 	case options.Time <= 0:
@@ -52,6 +59,8 @@ func runBench(c *cli.Context) (err error) {
 		if options.Data, err = loadAll(c, c.Args().Slice()); err != nil {
 			return err
 		}
+	case options.Adam:
+		return usageError("--adam goes with DATA: name some, as in `gradsweep bench letter --adam`")
 	case c.IsSet("hidden"):
 		return usageError("--hidden goes with DATA: name some, as in `gradsweep bench letter --hidden 64`")
 	}
@@ -63,10 +72,10 @@ func runBench(c *cli.Context) (err error) {
 }
 
 func writeBench(p *page, results *bench.Results) {
-	rows := [][]string{{"data", "network", "batch", "runs", "ms/epoch", "G crossings/s", "of peak", "on"}}
+	rows := [][]string{{"data", "network", "algorithm", "batch", "runs", "ms/epoch", "G crossings/s", "of peak", "on"}}
 	for _, m := range results.Cases {
 		rows = append(rows, []string{
-			m.Dataset, mlp.Network(m.Network).String(), batchOf(m), strconv.Itoa(m.Runs), fmt.Sprintf("%.3f", m.SecondsPerEpoch*1e3),
+			m.Dataset, mlp.Network(m.Network).String(), m.Algorithm, batchOf(m), strconv.Itoa(m.Runs), fmt.Sprintf("%.3f", m.SecondsPerEpoch*1e3),
 			fmt.Sprintf("%.1f", m.CrossingsPerSecond/1e9), fmt.Sprintf("%.0f%%", 100*m.ShareOfPeak), placeOf(m),
 		})
 	}

@@ -35,16 +35,18 @@ type Peak struct {
 type Case struct {
 	Dataset string `json:"dataset"`
 	Network []int  `json:"network"`
-	Device  string `json:"device"`
-	Threads int    `json:"threads"` // 0 on an OpenCL device
-	Runs    int    `json:"runs"`
-	Batch   int    `json:"batch"`
-	Full    bool   `json:"full_batch"`
-	Epochs  int    `json:"epochs"`
+	// Algorithm is "adam" for the default network's way of training, and "backprop" for the study's.
+	Algorithm string `json:"algorithm"`
+	Device    string `json:"device"`
+	Threads   int    `json:"threads"` // 0 on an OpenCL device
+	Runs      int    `json:"runs"`
+	Batch     int    `json:"batch"`
+	Full      bool   `json:"full_batch"`
+	Epochs    int    `json:"epochs"`
 	// SecondsPerEpoch is for an epoch of all the runs.
 	SecondsPerEpoch    float64 `json:"seconds_per_epoch"`
 	CrossingsPerSecond float64 `json:"crossings_per_second"`
-	// ShareOfPeak counts the multiply-adds of training and scoring, and no activations.
+	// ShareOfPeak counts the multiply-adds of training and scoring, and no activations. It includes the zeros that the CPU leaves out, and so can pass 1.
 	ShareOfPeak float64 `json:"share_of_peak"`
 	// Tuning is nil unless the kernels were tuned first.
 	Tuning *Tuning `json:"tuning,omitempty"`
@@ -63,9 +65,10 @@ type Options struct {
 	Threads int
 	// Time is about how long each of a case's repeats lasts.
 	Time time.Duration
-	// Data and Hidden stand in for the usual tasks, if Data is set.
+	// Data and Hidden stand in for the usual tasks, if Data is set. Adam trains them as the default network is trained.
 	Data   []*host.Data
 	Hidden []int
+	Adam   bool
 	// Tune searches for the best kernels for each case on an OpenCL device, and remembers them, before it is timed.
 	Tune bool
 	// Measured is told of each case as it ends.
@@ -140,6 +143,10 @@ func (r *Results) measureOn(ctx context.Context, p place, tasks []task, o Option
 func gridFor(t task, l load) host.Grid {
 	grid := host.StudyGrid()
 	grid.Hidden, grid.Batches, grid.Epochs = [][]int{t.hidden}, []int{l.batch}, 1
+	if t.adam {
+		adam := host.TrainGrid()
+		grid.Algorithms, grid.Activations, grid.Losses, grid.Gradient = adam.Algorithms, adam.Activations, adam.Losses, adam.Gradient
+	}
 	if grid.Trials = 10; l.runs%grid.Trials != 0 {
 		grid.Trials = 1
 	}
@@ -179,7 +186,8 @@ func caseOf(p place, t task, l load, runs []host.Run, seconds, peak float64) Cas
 	}
 	d, epochs := t.data.Describe(), int(runs[0].Counts.Epochs)
 	return Case{
-		Dataset: d.Name, Network: mlp.NewNetwork(d.Inputs, t.hidden, d.Classes), Device: p.name, Threads: l.threads,
+		Dataset: d.Name, Network: mlp.NewNetwork(d.Inputs, t.hidden, d.Classes), Algorithm: runs[0].Algorithm,
+		Device: p.name, Threads: l.threads,
 		Runs: len(runs), Batch: runs[0].Batch, Full: runs[0].Batch == runs[0].TrainRows, Epochs: epochs,
 		SecondsPerEpoch:    seconds / float64(epochs),
 		CrossingsPerSecond: float64(total.Crossings) / seconds,

@@ -3,7 +3,9 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -38,6 +40,24 @@ func TestFiguresFollowFromTheCounts(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheDefaultNetworkHasItsOwnCases(t *testing.T) {
+	data, err := madeUp("made-up", 500, 3, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, err := Run(t.Context(), Options{Device: "cpu", Time: time.Millisecond, Data: []*host.Data{data}, Hidden: []int{4}, Adam: true, Measured: func(Case) {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, c := range results.Cases {
+		got = append(got, fmt.Sprint(c.Algorithm, " ", c.Batch))
+	}
+	if want := []string{"adam 1", "adam 16", "adam 256", "adam 300"}; !slices.Equal(got, want) {
+		t.Errorf("the cases are %q, want %q", got, want)
 	}
 }
 

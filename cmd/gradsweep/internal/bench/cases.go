@@ -20,31 +20,38 @@ import (
 type task struct {
 	data   *host.Data
 	hidden []int
+	// adam says that it trains as the default network does, with ReLU, cross-entropy and Adam, and not as the study's.
+	adam bool
 	// thorough adds the cases with very many runs, and with all the cores.
 	thorough bool
 }
 
 func tasksFor(o Options) (tasks []task, err error) {
 	for i, data := range o.Data {
-		tasks = append(tasks, task{data, o.Hidden, i == 0})
+		tasks = append(tasks, task{data, o.Hidden, o.Adam, o.Adam || i == 0})
 	}
 	if tasks != nil {
 		return tasks, nil
 	}
+	var study []task
 	for i, name := range []string{"letter", "sonar", "shuttle"} {
 		data, err := host.Load(name, host.ReadOptions{})
 		if err != nil {
 			return nil, err
 		}
-		tasks = append(tasks, task{data, []int{32}, i == 0})
+		study = append(study, task{data, []int{32}, false, i == 0})
 	}
-	speech, err := speechShaped()
-	return append(tasks, task{speech, []int{200}, false}), err
+	// These have the shapes of Fashion-MNIST and of the study's speech task, which are not bundled.
+	fashion, err := madeUp("fashion-shaped", 14000, 784, 10)
+	if err != nil {
+		return nil, err
+	}
+	speech, err := madeUp("speech-shaped", 20000, 130, 30)
+	hidden := host.TrainGrid().Hidden[0]
+	return slices.Concat([]task{{study[0].data, hidden, true, false}, {fashion, hidden, true, false}}, study, []task{{speech, []int{200}, false, false}}), err
 }
 
-// speechShaped makes up data of the size of the study's speech task, which is not bundled.
-func speechShaped() (*host.Data, error) {
-	const rows, inputs, classes = 20000, 130, 30
+func madeUp(name string, rows, inputs, classes int) (*host.Data, error) {
 	made := mlp.SyntheticTrial(inputs, classes, mlp.Parts{Train: rows}, 1).Data
 	x, labels := mat.NewDense(rows, inputs, nil), make([]string, rows)
 	for row := range rows {
@@ -53,7 +60,7 @@ func speechShaped() (*host.Data, error) {
 			x.Set(row, i, float64(value))
 		}
 	}
-	return host.FromMatrix("speech-shaped", x, labels)
+	return host.FromMatrix(name, x, labels)
 }
 
 // load is how many runs train together, and how.
@@ -66,6 +73,15 @@ type place struct {
 }
 
 func (p place) loads(t task, threads int) (loads []load) {
+	if t.adam && p.device == nil {
+		return []load{{1, host.Online, 1}, {1, 16, 1}, {1, 256, 1}, {1, 4096, 1}}
+	}
+	if t.adam {
+		if !t.thorough && p.device.Type != cl.GPU { // so many runs take a CPU's driver minutes
+			return nil
+		}
+		return []load{{45, 4096, 0}, {45, 256, 0}, {45, 16, 0}}
+	}
 	if p.device == nil {
 		loads = []load{{1, host.Online, 1}, {1, 100, 1}, {1, host.FullBatch, 1}, {8, host.Online, 1}}
 		if t.thorough && threads > 1 {

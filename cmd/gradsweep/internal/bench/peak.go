@@ -9,8 +9,7 @@ import (
 
 // bestRate doubles some work's rounds until it is long enough to time, and
 // returns the highest rate that it then shows within a time.
-func bestRate(within time.Duration, work func(rounds int) (done float64, err error)) (best float64, _ error) {
-	const longEnough = 20 * time.Millisecond
+func bestRate(within, longEnough time.Duration, work func(rounds int) (done float64, err error)) (best float64, _ error) {
 	if _, err := work(1); err != nil { // a driver may compile at the first launch
 		return 0, err
 	}
@@ -44,7 +43,8 @@ func peakLoops() []peakLoop {
 }
 
 func (l peakLoop) peak(within time.Duration) float64 {
-	peak, _ := bestRate(within, func(rounds int) (float64, error) {
+	const uninterrupted = 500 * time.Microsecond // even on a busy core, some rounds this short are
+	peak, _ := bestRate(within, uninterrupted, func(rounds int) (float64, error) {
 		l.run(rounds)
 		return float64(rounds) * float64(l.perRound), nil
 	})
@@ -100,7 +100,7 @@ func devicePeak(d cl.Device, within time.Duration) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return bestRate(within, func(rounds int) (float64, error) {
+	return bestRate(within, 20*time.Millisecond, func(rounds int) (float64, error) {
 		if err := queue.Launch(kernel, [2]int{groups, 1}, items, out, float32(0.5), rounds); err != nil {
 			return 0, err
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
@@ -36,19 +35,6 @@ func BenchmarkEpoch(b *testing.B) {
 				b.ReportMetric(2*float64(counts.MultiplyAdds+counts.ScoringCrossings)/1e9/b.Elapsed().Seconds(), "GFLOP/s")
 			})
 		}
-	}
-}
-
-// BenchmarkAdam times an epoch of a modern network on data of letter's size.
-func BenchmarkAdam(b *testing.B) {
-	trial := mlp.SyntheticTrial(16, 26, mlp.Parts{Train: 12000, Holdout: 4000, Test: 4000}, 1)
-	for _, batch := range []int{32, 64, 128} {
-		b.Run(fmt.Sprint("batch=", batch), func(b *testing.B) {
-			job := mlptest.Job(trial, []int{256, 128}, batch, 0.001, b.N)
-			job.Algorithm, job.Activation, job.Loss, job.Gradient = api.Adam, api.ReLU, api.CrossEntropy, api.Mean
-			job.WeightDecay = 1e-4
-			mlptest.Trained(b, New(1), job)
-		})
 	}
 }
 

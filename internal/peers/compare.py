@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times gradsweep and its peers side by side, and holds the ratios against their targets.
 
-    python3 internal/peers/compare.py ./gradsweep [--speech FILE] [--baseline PROGRAM] [--no-cpu] [--only WORD]
+    python3 internal/peers/compare.py ./gradsweep [--wide FILE] [--speech FILE] [--baseline PROGRAM] [--only WORD]
 
 It needs JAX and pandas. The CPU rows also need Linux, a C compiler and FANN (Debian: libfann-dev).
 They are in CPU time on one pinned core, and each is the least of some rounds in which all take turns.
@@ -15,6 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import adam_rows
 import cpu_rows
 from cpu_rows import output
 
@@ -64,12 +65,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("gradsweep")
     parser.add_argument("--speech", type=Path, help="a CSV file of 20,000 rows, to time with 200 hidden units")
+    parser.add_argument("--wide", type=Path, help="a CSV file such as Fashion-MNIST, to time with the default network")
+    parser.add_argument("--rounds", type=int, default=5, help="how often each CPU row is timed")
     parser.add_argument("--baseline", help="an earlier build of gradsweep, to time in the CPU rows too")
     parser.add_argument("--no-cpu", action="store_true", help="leave out the CPU rows")
-    parser.add_argument("--only", default="", help="keep the CPU rows whose names have this in them")
+    parser.add_argument("--only", default="", help="keep the CPU rows whose names have this in them: adam, study")
     args = parser.parse_args()
     if not args.no_cpu:
-        cpu_rows.compare(args.gradsweep, args.baseline, args.speech, args.only)
+        builds = cpu_rows.builds_for(args.gradsweep, args.baseline)
+        adam_rows.compare(builds, args.wide, args.only, args.rounds)
+        cpu_rows.compare(builds, args.speech, args.only, args.rounds)
     devices = json.loads(output(args.gradsweep, "devices", "--json"))["devices"]
     if not any(device["type"] == "GPU" for device in devices):
         print("There is no GPU, so its rows are unmeasured.")

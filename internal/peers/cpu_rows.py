@@ -1,4 +1,4 @@
-"""The CPU's rows of compare.py: gradsweep against packed JAX and FANN on one core, and on two cores against one."""
+"""The study's rows of compare.py: gradsweep against packed JAX and FANN on one core, and on two cores against one."""
 
 import gzip
 import json
@@ -15,7 +15,7 @@ from typing import Callable, NamedTuple
 HERE = Path(__file__).parent
 BUNDLED = HERE.parent / "dataset" / "bundled"
 LETTER = BUNDLED / "letter-recognition.csv.gz"
-RUNS, ROUNDS = 8, 5
+RUNS = 8
 
 
 class Row(NamedTuple):
@@ -99,7 +99,7 @@ def verdict(ratio: float, target: float | None) -> str:
     return f"{ratio:.2f} times" + (f", target {target:g}: {'met' if ratio >= target else 'MISSED'}" if target else "")
 
 
-def least_of_rounds(timings: list[Callable[[], float]], rounds: int = ROUNDS) -> list[float]:
+def least_of_rounds(timings: list[Callable[[], float]], rounds: int) -> list[float]:
     """They take turns, and each keeps its least time: whatever else the machine does can only slow one down."""
     return [min(times) for times in zip(*[[timing() for timing in timings] for _ in range(rounds)])]
 
@@ -111,17 +111,18 @@ def described(builds: list[Build], times: list[float], unit: str) -> str:
     return ", ".join(words)
 
 
-def compare_on_one_core(builds: list[Build], fann: Path, row: Row) -> None:
+def compare_on_one_core(builds: list[Build], fann: Path, row: Row, rounds: int) -> None:
     # A sweep of one epoch tells what loading and reporting take.
     sweeps = [partial(sweep_seconds, build, row, epochs) for build in builds for epochs in (1, 1 + row.epochs)]
-    jax, fanns, *whole = least_of_rounds([partial(jax_seconds, row), partial(fann_seconds, fann, row), *sweeps])
+    peers = [partial(jax_seconds, row), partial(fann_seconds, fann, row)]
+    jax, fanns, *whole = least_of_rounds([*peers, *sweeps], rounds)
     ours = [(long - short) / row.epochs / RUNS for short, long in zip(whole[::2], whole[1::2])]
     print(f"{row.name} {row.batch}: {described(builds, [seconds * 1e3 for seconds in ours], 'ms')}; "
           f"JAX {jax * 1e3:.2f} ms, {verdict(jax / ours[0], row.target)}; "
           f"FANN {fanns * 1e3:.0f} ms, {verdict(fanns / ours[0], None)}", flush=True)
 
 
-def compare_two_cores(program: str, speech: Path) -> None:
+def compare_two_cores(program: str, speech: Path, rounds: int) -> None:
     """This one is in wall time, and so needs two cores that are otherwise idle."""
     def seconds(threads: int) -> float:
         with tempfile.TemporaryDirectory() as folder:
@@ -129,20 +130,19 @@ def compare_two_cores(program: str, speech: Path) -> None:
                              1024, "--epochs", 10, "--device", "cpu", "--threads", threads, "--json")
         return float(json.loads(printed)["runs"][0]["seconds"]) / 10
 
-    one, two = least_of_rounds([partial(seconds, 1), partial(seconds, 2)], 2 * ROUNDS)
+    one, two = least_of_rounds([partial(seconds, 1), partial(seconds, 2)], 2 * rounds)
     print(f"two cores: an epoch takes {two * 1e3:.0f} ms, against {one * 1e3:.0f} on one; {verdict(one / two, 1.7)}")
 
 
-def compare(program: str, baseline: str | None, speech: Path | None, only: str) -> None:
-    builds = builds_for(program, baseline)
+def compare(builds: list[Build], speech: Path | None, only: str, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         fann = Path(folder) / "fann_peer"
         output("cc", "-O2", "-o", fann, HERE / "fann" / "fann_peer.c", "-lfloatfann", "-lm")
         for row in rows_for(speech):
-            if only in f"{row.name} {row.batch}":
-                compare_on_one_core(builds, fann, row)
+            if only in f"study {row.name} {row.batch}":
+                compare_on_one_core(builds, fann, row, rounds)
     if only in "train":
-        times = least_of_rounds([partial(train_seconds, build) for build in builds])
+        times = least_of_rounds([partial(train_seconds, build) for build in builds], rounds)
         print(f"train: {described(builds, times, 's')}", flush=True)
     if speech and only in "two cores":
-        compare_two_cores(program, speech)
+        compare_two_cores(builds[0].program, speech, rounds)

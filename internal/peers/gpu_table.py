@@ -29,9 +29,10 @@ FULL = 0
 class Task:
     name: str
     data: Path
-    hidden: int
+    hidden: str
     # How many times the fastest float32 peer's speed we aim for, by runs and batch.
     targets: dict[tuple[int, int], float]
+    adam: bool = False
     cases: dict[tuple[int, int], Any] = field(default_factory=dict)
     # The seconds for an epoch, the peer and its hardware.
     peers: dict[tuple[int, int], list[tuple[float, str, str]]] = field(default_factory=dict)
@@ -101,6 +102,7 @@ class Session:
 
     def tune(self, task: Task, until: float) -> None:
         words = ["bench", task.data, "--hidden", task.hidden, "--tune", "--time", "500ms", "--json"]
+        words += ["--adam"] if task.adam else []
         printed = self.gradsweep(f"bench --tune, {task.name}", until, *words)
         try:
             cases = json.loads(printed)["cases"]
@@ -114,7 +116,8 @@ class Session:
         if not loads:
             return
         loads.sort(key=lambda load: load.split(":")[1] == "1")  # on-line takes the longest to compile
-        words = [sys.executable, HERE / "gpu_peers.py", task.data, task.hidden, f"{peer},{peer}-split", *loads]
+        forms = f"{peer}-adam" if task.adam else f"{peer},{peer}-split"
+        words = [sys.executable, HERE / "gpu_peers.py", task.data, task.hidden, forms, *loads]
         printed = self.run(f"{peer}, {task.name}", until, *words)
         for line in re.finditer(r"^(\S+) +runs +(\d+) batch +(\w+) +([\d.]+) us/epoch on (\w+)", printed, re.M):
             name, runs, batch, microseconds, hardware = line.groups()
@@ -179,22 +182,24 @@ def main() -> None:
     os.environ.update(
         GRADSWEEP_CACHE=str(out / "plans"), GRADSWEEP_TEST_DEVICE=str(device["index"]), GRADSWEEP_REQUIRE_OPENCL="1"
     )
-    letter = Task("letter", HERE / "letter-recognition.csv.gz", 32,
+    letter = Task("letter", HERE / "letter-recognition.csv.gz", "32",
                   {(40, FULL): 3.5, (40, 100): 4, (40, 10): 10, (40, 1): 22, (1000, FULL): 3, (1000, 100): 3})
-    speech = Task("speech-shaped", out / "speech-shaped.csv", 200, {(40, FULL): 1.5, (40, 100): 1.5})
-    session = Session(device, [letter, speech], out, args.minutes * 60)
+    speech = Task("speech-shaped", out / "speech-shaped.csv", "200", {(40, FULL): 1.5, (40, 100): 1.5})
+    default = Task("letter, default network", letter.data, "128x128", {}, adam=True)
+    session = Session(device, [default, letter, speech], out, args.minutes * 60)
     write_speech_shaped(speech.data)
 
     # Time that a step leaves over goes to those after it.
-    session.gradsweep("verify letter", 0.06, "verify", "letter")
-    session.tune(letter, 0.32)
-    session.gradsweep("verify letter, tuned", 0.38, "verify", "letter", "--batch", "online,10,100,full")
-    session.test_kernels(0.60)
-    session.tune(speech, 0.74)
-    session.time_peer("jax", letter, 0.82)
-    session.time_peer("jax", speech, 0.87)
-    session.time_peer("torch", letter, 0.95)
-    session.time_peer("torch", speech, 1)
+    session.gradsweep("verify letter", 0.04, "verify", "letter")
+    session.tune(default, 0.20)
+    session.tune(letter, 0.38)
+    session.gradsweep("verify letter, tuned", 0.42, "verify", "letter", "--batch", "online,10,100,full")
+    session.test_kernels(0.58)
+    session.tune(speech, 0.68)
+    for until, task in [(0.73, default), (0.79, letter), (0.83, speech)]:
+        session.time_peer("jax", task, until)
+    for until, task in [(0.90, default), (0.96, letter), (1, speech)]:
+        session.time_peer("torch", task, until)
     speech.data.unlink()
     print(session.write(), end="")
     print(f"The table and each step's log are in {out}.", file=sys.stderr)

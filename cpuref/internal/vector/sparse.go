@@ -8,7 +8,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// Over half of a ReLU layer's values and deltas are zero, and the products in this file leave those terms out.
+// A third to a half of a ReLU layer's values and deltas are zero, and the products in this file leave those terms out.
 //
 // If b is finite, fma(0, b, sum) is sum, except that -0 may become +0. So as long as the other operand is
 // finite, every sum keeps its bits or else is a zero of the other sign, and so does all that is computed from it.
@@ -27,7 +27,13 @@ func trainsSparsely(run *mlp.Run) bool {
 }
 
 // worthSkipping says whether a sparse product is the quicker. It loads a vector for every multiply-add, and so takes longer over each.
-func worthSkipping(nonzeros, cells int) bool { return 10*nonzeros <= 7*cells }
+// With short vectors its other instructions weigh more too.
+func (r routines) worthSkipping(nonzeros, cells int) bool {
+	if r.Lanes < lineFloats {
+		return 10*nonzeros <= 6*cells
+	}
+	return 10*nonzeros <= 7*cells
+}
 
 // checkWeights decides whether the products with the weights, as they now are, leave out zeros.
 func (n *Network) checkWeights() {
@@ -60,7 +66,7 @@ func (w *workspace) multiplySparse(to, from strip, m *matrix, bias []float32, pa
 			nonzeros += bits.OnesCount32(masks[i])
 		}
 	}
-	if !worthSkipping(nonzeros, patterns*m.rows) {
+	if !w.worthSkipping(nonzeros, patterns*m.rows) {
 		return 0
 	}
 	for i := 0; i < m.paired; i += 2 {
@@ -89,7 +95,7 @@ func (w *workspace) sumOuterSparse(to *matrix, left, right strip, patterns int, 
 			nonzeros += bits.OnesCount32(mask)
 		}
 	}
-	if !worthSkipping(nonzeros, patterns*to.rows) || !w.finite(right.first(patterns)) {
+	if !w.worthSkipping(nonzeros, patterns*to.rows) || !w.finite(right.first(patterns)) {
 		return 0
 	}
 	for i := 0; i < to.paired; i += 2 {

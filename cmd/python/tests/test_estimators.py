@@ -142,7 +142,7 @@ def test_labels_of_pandas_types(dtype: Any, expected: type) -> None:
 
 
 @pytest.mark.parametrize("column", [
-    pa.array(["yes", "no"] * 100),
+    pa.array(["yes", "Yes"] * 100),
     pa.DictionaryArray.from_arrays(pa.array(STEPS % 2, pa.uint8()), pa.array(["NA", ""], pa.string_view())),
 ], ids=["case", "as Polars has categories"])
 def test_categories_stay_apart(column: Any) -> None:

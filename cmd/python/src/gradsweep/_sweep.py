@@ -38,7 +38,7 @@ class SweepResult:
 
     def _repr_html_(self) -> str:
         # In a frame, the report's styles and the notebook's stay apart.
-        return (f'<iframe title="gradsweep report" sandbox="allow-scripts" srcdoc="{html.escape(self.html)}" '
+        return (f'<iframe title="gradsweep report" sandbox srcdoc="{html.escape(self.html)}" '
                 'style="width: 100%; height: 45em; border: 0; resize: vertical; background: white"></iframe>')
 
 

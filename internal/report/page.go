@@ -174,7 +174,10 @@ func newSection(index int, s *study.Study) section {
 	sec := section{Anchor: anchor(index), Name: s.Dataset.Name, About: describeData(s), Answer: answerFor(s), Figures: figures(s)}
 	if hasAnswers(s) {
 		a := leadingAnswer(s)
-		sec.Facts, sec.Notices, sec.Findings = []string{a.critical(), a.network()}, answerCautions(s), []string{a.endings(), spending(s)}
+		if a.Target != nil {
+			sec.Facts = []string{english.Join(" ", "Target: "+a.fit().goal()+".", a.critical())}
+		}
+		sec.Facts, sec.Notices, sec.Findings = append(sec.Facts, a.network()), answerCautions(s), []string{a.endings(), spending(s)}
 		if len(s.Answers) > 1 {
 			sec.Tables = append(sec.Tables, answersTable(s))
 			sec.Tables[0].Title = "Every answer, with the advised one in bold"

@@ -55,7 +55,7 @@ func TestALaddersPageOpensWithItsAdviceAndChartsEachRate(t *testing.T) {
 	l.Climbs[0].LongRuns = store.LongRuns{Batch: 1, Rates: []float64{1, 5}, Epochs: 30, Trials: 1}
 	page := pageOf(t, sameRuns(runs, "set"), l)
 
-	mustSay(t, page, `</h1> <p class="answer"><strong>set: use batch 1 at rate 1.</strong>`, "fit: critical size 50", "perfect scaling",
+	mustSay(t, page, `</h1> <p class="answer"><strong>set: use batch 1 at rate 1.</strong>`, "Target: 50% accuracy. Critical batch size: 50.", "fit: critical size 50", "perfect scaling",
 		"on-line at rate 1, 51,000 updates", "on-line at rate 0.5, about 61,929 updates", "on-line at rate 2, over 51,000 updates", "on-line at rate 5, diverged")
 	mustNotSay(t, page, "on-line at rate 0.2", "--extend", "NaN")
 	mustChart(t, page, "Updates to 50% accuracy", "Updates to 50% accuracy, by rate", "Quickest rate to 50% accuracy", "Trained for longer, at batch 1")

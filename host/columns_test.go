@@ -108,11 +108,13 @@ func TestTypedColumnsArePredictedAndTestedAsTheirCSVIs(t *testing.T) {
 		t.Error(cmp.Diff(want.String(), got))
 	}
 
+	columns, csv = visits(90)
+	data.reading.Options.Stdin = strings.NewReader(csv)
 	typed, err := data.WithTestColumns(columns)
 	noError(t, err)
 	file, err := data.WithTest("-")
 	noError(t, err)
-	if typed.set.Hash != file.set.Hash || typed.Describe().TestRows != 60 {
+	if typed.set.Hash != file.set.Hash || typed.Describe().TestRows != 90 {
 		t.Errorf("got %s, want %s", typed.Describe().Line(), file.Describe().Line())
 	}
 }
@@ -127,7 +129,7 @@ func TestBadTypedColumnsAreRefused(t *testing.T) {
 		"Missing has a length of 1":       {{Numbers: x.Numbers, Missing: []bool{true}}, class},
 		`line 2, column 2: "\xe9" is not`: {x, {Categories: []string{"a", "\xe9"}}},
 		`"\x00" is not valid text`:        {x, {Categories: []string{"a", "\x00"}}},
-		"line 2, column 1: \"+Inf\" is b": {{Numbers: []float64{0.5, math.Inf(1)}}, class},
+		"line 2, column 1: \"+Inf\" is i": {{Numbers: []float64{0.5, math.Inf(1)}}, class},
 		"only one class":                  {x, {Categories: []string{"a", "a"}}},
 	} {
 		_, err := FromColumns("bad", columns, ReadOptions{})

@@ -36,8 +36,8 @@ func TestTheEstimateHoldsOnFreshRows(t *testing.T) {
 			t.Errorf("%s: the estimate is %.2f, and fresh rows give %.2f", name, f.estimate.BalancedAccuracy, f.fresh.BalancedAccuracy)
 		}
 	}
-	if r2 := *fitMisread(t, "time-order", "time-order", ReadOptions{Regress: "price"}).estimate.R2; r2 > 0.5 {
-		t.Errorf("random walks have an R² of %.2f", r2)
+	if f := fitMisread(t, "time-order", "time-order", ReadOptions{Regress: "price"}); *f.estimate.R2 > 0.5 || 5*f.estimate.Rows != f.fresh.Rows {
+		t.Errorf("random walks have an R² of %.2f, on %d of %d rows", *f.estimate.R2, f.estimate.Rows, f.fresh.Rows)
 	}
 }
 

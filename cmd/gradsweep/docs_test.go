@@ -74,6 +74,8 @@ func standIns(t *testing.T) string {
 		path, content := filepath.Join(dir, name), []byte(table)
 		if strings.HasSuffix(name, ".gz") {
 			content = zipped.Bytes()
+		} else if name == "unseen.csv" {
+			content = []byte(strings.ReplaceAll(table, ".5,", ".75,"))
 		}
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
 			t.Fatal(err)

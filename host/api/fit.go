@@ -21,6 +21,7 @@ type FitSummary struct {
 	Reused int    `json:"reused"`
 	// Estimate predicts each row with the networks that never trained on it. The rows of a fold choose neither the epoch nor the mix
 	// that scores them. Test is of the rows of a test file, which chose nothing, and is nil if there are none.
+	// Where the folds are stretches of time, only the last is scored.
 	Estimate *Quality `json:"estimate"`
 	Test     *Quality `json:"test"`
 }

@@ -13,10 +13,6 @@ import (
 
 func TestBundledFigures(t *testing.T) {
 	credits := string(must(os.ReadFile("bundled/CREDITS.md")))
-	// pandas finds 236 repeated rows in breast-cancer-wisconsin, 93 in voting and 42 in zoo.
-	notices := map[string]string{
-		"breast-cancer-wisconsin": "33% of the rows repeat", "voting": "21% of the rows repeat", "zoo": "41% of the rows repeat",
-	}
 	for _, b := range bundled.All() {
 		s := must(Load(b.Name, api.ReadOptions{}))
 		d := s.Describe()
@@ -24,8 +20,8 @@ func TestBundledFigures(t *testing.T) {
 			len(d.Ignored) > 0 || s.TrainsOnAll != b.Generated || s.Source != b.Name {
 			t.Errorf("%+v loads as %s", b, d.Line())
 		}
-		if want, has := notices[b.Name]; has && (len(d.Notes) != 1 || !strings.Contains(d.Notes[0], want)) || !has && len(d.Notes) > 0 {
-			t.Errorf("%s has the notices %q, want %q", b.Name, d.Notes, want)
+		if len(d.Notes) > 0 {
+			t.Errorf("%s has the notices %q", b.Name, d.Notes)
 		}
 		if !b.Generated && !strings.Contains(credits, "`"+b.Name+"` | "+b.Credit) {
 			t.Errorf("the credits lack %s", b.Name)

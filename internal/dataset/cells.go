@@ -91,14 +91,25 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 		f.gaps++
 		return gap, nil
 	}
-	n, isNumber, err := r.table.Number(f.cell+1, cell)
-	if err != nil {
-		return 0, err
+	if f.Unit != "" && !table.MissingAmongNumbers(cell) {
+		cell = table.WithoutUnit(cell, f.Unit)
 	}
-	if raw, fits := table.Float32(n - f.Origin); isNumber && fits {
+	n, isNumber := r.table.ShortNumber(cell)
+	hasNoSigns := isNumber && r.table.Decimal != table.Comma
+	if !isNumber {
+		var err error
+		if n, isNumber, err = r.table.Number(f.cell+1, cell); err != nil {
+			return 0, err
+		}
+	}
+	isSentinel := isNumber && slices.Contains(f.Sentinels, n)
+	if raw, fits := table.Float32(n - f.Origin); isNumber && fits && !isSentinel {
+		if hasNoSigns && f.perCentKnown && !f.perCent {
+			return raw, nil
+		}
 		return raw, r.checkSigns(f, cell, n)
 	}
-	if !isNumber && (table.MissingAmongNumbers(cell) || r.resemblesMark(f, cell)) {
+	if isSentinel || !isNumber && (table.MissingAmongNumbers(cell) || r.resemblesMark(f, cell)) {
 		f.gaps++
 		return gap, nil
 	}
@@ -109,10 +120,10 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 func (r *Reader) checkSigns(f *field, cell string, n float64) error {
 	perCent := false
 	for _, c := range cell {
-		if '0' <= c && c <= '9' || c == '-' || c == '+' || c == 'e' || c == 'E' || c == '.' && r.table.Decimal != table.Comma {
+		if '0' <= c && c <= '9' || c == '-' && !strings.HasSuffix(cell, "-") || c == '+' || c == 'e' || c == 'E' || c == '.' && r.table.Decimal != table.Comma {
 			continue
 		}
-		perCent = perCent || c == '%'
+		perCent = perCent || c == '%' || c == '％'
 		if r.training && !strings.ContainsRune(f.seen.Signs, c) {
 			f.seen.Signs, f.seen.DecimalComma = f.seen.Signs+string(c), r.table.Decimal == table.Comma
 		}

@@ -1,33 +1,27 @@
 package dataset
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/schema"
 )
 
-// hashedRow is a row with the hash of its inputs and its output.
-type hashedRow struct {
-	hash uint64
-	row  int32
-}
-
-// equalRows sorts the rows, and returns each set of two or more equal ones, in the file's order. It also counts the different rows.
-func equalRows(rows []hashedRow) (sets [][]int32, different int) {
-	slices.SortFunc(rows, func(a, b hashedRow) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.row, b.row)) })
-	for from, to := 0, 0; from < len(rows); from, different = to, different+1 {
-		for to < len(rows) && rows[to].hash == rows[from].hash {
-			to++
+// equalRows returns each set of two or more rows with one hash, in the file's order. It also counts the different rows.
+func equalRows(hashes []uint64) (sets [][]int32, different int) {
+	// A table of first rows, numbered from 1, takes a fraction of a map's time and memory.
+	firsts, setOf := make([]int32, 2*len(hashes)), map[int32]int{}
+	for row, hash := range hashes {
+		slot := hash % uint64(len(firsts))
+		for firsts[slot] != 0 && hashes[firsts[slot]-1] != hash {
+			slot = (slot + 1) % uint64(len(firsts))
 		}
-		if to-from > 1 {
-			set := make([]int32, to-from)
-			for i := range set {
-				set[i] = rows[from+i].row
-			}
-			sets = append(sets, set)
+		if first := firsts[slot] - 1; first < 0 {
+			firsts[slot], different = int32(row+1), different+1
+		} else if i, known := setOf[first]; known {
+			sets[i] = append(sets[i], int32(row))
+		} else {
+			setOf[first], sets = len(sets), append(sets, []int32{first, int32(row)})
 		}
 	}
 	return sets, different
@@ -113,23 +107,4 @@ func keepTogether(groups []int32, copies [][]int32, rows int) []int32 {
 		together[row] = root(group)
 	}
 	return together
-}
-
-// noteCopies says how many rows are copies, if a tenth are. With a test file, it judges that file's rows.
-func (s *Set) noteCopies(copies [][]int32) {
-	const few = 10
-	rows, repeats, what := s.OwnRows(), 0, "of the rows repeat an earlier row"
-	if s.TestRows > 0 {
-		rows, what = s.TestRows, "of the test rows are also in the training file, so the test figures may flatter the model"
-	}
-	for _, set := range copies {
-		if own, _ := slices.BinarySearch(set, int32(s.OwnRows())); s.TestRows == 0 {
-			repeats += own - 1
-		} else if own > 0 {
-			repeats += len(set) - own
-		}
-	}
-	if repeats >= few && 10*repeats >= rows {
-		s.notes = append(s.notes, fmt.Sprintf("%d%% %s", 100*repeats/rows, what))
-	}
 }

@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"github.com/gradsweep/gradsweep/host/api"
 	. "github.com/gradsweep/gradsweep/internal/dataset"
+	"github.com/gradsweep/gradsweep/internal/source"
 	"github.com/gradsweep/gradsweep/internal/split"
 )
 
@@ -67,6 +71,13 @@ func TestADoubtStopsAndItsFlagsSettleIt(t *testing.T) {
 		{"a category or a subject", "store_id,x,class", func(i int, x string, coin int) string { return joined(i%30, x, coin) }, api.ReadOptions{}, "--group store_id", "[--group]"},
 		{"subjects by any name", "x,voice,class", func(i int, x string, _ int) string { return joined(x, fmt.Sprint("v", i/10), i/10%2) }, api.ReadOptions{}, "--group 2", "[--group]"},
 		{"numbered subjects", "", func(i int, x string, _ int) string { return joined(i/10, x, i/10%2) }, api.ReadOptions{}, "--group 1", "[--group]"},
+		{"subjects with noisy classes", "x,Maus,z,class", func(i int, x string, _ int) string {
+			return joined(fmt.Sprint(i/20*7%15, x[1:]), i/20, fmt.Sprint(i/20*4%15, x[1:]), cycle("0", "1")(i/20+i%20/19))
+		}, api.ReadOptions{}, "--group 2", "[--group]"},
+		{"a counter in tens", "x,lfd,class", func(i int, x string, _ int) string { return joined(x, 10*i, i/150) }, api.ReadOptions{}, "--ignore 2", "1 attribute"},
+		{"a question in German", "x,gekündigt,tarif", func(i int, x string, coin int) string {
+			return joined(x, cycle("ja", "nein")(coin), cycle("a", "b", "c")(i))
+		}, api.ReadOptions{}, "--class 2", `is "gekündigt"`},
 		{"a sorted measurement", "", func(i int, x string, _ int) string { return joined(20_000+70*i, x, i/150) }, api.ReadOptions{}, "--ignore 1", "1 attribute"},
 		{"day or month", "day,class", func(i int, _ string, coin int) string { return joined(fmt.Sprintf("%d/%d/2021", 1+i%12, 1+i%5), coin) }, api.ReadOptions{}, "--dates day-first", "inputs=20 "},
 		{"a day that does not exist", "day,class", func(i int, _ string, coin int) string { return joined(fmt.Sprint("2021-02-", 1+i%29), coin) }, api.ReadOptions{}, "--missing 2021-02-29", "missing=10."},
@@ -100,11 +111,17 @@ func TestWhatNeedsNoFlag(t *testing.T) {
 	runTextCases(t, []textCase{
 		{"a counter", table("x,entry,z,class", func(i int) any { return 500 + i }), none, []string{"[row numbers]"}},
 		{"a counter with gaps, reversed", table("x,entry,z,class", func(i int) any { return 900 - i - i/3 }), none, []string{"[row numbers]"}},
-		{"a shuffled counter", table("x,entry,z,class", func(i int) any { return 1 + i*7%300 }), none, []string{"[row numbers]"}},
+		{"a shuffled counter", table("x,entry,z,class", func(i int) any { return 1001 + i*7%300 }), none, []string{"[row numbers]"}},
 		{"the index of joined tables", table("x,index,z,class", func(i int) any { return i % 100 }), none, []string{"[row names]"}},
 		{"time stamps", table("x,time,z,class", func(i int) any { return 1_700_000_000 + i }), none, []string{noNotice}},
 		{"subjects", table("x,subject#,z,class", func(i int) any { return i / 10 }), none, []string{"[it makes the groups]"}},
 		{"subjects as categories", table("x,subject#,z,class", func(i int) any { return i / 10 }), api.ReadOptions{Nominal: []string{"2"}}, []string{noNotice}},
+		{"subjects in Japanese", table("x,患者ID,z,class", func(i int) any { return i / 10 }), none, []string{"[it makes the groups]"}},
+		{"subjects at school", table("x,subject,z,class", func(i int) any { return cycle("art", "maths", "music", "physics", "law")(i) }), none, []string{noNotice}},
+		{"years", table("x,year,z,class", func(i int) any { return 1700 + i }), none, []string{noNotice}},
+		{"postcodes that could be a spreadsheet's days", table("x,zip,z,class", func(i int) any { return 44_000 + i*7%90 }), none, []string{"inputs=3 "}},
+		{"durations", table("x,time_ms,z,class", func(i int) any { return 44_000 + i*7%900 }), none, []string{"inputs=3 "}},
+		{"a price of 99.99", table("x,price,z,class", func(i int) any { return cycle("1.5", "2", "3", "99.99")(i) }), none, []string{noNotice}},
 		{"a few numbered categories", table("x,region_id,z,class", func(i int) any { return i % 6 }), none, []string{noNotice}},
 		{"a Reynolds number", first("Reynolds number,x,class"), none, []string{noNotice}},
 		{"an order's number", first("Order number,x,class"), none, []string{"[an ID]"}},
@@ -127,13 +144,27 @@ func TestEveryFormOfADateGivesTheSameInputs(t *testing.T) {
 		return must(loadText(madeUp("day,class", func(i int, _ string, coin int) string { return fmt.Sprintf("%q,%d", dayAfter(i, layout), coin) }), api.ReadOptions{}))
 	}
 	for want, layouts := range map[*Set][]string{
-		load(time.DateOnly): {"2006/1/2", "2.1.2006", "02/01/2006", "1/2/06", "02-Jan-06", "January 2, 2006", "Mon 2 Jan 2006"},
-		load(time.DateTime): {time.RFC3339, "2006-01-02T15:04:05.000+02:00", "1/2/2006 3:04 PM", "02.01.2006, 15:04"},
+		load(time.DateOnly): {"2006/1/2", "2.1.2006", "02/01/2006", "1/2/06", "02-Jan-06", "January 2, 2006", "Mon 2 Jan 2006", "20060102", "2006年1月2日", "2006년 1월 2일"},
+		load(time.DateTime): {time.RFC3339, "2006-01-02T15:04:05.000-07:00", "20060102T150405", "1/2/2006 3:04 PM", "02.01.2006, 15:04"},
 	} {
 		for _, layout := range layouts {
 			if got := load(layout); got.Hash != want.Hash {
 				t.Errorf("%s gives %v, want %v", layout, got.Data.Row(40), want.Data.Row(40))
 			}
+		}
+	}
+	for name, c := range map[string]struct {
+		like string
+		cell func(i int) string
+	}{
+		"serial days":  {time.DateOnly, func(i int) string { return fmt.Sprint(44197 + i) }},
+		"serial times": {time.DateTime, func(i int) string { return fmt.Sprint(44197+i, ".6875") }},
+		"other zones": {time.DateTime, func(i int) string {
+			return time.Date(2021, 1, 1+i, 16, 30, 0, 0, time.UTC).In(time.FixedZone("", 1800*(i%45-22))).Format(cycle(time.RFC3339, "2006-01-02T15:04-0700")(i))
+		}},
+	} {
+		if got := must(loadText(madeUp("Datum,class", func(i int, _ string, coin int) string { return joined(c.cell(i), coin) }), api.ReadOptions{})); got.Hash != load(c.like).Hash {
+			t.Errorf("%s give %v", name, got.Data.Row(40))
 		}
 	}
 	// 10 February 2021 was a Wednesday.
@@ -266,4 +297,85 @@ func TestStoredResultsFindTheirDataByTheEarlierRules(t *testing.T) {
 			t.Errorf("%s is read otherwise (error %v)", file, err)
 		}
 	}
+}
+
+func TestOtherSpellingsOfAColumnGiveItsNumbers(t *testing.T) {
+	text := func(spell func(cell string) string, gap string) string {
+		return madeUp("n,class", func(i int, x string, coin int) string {
+			return fmt.Sprint(cycle(gap, spell("-1"+x), spell("2"+x), spell(x))(i), ",", coin)
+		})
+	}
+	clean := must(loadText(text(strings.Clone, "?"), api.ReadOptions{}))
+	for name, other := range map[string]string{
+		"a formula's error": text(strings.Clone, "#DIV/0!"),
+		"a sentinel":        text(strings.Clone, "-999.0"),
+		"wide digits":       text(width.Widen.String, "?"),
+		"a unit":            text(func(cell string) string { return cell + " cm" }, "?"),
+		"padding":           text(func(cell string) string { return cell + "\x00\x00" }, "?"),
+		"a final minus":     text(func(cell string) string { return regexp.MustCompile(`-(.*)`).ReplaceAllString(cell, "$1-") }, "?"),
+	} {
+		s, err := loadText(other, api.ReadOptions{})
+		if err != nil || s.Hash != clean.Hash {
+			t.Errorf("%s gives other data (error %v)", name, err)
+			continue
+		}
+		s.Source, clean.Source = name, "clean" // both files come from standard input
+		if later := must(withTest(t, s, "-", api.ReadOptions{Stdin: strings.NewReader(other)})); later.Hash != must(withTest(t, clean, "-", api.ReadOptions{Stdin: strings.NewReader(text(strings.Clone, "?"))})).Hash {
+			t.Errorf("%s gives other data in a later file", name)
+		}
+	}
+}
+
+func TestATestFileIsScoredOnlyOnNewRows(t *testing.T) {
+	for name, c := range map[string]struct {
+		header string
+		row    func(i int, inTest bool) string
+	}{
+		"copies":   {"x,z,y", func(i int, _ bool) string { return joined(float64(i)+0.5, i*37%101, i%7) }},
+		"subjects": {"patient_id,x,y", func(i int, inTest bool) string { return joined(i/10, fmt.Sprint(i, ".", len(fmt.Sprint(inTest))), i%7) }},
+		"times": {"day,x,y", func(i int, inTest bool) string {
+			return joined(dayAfter(i, time.DateOnly), len(fmt.Sprint(inTest)), float64(i)/7)
+		}},
+	} {
+		rows := func(from, to int, inTest bool) *source.Source {
+			return opened(t, "-", strings.NewReader(c.header+"\n"+repeatRows(to-from, func(i int) string { return c.row(from+i, inTest) })))
+		}
+		s := must(Read(t.Context(), rows(0, 100, false), api.ReadOptions{Regress: "y"}))
+		s.Source = name
+		overlapping := must(s.WithTest(t.Context(), rows(70, 120, true), api.ReadOptions{}))
+		wantLine(t, overlapping, nil, "training has seen 30 test rows")
+		for byRow, want := range map[bool][]int32{false: overlapping.TestFileRows()[30:], true: overlapping.TestFileRows()} {
+			for _, folds := range []int{0, 3} {
+				o := split.Options{Shares: [3]float64{75, 25, 0}, Folds: folds, ByRow: byRow}
+				trial := must(split.Trials(t.Context(), overlapping, o, 2))[1]
+				if got := trial.Rows[100:]; !slices.Equal(got, want) || must(split.Parts(overlapping, o, 1))[0].Test != len(want) {
+					t.Errorf("%s, %+v: the test rows are %v", name, o, got)
+				}
+			}
+		}
+		_, err := split.Parts(must(s.WithTest(t.Context(), rows(70, 100, true), api.ReadOptions{})), split.Options{Shares: [3]float64{75, 25, 0}}, 1)
+		wantFault(t, err, "training has seen every test row")
+	}
+}
+
+func TestCategoriesThatAreAllSpeltOtherwiseStop(t *testing.T) {
+	text := func(male, female string) string {
+		return madeUp("x,sex,class", func(i int, x string, coin int) string { return joined(x, cycle(male, female)(i), coin) })
+	}
+	trained := must(loadText(text("male", "female"), api.ReadOptions{})).Schema
+	_, err := readText(t, strings.NewReader(text("M", "F")), trained, nil, api.ReadOptions{})
+	wantFault(t, err, `"F"`, `"female"`)
+	fault, _ := errors.AsType[*api.InputError](err)
+	must(readText(t, strings.NewReader(text("M", "F")), trained, nil, withFlags(api.ReadOptions{}, fault.Flags)))
+	must(readText(t, strings.NewReader(text("male", "other")), trained, nil, api.ReadOptions{}))
+}
+
+func TestTimeStampsInAnotherUnitStop(t *testing.T) {
+	text := func(perSecond int) string {
+		return madeUp("x,seen,class", func(i int, x string, coin int) string { return joined(x, perSecond*(1_700_000_000+i*7919), coin) })
+	}
+	trained := must(loadText(text(1), api.ReadOptions{})).Schema
+	must(readText(t, strings.NewReader(text(1)), trained, nil, api.ReadOptions{}))
+	_, err := readText(t, strings.NewReader(text(1000)), trained, nil, api.ReadOptions{})
+	wantFault(t, err, "looks like milliseconds", "column 2")
 }

@@ -42,7 +42,7 @@ func TestBadInput(t *testing.T) {
 		{"stray word", good + "1,two,c0\n", api.ReadOptions{}, []string{`line 32, column 2: "two"`, "--missing", "--nominal 2"}},
 		{"stray word in the first row", "1.5,two,3,a\n" + strings.Repeat("1,2,3,a\n4,5,6,b\n", 3), api.ReadOptions{}, []string{`line 1, column 2: "two"`}},
 		{"stray class", good + "1,two,c0\n", api.ReadOptions{Class: "z"}, []string{"line 32, column 2", "only word"}},
-		{"units", "x,y\n" + repeatRows(30, func(i int) string { return fmt.Sprintf("%d kg,c%d", i%25, i%2) }), api.ReadOptions{}, []string{"column 1", "units", "--ignore 1"}},
+		{"units", "x,y\n" + repeatRows(30, func(i int) string { return fmt.Sprintf("%d %s,c%d", i%11, cycle("kg", "g")(i), i%2) }), api.ReadOptions{}, []string{"column 1", "units", "--ignore 1"}},
 		{"too large", good + "1e39,2,c0\n", api.ReadOptions{}, []string{"line 32, column 1", "float32"}},
 		{"open quote", good + "1,2,\"c0\n1,2,c1\n", api.ReadOptions{}, []string{"line 32, column 3", "not closed"}},
 		{"not UTF-8", good + "1,2,\xe9\n", api.ReadOptions{}, []string{"line 32", "--encoding"}},

@@ -4,10 +4,11 @@ import "strings"
 
 // groupNumbers gives each value of the --group column a number, in the order of their first rows.
 type groupNumbers struct {
-	column int // in the schema
-	byCell map[string]int32
-	byKey  map[string]int32 // by SameKey, which is slow
-	count  int32
+	column  int  // in the schema
+	guessed bool // no flag names the column
+	byCell  map[string]int32
+	byKey   map[string]int32 // by SameKey, which is slow
+	count   int32
 }
 
 // add numbers the group of the reader's row. A row whose cell is missing is a group by itself.

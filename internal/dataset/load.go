@@ -87,7 +87,7 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 		orderings = append(orderings, &ordering{Time: infer.Time{Column: inferred.DoubtfulID}})
 	}
 	if inferred.Group >= 0 {
-		s.groups = &groupNumbers{column: inferred.Group, byCell: map[string]int32{}, byKey: map[string]int32{}}
+		s.groups = &groupNumbers{column: inferred.Group, guessed: o.Group == "", byCell: map[string]int32{}, byKey: map[string]int32{}}
 	}
 	needed := []int{inferred.Group}
 	for _, o := range orderings {
@@ -115,6 +115,8 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	for _, f := range r.fields() {
 		s.Schema.Seen[f.index] = f.seen
 	}
+	s.recordRanges()
+	s.removeSentinels(inferred.MaybeSentinels)
 	s.findStretches(orderings[:len(inferred.Times)])
 	if inferred.DoubtfulID >= 0 {
 		err = s.checkID(t.Name, orderings[len(inferred.Times)])

@@ -70,6 +70,11 @@ func openReader(ctx context.Context, src *source.Source, s schema.Schema, keep [
 			return nil, err
 		}
 	}
+	if byName && s.Seen != nil && !options.EarlierRules {
+		if err := cmp.Or(r.checkCategories(), r.checkTimeStamps()); err != nil {
+			return nil, err
+		}
+	}
 	for i, cell := range cells { // so that --keep and messages can use the names from training
 		if cell >= 0 && t.Columns[cell].Name == "" {
 			t.Columns[cell].Name = s.Columns[i].Name

@@ -36,6 +36,7 @@ func FromMatrix(name string, x mat.Matrix, labels []string) (*Set, error) {
 		s.Data.Labels[i] = int32(class)
 	}
 	s.Data.Classes, s.Schema.Columns = len(classes), append(s.Schema.Columns, schema.Column{Type: api.TypeNominal, Role: api.RoleClass, Categories: classes})
+	s.recordRanges()
 	return s, s.finish(context.Background())
 }
 
@@ -57,6 +58,7 @@ func FromMatrixTargets(name string, x mat.Matrix, targets []float64) (*Set, erro
 	if err := s.checkTargetVaries(name); err != nil {
 		return nil, err
 	}
+	s.recordRanges()
 	return s, s.finish(context.Background())
 }
 

@@ -53,7 +53,7 @@ func TestMisreadFiles(t *testing.T) {
 		{"na-class.csv", api.ReadOptions{Missing: []string{"NA"}}, []string{"80 rows", "!--not-missing"}},
 		{"na-class.csv", api.ReadOptions{NotMissing: []string{"NA"}}, []string{"120 rows, 2 attributes, 3 classes", noNotice}},
 		{"sentinel-float.csv", api.ReadOptions{Missing: []string{"-999"}}, []string{"missing=12.", noNotice}},
-		{"sentinel-float.csv", api.ReadOptions{Missing: []string{"-99"}}, []string{"missing=0.", `--missing "-99" matches no cell`}},
+		{"sentinel-float.csv", api.ReadOptions{Missing: []string{"-99"}}, []string{"missing=12.", `--missing "-99" matches no cell`}},
 		{"bool-mixed-labels.csv", api.ReadOptions{}, []string{"2 classes", `"True" on line 2, read as "TRUE"`}},
 		{"single-quoted.csv", api.ReadOptions{}, []string{"nothing left out; no header$"}},
 		{"three-plus.csv", api.ReadOptions{}, []string{"inputs=5 ", `"3+" in "children"`}},
@@ -62,7 +62,6 @@ func TestMisreadFiles(t *testing.T) {
 		{"distinct-dates.csv", api.ReadOptions{}, []string{"inputs=21 ", noNotice}},
 		{"dates.csv", api.ReadOptions{Nominal: []string{"day"}}, []string{"inputs=41 "}},
 		{"many-names.csv", api.ReadOptions{}, []string{`"family" (column 1) makes 530 inputs`, "--ignore 1"}},
-		{"duplicate-rows.csv", api.ReadOptions{}, []string{"80% of the rows repeat"}},
 		{"big-ints.csv", api.ReadOptions{}, []string{noNotice}},
 		{"one-line-a-pair.train", api.ReadOptions{}, []string{`4 rows, 2 attributes, 2 classes; the class is "output"`, "--format csv"}},
 		{"spaces.arff", api.ReadOptions{}, []string{"4 rows", "inputs=4 missing=1."}},
@@ -234,7 +233,7 @@ func TestOneSetOfFlagsSettlesEveryColumn(t *testing.T) {
 		if i == 70 {
 			age, ratio = "not known", "inf"
 		}
-		return fmt.Sprintf("g%d,%d kg,%s,%s,%d.5", i%3, i%40, age, ratio, i)
+		return fmt.Sprintf("g%d,%d %s,%s,%s,%d.5", i%3, i%40, cycle("kg", "g")(i), age, ratio, i)
 	})
 	_, err := loadText(text, api.ReadOptions{})
 	wantFault(t, err, "4 columns", `"weight"`, `line 72, column 3: "not known"`, `line 72, column 4: "inf"`, `"price"`, `add --regress price --ignore 2 --missing "not known,inf"`)
@@ -245,18 +244,10 @@ func TestOneSetOfFlagsSettlesEveryColumn(t *testing.T) {
 	wantLine(t, s, err, "200 rows, 3 attributes", "missing=2.")
 
 	// Without its second column, this table's class would be in doubt.
-	_, err = loadText("group,weight,grade\n"+repeatRows(200, func(i int) string { return fmt.Sprintf("g%d,%d kg,%d", i%3, i%40, i%4) }), api.ReadOptions{})
+	_, err = loadText("group,weight,grade\n"+repeatRows(200, func(i int) string { return fmt.Sprintf("g%d,%d %s,%d", i%3, i%40, cycle("kg", "g")(i), i%4) }), api.ReadOptions{})
 	if fault, _ := errors.AsType[*api.InputError](err); fault == nil || !slices.Equal(fault.Flags, []string{"--class", "3", "--ignore", "2"}) {
 		t.Errorf("got %#v", fault)
 	}
-}
-
-func TestRepeatsInATestFile(t *testing.T) {
-	s := must(Load(misreadFolder+"plain-train.csv", api.ReadOptions{}))
-	joined, err := withTest(t, s, misreadFolder+"plain-train.csv", api.ReadOptions{})
-	wantLine(t, joined, err, "100% of the test rows are also in the training file")
-	joined, err = withTest(t, s, misreadFolder+"dot-label-test.csv", api.ReadOptions{})
-	wantLine(t, joined, err, "!also in the training file")
 }
 
 func TestFormatsAsTheirOwnReadersTakeThem(t *testing.T) {

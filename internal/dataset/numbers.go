@@ -13,7 +13,7 @@ import (
 // takesPlainNumbers reports whether an input is just its number, rounded to float32. An origin must be
 // subtracted from a float32's cell, such as 0.1, and not from its exact value, or the result would differ from CSV's.
 func (f *field) takesPlainNumbers() bool {
-	return f.IsInput() && f.Type == api.TypeNumeric && f.Origin == 0 && !f.perCent && !f.seen.Empty
+	return f.IsInput() && f.Type == api.TypeNumeric && f.Origin == 0 && f.Sentinels == nil && !f.perCent && !f.seen.Empty
 }
 
 // leaveNumbersUnspelt is for a table that is read a row at a time.

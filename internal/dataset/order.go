@@ -3,7 +3,6 @@ package dataset
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -23,23 +22,32 @@ const leastOrderedRows = 30
 // ordering collects the values of a column that may put the rows in order, whether or not it is an input.
 type ordering struct {
 	infer.Time
-	values []float64
+	values      []float64
+	first, last float64 // of the values, once they make stretches
 }
 
 // add takes the reader's row. A row with no value gets that of the row above it.
 func (o *ordering) add(r *Reader) {
-	value, cell := math.NaN(), r.cells[o.Column]
-	if o.IsDate {
-		if m, ok := table.ParseDate(cell, o.DateOrder); ok {
-			value = m.Days()
-		}
-	} else if n, reading := r.table.Decimal.Parse(cell); reading == table.Number && !r.missing.Marked(cell) {
-		value = n
-	}
+	value := o.read(r)
 	if math.IsNaN(value) && len(o.values) > 0 {
 		value = o.values[len(o.values)-1]
 	}
 	o.values = append(o.values, value)
+}
+
+// read gives the value of the reader's row, or NaN.
+func (o *ordering) read(r *Reader) float64 {
+	if r.cellOf[o.Column] < 0 {
+		return math.NaN()
+	}
+	if cell := r.cells[r.cellOf[o.Column]]; o.IsDate {
+		if m, ok := table.ParseDate(cell, o.DateOrder); ok {
+			return m.Days()
+		}
+	} else if n, reading := r.table.Decimal.Parse(cell); reading == table.Number && !r.missing.Marked(cell) {
+		return n
+	}
+	return math.NaN()
 }
 
 // sorted returns the rows in the order of their values, and each row's rank among the different values.
@@ -89,6 +97,12 @@ func (s *Set) outputDifference(a, b int32) float64 {
 	return 0
 }
 
+func (s *Set) inputDifference(of schema.Attribute) difference {
+	return func(a, b int32) float64 {
+		return math.Abs(float64(s.Data.Row(int(a))[of.First]) - float64(s.Data.Row(int(b))[of.First]))
+	}
+}
+
 // nearness compares the rows that are so many places apart in an order with rows that are far apart in it. It is the ratio
 // of their mean differences: about 1 if the order means nothing, and near 0 if neighbours repeat one another.
 func nearness(rows []int32, apart int, differ difference) float64 {
@@ -112,6 +126,9 @@ func (s *Set) findStretches(times []*ordering) {
 	}
 	for _, o := range times {
 		rows, ranks, different := o.sorted()
+		if math.IsNaN(o.values[rows[len(rows)-1]]) { // --missing took them all
+			continue
+		}
 		steady := func(differ difference) bool {
 			// Where several series are interleaved, a row's neighbour is the row of the same series at the next time.
 			return nearness(rows, 1, differ) < near || nearness(rows, (len(rows)+different/2)/different, differ) < near ||
@@ -119,19 +136,19 @@ func (s *Set) findStretches(times []*ordering) {
 		}
 		steadyInput := func(a schema.Attribute) bool {
 			isTime := slices.ContainsFunc(times, func(other *ordering) bool { return other.Column == a.Column })
-			return !a.Nominal && !isTime && a.Part == "" && steady(func(x, y int32) float64 {
-				return math.Abs(float64(s.Data.Row(int(x))[a.First]) - float64(s.Data.Row(int(y))[a.First]))
-			})
+			return !a.Nominal && !isTime && a.Part == "" && steady(s.inputDifference(a))
 		}
 		if steady(s.outputDifference) && (o.followsFile() || (o.IsDate || s.Schema.Columns[o.Column].Origin != 0) && slices.ContainsFunc(s.Schema.Attributes(), steadyInput)) {
 			s.Together, s.InTime, s.hashesTime = ranks, true, !s.Schema.Columns[o.Column].IsInput()
+			known := slices.DeleteFunc(o.values, math.IsNaN)
+			s.time = &ordering{Time: o.Time, first: slices.Min(known), last: slices.Max(known)}
 			s.notes = append(s.notes, "rows that are neighbours by "+english.Column(o.Column, s.Schema.Columns[o.Column].Name)+" are alike, so they are split into stretches of time")
 			return
 		}
 	}
 }
 
-// checkID refuses a column that was left out as an ID for its looks alone, if the output follows it.
+// checkID refuses a column that looks like an ID, if the output follows it.
 func (s *Set) checkID(file string, id *ordering) error {
 	rows, _, _ := id.sorted()
 	if len(rows) < leastOrderedRows || !(nearness(rows, 1, s.outputDifference) < 0.7) {
@@ -141,50 +158,4 @@ func (s *Set) checkID(file string, id *ordering) error {
 	return &api.InputError{File: file, Column: id.Column + 1, Flags: []string{"--ignore", number},
 		Cause:  english.Column(id.Column, s.Schema.Columns[id.Column].Name) + " may be an ID or a measurement, and the " + s.Schema.Columns[s.Schema.OutputColumn()].Role + " follows it",
 		Remedy: fmt.Sprintf("add --ignore %s if it is an ID, or --numeric %[1]s if it is a measurement", number)}
-}
-
-// checkSubjects refuses a column that acts as the subjects' names, whatever it is called: it has many values, and all the rows of each have one output.
-func (s *Set) checkSubjects(file string, unflagged []int) error {
-	const leastSubjects, leastRowsOfEach = 20, 3
-	if s.Groups != nil {
-		return nil
-	}
-	attributes := s.Schema.Attributes()
-	for _, a := range attributes {
-		if len(attributes) < 2 || !slices.Contains(unflagged, a.Column) {
-			continue
-		}
-		rows := fileOrder(s.OwnRows())
-		if s.Together != nil && !s.InTime { // copies are no evidence
-			rows = slices.DeleteFunc(rows, func(row int32) bool { return s.Together[row] != row })
-		}
-		firstRows, previous := map[int32]int32{}, map[int32]int32{}
-		var pairs []int32 // of rows with one value
-		for _, row := range rows {
-			value := s.valueOf(a, row)
-			if _, seen := firstRows[value]; !seen {
-				firstRows[value] = row
-			} else {
-				pairs = append(pairs, previous[value], row)
-			}
-			previous[value] = row
-		}
-		if len(firstRows) < leastSubjects || len(rows) < leastRowsOfEach*len(firstRows) {
-			continue
-		}
-		var within, between, betweenNext float64
-		for i := 0; i < len(pairs); i += 2 {
-			within += s.outputDifference(pairs[i], pairs[i+1])
-			between += s.outputDifference(pairs[i], rows[uint64(i+1)*0x9e3779b97f4a7c15>>32%uint64(len(rows))])
-		}
-		// A measurement may decide the output too, but then neighbouring values agree.
-		values := slices.Sorted(maps.Keys(firstRows))
-		for i := 1; i < len(values); i++ {
-			betweenNext += s.outputDifference(firstRows[values[i-1]], firstRows[values[i]])
-		}
-		if jumps := betweenNext/float64(len(values)-1) > between/float64(len(pairs)); 20*within < between && (a.Nominal || jumps) {
-			return infer.SubjectFault(file, a.Column, s.Schema.Columns[a.Column].Name, strconv.Itoa(a.Column+1))
-		}
-	}
-	return nil
 }

@@ -76,7 +76,7 @@ func newReader(t *table.Table, s schema.Schema, cells []int, o table.Options) *R
 		}
 		f := &field{Column: c, index: i, cell: cells[i], offset: offset, width: c.Width()}
 		f.seen, f.perCentKnown = s.SeenIn(i)
-		f.perCent = strings.Contains(f.seen.Signs, "%")
+		f.perCent = strings.ContainsAny(f.seen.Signs, "%％")
 		offset += c.Width()
 		if c.Type == api.TypeNominal {
 			f.categories = table.NewSpellings(c.Categories, t.Decimal)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
@@ -44,7 +45,7 @@ func (r *Reader) checkPositions() error {
 		if f.Unused || f.seen.Empty || f.Parts != nil || f.categories == nil && (f.seen.Low == f.seen.High || f.Origin != 0) {
 			continue
 		}
-		cells := slices.DeleteFunc(r.table.Head(f.cell), func(cell string) bool { return table.MissingAmongNumbers(cell) || r.missing.Marked(cell) })
+		cells := r.firstCells(f)
 		unlike := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return r.isLikeTraining(f, cell) })
 		// One row may well have a new category, or an extreme value.
 		if len(cells) < 5 && (f.categories != nil || !slices.ContainsFunc(unlike, func(cell string) bool { return r.spansOutside(f, cell) > 10 })) ||
@@ -73,10 +74,59 @@ func (r *Reader) isLikeTraining(f *field, cell string) bool {
 
 // spansOutside is a number's distance from training's range, in lengths of that range. A word gives 0, since reading it fails anyway.
 func (r *Reader) spansOutside(f *field, cell string) float64 {
-	n, reading := r.table.Decimal.Parse(cell)
-	if reading != table.Number {
+	n, reading := r.table.Decimal.Parse(table.WithoutUnit(cell, f.Unit))
+	if reading != table.Number || slices.Contains(f.Sentinels, n) {
 		return 0
 	}
 	low, high := float64(f.seen.Low), float64(f.seen.High)
 	return max(low-n, n-high, 0) / (high - low)
+}
+
+// checkCategories refuses an input of a few categories whose first cells are all spelt otherwise, as M and F are for male and female.
+func (r *Reader) checkCategories() error {
+	const leastCells, mostCategories = 10, 20
+	for _, f := range r.inputs {
+		if f.Unused || f.categories == nil || len(f.Categories) > mostCategories || r.table.Columns[f.cell].Kind == table.Text {
+			continue
+		}
+		cells := r.firstCells(f)
+		if len(cells) < leastCells || slices.ContainsFunc(cells, func(cell string) bool { return r.isLikeTraining(f, cell) }) {
+			continue
+		}
+		// One new value, such as a later season, is no sign of another spelling.
+		if unseen := slices.Compact(slices.Sorted(slices.Values(cells))); len(unseen) > 1 && len(unseen) <= len(f.Categories) {
+			fault := &api.InputError{File: r.table.Name, Column: f.cell + 1,
+				Cause:  fmt.Sprintf("%s has %s, where training had only %s", english.Column(f.cell, f.Name), english.QuoteSome(unseen, 3), english.QuoteSome(f.Categories, 3)),
+				Remedy: "spell them as in training, or pass them to --missing if they are new categories"}
+			if !strings.Contains(strings.Join(unseen, ""), ",") {
+				fault.Flags = []string{"--missing", strings.Join(unseen, ",")}
+			}
+			return fault
+		}
+	}
+	return nil
+}
+
+// firstCells gives those of a field's first cells that are not missing.
+func (r *Reader) firstCells(f *field) []string {
+	return slices.DeleteFunc(r.table.Head(f.cell), func(cell string) bool { return table.MissingAmongNumbers(cell) || r.missing.Marked(cell) })
+}
+
+// checkTimeStamps refuses milliseconds since 1970 in an input that had seconds, and the reverse.
+func (r *Reader) checkTimeStamps() error {
+	for _, f := range r.inputs {
+		trained := table.StampUnit(float64(f.seen.Low)+f.Origin, float64(f.seen.High)+f.Origin)
+		if trained == "" || f.Unused || f.Type != api.TypeNumeric {
+			continue
+		}
+		for _, cell := range r.firstCells(f) {
+			n, _ := r.table.Decimal.Parse(cell)
+			if unit := table.StampUnit(n, n); unit != "" && unit != trained {
+				return &api.InputError{File: r.table.Name, Column: f.cell + 1,
+					Cause:  fmt.Sprintf("%s in %s looks like %s since 1970, and training had %s", english.Quote(cell), english.Column(f.cell, f.Name), unit, trained),
+					Remedy: "write them in " + trained}
+			}
+		}
+	}
+	return nil
 }

@@ -43,16 +43,18 @@ type Set struct {
 	TestRows int
 
 	// beforeTest is the set to which a test file's rows were added.
-	beforeTest   *Set
-	groups       *groupNumbers
-	format       string
-	gaps         []int // missing cells in each column
-	ignored      map[int]infer.Ignored
-	unlabelled   int // rows left out for having no class
-	passedOver   int // the sum of the counts of table.Skipped
-	notes        []string
-	hashesTime   bool // Together comes from a column that is no input, and so the hash must cover it
-	earlierRules bool // as in table.Options
+	beforeTest    *Set
+	knownTestRows []bool // for each test row, whether a split would keep it with training rows
+	groups        *groupNumbers
+	format        string
+	gaps          []int // missing cells in each column
+	ignored       map[int]infer.Ignored
+	unlabelled    int // rows left out for having no class
+	passedOver    int // the sum of the counts of table.Skipped
+	notes         []string
+	time          *ordering // that makes the stretches
+	hashesTime    bool      // Together comes from a column that is no input, and so the hash must cover it
+	earlierRules  bool      // as in table.Options
 }
 
 // Regression reports whether the set has targets, and not classes.
@@ -61,8 +63,16 @@ func (s *Set) Regression() bool { return s.Data.Targets != nil }
 // OwnRows is the number of rows that are not a test file's.
 func (s *Set) OwnRows() int { return len(s.Data.Labels) - s.TestRows }
 
-// finish counts the classes, hashes the encoded rows, and finds those that are copies.
+// finish completes a set that has no test rows.
 func (s *Set) finish(ctx context.Context) error {
+	if copies := s.identify(ctx); !s.InTime { // where it is, copies share their time
+		s.Together = keepTogether(s.Groups, copies, s.OwnRows())
+	}
+	return context.Cause(ctx)
+}
+
+// identify counts the classes, hashes the encoded rows, and returns each set of copies of a row.
+func (s *Set) identify(ctx context.Context) (copies [][]int32) {
 	s.ClassNames = s.Schema.ClassNames()
 	s.ClassCounts = make([]int, s.Data.Classes)
 	for _, label := range s.Data.Labels {
@@ -74,7 +84,7 @@ func (s *Set) finish(ctx context.Context) error {
 		encoded = binary.LittleEndian.AppendUint64(encoded, uint64(n))
 	}
 	hash.Write(encoded)
-	hashed := make([]hashedRow, 0, len(s.Data.Labels))
+	hashed := make([]uint64, 0, len(s.Data.Labels))
 	for row := 0; row < len(s.Data.Labels) && ctx.Err() == nil; row++ {
 		encoded = encoded[:0]
 		for _, raw := range s.Data.Row(row) {
@@ -84,7 +94,7 @@ func (s *Set) finish(ctx context.Context) error {
 		if s.Data.Targets != nil {
 			encoded = binary.LittleEndian.AppendUint32(encoded, mlp.Bits(s.Data.Targets[row]))
 		}
-		hashed = append(hashed, hashedRow{xxhash.Sum64(encoded), int32(row)})
+		hashed = append(hashed, xxhash.Sum64(encoded))
 		if s.hashesTime && row < s.OwnRows() {
 			encoded = binary.LittleEndian.AppendUint32(encoded, uint32(s.Together[row]))
 		}
@@ -94,14 +104,7 @@ func (s *Set) finish(ctx context.Context) error {
 		hash.Write(encoded)
 	}
 	s.Hash = hex.EncodeToString(hash.Sum(nil))
-	copies := s.withoutNaturalRepeats(equalRows(hashed))
-	if s.noteCopies(copies); s.TestRows == 0 {
-		s.recordRanges()
-		if !s.InTime { // where it is, copies share their time
-			s.Together = keepTogether(s.Groups, copies, s.OwnRows())
-		}
-	}
-	return context.Cause(ctx)
+	return s.withoutNaturalRepeats(equalRows(hashed))
 }
 
 // checkTargetVaries refuses a target from which nothing can be learnt.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
@@ -33,12 +34,8 @@ func (s *Set) WithTest(ctx context.Context, src *source.Source, o api.ReadOption
 	joined, data := *s, *s.Data
 	data.Raw, data.Labels, data.Targets = slices.Clip(data.Raw), slices.Clip(data.Labels), slices.Clip(data.Targets)
 	joined.Data, joined.gaps = &data, slices.Clone(s.gaps)
-	ofKnownGroups := 0
-	err = joined.appendRows(r, func() {
-		if s.groups != nil && s.groups.has(r) {
-			ofKnownGroups++
-		}
-	})
+	joined.knownTestRows = slices.Clone(s.knownTestRows)
+	err = joined.appendRows(r, func() { joined.knownTestRows = append(joined.knownTestRows, s.coversRow(r)) })
 	if err != nil {
 		return nil, err
 	}
@@ -47,27 +44,72 @@ func (s *Set) WithTest(ctx context.Context, src *source.Source, o api.ReadOption
 		return nil, &api.InputError{File: r.table.Name, Cause: "the test file has no row with a " + r.class.Role, Remedy: "give a file with labelled rows"}
 	}
 	joined.TestRows, joined.beforeTest = joined.TestRows+added, s.WithoutTest()
+	for _, copies := range joined.identify(ctx) {
+		for _, row := range copies {
+			if i := int(row) - s.OwnRows(); i >= 0 && int(copies[0]) < s.OwnRows() {
+				joined.knownTestRows[i] = true
+			}
+		}
+	}
 	joined.notes = append(slices.Clone(s.notes), fmt.Sprintf("the test file %q gives %d of the rows", r.table.Name, added))
-	if ofKnownGroups > 0 {
-		joined.notes = append(joined.notes, fmt.Sprintf(
-			"the test file has %s of groups that the training file has too, so its figures may flatter the model", english.Count(ofKnownGroups, "row")))
+	if known := joined.TestRows - len(joined.newTestRows()); known > 0 {
+		joined.notes = append(joined.notes, fmt.Sprintf("training has seen %s, %s; only a split by row scores those", english.Count(known, "test row"), s.howRowsAreKnown()))
 	}
 	for _, notice := range r.Notices() {
 		joined.notes = append(joined.notes, "in it, "+notice)
 	}
-	if err := joined.finish(ctx); err != nil {
-		return nil, err
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
 	return &joined, nil
+}
+
+// coversRow reports whether a test file's row is of one of the set's groups, or within its stretches of time.
+func (s *Set) coversRow(r *Reader) bool {
+	if s.time != nil {
+		time := s.time.read(r)
+		return s.time.first <= time && time <= s.time.last
+	}
+	return s.groups != nil && s.groups.has(r)
+}
+
+func (s *Set) howRowsAreKnown() string {
+	label := func(column int) string { return english.Column(column, s.Schema.Columns[column].Name) }
+	switch {
+	case s.time != nil:
+		return "as a copy or as a neighbour by " + label(s.time.Column)
+	case s.groups != nil:
+		return "as a copy or by " + label(s.groups.column)
+	}
+	return "as a copy"
 }
 
 // WithoutTest returns the set as it was before any test file.
 func (s *Set) WithoutTest() *Set { return cmp.Or(s.beforeTest, s) }
 
 // TestFileRows lists the rows that came from a test file.
-func (s *Set) TestFileRows() (rows []int32) {
-	for row := range s.TestRows {
-		rows = append(rows, int32(s.OwnRows()+row))
+func (s *Set) TestFileRows() []int32 {
+	rows := make([]int32, s.TestRows)
+	for i := range rows {
+		rows[i] = int32(s.OwnRows() + i)
 	}
 	return rows
+}
+
+func (s *Set) newTestRows() []int32 {
+	return slices.DeleteFunc(s.TestFileRows(), func(row int32) bool { return s.knownTestRows[int(row)-s.OwnRows()] })
+}
+
+// NewTestRows is TestFileRows without those that a split would keep with training rows. It is an error if a test file has no other.
+func (s *Set) NewTestRows() ([]int32, error) {
+	if rows := s.newTestRows(); len(rows) > 0 || s.TestRows == 0 {
+		return rows, nil
+	}
+	fault := &api.InputError{File: s.Name, Cause: "training has seen every test row, " + s.howRowsAreKnown() + ", so none can test the model",
+		Remedy: "give new rows to --test, or score these with `gradsweep predict`"}
+	if s.groups != nil && s.groups.guessed {
+		fault.Flags = []string{"--nominal", strconv.Itoa(s.groups.column + 1)}
+		fault.Remedy += ", or add --nominal " + fault.Flags[1] + " if the model is for these subjects"
+	}
+	return nil, fault
 }

@@ -165,7 +165,7 @@ func TestParquetNumbersAgreeWithTheirCells(t *testing.T) {
 	for _, bad := range []float64{math.Inf(-1), 1e39} {
 		records[11_500].Wide, records[11_500].Class = &bad, new(int32(1))
 		_, err := load(api.ReadOptions{})
-		wantFault(t, err, "line 11501, column 3", "float32")
+		wantFault(t, err, "line 11501, column 3", map[bool]string{true: "is infinite", false: "float32"}[bad < 0])
 		if _, err := load(api.ReadOptions{Missing: []string{fmt.Sprint(bad)}}); err != nil {
 			t.Errorf("--missing does not settle %g: %v", bad, err)
 		}

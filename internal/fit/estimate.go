@@ -11,10 +11,14 @@ import (
 	"github.com/gradsweep/gradsweep/internal/predictor"
 )
 
-// estimate scores each fold's rows with a model that they had no part in.
+// estimate scores each fold's rows with a model that they had no part in. Of stretches of time it scores only the last.
 func (f *fitting) estimate(ctx context.Context) (*api.Quality, error) {
 	s := f.newScorer("out-of-fold", f.set.Data)
 	for k, rows := range f.folds {
+		// An earlier stretch lies between training rows, and is easier to predict than the future.
+		if f.set.InTime && k < len(f.folds)-1 {
+			continue
+		}
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}

@@ -56,6 +56,10 @@ type fitting struct {
 // Run fits a model to data, whose test rows are only scored. If the context ends, the folders keep what is done.
 func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err error) {
 	withTest := data.Set
+	testRows, err := withTest.NewTestRows()
+	if err != nil {
+		return nil, err
+	}
 	data.Set = withTest.WithoutTest()
 	f := &fitting{Options: options, set: data.Set, constant: predictor.NewConstant(data.Set)}
 	if f.Machine, err = f.Machine.Checked(machine.Auto); err != nil {
@@ -97,7 +101,7 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	}
 	if withTest.TestRows > 0 {
 		test := f.newScorer("test", withTest.Data)
-		test.add(withTest.TestFileRows(), f.Model)
+		test.add(testRows, f.Model)
 		f.Test = test.quality()
 	}
 	return &f.Outcome, nil

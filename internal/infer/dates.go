@@ -15,21 +15,39 @@ import (
 // mostTimes bounds the columns that are tried as the rows' order in time.
 const mostTimes = 3
 
-var (
-	timeName = regexp.MustCompile(`\b(time|timestamp|stamp|date|datetime|day|week|month|year|period)$|^(t|ts)$`)
-	fullYear = regexp.MustCompile(`\d{4}`)
-)
+var fullYear = regexp.MustCompile(`\d{4}`)
 
 // holdsManyDates reports whether the column is declared as dates, or nine cells in ten are dates or times, of too many kinds to be labels.
 func (p *profile) holdsManyDates() bool {
-	return p.Kind == table.Date || p.hasFreeValues() && p.words > 9*p.numbers && p.tooVariedForCategories() && p.mostlyDates()
+	return p.Kind == table.Date || p.hasFreeValues() && p.tooVariedForCategories() && p.mostlyDates()
 }
 
 func (p *profile) mostlyDates() bool {
 	if p.dateLike == nil { // it is slow, and often asked
-		p.dateLike = new(p.words > p.numbers && p.wordsMatch(table.LooksLikeDate, p.counted/10))
+		looksLikeDate := table.LooksLikeDate
+		if p.earlierRules {
+			looksLikeDate = table.LookedLikeDate
+		}
+		p.dateLike = new(p.words > 9*p.numbers && p.wordsMatch(looksLikeDate, p.counted/10) || p.holdsDatesAsNumbers())
 	}
 	return *p.dateLike
+}
+
+// holdsDatesAsNumbers is true for 20240131 and, under a date's name, for a spreadsheet's 45322, which could as well be a salary.
+func (p *profile) holdsDatesAsNumbers() bool {
+	if p.earlierRules || p.allInputs || p.Kind != table.Undeclared || p.flag != "" || p.words > p.numbers || idName.MatchString(p.Name) {
+		return false
+	}
+	mostly := func(parse func(string) (table.Moment, bool), exceptions int) bool {
+		return p.valuesMatch(func(v *value) bool { _, ok := parse(v.text); return ok || v.kind == dashCell }, exceptions)
+	}
+	return mostly(table.CompactDate, p.counted/10) || mostly(recentSerialDate, 0) && namesDate(p.Name)
+}
+
+// recentSerialDate stops at 2040, so that few durations pass for dates.
+func recentSerialDate(cell string) (table.Moment, bool) {
+	m, ok := table.SerialDate(cell)
+	return m, ok && m.Day < 70*365
 }
 
 // isDateInput reports whether a column becomes a date's inputs. A few dates do only if they are beyond doubt, since 1.2.10 may be a version.
@@ -37,10 +55,11 @@ func (s *survey) isDateInput(p *profile) bool {
 	if p.flag != "" || p.earlierRules {
 		return false
 	}
-	return p.holdsManyDates() || p.hasFreeValues() && p.words > 0 && p.numbers == 0 && p.wordsMatch(func(cell string) bool {
-		m, ok := table.ParseDate(cell, s.options.Dates)
-		return ok && !m.Ambiguous && fullYear.MatchString(cell)
-	}, 0)
+	return p.holdsManyDates() || len(p.values) > 1 && p.holdsDatesAsNumbers() && namesDate(p.Name) ||
+		p.hasFreeValues() && p.words > 0 && p.numbers == 0 && p.wordsMatch(func(cell string) bool {
+			m, ok := table.ParseDate(cell, s.options.Dates)
+			return ok && !m.Ambiguous && fullYear.MatchString(cell)
+		}, 0)
 }
 
 func (s *survey) dateOrder(p *profile) string {
@@ -83,14 +102,8 @@ func (s *survey) dateColumn(p *profile) (schema.Column, *problem) {
 	return c, nil
 }
 
-// holdsTimeStamps reports whether a column's numbers could be the seconds, or the milliseconds, from 1970 to a day from 2001 to 2049.
 func (p *profile) holdsTimeStamps() bool {
-	numbers := p.countedNumbers()
-	if len(numbers) == 0 || p.Name != "" && !timeName.MatchString(wordsOf(p.Name)) {
-		return false
-	}
-	within := func(unit float64) bool { return numbers[0] > 1e9*unit && numbers[len(numbers)-1] < 2.5e9*unit }
-	return within(1) || within(1000)
+	return p.numbers > 0 && p.valuesMatch(func(v *value) bool { return v.kind != numberCell || table.StampUnit(v.number, v.number) != "" }, 0)
 }
 
 // timeIn reports whether a column may put the rows in order of time.
@@ -99,7 +112,7 @@ func (s *survey) timeIn(p *profile) (Time, bool) {
 	case p == s.class || p.earlierRules || len(p.values) <= manyValues:
 	case p.holdsManyDates():
 		return Time{p.index, true, s.dateOrder(p)}, true
-	case !p.holdsWords() && (p.Name == "" && p.holdsTimeStamps() || p.Name != "" && timeName.MatchString(wordsOf(p.Name))):
+	case !p.holdsWords() && (namesTime(p.Name) || p.holdsTimeStamps() && !idName.MatchString(p.Name)):
 		return Time{Column: p.index}, true
 	}
 	return Time{}, false

@@ -2,10 +2,8 @@ package infer
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gradsweep/gradsweep/internal/english"
@@ -15,23 +13,9 @@ import (
 // This file finds reasons to doubt a class or a target on which training would succeed, and answer the wrong question.
 
 var (
-	wordBreak   = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[^\pL]+`)
-	outcomeName = regexp.MustCompile(`\b(class|label|target|outcome|result|response|diagnosis|decision|verdict|species|variety|` +
-		`surviv(ed|al)|churn(ed)?|exited|attrition|default(ed)?|fraud(ulent)?|spam|died|death|approved|converted|purchased|clicked|readmitted)$|^y$`)
-	gradeName     = regexp.MustCompile(`\b(category|grade|rating|quality|digit|kind|type|status|state|level|stage|severity|risk)$`)
-	attributeName = regexp.MustCompile(`\b(sex|gender|male|female|smoker|married)\b`)
-	amountName    = regexp.MustCompile(`\b(count|counts|cnt|price|cost|amount|quantity|qty|total|sales|age|salary|income)$|^(n|num|number|count) `)
-	answer        = regexp.MustCompile(`(?i)^([01](\.0)?|yes|no|y|n|true|false)$`)
-	shortCode     = regexp.MustCompile(`^[A-Z]{2,5}$`)
-	sentinel      = regexp.MustCompile(`^-?(9{2,}(\.9+)?|9{2,}[78]|8{3,}|7{3,}|3276[78]|65535|214748364[78]|10{20,})$`)
+	answer    = regexp.MustCompile(`(?i)^([01](\.0)?|yes|no|y|n|true|false|ja|nein|nee|oui|non|s[iíì]|sim|não|да|нет|はい|いいえ|是|否)$`)
+	shortCode = regexp.MustCompile(`^[A-Z]{2,5}$`)
 )
-
-// wordsOf spells a column's name as words in lower case: "isFraud" and "is_fraud" are "is fraud".
-func wordsOf(name string) string {
-	return strings.TrimSpace(strings.ToLower(wordBreak.ReplaceAllString(name, "$1 $2")))
-}
-
-func namesOutcome(name string) bool { return outcomeName.MatchString(wordsOf(name)) }
 
 // rivalClass finds a column that is as likely to be meant as the class that chooseClass took.
 func (s *survey) rivalClass() *problem {
@@ -124,31 +108,4 @@ func (s *survey) checkLabels(names []string) *problem {
 		seen[key] = a
 	}
 	return nil
-}
-
-// checkSentinels refuses a target with values such as -999 that lie further from the others than those spread.
-func (s *survey) checkSentinels() *problem {
-	p, spell := s.class, func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-	if p.earlierRules || p.confirmed {
-		return nil
-	}
-	all := slices.Compact(slices.Sorted(slices.Values(append(p.countedNumbers(), p.extremes...))))
-	usual := slices.DeleteFunc(slices.Clone(all), func(n float64) bool { return sentinel.MatchString(spell(n)) })
-	if len(usual) < 3 {
-		return nil
-	}
-	low, high := usual[0], usual[len(usual)-1]
-	var marks []string
-	for _, n := range all {
-		// Below values that are never negative, any distance will do.
-		if distance := math.Max(low-n, n-high); distance > high-low || n < 0 && low >= 0 {
-			marks = append(marks, spell(n))
-		}
-	}
-	if marks == nil {
-		return nil
-	}
-	fault := s.fault(p, fmt.Sprintf("%s in the target, %s, looks like a mark of a missing value, since the others are from %g to %g", strings.Join(marks, " and "), p.label(), low, high),
-		fmt.Sprintf("leave those rows out with --missing %s, or add --numeric %s if they are true values", strings.Join(marks, ","), p.number()))
-	return &problem{fault, "--missing", marks}
 }

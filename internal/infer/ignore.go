@@ -56,8 +56,8 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return "an ID"
 	case p.counted < fewRows:
 		return ""
-	case p.holdsWords() && !first && p.holdsAmountsWithUnits():
-		return "" // it may be an important input, so inputColumn asks the user
+	case p.holdsWords() && (!first && p.holdsAmountsWithUnits() || p.soleUnit() != "" && p.hasSpaceOrMark()):
+		return "" // it may be an important input, so inputColumn reads it or asks the user
 	case p.holdsWords():
 		return "an ID or free text"
 	}
@@ -71,17 +71,32 @@ func (s *survey) reasonToIgnoreIntegers(p *profile, first bool) string {
 	switch {
 	case p.earlierRules && (named || long || first && p.isRowNumber()):
 		return "an ID"
-	case p.earlierRules, p.holdsTimeStamps():
+	case p.earlierRules, namesTime(p.Name) && p.steps.countsRows(), p.holdsTimeStamps() && !named:
 		return ""
 	case first && p.isRowNumber(), named && (!endsInNumber.MatchString(p.Name) || numberedThing.MatchString(p.Name)):
 		return "an ID"
-	case p.numbers >= manyValues && (p.steps.countsRows() || p.isRowNumber() && p.countedNumbers()[0] <= 1 && p.countedNumbers()[0] >= 0):
+	case p.numbers >= manyValues && (p.steps.countsRows() || p.isRowNumber()):
 		return "row numbers"
 	case (named || long) && (p.steps.mostlyRise() || p.numbers < manyValues):
 		p.doubtfulID = true
 		return "an ID"
 	}
+	p.doubtfulID = s.options.Regress == "" && p.risesEvenly() // it stays an input
 	return ""
+}
+
+// risesEvenly is true for 10, 20, 30, which may count the rows or be the settings of an experiment.
+func (p *profile) risesEvenly() bool {
+	if p.steps.abandoned || p.steps.up < p.steps.all {
+		return false
+	}
+	numbers := p.countedNumbers()
+	for i := 2; i < len(numbers); i++ {
+		if numbers[i]-numbers[i-1] != numbers[1]-numbers[0] {
+			return false
+		}
+	}
+	return true
 }
 
 // steps counts how a column of whole numbers changes from one row to the next.

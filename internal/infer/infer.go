@@ -19,10 +19,12 @@ type Result struct {
 	Group int
 	// Times lists the columns that may put the rows in order of time, whatever their roles.
 	Times []Time
-	// DoubtfulID is the index of a column that is left out as an ID but could be a measurement, or -1.
+	// DoubtfulID is the index of a column that could be an ID or a measurement, or -1.
 	DoubtfulID int
 	// MaybeSubjects lists the inputs that have enough values to be subjects' names or numbers, and that no flag names.
 	MaybeSubjects []int
+	// MaybeSentinels lists the numeric inputs that no flag names.
+	MaybeSentinels []int
 	// Ignored describes the columns that are left out, by their indices.
 	Ignored map[int]Ignored
 	// Notices say what was assumed, and what in the columns may spoil a result.
@@ -66,9 +68,12 @@ func Columns(open func() (*table.Table, error), o table.Options) (*Result, error
 			r.MaybeSubjects = append(r.MaybeSubjects, i)
 		case c.Role == api.RoleIgnored:
 			r.Ignored[i] = Ignored{p.leftOut, s.labelled - p.numbers - p.words}
-			if p.doubtfulID {
-				r.DoubtfulID = i
-			}
+		}
+		if p.doubtfulID && p != s.class && r.DoubtfulID < 0 {
+			r.DoubtfulID = i
+		}
+		if c.IsInput() && c.Type == api.TypeNumeric && s.mayGuessAt(p) {
+			r.MaybeSentinels = append(r.MaybeSentinels, i)
 		}
 	}
 	if len(problems) > 0 {

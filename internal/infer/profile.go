@@ -23,9 +23,10 @@ type profile struct {
 	flag         string // --ignore, --nominal, --numeric, --group or --regress, if one names the column
 	leftOut      string // why it is not an input, unless it is the class; set after the pass
 	mayBeID      bool   // by its name or position
-	doubtfulID   bool   // it is left out as an ID for its place and its order alone
+	doubtfulID   bool   // it looks like an ID for its place and its order alone
 	confirmed    bool   // --numeric names the target too
 	earlierRules bool   // as in table.Options
+	allInputs    bool   // likewise
 	decimal      table.Decimal
 	missing      *table.MissingRule
 
@@ -173,6 +174,7 @@ func (p *profile) classify(cell string, line int) cellKind {
 			p.cellsNA++
 		}
 		return gapCell
+	case p.earlierRules && table.WasWord(cell):
 	case table.MissingAmongNumbers(cell):
 		return dashCell
 	case p.decimal.IsNumber(cell):
@@ -265,8 +267,12 @@ func (p *profile) countedNumbers() []float64 {
 
 // wordsMatch reports whether a test holds for all of the column's words, apart from so many cells.
 func (p *profile) wordsMatch(matches func(string) bool, exceptions int) bool {
-	for spelling, v := range p.values {
-		if v.kind == wordCell && !matches(spelling) {
+	return p.valuesMatch(func(v *value) bool { return v.kind != wordCell || matches(v.text) }, exceptions)
+}
+
+func (p *profile) valuesMatch(matches func(*value) bool, exceptions int) bool {
+	for _, v := range p.values {
+		if !matches(v) {
 			if exceptions -= v.count; exceptions < 0 {
 				return false
 			}

@@ -2,16 +2,12 @@ package infer
 
 import (
 	"fmt"
-	"regexp"
+	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/schema"
 )
-
-// subjectName matches the name of a column that says whom a row describes. Its last group is a word such as "id".
-var subjectName = regexp.MustCompile(`(?i)^(?:patient|subject|subj|participant|speaker|person|individual|respondent|animal|donor|writer|` +
-	`student|customer|client|user|employee)[-_. ]*(id|#|no\.?|nr|nbr|num|number|code|name|key)?$`)
 
 // findSubjects makes the groups from a column that plainly names subjects with several rows each, unless --group names one.
 // Where a column may name subjects or may be a category, it returns a problem.
@@ -26,9 +22,10 @@ func (s *survey) findSubjects() (problems []*problem) {
 			continue
 		}
 		switch match := subjectName.FindStringSubmatch(p.Name); {
-		case match != nil && match[1] != "" || wordsOf(p.Name) == "id":
+		case match != nil && match[1]+match[2] != "" || wordsOf(p.Name) == "id":
 			s.group, p.leftOut = p, "it makes the groups"
 			return nil
+		case strings.EqualFold(p.Name, "subject") && p.numbers == 0 && len(p.values) <= manyValues && p.wordsMatch(hasNoDigit, 0): // as at school
 		case doubtful == nil && (match != nil || idName.MatchString(p.Name) && !indexName.MatchString(p.Name) && len(p.values) > fewValues):
 			doubtful = p
 		}
@@ -40,10 +37,18 @@ func (s *survey) findSubjects() (problems []*problem) {
 	return []*problem{{fault, "--group", fault.Flags[1:]}}
 }
 
-// mayNameSubjects reports whether an input's many values recur, and are words, or whole numbers in the first column.
+func hasNoDigit(cell string) bool { return !strings.ContainsAny(cell, "0123456789") }
+
+// mayNameSubjects reports whether an input has many values, which are words or whole numbers, and several rows of each.
 func (s *survey) mayNameSubjects(p *profile, c schema.Column) bool {
-	return p.flag == "" && !p.earlierRules && !s.options.AllInputs && s.table.Class < 0 && len(p.values) >= manyValues && !p.nearlyUnique() &&
-		(c.Type == api.TypeNominal || p.index == 0 && p.allIntegers())
+	const leastRowsOfEach = 3
+	return s.mayGuessAt(p) && len(p.values) >= fewValues && !p.tooManyValues && p.counted >= leastRowsOfEach*len(p.values) &&
+		(c.Type == api.TypeNominal || c.Type == api.TypeNumeric && p.allIntegers())
+}
+
+// mayGuessAt reports whether neither a flag nor the format says that a column is to be taken as it is.
+func (s *survey) mayGuessAt(p *profile) bool {
+	return p.flag == "" && !p.earlierRules && !p.allInputs && s.table.Class < 0
 }
 
 // SubjectFault refuses a column that may name subjects. flagValue is the column as a flag takes it.

@@ -96,7 +96,7 @@ func (s *survey) read(class *profile) error {
 	}
 	s.table, s.columns = t, nil
 	for i, c := range t.Columns {
-		p := &profile{Column: c, index: i, decimal: t.Decimal, missing: s.missing, values: map[string]*value{}, earlierRules: s.options.EarlierRules}
+		p := &profile{Column: c, index: i, decimal: t.Decimal, missing: s.missing, values: map[string]*value{}, earlierRules: s.options.EarlierRules, allInputs: s.options.AllInputs}
 		p.mayBeID = t.Class < 0 && (i < 2 || t.Named && c.Name == "" || idName.MatchString(c.Name) || subjectName.MatchString(c.Name))
 		p.needsAllRows = earlier != nil && (earlier[i].needsAllRows || earlier[i].needsAnotherPass())
 		// To save memory, a wide table keeps few spellings of its numbers, except where the class or an ID may be.

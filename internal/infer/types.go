@@ -26,6 +26,8 @@ func (s *survey) inputColumn(p *profile) (schema.Column, *problem) {
 	switch {
 	case s.isDateInput(p):
 		return s.dateColumn(p)
+	case !isNominal && (p.flag == "--numeric" || p.tooVariedForCategories()) && p.soleUnit() != "":
+		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleInput, Unit: p.soleUnit()}, nil
 	case p.flag == "--numeric", p.counted == 0, !isNominal && (p.Kind == table.Numeric || p.words == 0 || p.hasStrayWords()):
 		return schema.Column{Name: p.Name, Type: api.TypeNumeric, Role: api.RoleInput, Origin: p.origin()}, s.checkNumbers(p)
 	case p.tooManyValues:
@@ -65,10 +67,33 @@ func (p *profile) holdsAmountsWithUnits() bool {
 	units := map[string]bool{}
 	for spelling, v := range p.values {
 		if v.kind == wordCell {
-			units[strings.ToLower(strings.TrimSpace(spelling[strings.LastIndexFunc(spelling, unicode.IsDigit)+1:]))] = true
+			units[strings.ToLower(unitOf(spelling))] = true
 		}
 	}
 	return len(units) <= mostUnits
+}
+
+// soleUnit returns "kg" if every cell is a number with that after it, and otherwise "".
+func (p *profile) soleUnit() string {
+	if p.earlierRules || p.numbers > 0 || p.words == 0 || !p.hasFreeValues() || p.allInputs || !amountWithUnit.MatchString(p.notNumbers[0].text) {
+		return ""
+	}
+	unit := unitOf(p.notNumbers[0].text)
+	if !p.wordsMatch(func(cell string) bool {
+		return unitOf(cell) == unit && p.decimal.IsNumber(table.WithoutUnit(cell, unit))
+	}, 0) {
+		return ""
+	}
+	return unit
+}
+
+func unitOf(cell string) string {
+	return strings.TrimSpace(cell[strings.LastIndexFunc(cell, unicode.IsDigit)+1:])
+}
+
+// hasSpaceOrMark tells amounts such as "5 kg" and 1.5kg from IDs such as 1007A.
+func (p *profile) hasSpaceOrMark() bool {
+	return !p.wordsMatch(func(cell string) bool { return !strings.ContainsAny(cell, " .,") }, 0)
 }
 
 // checkNumbers finds whether every cell of a numeric column can be encoded.

@@ -17,22 +17,63 @@ func (g *graph) dateParts(cells string, c schema.Column) map[string]string {
 	} else if slices.Contains(c.Parts, schema.Month) {
 		fields = 2
 	}
-	seconds := g.cast(g.secondsOf(cells, words[fields:]), doubleType)
-	if fields == 0 {
-		hours := g.cast(g.apply("Div", seconds, vector(g, 3600.0)), floatType)
-		return map[string]string{schema.Hour: g.apply("Where", g.matches(cells, ` *\d\d?:\d\d.*`), hours, vector(g, gap))}
+	seconds := g.secondsOf(cells, words[fields:])
+	hours := func() string {
+		return g.cast(g.apply("Div", g.cast(seconds, doubleType), vector(g, 3600.0)), floatType)
 	}
+	if fields == 0 {
+		return map[string]string{schema.Hour: g.apply("Where", g.matches(cells, ` *\d\d?:\d\d.*`), hours(), vector(g, gap))}
+	}
+	seconds = g.apply("Sub", seconds, g.zoneOffset(cells))
 	year, month, day := g.calendarOf(words[:fields], c.DateOrder)
+
+	isCompact, date, clock := g.matches(cells, ` *\d{8}(\.0|[T ]\d{6}Z?)? *`), g.digitPairs(words[0]), g.digitPairs(words[1])
+	year, month, day = g.apply("Where", isCompact, date[0], year), g.apply("Where", isCompact, date[1], month), g.apply("Where", isCompact, date[2], day)
+	seconds = g.apply("Where", isCompact, g.apply("Sum", g.times(clock[0], 3600), g.times(clock[1], 60), clock[2]), seconds)
 	month = g.apply("Where", g.apply("And", g.above(month, 0), g.apply("Not", g.above(month, 12))), month, vector(g, gap))
 	days := g.daysSince1970(year, month, day)
-	nothing := g.times(days, 0) // or NaN, for a cell that is no date
-	moment := g.apply("Add", g.cast(days, doubleType), g.apply("Div", seconds, vector[float64](g, table.SecondsPerDay)))
+
+	isSerial, fraction := g.matches(cells, ` *\d{5}([.,]\d*)? *`), g.parse(g.join(vector(g, "0."), words[1]), "0")
+	days = g.apply("Where", isSerial, g.plus(g.cast(g.parse(words[0], "0"), floatType), -table.SerialOf1970), days)
+	seconds = g.apply("Where", isSerial, g.cast(g.apply("Round", g.apply("Mul", fraction, vector[float64](g, table.SecondsPerDay))), floatType), seconds)
+
+	days, seconds = g.apply("Add", days, g.quotient(seconds, table.SecondsPerDay)), g.modulo(seconds, table.SecondsPerDay)
+	moment := g.apply("Add", g.cast(days, doubleType), g.apply("Div", g.cast(seconds, doubleType), vector[float64](g, table.SecondsPerDay)))
 	return map[string]string{
 		schema.Elapsed: g.cast(g.apply("Sub", moment, vector(g, c.Origin)), floatType),
 		schema.Weekday: g.modulo(g.plus(days, 3), 7),
-		schema.Month:   g.apply("Add", g.plus(month, -1), nothing),
-		schema.Hour:    g.apply("Add", g.cast(g.apply("Div", seconds, vector(g, 3600.0)), floatType), nothing),
+		schema.Month:   g.monthOf(days),
+		schema.Hour:    g.apply("Add", hours(), g.times(days, 0)), // NaN for a cell that is no date
 	}
+}
+
+// digitPairs cuts 20240131 into 2024, 1 and 31.
+func (g *graph) digitPairs(word string) [3]string {
+	whole := g.parse(word, "0")
+	first := g.apply("Floor", g.apply("Div", g.apply("Add", whole, vector(g, 0.5)), vector(g, 10_000.0)))
+	rest := g.cast(g.apply("Sub", whole, g.apply("Mul", first, vector(g, 10_000.0))), floatType)
+	return [3]string{g.cast(first, floatType), g.quotient(rest, 100), g.modulo(rest, 100)}
+}
+
+// zoneOffset gives the seconds of a final +01:00, -0500 or +02, or 0.
+func (g *graph) zoneOffset(cells string) string {
+	pieces := g.pieces(cells, ":", ":", 4)
+	afterHour := g.join(pieces[1], pieces[2:]...)
+	after := func(sign string) string {
+		digits := g.cast(g.parse(g.pieces(afterHour, sign, sign, 2)[1], "0"), floatType)
+		digits = g.apply("Where", g.matches(afterHour, `.*[-+]\d\d *`), g.times(digits, 100), digits)
+		return g.apply("Add", g.times(g.quotient(digits, 100), 3600), g.times(g.modulo(digits, 100), 60))
+	}
+	return g.apply("Sub", after("+"), after("-"))
+}
+
+// monthOf gives the month of a day since 1970, with January as 0. Its cycles of 400 and of 4 years start in March.
+func (g *graph) monthOf(days string) string {
+	day := g.modulo(g.plus(days, 719468), 146097)
+	for _, cycle := range []float32{146097, 1461} {
+		day = g.quotient(g.modulo(g.plus(g.times(day, 4), 3), cycle), 4)
+	}
+	return g.modulo(g.plus(g.quotient(g.plus(g.times(day, 5), 2), 153), 2), 12)
 }
 
 // dateWords cuts a cell into the three fields of its date and the three of its time, after any day of the week. "0" fills the end.
@@ -41,7 +82,7 @@ func (g *graph) dateWords(cells string) []string {
 	for _, mark := range []string{"-", "/", ".", ",", ":"} {
 		text = g.replaceBySpace(text, mark, 3)
 	}
-	for _, mark := range []string{"+", "Z", "AM", "PM", "am", "pm"} {
+	for _, mark := range []string{"+", "Z", "AM", "PM", "am", "pm", "年", "月", "日", "년", "월", "일"} {
 		text = g.replaceBySpace(text, mark, 1)
 	}
 	words, weekdayFirst := g.pieces(text, "", " 0", 7), g.matches(cells, `(?i) *(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? .*`)

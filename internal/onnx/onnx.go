@@ -110,7 +110,7 @@ func (g *graph) readColumns(s schema.Schema) (cells string, raw []rawInput) {
 		case a.Nominal:
 			column = g.category(g.input(name, stringType), c, seen)
 		default:
-			column = g.number(name, c, seen, s.MissingNumbers())
+			column = g.number(name, c, seen, append(s.MissingNumbers(), c.Sentinels...))
 		}
 		for category := range a.Width {
 			if !a.Nominal {
@@ -123,12 +123,14 @@ func (g *graph) readColumns(s schema.Schema) (cells string, raw []rawInput) {
 	return g.applyWith("Concat", columns, acrossRow), raw
 }
 
-// number declares a numeric input: as text if training's cells had signs, and as float64 if it has an origin. marks are missing values.
+// number declares a numeric input: as text if training's cells had signs or a unit, and as float64 if it has an origin. marks are missing values.
 func (g *graph) number(name string, c schema.Column, seen schema.Seen, marks []float64) string {
 	var values string
 	switch {
 	case seen.Empty:
 		return g.times(g.input(name, floatType), gap)
+	case c.Unit != "":
+		values = g.formattedNumber(g.remove(g.input(name, stringType), c.Unit, 1), seen)
 	case seen.Signs != "":
 		values = g.formattedNumber(g.input(name, stringType), seen)
 	case c.Origin != 0:

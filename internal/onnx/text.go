@@ -1,10 +1,14 @@
 package onnx
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"github.com/gradsweep/gradsweep/internal/schema"
 	"github.com/gradsweep/gradsweep/internal/table"
@@ -46,6 +50,17 @@ func (g *graph) remove(cells, mark string, most int) string {
 	return g.join(pieces[0], pieces[1:]...)
 }
 
+// replace puts a text for each of up to so many marks in a cell.
+func (g *graph) replace(cells, mark, text string, most int) string {
+	pieces := g.pieces(cells, mark, mark, most+1)
+	replaced := pieces[0]
+	for i, piece := range pieces[1:] {
+		hasMark := g.matches(cells, fmt.Sprintf(`(.*%s){%d}.*`, regexp.QuoteMeta(mark), i+1))
+		replaced = g.apply("Where", hasMark, g.join(replaced, vector(g, text), piece), replaced)
+	}
+	return replaced
+}
+
 func (g *graph) matches(cells, pattern string) string {
 	return g.applyWith("RegexFullMatch", []string{cells}, attribute("pattern", pattern))
 }
@@ -72,10 +87,12 @@ func (g *graph) lookUp(cells string, valueOf map[string]float32) string {
 
 // formattedNumber reads numbers that have the signs that training's had, such as $1,200 or 12%, as float64.
 func (g *graph) formattedNumber(cells string, seen schema.Seen) string {
-	const mostGroups = 5
-	negative := g.matches(cells, ` *(\(.*\)|[^\d]*[-−].*) *`)
+	const mostGroups, mostDigits = 5, 8
+	negative := g.matches(cells, ` *(\(.*\)|[^\d０-９]*[-−－].*|.*\d-) *`)
 	for _, sign := range seen.Signs {
-		if sign != ',' || !seen.DecimalComma {
+		if narrow := width.Fold.String(string(sign)); narrow != string(sign) && strings.ContainsAny(narrow, "0123456789.") {
+			cells = g.replace(cells, string(sign), narrow, mostDigits)
+		} else if sign != ',' || !seen.DecimalComma {
 			cells = g.remove(cells, string(sign), mostGroups)
 		}
 	}
@@ -85,7 +102,7 @@ func (g *graph) formattedNumber(cells string, seen schema.Seen) string {
 	}
 	value := g.apply("Abs", g.parse(cells, "nan"))
 	value = g.apply("Where", negative, g.apply("Neg", value), value)
-	if strings.Contains(seen.Signs, "%") {
+	if strings.ContainsAny(seen.Signs, "%％") {
 		return g.apply("Div", value, vector(g, 100.0))
 	}
 	return value

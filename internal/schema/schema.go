@@ -67,6 +67,10 @@ type Column struct {
 	Categories []string `json:"categories,omitempty"`
 	// Origin is subtracted from a number, or from a date's days since 1970, before it is rounded to float32.
 	Origin float64 `json:"origin,omitempty"`
+	// Unit may follow a number in its cell.
+	Unit string `json:"unit,omitempty"`
+	// Sentinels are numbers such as -999 that mark a missing value in this column alone.
+	Sentinels []float64 `json:"sentinels,omitempty"`
 	// Parts names the inputs that a date becomes, and DateOrder says whether its day or its month comes first, if that can be in doubt.
 	Parts     []string `json:"parts,omitempty"`
 	DateOrder string   `json:"date_order,omitempty"`

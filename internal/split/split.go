@@ -21,7 +21,8 @@ type Options struct {
 	Folds int
 	// KeepOrder cuts the rows in the file's order instead of drawing them, and keeps that order in every epoch.
 	KeepOrder bool
-	// ByRow splits copies of a row and neighbours in time like any other rows. Only a column's groups stay whole.
+	// ByRow splits copies of a row and neighbours in time like any other rows. Only a column's groups stay whole,
+	// and a test file's rows are all scored, even those that training has seen.
 	ByRow bool
 }
 
@@ -37,7 +38,7 @@ func (o Options) inTime(s *dataset.Set) bool { return s.InTime && !o.ByRow }
 
 // Trials draws the first n splits, with no scaling yet. A trial does not depend on n.
 func Trials(ctx context.Context, s *dataset.Set, o Options, n int) ([]*mlp.Trial, error) {
-	rowsOf, err := choose(s, o)
+	rowsOf, err := withoutKnownTestRows(s, o)
 	if err != nil {
 		return nil, err
 	}
@@ -51,11 +52,11 @@ func Trials(ctx context.Context, s *dataset.Set, o Options, n int) ([]*mlp.Trial
 
 // Parts gives the sizes of the parts of the first n trials, which differ with folds or groups. Otherwise it gives only the first trial's.
 func Parts(s *dataset.Set, o Options, n int) ([]mlp.Parts, error) {
-	if o.Folds == 0 && o.together(s) == nil {
+	if o.Folds == 0 && o.together(s) == nil && s.TestRows == 0 {
 		parts, err := sizes(s, o.Shares)
 		return []mlp.Parts{parts}, err
 	}
-	rowsOf, err := choose(s, o)
+	rowsOf, err := withoutKnownTestRows(s, o)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +69,19 @@ func Parts(s *dataset.Set, o Options, n int) ([]mlp.Parts, error) {
 
 // rowsOfTrial gives a trial's rows: those for training, then the hold-out rows, then the test rows.
 type rowsOfTrial func(trial int) ([]int32, mlp.Parts)
+
+// withoutKnownTestRows is choose, but leaves out those of a test file's rows that training has seen.
+func withoutKnownTestRows(s *dataset.Set, o Options) (rowsOfTrial, error) {
+	rowsOf, err := choose(s, o)
+	if err != nil || o.ByRow || s.TestRows == 0 {
+		return rowsOf, err
+	}
+	test, err := s.NewTestRows()
+	return func(trial int) ([]int32, mlp.Parts) {
+		rows, parts := rowsOf(trial)
+		return joinParts(rows[:parts.Train], rows[parts.Train:][:parts.Holdout], test)
+	}, err
+}
 
 // choose picks the kind of split that suits the data and the options.
 func choose(s *dataset.Set, o Options) (rowsOfTrial, error) {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,7 +24,7 @@ var MonthNames = []string{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug"
 // SecondsPerDay converts a Moment's seconds to days.
 const SecondsPerDay = 24 * 60 * 60
 
-// Moment is a date, a time of day, or both, as the cell shows them. A time zone is passed over.
+// Moment is a date, a time of day, or both. A date whose cell gives an offset, such as +01:00, is moved to UTC.
 type Moment struct {
 	Day     int     // from 1 January 1970
 	Seconds float64 // from midnight
@@ -47,23 +48,80 @@ const monthName = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*`
 var dateAndTime = regexp.MustCompile(`(?i)^(?:(?:\pL{3,9},? )??(` +
 	`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?:19|20)\d\d[-/]\d\d|` +
 	`(?:\d\d?[-. ]+)?` + monthName + `[-., ]+(?:\d\d?,? )?\d{2,4})(?:[T, ]+|$))?` +
-	`(?:(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)?[ \d:.+\-a-z]{0,12})?$`)
+	`(?:(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)?([ \d:.+\-a-z]{0,12}))?$`)
 
-// LooksLikeDate reports whether a cell has the form of a date or a time, which may yet not exist.
-func LooksLikeDate(cell string) bool { return cell != "" && dateAndTime.MatchString(cell) }
+var (
+	zoneOffset = regexp.MustCompile(`([-+])(\d\d):?(\d\d)?$`)
+	// unitsOfDate turns 2024年1月31日 into 2024-1-31.
+	unitsOfDate  = strings.NewReplacer("年", "-", "月", "-", "日", "", "년 ", "-", "월 ", "-", "일", "")
+	compactStamp = regexp.MustCompile(`^\d{8}[T ]\d{6}Z?$`)
+)
 
-// ParseDate reads a date or a time. order is DayFirst, MonthFirst or empty.
+// LooksLikeDate reports whether a cell has the form of a date or a time, which may yet not exist. A number has not.
+func LooksLikeDate(cell string) bool {
+	return cell != "" && dateAndTime.MatchString(unitsOfDate.Replace(cell)) || compactStamp.MatchString(cell)
+}
+
+// LookedLikeDate is LooksLikeDate by the earlier rules.
+func LookedLikeDate(cell string) bool { return cell != "" && dateAndTime.MatchString(cell) }
+
+func momentOf(t time.Time) Moment {
+	hour, minute, second := t.Clock()
+	seconds := int64(3600*hour + 60*minute + second)
+	return Moment{Day: int((t.Unix() - seconds) / SecondsPerDay), Seconds: float64(seconds) + float64(t.Nanosecond())/1e9, Fields: "ymd"}
+}
+
+// CompactDate reads 20240131 or 20240131T160509, of a year from 1900 to 2099.
+func CompactDate(cell string) (m Moment, ok bool) {
+	layout := "20060102"
+	if len(cell) > len(layout) && compactStamp.MatchString(cell) {
+		layout, cell = layout+cell[8:9]+"150405", strings.TrimSuffix(cell, "Z")
+	} else if cell = strings.TrimSuffix(cell, ".0"); len(cell) != len(layout) {
+		return m, false
+	}
+	t, err := time.Parse(layout, cell)
+	return momentOf(t), err == nil && t.Year() >= 1900 && t.Year() < 2100
+}
+
+// SerialOf1970 is a spreadsheet's number for 1 January 1970.
+const SerialOf1970 = 25569
+
+// SerialDate reads a spreadsheet's number of a day from 1927 to 2099, to the second.
+func SerialDate(cell string) (m Moment, ok bool) {
+	const last = 73050
+	if skipDigits(cell, 0) != 5 || !Point.IsPlain(cell) && !Comma.IsPlain(cell) {
+		return m, false
+	}
+	days := parsePlain(cell)
+	return momentOf(time.Unix(int64(math.Round((days-SerialOf1970)*SecondsPerDay)), 0).UTC()), days >= 10_000 && days < last+1
+}
+
+// StampUnit returns "seconds" or "milliseconds" if a range of numbers could count them from 1970 to days from 2001 to 2049, and otherwise "".
+func StampUnit(low, high float64) string {
+	switch {
+	case low > 1e9 && high < 2.5e9:
+		return "seconds"
+	case low > 1e12 && high < 2.5e12:
+		return "milliseconds"
+	}
+	return ""
+}
+
+// ParseDate reads a date or a time, in a column that is known to hold them. order is DayFirst, MonthFirst or empty.
 func ParseDate(cell, order string) (m Moment, ok bool) {
+	if digits := skipDigits(cell, 0); digits == 5 {
+		return SerialDate(cell)
+	} else if digits == 8 {
+		return CompactDate(cell)
+	}
 	if len(cell) >= len(time.DateOnly) && cell[4] == '-' { // the usual forms, at a tenth of the pattern's cost
 		layout := time.DateTime[:min(len(cell), len(time.DateTime))]
 		if t, err := time.Parse(layout, strings.Replace(strings.TrimSuffix(cell, "Z"), "T", " ", 1)); err == nil {
-			hour, minute, second := t.Clock()
-			seconds := int64(3600*hour + 60*minute + second)
-			return Moment{Day: int((t.Unix() - seconds) / SecondsPerDay), Seconds: float64(seconds) + float64(t.Nanosecond())/1e9, Fields: "ymd"}, true
+			return momentOf(t), true
 		}
 	}
-	match := dateAndTime.FindStringSubmatch(cell)
-	if match == nil || cell == "" {
+	match := dateAndTime.FindStringSubmatch(unitsOfDate.Replace(cell))
+	if match == nil || match[0] == "" {
 		return m, false
 	}
 	if match[2] != "" {
@@ -75,7 +133,16 @@ func ParseDate(cell, order string) (m Moment, ok bool) {
 		}
 		m.Seconds = float64(3600*hour) + float64(60*parsePlain(match[3])) + parsePlain(match[4]) // converted, so that they are never fused
 	}
-	return m, match[1] == "" || m.setDay(strings.ToLower(match[1]), order)
+	if match[1] == "" {
+		return m, true
+	}
+	ok = m.setDay(strings.ToLower(match[1]), order)
+	if zone := zoneOffset.FindStringSubmatch(match[6]); zone != nil {
+		m.Seconds -= float64(3600*parsePlain(zone[1]+zone[2])) + float64(60*parsePlain(zone[1]+zone[3]))
+		days := math.Floor(m.Seconds / SecondsPerDay)
+		m.Day, m.Seconds = m.Day+int(days), m.Seconds-float64(days*SecondsPerDay)
+	}
+	return m, ok
 }
 
 // setDay reads the part of a cell that names the day, and reports whether there is such a day.
@@ -117,6 +184,9 @@ func (m *Moment) setDay(text, order string) bool {
 func DateOrder(cells []string) string {
 	lead := 0
 	for _, cell := range cells {
+		if skipDigits(cell, 0) > 2 { // the year comes first
+			continue
+		}
 		if _, ok := ParseDate(cell, DayFirst); ok {
 			lead++
 		}

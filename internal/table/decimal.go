@@ -17,13 +17,16 @@ type markEvidence struct {
 	ownThousands   line // can only be read with the file's decimal mark between thousands
 }
 
+// ShortNumber is a quick way to what Number gives for the usual cell: a few digits, with at most a sign and the decimal mark.
+func (t *Table) ShortNumber(cell string) (value float64, ok bool) {
+	value, ok = parseShort(cell, t.Decimal.mark())
+	return value, ok && t.Decimal != Undecided && t.marks.ownThousands.number == 0
+}
+
 // Number reads a cell of the last row, in a column counted from 1. It reports false for a word.
 // A number whose value the file leaves in doubt is an error.
 func (t *Table) Number(column int, cell string) (value float64, ok bool, err error) {
 	ownMarkGroupsDigits := t.marks.ownThousands.number > 0
-	if value, ok := parseShort(cell, t.Decimal.mark()); ok && t.Decimal != Undecided && !ownMarkGroupsDigits {
-		return value, true, nil
-	}
 	value, reading := t.Decimal.Parse(cell)
 	switch {
 	case reading == Ambiguous:

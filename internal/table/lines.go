@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -55,6 +56,9 @@ var notText = []struct{ magic, what, remedy string }{
 	{"\x28\xb5\x2f\xfd", "compressed with zstd", "unpack it, or compress it with gzip"},
 	{"BZh91AY", "compressed with bzip2", "unpack it, or compress it with gzip"},
 }
+
+// nulPadding matches the NUL bytes with which an export of fixed widths fills a cell after its text.
+var nulPadding = regexp.MustCompile(`([^\x00,;\t|])\x00+([,;\t|"]|$)`)
 
 // openLines also reads the first lines, the "head", from which the format is inferred. The head is never empty.
 func openLines(ctx context.Context, name string, r io.Reader, o Options) (*lines, error) {
@@ -171,7 +175,9 @@ func (l *lines) scan() (line, error) {
 			return line{}, l.fault(l.number, fmt.Sprintf("the text is longer than the limit of %d GiB", maxText>>30), "use a sample of the rows")
 		}
 		if strings.Contains(text, "\x00") {
-			return line{}, l.fault(l.number, "the line holds a NUL byte, as UTF-16 and binary files do", "give --encoding utf-16le, or export the table as CSV")
+			if text = nulPadding.ReplaceAllString(text, "$1$2"); strings.Contains(text, "\x00") {
+				return line{}, l.fault(l.number, "the line holds a NUL byte, as UTF-16 and binary files do", "give --encoding utf-16le, or export the table as CSV")
+			}
 		}
 		if !isASCII(l.scanner.Bytes()) {
 			if l.decoded && strings.Contains(text, "\ufffd") || !utf8.ValidString(text) {

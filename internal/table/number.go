@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 )
@@ -51,7 +53,26 @@ func IsNumericGap(cell string) bool {
 	case "-", "--", "–", "—", ".", "None", "na", "n.a.", "NAN", "-nan", "Null":
 		return true
 	}
+	return isFormulaError(cell)
+}
+
+func isFormulaError(cell string) bool {
+	switch cell {
+	case "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!":
+		return true
+	}
 	return false
+}
+
+// WasWord reports whether the earlier rules took for a word a cell that may now be a number or a gap.
+func WasWord(cell string) bool {
+	return isFormulaError(cell) || hasFinalMinus(cell) || width.Fold.String(cell) != cell && !strings.ContainsAny(cell, "0123456789")
+}
+
+// hasFinalMinus is true for 12.50-, as accounting programs write it, and false for the grade 2-.
+func hasFinalMinus(cell string) bool {
+	n := len(cell)
+	return n > 2 && cell[n-1] == '-' && cell[n-2]-'0' <= 9
 }
 
 // IsNumber tells whether Parse would find a number, ambiguous or not, at less cost.
@@ -171,9 +192,12 @@ var (
 )
 
 // readings gives a cell's value under each decimal mark, or NaN. It takes numbers as
-// spreadsheets show them: grouped, with a currency or per cent sign, or negative in brackets.
+// spreadsheets show them: grouped, with a currency or per cent sign, or negative in brackets. The digits may be wide.
 func readings(cell string) (withPoint, withComma float64) {
 	if !strings.ContainsAny(cell, "0123456789") {
+		if narrow := width.Fold.String(cell); narrow != cell {
+			return readings(narrow)
+		}
 		if word := cell[skipSign(cell, 0):]; strings.EqualFold(word, "inf") || strings.EqualFold(word, "infinity") {
 			return math.Inf(1), math.Inf(1)
 		}
@@ -186,6 +210,8 @@ func readings(cell string) (withPoint, withComma float64) {
 	divisor := 1.0
 	if strings.HasPrefix(cell, "(") && strings.HasSuffix(cell, ")") {
 		cell, divisor = cell[1:len(cell)-1], -1
+	} else if hasFinalMinus(cell) {
+		cell = "-" + cell[:len(cell)-1]
 	}
 	cell = strings.TrimFunc(strings.ReplaceAll(cell, "−", "-"), decoration)
 	if rest, negative := strings.CutPrefix(cell, "-"); negative {
@@ -234,7 +260,9 @@ func (t *Table) BadNumber(line, index int, cell string) *api.InputError {
 	fault := &api.InputError{File: t.Name, Line: line, Column: index + 1,
 		Cause:  english.Quote(cell) + " is not a number, in a column of numbers",
 		Remedy: "correct it, or pass it to --missing if it marks a missing value"}
-	if Point.IsNumber(cell) {
+	if isNumber := Point.IsNumber(cell); isNumber && !strings.ContainsFunc(cell, unicode.IsDigit) {
+		fault.Cause, fault.Remedy = english.Quote(cell)+" is infinite, and may mean a very large value or an unknown one", "write a finite number, or pass it to --missing"
+	} else if isNumber {
 		fault.Cause, fault.Remedy = english.Quote(cell)+" is beyond the range of float32, 3.4e38", "rescale the column, or pass the value to --missing"
 	}
 	if name := t.Columns[index].Name; name != "" {
@@ -242,3 +270,6 @@ func (t *Table) BadNumber(line, index int, cell string) *api.InputError {
 	}
 	return fault
 }
+
+// WithoutUnit takes a unit off the end of a cell.
+func WithoutUnit(cell, unit string) string { return strings.TrimSpace(strings.TrimSuffix(cell, unit)) }

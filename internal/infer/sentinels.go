@@ -1,0 +1,53 @@
+package infer
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var sentinel = regexp.MustCompile(`^-?(9{2,}(\.9+)?|9{2,}[78]|8{3,}|7{3,}|3276[78]|65535|214748364[78]|10{20,})$`)
+
+func spellNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// MayBeSentinel reports whether a number is one that is often written for a missing value, such as -999.
+func MayBeSentinel(n float64) bool {
+	return (n <= -99 || n >= 99) && sentinel.MatchString(spellNumber(n))
+}
+
+// Sentinels finds, among a column's different values in order, those that may be sentinels and lie over so many times
+// the others' range away from them. Below values that are never negative, any distance will do. It also returns that range.
+func Sentinels(sorted []float64, ranges float64) (marks []float64, low, high float64) {
+	usual := slices.DeleteFunc(slices.Clone(sorted), MayBeSentinel)
+	if len(usual) < 3 {
+		return nil, 0, 0
+	}
+	low, high = usual[0], usual[len(usual)-1]
+	for _, n := range sorted {
+		if max(low-n, n-high) > ranges*(high-low) || n < 0 && low >= 0 {
+			marks = append(marks, n)
+		}
+	}
+	return marks, low, high
+}
+
+// checkSentinels refuses a target that has any, since their rows would be lost if the guess were wrong.
+func (s *survey) checkSentinels() *problem {
+	p := s.class
+	if p.earlierRules || p.confirmed {
+		return nil
+	}
+	numbers, low, high := Sentinels(slices.Compact(slices.Sorted(slices.Values(append(p.countedNumbers(), p.extremes...)))), 1)
+	if numbers == nil {
+		return nil
+	}
+	var marks []string
+	for _, n := range numbers {
+		marks = append(marks, spellNumber(n))
+	}
+	fault := s.fault(p, fmt.Sprintf("%s in the target, %s, looks like a mark of a missing value, since the others are from %g to %g", strings.Join(marks, " and "), p.label(), low, high),
+		fmt.Sprintf("leave those rows out with --missing %s, or add --numeric %s if they are true values", strings.Join(marks, ","), p.number()))
+	return &problem{fault, "--missing", marks}
+}

@@ -81,7 +81,7 @@ var checkedSettings = []mlp.Setting{
 	{Algorithm: api.Backprop, Batch: 4, Momentum: 0.9, Activation: api.Tanh},
 	{Algorithm: api.Backprop, Batch: 4, Momentum: 0.9, Nesterov: true},
 	{Algorithm: api.Adam, Batch: 4, Activation: api.ReLU, Loss: api.CrossEntropy, Metric: api.ByLoss},
-	{Algorithm: api.Adam, Batch: 8, Activation: api.ReLU, Hidden: []int{6, 128}}, // it leaves out zeros
+	{Algorithm: api.Adam, Batch: 8, Activation: api.ReLU, Hidden: []int{7, 128}}, // it leaves out zeros
 	{Algorithm: api.AdamW, Batch: 4, WeightDecay: 0.1},
 	{Algorithm: api.Quickprop, Batch: 4},
 	{Algorithm: api.Rprop, Batch: 4},

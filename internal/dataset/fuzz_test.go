@@ -60,7 +60,7 @@ func checkSound(t *testing.T, s *Set) {
 			t.Fatalf("the class %q has no rows", s.ClassNames[class])
 		}
 	}
-	trial := must(transform.Trials(t.Context(), s, split.Options{Seed: 1, Shares: [3]float64{100, 0, 0}}, "standard", 1))[0]
+	trial := must(transform.Trials(t.Context(), s, split.Options{Seed: 1, Shares: [3]float64{100, 0, 0}, ByRow: s.TestRows > 0}, "standard", 1))[0]
 	inputs := make([]float32, s.Data.Inputs)
 	for position := range trial.Rows {
 		if trial.Pattern(position, inputs); !mlp.Finite(inputs) {

@@ -46,7 +46,10 @@ func expMinus(z group) group {
 func reciprocal(d group) group {
 	r, one := integer(0x7EF311C7).with(subtractIntegers, d), number(1)
 	for range 3 {
-		r = r.plusProduct(one.copied(d).minusProduct(d, r), r)
+		r = r.inPieces(func(piece func(group) group) group {
+			r, d := piece(r), piece(d)
+			return r.plusProduct(one.copied(d).minusProduct(d, r), r)
+		})
 	}
 	return r
 }
@@ -57,7 +60,10 @@ func reciprocalRoot(x group) group {
 	r = integer(0x5F375A86).with(subtractIntegers, r)
 	halves := number(0.5).times(x)
 	for range 3 {
-		r = r.times(halves.times(r).timesTakenFrom(r, number(1.5)))
+		r = r.inPieces(func(piece func(group) group) group {
+			r := piece(r)
+			return r.times(piece(halves).times(r).timesTakenFrom(r, number(1.5)))
+		})
 	}
 	return r
 }

@@ -32,6 +32,19 @@ func generate(vector func(i int) Op, like ...group) (g group) {
 	return g
 }
 
+// inPieces emits a calculation for a pair of vectors at a time, if all of g at once would need too many registers.
+// The processor still overlaps the pairs. The calculation calls piece to get its part of a group.
+func (g group) inPieces(calculate func(piece func(group) group) group) (result group) {
+	size := len(g)
+	if 4*size > set.registers {
+		size = 2
+	}
+	for from := 0; from < len(g); from += size {
+		result = append(result, calculate(func(whole group) group { return whole[from:min(from+size, len(whole))] })...)
+	}
+	return result
+}
+
 // vectors addresses n vectors from a pointer on.
 func vectors(pointer Register, n int) group {
 	return generate(func(i int) Op { return vector(pointer, i) }, make(group, n))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"slices"
 
 	. "github.com/mmcloughlin/avo/operand"
 )
@@ -41,8 +40,7 @@ func step(field string) group { return broadcast(parameter("step." + field)) }
 func steps(r rule) {
 	decay := int32At(parameter("step.Decay"))
 	unless(decay, "NE", math.MinInt32, func() { set.clearWord(decay) }) // -0 is no decay either
-	sizes := slices.DeleteFunc(slices.Clone(r.sizes), func(size int) bool { return 4*size > set.registers })
-	alongSlices(sizes, []string{"weights", "gradients", "first", "second"}, func(in []group) {
+	alongSlices(r.sizes, []string{"weights", "gradients", "first", "second"}, func(in []group) {
 		s, gradients := stepper{in[0], in[2], in[3]}, step("GradientScale").times(in[1])
 		unless(decay, "EQ", 0, func() { r.decay(s, gradients) })
 		weights := r.next(s, gradients)
@@ -92,10 +90,13 @@ func nesterovStep(s stepper, gradients group) group {
 }
 
 func adamStep(s stepper, gradients group) group {
-	g := zeroBelow(gradients, 0x1p-50)
-	s.first.assign(flushed(g.times(number(0.1)).plusProduct(number(0.9), s.first)))
-	square := flushed(g.times(number(0.001)).times(g).plusProduct(number(0.999), s.second))
-	s.second.assign(square)
+	square := gradients.inPieces(func(piece func(group) group) group {
+		g, first, second := zeroBelow(piece(gradients), 0x1p-50), piece(s.first), piece(s.second)
+		first.assign(flushed(g.times(number(0.1)).plusProduct(number(0.9), first)))
+		square := flushed(g.times(number(0.001)).times(g).plusProduct(number(0.999), second))
+		second.assign(square)
+		return square
+	})
 	root := reciprocalRoot(square).times(s.second) // from memory, since AVX2 has too few registers to keep it
 	return reciprocal(root.plus(number(1e-8))).timesPlus(step("Rate").times(s.first), s.weights)
 }

@@ -34,7 +34,7 @@ func withCopies(s *dataset.Set, o Options, groups []group, parts mlp.Parts) rows
 				}
 			}
 		}
-		train, holdout, test := interleave(dealt[0]), interleave(dealt[1]), interleave(dealt[2])
+		train, holdout, test := o.interleave(dealt[0]), o.interleave(dealt[1]), o.interleave(dealt[2])
 		if len(train) == 0 || len(holdout) == 0 && parts.Holdout > 0 || len(test) == 0 && o.Shares[2] > 0 {
 			divided := o.divide(s, groups, o.Shares[:], stream) // it leaves no part empty
 			train, holdout, test = divided[0], divided[1], divided[2]
@@ -64,7 +64,10 @@ func drawPart(room [3]int, rows int, below func(n int) int) int {
 }
 
 // interleave joins the classes' rows so that any run of them holds the classes in proportion.
-func interleave(members [][]int32) (rows []int32) {
+func (o Options) interleave(members [][]int32) (rows []int32) {
+	if o.sizesOnly {
+		return slices.Concat(members...)
+	}
 	count := 0
 	for _, own := range members {
 		count += len(own)

@@ -24,6 +24,8 @@ type Options struct {
 	// ByRow splits copies of a row and neighbours in time like any other rows. Only a column's groups stay whole,
 	// and a test file's rows are all scored, even those that training has seen.
 	ByRow bool
+	// sizesOnly spares the work of ordering the rows within a part.
+	sizesOnly bool
 }
 
 // together numbers the rows so that those with one number stay on one side of a split. It is nil if each row is by itself.
@@ -56,6 +58,7 @@ func Parts(s *dataset.Set, o Options, n int) ([]mlp.Parts, error) {
 		parts, err := sizes(s, o.Shares)
 		return []mlp.Parts{parts}, err
 	}
+	o.sizesOnly = true
 	rowsOf, err := withoutKnownTestRows(s, o)
 	if err != nil {
 		return nil, err

@@ -7,7 +7,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
+	"os/signal"
 	"reflect"
 	"slices"
 	"strconv"
@@ -114,6 +116,10 @@ func wantAsUnbroken(t *testing.T, dir, flags, message string) {
 
 func TestSignals(t *testing.T) {
 	const grid = "iris --batch full --rates 0.1,0.01 --trials 2 --threads 1 "
+	// Under nohup the children would inherit an ignored SIGHUP, but they do not inherit a handler.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
 	for _, device := range []string{"cpu", "opencl"} {
 		for signal, status := range map[syscall.Signal]int{syscall.SIGHUP: 129, syscall.SIGINT: 130, syscall.SIGTERM: 143, syscall.SIGKILL: -1} {
 			t.Run(device+"/"+signal.String(), func(t *testing.T) {

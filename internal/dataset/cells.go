@@ -102,7 +102,7 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 			return 0, err
 		}
 	}
-	isSentinel := isNumber && slices.Contains(f.Sentinels, n)
+	isSentinel := isNumber && f.IsSentinel(n)
 	if raw, fits := table.Float32(n - f.Origin); isNumber && fits && !isSentinel {
 		if hasNoSigns && f.perCentKnown && !f.perCent {
 			return raw, nil
@@ -118,14 +118,15 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 
 // checkSigns refuses 9 in a column that has had 9%, and the reverse, since they differ a hundredfold. In training it also records the signs.
 func (r *Reader) checkSigns(f *field, cell string, n float64) error {
-	perCent := false
+	// Cells with units do not decide the file's mark.
+	perCent, decimalComma := false, r.table.Decimal == table.Comma || f.Unit != "" && !table.Point.IsNumber(cell)
 	for _, c := range cell {
-		if '0' <= c && c <= '9' || c == '-' && !strings.HasSuffix(cell, "-") || c == '+' || c == 'e' || c == 'E' || c == '.' && r.table.Decimal != table.Comma {
+		if '0' <= c && c <= '9' || c == '-' && !strings.HasSuffix(cell, "-") || c == '+' || c == 'e' || c == 'E' || c == '.' && !decimalComma {
 			continue
 		}
 		perCent = perCent || c == '%' || c == '％'
 		if r.training && !strings.ContainsRune(f.seen.Signs, c) {
-			f.seen.Signs, f.seen.DecimalComma = f.seen.Signs+string(c), r.table.Decimal == table.Comma
+			f.seen.Signs, f.seen.DecimalComma = f.seen.Signs+string(c), f.seen.DecimalComma || decimalComma
 		}
 	}
 	switch {
@@ -152,6 +153,19 @@ func (r *Reader) checkSigns(f *field, cell string, n float64) error {
 		"write them alike, since 9% is read as 0.09")
 }
 
+// checkClock refuses UTC in a column that had only local times in training, and the reverse. In training it records the clocks.
+func (r *Reader) checkClock(f *field, cell string) error {
+	switch clock := table.ClockOf(cell); {
+	case clock == "" || slices.Contains(f.seen.Clocks, clock):
+	case r.training:
+		f.seen.Clocks = append(f.seen.Clocks, clock)
+	case f.seen.Clocks != nil:
+		return r.table.Fault(f.cell+1, fmt.Sprintf("%s is in %s, but %s was in %s in training", english.Quote(cell), clock, english.Column(f.cell, f.Name), f.seen.Clocks[0]),
+			"convert the times to training's zone, or remove their zones if the hours are right as they stand")
+	}
+	return nil
+}
+
 // date writes the parts of a date.
 func (r *Reader) date(f *field, cell string, inputs []float32) error {
 	m, ok := table.ParseDate(cell, f.DateOrder)
@@ -164,6 +178,9 @@ func (r *Reader) date(f *field, cell string, inputs []float32) error {
 		return r.table.BadDate(r.table.Line(), f.cell, cell)
 	case m.Ambiguous:
 		return r.table.AmbiguousDate(r.table.Line(), f.cell, cell)
+	}
+	if err := r.checkClock(f, cell); err != nil {
+		return err
 	}
 	weekday, month := m.Calendar()
 	for _, part := range f.Parts {

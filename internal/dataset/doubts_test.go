@@ -75,6 +75,16 @@ func TestADoubtStopsAndItsFlagsSettleIt(t *testing.T) {
 			return joined(fmt.Sprint(i/20*7%15, x[1:]), i/20, fmt.Sprint(i/20*4%15, x[1:]), cycle("0", "1")(i/20+i%20/19))
 		}, api.ReadOptions{}, "--group 2", "[--group]"},
 		{"a counter in tens", "x,lfd,class", func(i int, x string, _ int) string { return joined(x, 10*i, i/150) }, api.ReadOptions{}, "--ignore 2", "1 attribute"},
+		{"a counter with wide gaps", "x,rec,class", func(i int, x string, _ int) string { return joined(x, 7*i+i%5, i/150) }, api.ReadOptions{}, "--ignore 2", "1 attribute"},
+		{"consecutive measurements", "x,heat,class", func(i int, x string, _ int) string { return joined(x, 20+i*7%300, i*7%300/150) }, api.ReadOptions{}, "--ignore 2", "1 attribute"},
+		{"subjects on every day", "day,mouse,x,z,class", func(i int, x string, _ int) string {
+			return joined(dayAfter(i/10, time.DateOnly), fmt.Sprint("m", i%10), fmt.Sprint(i%10*7%10, x[1:]), fmt.Sprint(i%10*3%10, x[1:]), i%2)
+		}, api.ReadOptions{}, "--group 2", "[--group]"},
+		{"areas", "x,area,class", func(i int, x string, coin int) string { return fmt.Sprintf("%s,%d.5 m2,%d", x, i*7%300, coin) }, api.ReadOptions{}, "--ignore 2", "1 attribute"},
+		{"fees", "fee,x,class", func(i int, x string, coin int) string { return fmt.Sprintf("USD %d.5,%s,%d", i*7%300, x, coin) }, api.ReadOptions{}, "--ignore 1", "1 attribute"},
+		{"a gap written as -1", "x,y", func(i int, x string, _ int) string {
+			return joined(x, cycle(fmt.Sprint(30+i, ".5"), fmt.Sprint(i), "-1")(i))
+		}, api.ReadOptions{Regress: "y"}, "--missing -1", "200 rows"},
 		{"a question in German", "x,gekündigt,tarif", func(i int, x string, coin int) string {
 			return joined(x, cycle("ja", "nein")(coin), cycle("a", "b", "c")(i))
 		}, api.ReadOptions{}, "--class 2", `is "gekündigt"`},
@@ -120,6 +130,9 @@ func TestWhatNeedsNoFlag(t *testing.T) {
 		{"subjects at school", table("x,subject,z,class", func(i int) any { return cycle("art", "maths", "music", "physics", "law")(i) }), none, []string{noNotice}},
 		{"years", table("x,year,z,class", func(i int) any { return 1700 + i }), none, []string{noNotice}},
 		{"postcodes that could be a spreadsheet's days", table("x,zip,z,class", func(i int) any { return 44_000 + i*7%90 }), none, []string{"inputs=3 "}},
+		{"amounts of data", table("x,data_mb,z,class", func(i int) any { return 44_000 + i*7%900 }), none, []string{"inputs=3 "}},
+		{"shuffled years", table("x,year,z,class", func(i int) any { return 1700 + i*7%300 }), none, []string{noNotice}},
+		{"a price of 99", table("x,price,z,class", func(i int) any { return cycle("9", "15", "29", "99", "19")(i) }), none, []string{noNotice}},
 		{"durations", table("x,time_ms,z,class", func(i int) any { return 44_000 + i*7%900 }), none, []string{"inputs=3 "}},
 		{"a price of 99.99", table("x,price,z,class", func(i int) any { return cycle("1.5", "2", "3", "99.99")(i) }), none, []string{noNotice}},
 		{"a few numbered categories", table("x,region_id,z,class", func(i int) any { return i % 6 }), none, []string{noNotice}},
@@ -160,7 +173,7 @@ func TestEveryFormOfADateGivesTheSameInputs(t *testing.T) {
 		"serial days":  {time.DateOnly, func(i int) string { return fmt.Sprint(44197 + i) }},
 		"serial times": {time.DateTime, func(i int) string { return fmt.Sprint(44197+i, ".6875") }},
 		"other zones": {time.DateTime, func(i int) string {
-			return time.Date(2021, 1, 1+i, 16, 30, 0, 0, time.UTC).In(time.FixedZone("", 1800*(i%45-22))).Format(cycle(time.RFC3339, "2006-01-02T15:04-0700")(i))
+			return time.Date(2021, 1, 1+i, 16, 30, 0, 0, time.FixedZone("", 1800*(i%45-22))).Format(cycle(time.RFC3339, "2006-01-02T15:04-0700")(i))
 		}},
 	} {
 		if got := must(loadText(madeUp("Datum,class", func(i int, _ string, coin int) string { return joined(c.cell(i), coin) }), api.ReadOptions{})); got.Hash != load(c.like).Hash {
@@ -309,6 +322,8 @@ func TestOtherSpellingsOfAColumnGiveItsNumbers(t *testing.T) {
 	for name, other := range map[string]string{
 		"a formula's error": text(strings.Clone, "#DIV/0!"),
 		"a sentinel":        text(strings.Clone, "-999.0"),
+		"eight nines":       text(strings.Clone, "99999999"),
+		"the largest int32": text(strings.Clone, "2147483647"),
 		"wide digits":       text(width.Widen.String, "?"),
 		"a unit":            text(func(cell string) string { return cell + " cm" }, "?"),
 		"padding":           text(func(cell string) string { return cell + "\x00\x00" }, "?"),
@@ -354,7 +369,7 @@ func TestATestFileIsScoredOnlyOnNewRows(t *testing.T) {
 			}
 		}
 		_, err := split.Parts(must(s.WithTest(t.Context(), rows(70, 100, true), api.ReadOptions{})), split.Options{Shares: [3]float64{75, 25, 0}}, 1)
-		wantFault(t, err, "training has seen every test row")
+		wantFault(t, err, "training has seen 30 of the 30 test rows")
 	}
 }
 
@@ -378,4 +393,26 @@ func TestTimeStampsInAnotherUnitStop(t *testing.T) {
 	must(readText(t, strings.NewReader(text(1)), trained, nil, api.ReadOptions{}))
 	_, err := readText(t, strings.NewReader(text(1000)), trained, nil, api.ReadOptions{})
 	wantFault(t, err, "looks like milliseconds", "column 2")
+}
+
+func TestTimesOnAnotherClockStop(t *testing.T) {
+	text := func(zone string) string {
+		return madeUp("at,class", func(i int, _ string, coin int) string { return fmt.Sprint(dayAfter(i, time.DateTime), zone, ",", coin) })
+	}
+	for _, c := range []struct {
+		trained, later string
+		stops          bool
+	}{{"+09:00", "Z", true}, {"+00:00", "-0500", true}, {"+01:00", "+02:00", false}, {"+09:00", "", false}, {"", "Z", false}, {" UTC", "+00:00", false}} {
+		r := must(readText(t, strings.NewReader(text(c.later)), must(loadText(text(c.trained), api.ReadOptions{})).Schema, nil, api.ReadOptions{}))
+		if _, err := r.Next(); (err != nil) != c.stops {
+			t.Errorf("%+v gives the error %v", c, err)
+		}
+	}
+}
+
+func TestADecimalCommaBeforeAUnitIsRecorded(t *testing.T) {
+	s := must(loadText("weight;class\n"+repeatRows(60, func(i int) string { return fmt.Sprintf("%d,5 kg;%d", 40+i*7%60, i%2) }), api.ReadOptions{}))
+	if seen := s.Schema.Seen[0]; !seen.DecimalComma || seen.Low != 40.5 {
+		t.Errorf("got %+v", seen)
+	}
 }

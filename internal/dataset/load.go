@@ -79,12 +79,12 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	for _, f := range r.fields() {
 		f.perCentKnown = false
 	}
-	var orderings []*ordering // the times, and then any doubtful ID
+	var orderings []*ordering // the times, and then any doubtful IDs
 	for _, time := range inferred.Times {
 		orderings = append(orderings, &ordering{Time: time})
 	}
-	if inferred.DoubtfulID >= 0 {
-		orderings = append(orderings, &ordering{Time: infer.Time{Column: inferred.DoubtfulID}})
+	for _, column := range inferred.DoubtfulIDs {
+		orderings = append(orderings, &ordering{Time: infer.Time{Column: column}})
 	}
 	if inferred.Group >= 0 {
 		s.groups = &groupNumbers{column: inferred.Group, guessed: o.Group == "", byCell: map[string]int32{}, byKey: map[string]int32{}}
@@ -118,8 +118,8 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	s.recordRanges()
 	s.removeSentinels(inferred.MaybeSentinels)
 	s.findStretches(orderings[:len(inferred.Times)])
-	if inferred.DoubtfulID >= 0 {
-		err = s.checkID(t.Name, orderings[len(inferred.Times)])
+	for _, id := range orderings[len(inferred.Times):] {
+		err = cmp.Or(err, s.checkID(t.Name, id))
 	}
 	return cmp.Or(s.checkTargetVaries(t.Name), err)
 }

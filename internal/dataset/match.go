@@ -70,7 +70,7 @@ func openReader(ctx context.Context, src *source.Source, s schema.Schema, keep [
 			return nil, err
 		}
 	}
-	if byName && s.Seen != nil && !options.EarlierRules {
+	if byName && s.Seen != nil && !options.EarlierRules && !options.AllInputs {
 		if err := cmp.Or(r.checkCategories(), r.checkTimeStamps()); err != nil {
 			return nil, err
 		}

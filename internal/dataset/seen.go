@@ -75,7 +75,7 @@ func (r *Reader) isLikeTraining(f *field, cell string) bool {
 // spansOutside is a number's distance from training's range, in lengths of that range. A word gives 0, since reading it fails anyway.
 func (r *Reader) spansOutside(f *field, cell string) float64 {
 	n, reading := r.table.Decimal.Parse(table.WithoutUnit(cell, f.Unit))
-	if reading != table.Number || slices.Contains(f.Sentinels, n) {
+	if reading != table.Number || f.IsSentinel(n) {
 		return 0
 	}
 	low, high := float64(f.seen.Low), float64(f.seen.High)
@@ -86,7 +86,7 @@ func (r *Reader) spansOutside(f *field, cell string) float64 {
 func (r *Reader) checkCategories() error {
 	const leastCells, mostCategories = 10, 20
 	for _, f := range r.inputs {
-		if f.Unused || f.categories == nil || len(f.Categories) > mostCategories || r.table.Columns[f.cell].Kind == table.Text {
+		if f.Unused || f.categories == nil || len(f.Categories) > mostCategories {
 			continue
 		}
 		cells := r.firstCells(f)

@@ -28,11 +28,14 @@ func (s *Set) removeSentinels(columns []int) {
 }
 
 func (s *Set) removeSentinelsOf(a schema.Attribute) bool {
-	const leastRanges = 3 // a value at which amounts were cut off, such as 99999, lies nearer
+	const leastRanges = 8 // a true 99, or a value at which amounts were cut off, lies nearer
 	c, seen := &s.Schema.Columns[a.Column], s.Schema.Seen[a.Column]
 	// asWritten undoes the rounding to float32 of a number with few digits.
 	asWritten := func(raw float32) float64 {
-		n, _ := strconv.ParseFloat(strconv.FormatFloat(float64(raw)+c.Origin, 'g', -1, 32), 64)
+		n := float64(float32(float64(raw) + c.Origin))
+		if !infer.MayBeSentinel(n) {
+			n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', -1, 32), 64)
+		}
 		return n
 	}
 	if !infer.MayBeSentinel(asWritten(seen.Low)) && !infer.MayBeSentinel(asWritten(seen.High)) {
@@ -51,9 +54,9 @@ func (s *Set) removeSentinelsOf(a schema.Attribute) bool {
 	marks, _, _ := infer.Sentinels(values, leastRanges)
 	var raws []float32
 	for _, n := range marks {
-		// 99.99 is a price. A value in most rows has a meaning of its own, such as "never".
+		// 99.99 is a price. A positive value in most rows has a meaning of its own, such as "never".
 		isPrice := n > 0 && strings.HasSuffix(fmt.Sprint(n), ".99")
-		if raw := float32(n - c.Origin); !isPrice && rows[raw] > 0 && 2*rows[raw] < s.OwnRows() {
+		if raw := float32(n - c.Origin); !isPrice && rows[raw] > 0 && (n < 0 || 2*rows[raw] < s.OwnRows()) {
 			c.Sentinels, raws = append(c.Sentinels, n), append(raws, raw)
 			s.gaps[a.Column] += rows[raw]
 		}

@@ -15,11 +15,11 @@ import (
 // checkSubjects refuses a column that acts as the subjects' names, whatever it is called.
 func (s *Set) checkSubjects(file string, columns []int) error {
 	attributes := s.Schema.Attributes()
-	if s.Groups != nil || s.InTime || len(columns) == 0 || len(attributes) < 2 {
+	if s.Groups != nil || len(columns) == 0 || len(attributes) < 2 {
 		return nil
 	}
 	rows := fileOrder(s.OwnRows())
-	if s.Together != nil { // copies are no evidence
+	if s.Together != nil && !s.InTime { // copies are no evidence
 		rows = slices.DeleteFunc(rows, func(row int32) bool { return s.Together[row] != row })
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
@@ -45,6 +45,11 @@ func (s *Set) namesSubjects(a schema.Attribute, all []schema.Attribute, rows []i
 		latest[value] = rows[i]
 	}
 	if len(same) < max(leastPairs, min(2*len(latest), mostPairs)) || !(2*meanDifference(same, s.outputDifference) < meanDifference(strangers, s.outputDifference)) {
+		return false
+	}
+	// Values that each belong to a short time, as weeks do, already stay within a stretch.
+	timeApart := func(a, b int32) float64 { return math.Abs(float64(s.Together[a] - s.Together[b])) }
+	if s.InTime && 2*meanDifference(same, timeApart) < meanDifference(strangers, timeApart) {
 		return false
 	}
 	sorted := slices.SortedFunc(maps.Values(latest), func(x, y int32) int {

@@ -100,12 +100,14 @@ func (s *Set) newTestRows() []int32 {
 	return slices.DeleteFunc(s.TestFileRows(), func(row int32) bool { return s.knownTestRows[int(row)-s.OwnRows()] })
 }
 
-// NewTestRows is TestFileRows without those that a split would keep with training rows. It is an error if a test file has no other.
+// NewTestRows is TestFileRows without those that a split would keep with training rows. It is an error if under a tenth are left.
 func (s *Set) NewTestRows() ([]int32, error) {
-	if rows := s.newTestRows(); len(rows) > 0 || s.TestRows == 0 {
+	rows := s.newTestRows()
+	if 10*len(rows) >= s.TestRows {
 		return rows, nil
 	}
-	fault := &api.InputError{File: s.Name, Cause: "training has seen every test row, " + s.howRowsAreKnown() + ", so none can test the model",
+	fault := &api.InputError{File: s.Name,
+		Cause:  fmt.Sprintf("training has seen %d of the %s, %s, so they cannot test the model", s.TestRows-len(rows), english.Count(s.TestRows, "test row"), s.howRowsAreKnown()),
 		Remedy: "give new rows to --test, or score these with `gradsweep predict`"}
 	if s.groups != nil && s.groups.guessed {
 		fault.Flags = []string{"--nominal", strconv.Itoa(s.groups.column + 1)}

@@ -56,7 +56,7 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return "an ID"
 	case p.counted < fewRows:
 		return ""
-	case p.holdsWords() && (!first && p.holdsAmountsWithUnits() || p.soleUnit() != "" && p.hasSpaceOrMark()):
+	case p.holdsWords() && p.holdsAmountsWithUnits() && (!first || !p.earlierRules && p.isUnlikeCodes()):
 		return "" // it may be an important input, so inputColumn reads it or asks the user
 	case p.holdsWords():
 		return "an ID or free text"
@@ -71,32 +71,29 @@ func (s *survey) reasonToIgnoreIntegers(p *profile, first bool) string {
 	switch {
 	case p.earlierRules && (named || long || first && p.isRowNumber()):
 		return "an ID"
-	case p.earlierRules, namesTime(p.Name) && p.steps.countsRows(), p.holdsTimeStamps() && !named:
+	case p.earlierRules, namesTime(p.Name) && (p.steps.countsRows() || p.isRowNumber()), p.holdsTimeStamps() && !named:
 		return ""
-	case first && p.isRowNumber(), named && (!endsInNumber.MatchString(p.Name) || numberedThing.MatchString(p.Name)):
+	case named && (p.isRowNumber() || !endsInNumber.MatchString(p.Name) || numberedThing.MatchString(p.Name)):
+		return "an ID"
+	case first && p.isRowNumber():
+		p.doubtfulID = s.mayBeSettings(p)
 		return "an ID"
 	case p.numbers >= manyValues && (p.steps.countsRows() || p.isRowNumber()):
+		p.doubtfulID = s.mayBeSettings(p)
 		return "row numbers"
 	case (named || long) && (p.steps.mostlyRise() || p.numbers < manyValues):
 		p.doubtfulID = true
 		return "an ID"
 	}
-	p.doubtfulID = s.options.Regress == "" && p.risesEvenly() // it stays an input
+	p.doubtfulID = s.options.Regress == "" && p.steps.goOneWay() // it stays an input
 	return ""
 }
 
-// risesEvenly is true for 10, 20, 30, which may count the rows or be the settings of an experiment.
-func (p *profile) risesEvenly() bool {
-	if p.steps.abandoned || p.steps.up < p.steps.all {
-		return false
-	}
-	numbers := p.countedNumbers()
-	for i := 2; i < len(numbers); i++ {
-		if numbers[i]-numbers[i-1] != numbers[1]-numbers[0] {
-			return false
-		}
-	}
-	return true
+// mayBeSettings is true for consecutive numbers that may be an experiment's, such as the temperatures from 20 to 219.
+// In a file that is sorted by its class, it is natural that the class follows a count of the rows.
+func (s *survey) mayBeSettings(p *profile) bool {
+	least := p.countedNumbers()[0]
+	return least != 0 && least != 1 && (s.options.Regress != "" || !p.steps.countsRows())
 }
 
 // steps counts how a column of whole numbers changes from one row to the next.
@@ -129,9 +126,9 @@ func (s *steps) mostlyRise() bool { return !s.abandoned && 10*s.up >= 7*s.all }
 func (s *steps) mostlyByOne() bool { return s.all >= fewRows && s.mostlyRise() && 2*s.byOne > s.all }
 
 // countsRows allows for rows that were removed, and for a table in reverse order.
-func (s *steps) countsRows() bool {
-	return !s.abandoned && max(s.up, s.down) == s.all && 3*s.byOne >= s.all
-}
+func (s *steps) countsRows() bool { return s.goOneWay() && 3*s.byOne >= s.all }
+
+func (s *steps) goOneWay() bool { return !s.abandoned && max(s.up, s.down) == s.all }
 
 // isRowNumber reports whether the column holds consecutive integers, each once. In a long column, its start may suffice.
 func (p *profile) isRowNumber() bool {

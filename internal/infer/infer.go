@@ -19,8 +19,8 @@ type Result struct {
 	Group int
 	// Times lists the columns that may put the rows in order of time, whatever their roles.
 	Times []Time
-	// DoubtfulID is the index of a column that could be an ID or a measurement, or -1.
-	DoubtfulID int
+	// DoubtfulIDs lists the columns that could be IDs or measurements.
+	DoubtfulIDs []int
 	// MaybeSubjects lists the inputs that have enough values to be subjects' names or numbers, and that no flag names.
 	MaybeSubjects []int
 	// MaybeSentinels lists the numeric inputs that no flag names.
@@ -50,7 +50,7 @@ func Columns(open func() (*table.Table, error), o table.Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Schema: schema.Schema{Missing: o.Missing}, Rows: s.rows, Group: -1, DoubtfulID: -1, Ignored: map[int]Ignored{}}
+	r := &Result{Schema: schema.Schema{Missing: o.Missing}, Rows: s.rows, Group: -1, Ignored: map[int]Ignored{}}
 	problems := s.findSubjects()
 	if s.group != nil {
 		r.Group = s.group.index
@@ -69,8 +69,8 @@ func Columns(open func() (*table.Table, error), o table.Options) (*Result, error
 		case c.Role == api.RoleIgnored:
 			r.Ignored[i] = Ignored{p.leftOut, s.labelled - p.numbers - p.words}
 		}
-		if p.doubtfulID && p != s.class && r.DoubtfulID < 0 {
-			r.DoubtfulID = i
+		if p.doubtfulID && p != s.class {
+			r.DoubtfulIDs = append(r.DoubtfulIDs, i)
 		}
 		if c.IsInput() && c.Type == api.TypeNumeric && s.mayGuessAt(p) {
 			r.MaybeSentinels = append(r.MaybeSentinels, i)

@@ -19,8 +19,9 @@ const (
 var (
 	wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})|[^\pL]+`)
 
-	dateName     = regexp.MustCompile(`(^| )(` + dateWords + `)( |$)|datum$|日$|. (at|on)$`)
-	durationName = regexp.MustCompile(`\b(per|ms|s|sec|seconds|lap|run|response|elapsed)\b`)
+	dateName     = regexp.MustCompile(`^(` + dateWords + `)$|(^| )(date|datetime|timestamp|created|updated|fecha|дата)( |$)|datum$|日付|日期|日$|. (at|on)$`)
+	durationName = regexp.MustCompile(`\b(per|ms|s|sec|seconds|lap|run|response|elapsed|to date)\b`)
+	placeName    = regexp.MustCompile(`\b(city|town|state|province|country|county|region|district|borough|neighbou?rhood|zip|zipcode|postcode)\b`)
 	timeName     = regexp.MustCompile(`(^| )(` + dateWords + `|` + periodWords + `)( (s|ms|sec|min|h|utc))?$|^(t|ts|t (s|ms))$`)
 	outcomeName  = regexp.MustCompile(`\b(class|label|target|outcome|result|response|diagnosis|decision|verdict|species|variety|` +
 		`surviv(ed|al)|churn(ed)?|exited|attrition|default(ed)?|fraud(ulent)?|spam|died|death|approved|converted|purchased|clicked|readmitted|` +

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-var sentinel = regexp.MustCompile(`^-?(9{2,}(\.9+)?|9{2,}[78]|8{3,}|7{3,}|3276[78]|65535|214748364[78]|10{20,})$`)
+// float32 rounds eight nines or more up to a power of ten.
+var sentinel = regexp.MustCompile(`^-?(9{2,}(\.9+)?|9{2,}[78]|8{3,}|7{3,}|3276[78]|65535|214748364[78]|429496729[56]|10{8,})$`)
 
 func spellNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
@@ -33,6 +34,26 @@ func Sentinels(sorted []float64, ranges float64) (marks []float64, low, high flo
 	return marks, low, high
 }
 
+// loneNegative finds a recurring value such as -1 or -200 among many that are not negative, if it is far commoner than they
+// are, or far from them. It also returns their range.
+func (p *profile) loneNegative() (marks []float64, low, high float64) {
+	const leastRows, timesCommoner = 3, 5
+	numbers, rows := p.countedNumbers(), 0
+	if len(numbers) <= manyValues || numbers[0] >= 0 || numbers[1] < 0 {
+		return nil, 0, 0
+	}
+	for _, v := range p.values {
+		if v.kind == numberCell && v.number < 0 {
+			rows = v.count
+		}
+	}
+	low, high = numbers[1], numbers[len(numbers)-1]
+	if rows < leastRows || rows*len(numbers) < timesCommoner*p.counted && 4*(low-numbers[0]) < high-low {
+		return nil, 0, 0
+	}
+	return numbers[:1], low, high
+}
+
 // checkSentinels refuses a target that has any, since their rows would be lost if the guess were wrong.
 func (s *survey) checkSentinels() *problem {
 	p := s.class
@@ -40,6 +61,9 @@ func (s *survey) checkSentinels() *problem {
 		return nil
 	}
 	numbers, low, high := Sentinels(slices.Compact(slices.Sorted(slices.Values(append(p.countedNumbers(), p.extremes...)))), 1)
+	if numbers == nil {
+		numbers, low, high = p.loneNegative()
+	}
 	if numbers == nil {
 		return nil
 	}

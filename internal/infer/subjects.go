@@ -42,7 +42,7 @@ func hasNoDigit(cell string) bool { return !strings.ContainsAny(cell, "012345678
 // mayNameSubjects reports whether an input has many values, which are words or whole numbers, and several rows of each.
 func (s *survey) mayNameSubjects(p *profile, c schema.Column) bool {
 	const leastRowsOfEach = 3
-	return s.mayGuessAt(p) && len(p.values) >= fewValues && !p.tooManyValues && p.counted >= leastRowsOfEach*len(p.values) &&
+	return s.mayGuessAt(p) && !namesTime(p.Name) && !placeName.MatchString(wordsOf(p.Name)) && len(p.values) >= fewValues && !p.tooManyValues && p.counted >= leastRowsOfEach*len(p.values) &&
 		(c.Type == api.TypeNominal || c.Type == api.TypeNumeric && p.allIntegers())
 }
 

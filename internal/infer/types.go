@@ -14,6 +14,8 @@ import (
 
 var (
 	amountWithUnit = regexp.MustCompile(`^[^\pL\d]*[\d.,]+\s*[\pL°/²³]{1,8}$`)
+	// rarerAmount matches 80 m2, 5 in., 12.50- EUR and USD 12.5.
+	rarerAmount    = regexp.MustCompile(`^-?[\d.,]+-?\p{Zs}[\pL°/]{1,8}[23.]?$|^[A-Z]{3}\p{Zs}?-?[\d.,]*\d[.,]\d\d?$`)
 	openEndedCount = regexp.MustCompile(`^(\d+\+|[<>]=?\d+)$`)
 )
 
@@ -61,7 +63,9 @@ func (p *profile) tooVariedForCategories() bool {
 // holdsAmountsWithUnits is true for "5 kg" and "80 g", and false for codes such as 12A to 12F, which have more endings.
 func (p *profile) holdsAmountsWithUnits() bool {
 	const mostUnits = 3
-	if !p.wordsMatch(amountWithUnit.MatchString, 0) {
+	if !p.wordsMatch(func(cell string) bool {
+		return amountWithUnit.MatchString(cell) || !p.earlierRules && rarerAmount.MatchString(cell)
+	}, 0) {
 		return false
 	}
 	units := map[string]bool{}
@@ -91,9 +95,9 @@ func unitOf(cell string) string {
 	return strings.TrimSpace(cell[strings.LastIndexFunc(cell, unicode.IsDigit)+1:])
 }
 
-// hasSpaceOrMark tells amounts such as "5 kg" and 1.5kg from IDs such as 1007A.
-func (p *profile) hasSpaceOrMark() bool {
-	return !p.wordsMatch(func(cell string) bool { return !strings.ContainsAny(cell, " .,") }, 0)
+// isUnlikeCodes tells amounts such as "5 kg", 1.5m and 512GB from IDs such as 1007A.
+func (p *profile) isUnlikeCodes() bool {
+	return !p.wordsMatch(func(cell string) bool { return !strings.ContainsAny(cell, " .,") && len(unitOf(cell)) < 2 }, 0)
 }
 
 // checkNumbers finds whether every cell of a numeric column can be encoded.

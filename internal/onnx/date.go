@@ -24,7 +24,6 @@ func (g *graph) dateParts(cells string, c schema.Column) map[string]string {
 	if fields == 0 {
 		return map[string]string{schema.Hour: g.apply("Where", g.matches(cells, ` *\d\d?:\d\d.*`), hours(), vector(g, gap))}
 	}
-	seconds = g.apply("Sub", seconds, g.zoneOffset(cells))
 	year, month, day := g.calendarOf(words[:fields], c.DateOrder)
 
 	isCompact, date, clock := g.matches(cells, ` *\d{8}(\.0|[T ]\d{6}Z?)? *`), g.digitPairs(words[0]), g.digitPairs(words[1])
@@ -53,18 +52,6 @@ func (g *graph) digitPairs(word string) [3]string {
 	first := g.apply("Floor", g.apply("Div", g.apply("Add", whole, vector(g, 0.5)), vector(g, 10_000.0)))
 	rest := g.cast(g.apply("Sub", whole, g.apply("Mul", first, vector(g, 10_000.0))), floatType)
 	return [3]string{g.cast(first, floatType), g.quotient(rest, 100), g.modulo(rest, 100)}
-}
-
-// zoneOffset gives the seconds of a final +01:00, -0500 or +02, or 0.
-func (g *graph) zoneOffset(cells string) string {
-	pieces := g.pieces(cells, ":", ":", 4)
-	afterHour := g.join(pieces[1], pieces[2:]...)
-	after := func(sign string) string {
-		digits := g.cast(g.parse(g.pieces(afterHour, sign, sign, 2)[1], "0"), floatType)
-		digits = g.apply("Where", g.matches(afterHour, `.*[-+]\d\d *`), g.times(digits, 100), digits)
-		return g.apply("Add", g.times(g.quotient(digits, 100), 3600), g.times(g.modulo(digits, 100), 60))
-	}
-	return g.apply("Sub", after("+"), after("-"))
 }
 
 // monthOf gives the month of a day since 1970, with January as 0. Its cycles of 400 and of 4 years start in March.

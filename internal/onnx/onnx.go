@@ -110,7 +110,7 @@ func (g *graph) readColumns(s schema.Schema) (cells string, raw []rawInput) {
 		case a.Nominal:
 			column = g.category(g.input(name, stringType), c, seen)
 		default:
-			column = g.number(name, c, seen, append(s.MissingNumbers(), c.Sentinels...))
+			column = g.number(name, c, seen, s.MissingNumbers())
 		}
 		for category := range a.Width {
 			if !a.Nominal {
@@ -137,13 +137,16 @@ func (g *graph) number(name string, c schema.Column, seen schema.Seen, marks []f
 		values = g.input(name, doubleType)
 	default:
 		values = g.input(name, floatType)
-		for _, mark := range marks {
+		for _, mark := range slices.Concat(marks, c.Sentinels) {
 			values = g.apply("Where", g.apply("Equal", values, vector(g, float32(mark))), vector(g, gap), values)
 		}
 		return values
 	}
 	for _, mark := range marks {
 		values = g.apply("Where", g.apply("Equal", values, vector(g, mark)), vector(g, float64(gap)), values)
+	}
+	for _, mark := range c.Sentinels {
+		values = g.apply("Where", g.apply("Equal", g.cast(values, floatType), vector(g, float32(mark))), vector(g, float64(gap)), values)
 	}
 	return g.cast(g.apply("Sub", values, vector(g, c.Origin)), floatType)
 }

@@ -94,7 +94,7 @@ func columnsOf(file *parquet.File) []column {
 	var index, others []column
 	notes := readWriterNotes(file)
 	for _, c := range file.Root().Columns() {
-		made := column{leaf: c.Index(), valueType: typeOf(c), declared: c.Name()}
+		made := column{leaf: c.Index(), valueType: typeOf(c, notes.zones[c.Name()]), declared: c.Name()}
 		if made.kind != table.Nested {
 			made.declared += " " + c.Type().String()
 		}

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -27,7 +28,8 @@ type valueType struct {
 
 type speller func(values *encoding.Values, i int) string
 
-func typeOf(c *parquet.Column) valueType {
+// typeOf takes the zone in which the writer showed the column's time stamps, or nil.
+func typeOf(c *parquet.Column, zone *time.Location) valueType {
 	if !c.Leaf() || c.Repeated() {
 		return valueType{kind: table.Nested}
 	}
@@ -46,14 +48,14 @@ func typeOf(c *parquet.Column) valueType {
 	case *format.Float16Type:
 		return parsedFromCells(func(v *encoding.Values, i int) string { return table.SpellFloat(float16(bytesAt(v, i)), 32) })
 	case *format.DateType:
-		return moments(time.DateOnly, func(v *encoding.Values, i int) time.Time { return time.Unix(integerAt(v, i)*table.SecondsPerDay, 0) })
+		return moments(time.DateOnly, time.UTC, func(v *encoding.Values, i int) time.Time { return time.Unix(integerAt(v, i)*table.SecondsPerDay, 0) })
 	case *format.TimeType:
-		return moments("15:04:05.999999999", sinceEpoch(logical.Unit))
+		return moments("15:04:05.999999999", time.UTC, sinceEpoch(logical.Unit))
 	case *format.TimestampType:
 		if !logical.IsAdjustedToUTC {
-			return moments(dateAndTime, sinceEpoch(logical.Unit))
+			return moments(dateAndTime, time.UTC, sinceEpoch(logical.Unit))
 		}
-		return moments(dateAndTime+"Z", sinceEpoch(logical.Unit))
+		return moments(dateAndTime+"Z07:00", zone, sinceEpoch(logical.Unit))
 	case *format.UUIDType:
 		return valueType{kind: table.Text, spell: func(v *encoding.Values, i int) string { return uuid.UUID(bytesAt(v, i)).String() }}
 	case *format.IntType:
@@ -75,7 +77,7 @@ func typeOf(c *parquet.Column) valueType {
 	case parquet.Double:
 		return floats((*encoding.Values).Double, 64)
 	case parquet.Int96:
-		return moments(dateAndTime, sparkTimeStamp)
+		return moments(dateAndTime, zone, sparkTimeStamp)
 	}
 	return valueType{kind: table.Text, spell: spellBytes}
 }
@@ -177,8 +179,9 @@ func float16(data []byte) float64 {
 
 const dateAndTime = time.DateTime + ".999999999"
 
-func moments(layout string, timeAt func(*encoding.Values, int) time.Time) valueType {
-	return valueType{kind: table.Date, spell: func(v *encoding.Values, i int) string { return timeAt(v, i).UTC().Format(layout) }}
+func moments(layout string, zone *time.Location, timeAt func(*encoding.Values, int) time.Time) valueType {
+	zone = cmp.Or(zone, time.UTC)
+	return valueType{kind: table.Date, spell: func(v *encoding.Values, i int) string { return timeAt(v, i).In(zone).Format(layout) }}
 }
 
 func sinceEpoch(unit format.TimeUnit) func(*encoding.Values, int) time.Time {

@@ -33,6 +33,8 @@ type Seen struct {
 	Signs string `json:"signs,omitempty"`
 	// DecimalComma says that a comma among the Signs stood before decimals.
 	DecimalComma bool `json:"decimal_comma,omitempty"`
+	// Clocks lists those that its times named: UTC, local time, or both.
+	Clocks []string `json:"clocks,omitempty"`
 	// Spellings maps other spellings to their categories.
 	Spellings map[string]string `json:"spellings,omitempty"`
 }
@@ -256,4 +258,9 @@ func CheckSize(file string, rows, inputs int) error {
 		return &api.InputError{File: file, Cause: fmt.Sprintf("%d rows of %d inputs are more than the limit of %d values", rows, inputs, table.MaxCells), Remedy: "use a sample of the rows, or leave out columns with --ignore"}
 	}
 	return nil
+}
+
+// IsSentinel compares as float32, since that is how the sentinels were found.
+func (c *Column) IsSentinel(n float64) bool {
+	return slices.ContainsFunc(c.Sentinels, func(mark float64) bool { return float32(mark) == float32(n) })
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
@@ -24,7 +25,7 @@ var MonthNames = []string{"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug"
 // SecondsPerDay converts a Moment's seconds to days.
 const SecondsPerDay = 24 * 60 * 60
 
-// Moment is a date, a time of day, or both. A date whose cell gives an offset, such as +01:00, is moved to UTC.
+// Moment is a date, a time of day, or both. It is on the cell's own clock, since the local hour and weekday are what matter.
 type Moment struct {
 	Day     int     // from 1 January 1970
 	Seconds float64 // from midnight
@@ -51,7 +52,6 @@ var dateAndTime = regexp.MustCompile(`(?i)^(?:(?:\pL{3,9},? )??(` +
 	`(?:(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)?([ \d:.+\-a-z]{0,12}))?$`)
 
 var (
-	zoneOffset = regexp.MustCompile(`([-+])(\d\d):?(\d\d)?$`)
 	// unitsOfDate turns 2024年1月31日 into 2024-1-31.
 	unitsOfDate  = strings.NewReplacer("年", "-", "月", "-", "日", "", "년 ", "-", "월 ", "-", "일", "")
 	compactStamp = regexp.MustCompile(`^\d{8}[T ]\d{6}Z?$`)
@@ -133,16 +133,31 @@ func ParseDate(cell, order string) (m Moment, ok bool) {
 		}
 		m.Seconds = float64(3600*hour) + float64(60*parsePlain(match[3])) + parsePlain(match[4]) // converted, so that they are never fused
 	}
-	if match[1] == "" {
-		return m, true
+	// A word that is joined to the time, as in 19:20EST, is beyond what the ONNX graph can read.
+	if zone := match[6]; zone != "" && zone != "Z" && unicode.IsLetter(rune(zone[0])) && !strings.HasSuffix(cell, " "+zone) {
+		return m, false
 	}
-	ok = m.setDay(strings.ToLower(match[1]), order)
-	if zone := zoneOffset.FindStringSubmatch(match[6]); zone != nil {
-		m.Seconds -= float64(3600*parsePlain(zone[1]+zone[2])) + float64(60*parsePlain(zone[1]+zone[3]))
-		days := math.Floor(m.Seconds / SecondsPerDay)
-		m.Day, m.Seconds = m.Day+int(days), m.Seconds-float64(days*SecondsPerDay)
+	return m, match[1] == "" || m.setDay(strings.ToLower(match[1]), order)
+}
+
+// The clocks that a time may name.
+const (
+	UTC        = "UTC"
+	LocalClock = "local time"
+)
+
+// ClockOf returns the clock that a date's cell names at its end, as Z and +09:00 do, or "".
+func ClockOf(cell string) string {
+	afterMinutes := cell[min(len(cell), strings.IndexByte(cell, ':')+3):]
+	switch sign := strings.LastIndexAny(afterMinutes, "+-"); {
+	case strings.HasSuffix(cell, "Z"), strings.HasSuffix(cell, "UTC"):
+		return UTC
+	case sign < 0 || !strings.Contains(cell, ":"):
+		return ""
+	case strings.Trim(afterMinutes[sign+1:], "0:") == "":
+		return UTC
 	}
-	return m, ok
+	return LocalClock
 }
 
 // setDay reads the part of a cell that names the day, and reports whether there is such a day.

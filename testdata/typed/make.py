@@ -58,8 +58,7 @@ def orders() -> Any:
 
 def write_orders() -> None:
     table, write = orders(), pyarrow.parquet.write_table
-    in_utc = polars.col("sent").dt.convert_time_zone("UTC")
-    polars.DataFrame(table).with_columns(in_utc).write_csv("orders.csv", datetime_format="%F %T%.f")
+    polars.DataFrame(table).write_csv("orders.csv", datetime_format="%F %T%.f")
     write(table, "orders-snappy.parquet", row_group_size=25, write_statistics=False)
     write(table, "orders-gzip-pages.parquet", compression="gzip", data_page_version="2.0", data_page_size=1,
           write_batch_size=23, dictionary_pagesize_limit=100, write_statistics=False, write_page_checksum=True)

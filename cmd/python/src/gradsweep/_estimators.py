@@ -157,7 +157,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _predictions(self, X: Any, columns: Sequence[str], flags: Sequence[str] = ()) -> NDArray[np.float64]:
         """Return some columns of numbers from predict's CSV."""
         with self._model_file() as model, _unnamed_file(self._inputs(X, reset=False)) as rows:
-            output = run("predict", flags, [model, "-"], stdin=rows)
+            output = run("predict", ["--all-inputs", *flags], [model, "-"], stdin=rows)
         for notice in output.notices:
             warn(notice)
         wanted = pyarrow.csv.ConvertOptions(include_columns=columns, column_types=dict.fromkeys(columns, pa.float64()))

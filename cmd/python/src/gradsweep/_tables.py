@@ -61,4 +61,4 @@ def write_parquet(table: pa.Table, file: IO[bytes]) -> None:
     """Write a file that is read once: packing it would take longer than that."""
     text = [field.name for field in table.schema if not pa.types.is_primitive(field.type)]
     pyarrow.parquet.write_table(table, file, compression="none", use_dictionary=text, write_statistics=False,
-                                store_schema=False)
+                                store_schema=any(getattr(kind, "tz", None) for kind in table.schema.types))

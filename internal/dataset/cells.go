@@ -118,8 +118,12 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 
 // checkSigns refuses 9 in a column that has had 9%, and the reverse, since they differ a hundredfold. In training it also records the signs.
 func (r *Reader) checkSigns(f *field, cell string, n float64) error {
+	perCent, decimalComma := false, r.table.Decimal == table.Comma
 	// Cells with units do not decide the file's mark.
-	perCent, decimalComma := false, r.table.Decimal == table.Comma || f.Unit != "" && !table.Point.IsNumber(cell)
+	if _, after, found := strings.Cut(cell, ","); found && f.Unit != "" && !strings.ContainsAny(after, ",.") {
+		withComma, _ := table.Comma.Parse(cell)
+		decimalComma = n == withComma
+	}
 	for _, c := range cell {
 		if '0' <= c && c <= '9' || c == '-' && !strings.HasSuffix(cell, "-") || c == '+' || c == 'e' || c == 'E' || c == '.' && !decimalComma {
 			continue

@@ -383,6 +383,11 @@ func TestCategoriesThatAreAllSpeltOtherwiseStop(t *testing.T) {
 	fault, _ := errors.AsType[*api.InputError](err)
 	must(readText(t, strings.NewReader(text("M", "F")), trained, nil, withFlags(api.ReadOptions{}, fault.Flags)))
 	must(readText(t, strings.NewReader(text("male", "other")), trained, nil, api.ReadOptions{}))
+
+	typed := []api.TypedColumn{{Name: "x", Numbers: make([]float64, 20)}, {Name: "sex", Categories: slices.Repeat([]string{"M", "F"}, 10)}}
+	_, err = NewReader(t.Context(), source.FromColumns("typed", typed), trained, nil, api.ReadOptions{})
+	wantFault(t, err, `"F"`, `"female"`)
+	must(NewReader(t.Context(), source.FromColumns("typed", typed), trained, nil, api.ReadOptions{AllInputs: true}))
 }
 
 func TestTimeStampsInAnotherUnitStop(t *testing.T) {

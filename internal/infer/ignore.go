@@ -71,7 +71,7 @@ func (s *survey) reasonToIgnoreIntegers(p *profile, first bool) string {
 	switch {
 	case p.earlierRules && (named || long || first && p.isRowNumber()):
 		return "an ID"
-	case p.earlierRules, namesTime(p.Name) && (p.steps.countsRows() || p.isRowNumber()), p.holdsTimeStamps() && !named:
+	case p.earlierRules, namesTime(p.Name) && (p.steps.countsRows() || p.isRowNumber() && s.mayBeSettings(p)), p.holdsTimeStamps() && !named:
 		return ""
 	case named && (p.isRowNumber() || !endsInNumber.MatchString(p.Name) || numberedThing.MatchString(p.Name)):
 		return "an ID"

@@ -76,6 +76,20 @@ func (t *Table) columnarRow() ([]string, error) {
 	return c.cells, context.Cause(c.ctx)
 }
 
+// head spells a column's first batch, without its gaps. A fault in it is left for the reading of the rows to report.
+func (c *columnar) head(column int) (cells []string) {
+	at := cursor{column: column}
+	if c.rows == 0 || c.fill(&at) != nil {
+		return nil
+	}
+	for row := range at.batch.Rows {
+		if cell := at.batch.Cell(row); cell != Gap {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
 // fill reads a cursor's next batch, if it has used up the last.
 func (c *columnar) fill(at *cursor) (err error) {
 	if at.row < at.batch.Rows {

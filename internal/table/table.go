@@ -151,8 +151,11 @@ func restarter(ctx context.Context, name string, r io.Reader, o Options) func() 
 // Next returns a row with one cell for each column, valid until the next call, or io.EOF.
 func (t *Table) Next() ([]string, error) { return t.next() }
 
-// Head returns a column's cells in the first rows of delimited text, without reading on. Other formats give none.
+// Head returns a column's cells in the first rows of delimited text or of a columnar table, without reading on. Other formats give none.
 func (t *Table) Head(column int) (cells []string) {
+	if t.columnar != nil {
+		return t.columnar.head(column)
+	}
 	for _, row := range t.head {
 		cells = append(cells, row[column])
 	}

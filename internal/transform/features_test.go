@@ -43,7 +43,7 @@ func TestEncodingsWorkedByHand(t *testing.T) {
 }
 
 func TestAWildValueIsClippedAndSqueezesNoOther(t *testing.T) {
-	rows := encodedRows("x,class\n1e9,a\n"+repeatRows(199, func(i int) string { return fmt.Sprintf("%d.5,%c", i%10, "ab"[i%2]) }), api.ScaleClipped)
+	rows := encodedRows("x,class\n3e9,a\n"+repeatRows(199, func(i int) string { return fmt.Sprintf("%d.5,%c", i%10, "ab"[i%2]) }), api.ScaleClipped)
 	if wild, least, most := rows[0][0], rows[1][0], rows[10][0]; wild != clipAt || most-least < 3 {
 		t.Errorf("the wild value is %g, and the others run from %g to %g", wild, least, most)
 	}

@@ -26,6 +26,9 @@ func aimFrom(c *cli.Context, grid *host.Grid) (targets []float64, budget host.Bu
 	if grid.LowTarget = grid.AutoRates && slices.Equal(c.StringSlice("target"), []string{"low"}); !grid.LowTarget {
 		targets, err = targetsFrom(c)
 	}
+	if grid.Ladder && err == nil && targets == nil && c.IsSet("target") && !grid.LowTarget {
+		targets = []float64{0} // which is then refused, as no harder than chance
+	}
 	if err == nil && c.IsSet("budget") {
 		budget, err = parseBudget(c.String("budget"))
 	}

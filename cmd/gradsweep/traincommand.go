@@ -40,12 +40,16 @@ func trainWords(r host.Recommendation, defaults *host.Grid) []string {
 	add("not-missing", strings.Join(read.NotMissing, ","))
 	add("encoding", read.Encoding)
 	add("format", read.Format)
+	add("sheet", read.Sheet)
 	add("separator", strings.ReplaceAll(read.Separator, "\t", "tab"))
 	add("header", read.Header)
 	add("decimal", read.Decimal)
 	add("dates", read.Dates)
 	if read.Skip > 0 {
 		add("skip", strconv.Itoa(read.Skip))
+	}
+	if read.AllInputs {
+		words = append(words, "--all-inputs")
 	}
 	add("test", r.Test)
 
@@ -54,6 +58,7 @@ func trainWords(r host.Recommendation, defaults *host.Grid) []string {
 		case p.SweepOnly, p.OptionOf != "" && p.OptionOf != r.Grid.Algorithms[0], p.Switch && value == "false":
 		case defaults != nil && p.Flag != "batch" && p.Flag != "rates" && value == host.ParameterText(*defaults, p.Flag):
 		case defaults != nil && read.Regress != "" && (p.Flag == "loss" || p.Flag == "metric"): // a regression has only one of each
+		case defaults != nil && p.Flag == "activation" && host.ParameterText(r.Grid, "hidden") == "0":
 		case p.Switch:
 			words = append(words, "--"+p.SingleFlag)
 		case p.Flag == "split" && r.Test != "":

@@ -44,7 +44,16 @@ func (t *terminal) answers(s *study.Study, command string) {
 		t.table(a.sizesTable())
 	}
 	if len(s.Answers) > 1 {
-		t.table(answersTable(s))
+		const mostAnswers, fewAnswers = 6, 4 // many families have long names, which take a line each
+		best := s.Ranked()
+		if len(best) > mostAnswers {
+			best = best[:fewAnswers]
+		}
+		table := answersTable(s, best)
+		if len(best) < len(s.Answers) {
+			table.Title = fmt.Sprintf("The best %d of %d answers. The report and --json have them all.", len(best), len(s.Answers))
+		}
+		t.table(table)
 	}
 	t.paragraph(slices.Concat([]string{endings}, answerCautions(s), []string{spending(s)})...)
 }
@@ -191,14 +200,15 @@ func (a answered) sizesTable() *table {
 	return t
 }
 
-// answersTable compares a data set's families and targets.
-func answersTable(s *study.Study) *table {
+// answersTable compares some of a data set's families and targets.
+func answersTable(s *study.Study, shown []*study.Answer) *table {
 	t := &table{WholeNames: true, Columns: slices.Concat(
 		[]heading{{Name: "family", Text: true}},
 		columnsUnder("", "target", "critical", interval),
 		columnsUnder("cheapest", "batch", "operations"),
 		columnsUnder("advice", "batch", "rate", withUnit("test", s.Metric)))}
-	for _, a := range answersOf(s) {
+	leading := s.Leading()
+	for _, a := range filter(answersOf(s), func(a answered) bool { return slices.Contains(shown, a.Answer) }) {
 		fit := a.fit()
 		cells := []string{a.Label, a.target(), none, none, none, none, none, none, none}
 		if !math.IsNaN(fit.Critical) {
@@ -213,7 +223,7 @@ func answersTable(s *study.Study) *table {
 		if a.Advice != nil {
 			cells[6], cells[7], cells[8] = strconv.Itoa(a.Advice.Batch), rateText(a.Advice.Rate), s.Metric.Number(*cmp.Or(a.Advice.TestAccuracy, new(math.NaN())), rough)
 		}
-		t.add(cells...).Strong = a.Answer == s.Leading()
+		t.add(cells...).Strong = a.Answer == leading
 	}
 	if s.Answers[0].Label == "" {
 		t.drop(func(h heading) bool { return h.Name == "family" })
@@ -266,7 +276,7 @@ func answerCautions(s *study.Study) (notes []string) {
 	if a.Unsought {
 		notes = append(notes, "The runs were ended for another target, so quicker rates may be missing.")
 	}
-	if coarse := filter(a.Scaling.Sizes, study.ScalingSize.TooEasy); len(coarse) > 0 && !a.Ladder.Family.WithinEpochs {
+	if coarse := filter(a.Scaling.Sizes, study.ScalingSize.TooEasy); len(coarse) > 0 && !a.Ladder.Family.WithinEpochs && a.Ladder.Family.Algorithm != api.Cascade {
 		notes = append(notes, "Listed rates are scored only after each epoch, so the work at "+a.fit().batchList(coarse)+" is an upper bound. --rates auto counts updates.")
 	}
 	if a.Scaling.FitsBadly() {

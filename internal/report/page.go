@@ -179,7 +179,7 @@ func newSection(index int, s *study.Study) section {
 		}
 		sec.Facts, sec.Notices, sec.Findings = append(sec.Facts, a.network()), answerCautions(s), []string{a.endings(), spending(s)}
 		if len(s.Answers) > 1 {
-			sec.Tables = append(sec.Tables, answersTable(s))
+			sec.Tables = append(sec.Tables, answersTable(s, s.Answers))
 			sec.Tables[0].Title = "Every answer, with the advised one in bold"
 		}
 		if sizes := a.sizesTable(); len(sizes.Rows) > 0 {

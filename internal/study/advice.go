@@ -90,6 +90,21 @@ func BestEnding(endings []Ending, m metric.Metric) int {
 	return best
 }
 
+// longRunsOf chooses among the climbs of several sweeps to one target, the latest first. It prefers the size that they advise together.
+func longRunsOf(climbs []store.Climb, sizes []ScalingSize) store.LongRuns {
+	advised, _ := AdvisedSize(sizes)
+	long := climbs[max(0, slices.IndexFunc(climbs, func(c store.Climb) bool { return c.LongRuns.Batch == advised.Batch }))].LongRuns
+	for _, climb := range climbs {
+		other := climb.LongRuns
+		for _, rate := range other.Rates {
+			if other.Batch == long.Batch && other.Epochs == long.Epochs && other.Trials == long.Trials && !slices.Contains(long.Rates, rate) {
+				long.Rates = append(slices.Clip(long.Rates), rate)
+			}
+		}
+	}
+	return long
+}
+
 // advise judges the long runs, and gives the scores that train would for the best of them.
 func (a *Answer) advise(held *ladderRuns) {
 	long, setting := a.LongRuns, held.Family

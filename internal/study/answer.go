@@ -33,6 +33,8 @@ type Answer struct {
 	// Advised is the setting of the Advice, and End the Score of its Ending.
 	Advised mlp.Setting
 	End     float64
+	// hardness is the target's place among its family's, since losses of different kinds do not compare.
+	hardness int
 }
 
 // RateCost is one rate of a batch size.
@@ -127,15 +129,20 @@ func (s *Study) answer(scorer Scorer, groups []*Group, seed uint64) {
 			s.Answers = append(s.Answers, &blank)
 		}
 		slices.SortFunc(targets, func(a, b float64) int { return m.BetterFirst(b, a) })
-		for _, target := range slices.Compact(targets) {
+		for hardness, target := range slices.Compact(targets) {
 			a := blank
-			climb := store.Climb{Target: target, Batches: slices.Sorted(maps.Keys(courses))}
-			i := slices.IndexFunc(l.Climbs, func(c store.Climb) bool { return c.Target == target })
-			if a.Unsought = i < 0; i >= 0 {
-				climb = l.Climbs[i]
+			climbs := slices.DeleteFunc(slices.Clone(l.Climbs), func(c store.Climb) bool { return c.Target != target })
+			if a.Unsought = len(climbs) == 0; a.Unsought {
+				climbs = []store.Climb{{Batches: slices.Collect(maps.Keys(courses))}}
 			}
-			a.Target, a.LongRuns, a.Unmeasured = &target, climb.LongRuns, append(a.Unmeasured, slices.Sorted(slices.Values(climb.Unmeasured))...)
-			a.measure(courses, climb.Batches, s.Dataset.Parts, seed)
+			var batches []int
+			for _, climb := range climbs {
+				batches = append(batches, climb.Batches...)
+			}
+			a.Target, a.hardness = &target, hardness
+			a.Unmeasured = slices.DeleteFunc(append(a.Unmeasured, slices.Sorted(slices.Values(climbs[0].Unmeasured))...), func(batch int) bool { return slices.Contains(batches, batch) })
+			a.measure(courses, batches, s.Dataset.Parts, seed)
+			a.LongRuns = longRunsOf(climbs, a.Scaling.Sizes)
 			a.advise(held)
 			s.Answers = append(s.Answers, &a)
 		}
@@ -151,7 +158,7 @@ func asTrained(s mlp.Setting) mlp.Setting {
 func (a *Answer) measure(courses map[int][]*Course, batches []int, parts mlp.Parts, seed uint64) {
 	var sizes []ScalingSize
 	var leaders []*Course
-	for _, batch := range slices.Sorted(slices.Values(batches)) {
+	for _, batch := range slices.Compact(slices.Sorted(slices.Values(batches))) {
 		if len(courses[batch]) == 0 { // its runs are lost
 			continue
 		}
@@ -246,20 +253,23 @@ func logInterval(estimate float64, resampled []float64, trials int) (low, high f
 	return estimate / factor, estimate * factor
 }
 
-// Leading is the answer that a report opens with: of those with advice, that for the hardest target, and then that with the best
-// hold-out score. If none has advice, it is the one that measured most sizes. It is nil without answers.
-func (s *Study) Leading() (leading *Answer) {
-	for _, a := range s.Answers {
-		if leading == nil || slices.Compare(a.merits(), leading.merits()) > 0 {
-			leading = a
-		}
+// Ranked has the answers with advice first: those for the hardest target, and of them that with the best hold-out score.
+// The others follow, by how many sizes they measured.
+func (s *Study) Ranked() []*Answer {
+	return slices.SortedStableFunc(slices.Values(s.Answers), func(a, b *Answer) int { return slices.Compare(b.merits(), a.merits()) })
+}
+
+// Leading is the answer that a report opens with. It is nil without answers.
+func (s *Study) Leading() *Answer {
+	if len(s.Answers) == 0 {
+		return nil
 	}
-	return leading
+	return s.Ranked()[0]
 }
 
 func (a *Answer) merits() []float64 {
 	if a.Advice == nil {
 		return []float64{0, float64(len(a.Batches))}
 	}
-	return []float64{1, a.Measure.Gain(0, *a.Target), *cmp.Or(a.Advice.HoldoutAccuracy, new(a.Measure.Gain(0, a.End)))}
+	return []float64{1, float64(a.hardness), *cmp.Or(a.Advice.HoldoutAccuracy, new(a.Measure.Gain(0, a.End)))}
 }

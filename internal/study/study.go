@@ -43,11 +43,25 @@ func OptionsOfFolder(from *store.Store) Options {
 	byFamily := map[[2]string]store.Ladder{}
 	for _, sweep := range slices.SortedStableFunc(slices.Values(from.Sweeps()), func(a, b store.Sweep) int { return a.Began.Compare(b.Began) }) {
 		for _, l := range sweep.Ladders {
-			byFamily[[2]string{l.Dataset, asTrained(l.Family).Key()}] = l
+			key := [2]string{l.Dataset, asTrained(l.Family).Key()}
+			byFamily[key] = withEarlierClimbs(l, byFamily[key])
 		}
 	}
 	o.Ladders = slices.Collect(maps.Values(byFamily))
 	return o
+}
+
+// withEarlierClimbs adds, after a ladder's own climbs, those that an earlier one made to the same targets.
+func withEarlierClimbs(l, earlier store.Ladder) store.Ladder {
+	if l.Trials != earlier.Trials || l.ByLoss != earlier.ByLoss || l.Family.WithinEpochs != earlier.Family.WithinEpochs {
+		return l
+	}
+	for _, climb := range earlier.Climbs {
+		if slices.ContainsFunc(l.Climbs, func(own store.Climb) bool { return own.Target == climb.Target }) {
+			l.Climbs = append(slices.Clip(l.Climbs), climb)
+		}
+	}
+	return l
 }
 
 // WithTargets checks some targets, and puts them in the place of the sweep's.

@@ -108,7 +108,9 @@ func (l *ladder) run(wait func([]Goal) bool) {
 		l.targets = l.sharedTarget()
 	}
 	if l.Elsewhere {
-		l.free(l.rungs[l.start])
+		for _, r := range l.rungs {
+			l.free(r)
+		}
 		return
 	}
 	for _, target := range l.targets {
@@ -160,7 +162,8 @@ func nearestReached(sizes []study.ScalingSize, batch int) (nearest *study.Scalin
 func (l *ladder) worthRacing(r *rung, guide *study.ScalingSize, measured []study.ScalingSize) bool {
 	switch {
 	case guide == nil:
-		return false
+		index := slices.Index(l.rungs, r)
+		return index < l.start && l.rungs[index+1].endedByEpochs()
 	case r.Batch < guide.Batch:
 		return true
 	case slices.ContainsFunc(measured, func(size study.ScalingSize) bool { return size.Batch > guide.Batch }):
@@ -168,6 +171,11 @@ func (l *ladder) worthRacing(r *rung, guide *study.ScalingSize, measured []study
 	}
 	return guide.Presentations < wellPast*study.FewestPresentations(measured) ||
 		guide.Updates*float64(r.Batch*l.record.Trials*usualRates) <= cheapPresentations
+}
+
+// endedByEpochs reports whether the size stopped for want of epochs, and not on a plateau. A smaller one has more updates in as many epochs.
+func (r *rung) endedByEpochs() bool {
+	return slices.ContainsFunc(r.tried, func(e *entrant) bool { return !r.Search || e.until >= r.PointAfterEpochs(r.Limit) })
 }
 
 // enter returns the ladder's one entrant for a point's setting.

@@ -176,10 +176,17 @@ func (l *ladder) beatsChance(score, errors float64) bool {
 }
 
 // pilot races the starting size for the best score, and sets a target that the other sizes can reach too.
+// If its epochs end while it is at chance, a smaller size takes over.
 func (l *ladder) pilot() {
-	r, m := l.rungs[l.start], l.Metric
+	var r *rung
+	m := l.Metric
 	l.stage = l.record.Dataset + ", pilot"
-	l.record.PilotCut = l.race(r, m.Perfect(), nil, nil, pilotShare*l.Budget) == nil
+	for _, r = range slices.Backward(l.rungs[:l.start+1]) {
+		leader := l.race(r, m.Perfect(), nil, nil, pilotShare*l.Budget)
+		if l.record.PilotCut = leader == nil; leader == nil || l.beatsChance(leader.Best(), 3) || !r.endedByEpochs() {
+			break
+		}
+	}
 	l.record.Piloted, l.pilotTarget = true, math.NaN()
 	if len(r.tried) == 0 {
 		return

@@ -202,7 +202,7 @@ func (s *sweep) outcome(folder Findings) *Outcome {
 		}
 	}
 	if sameAsFolder < len(folder.Studies) {
-		o.Notices = append(o.Notices, "The folder also holds other or longer runs. The report and the CSV files cover them all, and may advise otherwise.")
+		o.Notices = append(o.Notices, "The folder also holds other or longer runs. The report and the CSV files draw on those too, and may advise otherwise.")
 	}
 	slices.SortFunc(o.Studies, func(a, b *study.Study) int { return cmp.Compare(a.Dataset.Name, b.Dataset.Name) })
 	o.Partial = !s.record.Done

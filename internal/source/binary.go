@@ -2,8 +2,6 @@ package source
 
 import (
 	"bufio"
-	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"os"
@@ -13,9 +11,7 @@ import (
 	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/parquet"
 	"github.com/gradsweep/gradsweep/internal/table"
-	"github.com/gradsweep/gradsweep/internal/workbook"
 )
 
 // This file opens the formats that are not text. They are read from the end, and so need a file.
@@ -41,12 +37,9 @@ func (s *Source) findFormat(ctx context.Context, o table.Options) (opener, error
 		return nil, err
 	}
 	if start == parquetMagic {
-		return openParquet(s.label, parquet.Part{Name: s.label, Content: content})
+		return openParquet(s.label, parquetPart{Name: s.label, Content: content})
 	}
-	text, err := workbook.CSV(ctx, s.label, content, o)
-	return func(ctx context.Context, o table.Options) (*table.Table, error) {
-		return table.OpenSheet(ctx, s.label, bytes.NewReader(text), o)
-	}, err
+	return openWorkbook(ctx, s.label, content, o)
 }
 
 // firstBytes leaves them to be read again. So does a failure to read, which the reader of text then reports.
@@ -76,15 +69,6 @@ func (s *Source) wholeContent(ctx context.Context) (*io.SectionReader, error) {
 	return io.NewSectionReader(s.content.(io.ReaderAt), offset, end-offset), err
 }
 
-func openParquet(label string, parts ...parquet.Part) (opener, error) {
-	file, err := parquet.Open(label, parts...)
-	return func(ctx context.Context, o table.Options) (*table.Table, error) {
-		t, err := file.Table(ctx)
-		t.Named = t.Named && o.Header != "no"
-		return t, cmp.Or(o.Check(), err)
-	}, err
-}
-
 // partsIn lists the files of a folder in which Spark or Dask has written one table. For any other folder it gives nil.
 func partsIn(folder string) (paths []string) {
 	entries, _ := os.ReadDir(folder) // the caller reports a folder that cannot be read
@@ -108,7 +92,7 @@ func isPartition(entry os.DirEntry) bool { return entry.IsDir() && strings.Conta
 
 // openFolder opens the parts of one table.
 func (s *Source) openFolder() (err error) {
-	var parts []parquet.Part
+	var parts []parquetPart
 	for _, path := range partsIn(s.label) {
 		file, err := os.Open(path)
 		if err != nil {
@@ -119,7 +103,7 @@ func (s *Source) openFolder() (err error) {
 		if err != nil {
 			return unreadable(path, err)
 		}
-		parts = append(parts, parquet.Part{Name: path, Content: io.NewSectionReader(file, 0, size)})
+		parts = append(parts, parquetPart{Name: path, Content: io.NewSectionReader(file, 0, size)})
 	}
 	if entries, _ := os.ReadDir(s.label); slices.ContainsFunc(entries, isPartition) {
 		return &api.InputError{File: s.label, Cause: "the folder is partitioned by a column", Remedy: "write the table without partitions, or name one file in it"}

@@ -41,7 +41,7 @@ func withFlags(o api.ReadOptions, flags []string) api.ReadOptions {
 		if text, ok := map[string]*string{"--class": &o.Class, "--regress": &o.Regress, "--group": &o.Group, "--dates": &o.Dates}[pair[0]]; ok {
 			*text = pair[1]
 		} else {
-			*map[string]*[]string{"--ignore": &o.Ignore, "--nominal": &o.Nominal, "--missing": &o.Missing, "--not-missing": &o.NotMissing}[pair[0]] = strings.Split(pair[1], ",")
+			*map[string]*[]string{"--ignore": &o.Ignore, "--nominal": &o.Nominal, "--numeric": &o.Numeric, "--missing": &o.Missing, "--not-missing": &o.NotMissing}[pair[0]] = strings.Split(pair[1], ",")
 		}
 	}
 	return o
@@ -89,6 +89,8 @@ func TestADoubtStopsAndItsFlagsSettleIt(t *testing.T) {
 			return joined(x, cycle("ja", "nein")(coin), cycle("a", "b", "c")(i))
 		}, api.ReadOptions{}, "--class 2", `is "gekündigt"`},
 		{"a sorted measurement", "", func(i int, x string, _ int) string { return joined(20_000+70*i, x, i/150) }, api.ReadOptions{}, "--ignore 1", "1 attribute"},
+		{"days or numbers", "x,shipped,class", func(i int, x string, coin int) string { return joined(x, 45_000+i*i%997, coin) }, api.ReadOptions{}, "--numeric 2", "2 attributes"},
+		{"days or row numbers", "x,shipped,class", func(i int, x string, coin int) string { return joined(x, 45_000+i, coin) }, api.ReadOptions{}, "--ignore 2", "1 attribute"},
 		{"day or month", "day,class", func(i int, _ string, coin int) string { return joined(fmt.Sprintf("%d/%d/2021", 1+i%12, 1+i%5), coin) }, api.ReadOptions{}, "--dates day-first", "inputs=20 "},
 		{"a day that does not exist", "day,class", func(i int, _ string, coin int) string { return joined(fmt.Sprint("2021-02-", 1+i%29), coin) }, api.ReadOptions{}, "--missing 2021-02-29", "missing=10."},
 	} {
@@ -121,6 +123,7 @@ func TestWhatNeedsNoFlag(t *testing.T) {
 	runTextCases(t, []textCase{
 		{"a counter", table("x,entry,z,class", func(i int) any { return 500 + i }), none, []string{"[row numbers]"}},
 		{"a counter with gaps, reversed", table("x,entry,z,class", func(i int) any { return 900 - i - i/3 }), none, []string{"[row numbers]"}},
+		{"salaries that could be days", table("x,salary,z,class", func(i int) any { return 45_000 + i*i%997 }), none, []string{"3 attributes"}},
 		{"a shuffled counter", table("x,entry,z,class", func(i int) any { return 1001 + i*7%300 }), none, []string{"[row numbers]"}},
 		{"the index of joined tables", table("x,index,z,class", func(i int) any { return i % 100 }), none, []string{"[row names]"}},
 		{"time stamps", table("x,time,z,class", func(i int) any { return 1_700_000_000 + i }), none, []string{noNotice}},

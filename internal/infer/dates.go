@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -35,13 +36,39 @@ func (p *profile) mostlyDates() bool {
 
 // holdsDatesAsNumbers is true for 20240131 and, under a date's name, for a spreadsheet's 45322, which could as well be a salary.
 func (p *profile) holdsDatesAsNumbers() bool {
-	if p.earlierRules || p.allInputs || p.Kind != table.Undeclared || p.flag != "" || p.words > p.numbers || idName.MatchString(p.Name) {
+	if !p.mayHoldDatesAsNumbers() {
 		return false
 	}
 	mostly := func(parse func(string) (table.Moment, bool), exceptions int) bool {
 		return p.valuesMatch(func(v *value) bool { _, ok := parse(v.text); return ok || v.kind == dashCell }, exceptions)
 	}
 	return mostly(table.CompactDate, p.counted/10) || mostly(recentSerialDate, 0) && namesDate(p.Name)
+}
+
+func (p *profile) mayHoldDatesAsNumbers() bool {
+	return !p.earlierRules && !p.allInputs && p.Kind == table.Undeclared && p.flag == "" && p.words <= p.numbers && !idName.MatchString(p.Name)
+}
+
+// mayBeDayNumbers is true for many whole numbers that are all a spreadsheet's days since 2000, unless the name says what they are.
+func (s *survey) mayBeDayNumbers(p *profile) bool {
+	const year2000 = 10957 // days since 1970
+	if !p.mayHoldDatesAsNumbers() || len(p.values) <= manyValues || p == s.group || s.table.Named && p.Name == "" {
+		return false
+	}
+	return p.valuesMatch(func(v *value) bool {
+		m, ok := recentSerialDate(v.text)
+		return ok && m.Day >= year2000 && m.Seconds == 0 || v.kind == dashCell
+	}, 0) && !namesDate(p.Name) && !namesOtherThanDate(p.Name)
+}
+
+func (s *survey) askAboutDayNumbers(p *profile) *problem {
+	flag := "--numeric"
+	if p.leftOut != "" { // if they are not dates, they number the rows
+		flag = "--ignore"
+	}
+	return settledBy(flag, p, s.fault(p,
+		p.label()+" may hold dates as a spreadsheet's day numbers, in which 45292 is 1 January 2024",
+		fmt.Sprintf(`if so, add "date" to its name or save it as dates; otherwise keep its numbers with --numeric %d, or leave it out with --ignore %[1]d`, p.index+1)))
 }
 
 // recentSerialDate stops at 2040, so that few durations pass for dates.

@@ -91,6 +91,8 @@ func (s *survey) column(p *profile) (schema.Column, *problem) {
 	case p == s.class:
 		classes := p.categories()
 		return schema.Column{Name: p.Name, Type: api.TypeNominal, Role: api.RoleClass, Categories: classes}, cmp.Or(s.classProblem, s.checkClass(classes))
+	case s.mayBeDayNumbers(p):
+		return schema.Column{}, s.askAboutDayNumbers(p)
 	case p.leftOut == "":
 		return s.inputColumn(p)
 	case p.holdsWords():

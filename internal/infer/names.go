@@ -21,6 +21,7 @@ var (
 
 	dateName     = regexp.MustCompile(`^(` + dateWords + `)$|(^| )(date|datetime|timestamp|created|updated|fecha|дата)( |$)|datum$|日付|日期|日$|. (at|on)$`)
 	durationName = regexp.MustCompile(`\b(per|ms|s|sec|seconds|lap|run|response|elapsed|to date)\b`)
+	unitName     = regexp.MustCompile(`\b([kmg]b|bytes|k?g|[kcm]?m|k?hz|[hk]?pa|k?wh?|usd|eur|gbp)$`)
 	placeName    = regexp.MustCompile(`\b(city|town|state|province|country|county|region|district|borough|neighbou?rhood|zip|zipcode|postcode)\b`)
 	timeName     = regexp.MustCompile(`(^| )(` + dateWords + `|` + periodWords + `)( (s|ms|sec|min|h|utc))?$|^(t|ts|t (s|ms))$`)
 	outcomeName  = regexp.MustCompile(`\b(class|label|target|outcome|result|response|diagnosis|decision|verdict|species|variety|` +
@@ -45,6 +46,11 @@ func namesOutcome(name string) bool { return outcomeName.MatchString(wordsOf(nam
 func namesDate(name string) bool {
 	words := wordsOf(name)
 	return dateName.MatchString(words) && !amountName.MatchString(words) && !durationName.MatchString(words)
+}
+
+func namesOtherThanDate(name string) bool {
+	words := wordsOf(name)
+	return amountName.MatchString(words) || unitName.MatchString(words) || durationName.MatchString(words) || placeName.MatchString(words) || firstIDName.MatchString(name)
 }
 
 func namesTime(name string) bool { return timeName.MatchString(wordsOf(name)) }

@@ -95,7 +95,7 @@ func (s *survey) settlingFlags(problems []*problem) (arguments []string) {
 			values["--class"] = []string{s.class.number()}
 		}
 	}
-	for _, flag := range []string{"--class", "--regress", "--group", "--nominal", "--ignore", "--missing", "--not-missing", "--decimal", "--dates"} {
+	for _, flag := range []string{"--class", "--regress", "--group", "--nominal", "--numeric", "--ignore", "--missing", "--not-missing", "--decimal", "--dates"} {
 		if values[flag] != nil {
 			arguments = append(arguments, flag, strings.Join(values[flag], ","))
 		}

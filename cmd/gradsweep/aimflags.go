@@ -26,8 +26,8 @@ func aimFrom(c *cli.Context, grid *host.Grid) (targets []float64, budget host.Bu
 	if grid.LowTarget = grid.AutoRates && slices.Equal(c.StringSlice("target"), []string{"low"}); !grid.LowTarget {
 		targets, err = targetsFrom(c)
 	}
-	if grid.Ladder && err == nil && targets == nil && c.IsSet("target") && !grid.LowTarget {
-		targets = []float64{0} // which is then refused, as no harder than chance
+	if !grid.Ladder { // a ladder refuses 0, as no harder than chance
+		targets = noneIfZero(targets)
 	}
 	if err == nil && c.IsSet("budget") {
 		budget, err = parseBudget(c.String("budget"))
@@ -35,7 +35,6 @@ func aimFrom(c *cli.Context, grid *host.Grid) (targets []float64, budget host.Bu
 	return targets, budget, err
 }
 
-// targetsFrom takes a single 0 for no target, as the library does.
 func targetsFrom(c *cli.Context) (targets []float64, err error) {
 	for _, text := range c.StringSlice("target") {
 		target, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
@@ -44,10 +43,15 @@ func targetsFrom(c *cli.Context) (targets []float64, err error) {
 		}
 		targets = append(targets, target)
 	}
-	if slices.Equal(targets, []float64{0}) {
-		return nil, nil
-	}
 	return targets, nil
+}
+
+// noneIfZero takes a single 0 for no target, as the library does.
+func noneIfZero(targets []float64) []float64 {
+	if slices.Equal(targets, []float64{0}) {
+		return nil
+	}
+	return targets
 }
 
 func parseBudget(text string) (host.Budget, error) {

@@ -45,5 +45,5 @@ func reportCommand() *cli.Command {
 
 func reportOptions(c *cli.Context) (host.ReportOptions, error) {
 	targets, err := targetsFrom(c)
-	return host.ReportOptions{Targets: targets, Notice: notice}, err
+	return host.ReportOptions{Targets: noneIfZero(targets), Notice: notice}, err
 }

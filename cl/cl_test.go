@@ -88,7 +88,7 @@ func TestDeviceIsDescribed(t *testing.T) {
 	d := cltest.Device(t)
 	if d.Name == "" || d.Platform == "" || d.Driver == "" || !strings.HasPrefix(d.Version, "OpenCL ") ||
 		strings.Contains(d.Name+d.Vendor+d.Platform+d.Version+d.Driver, "\x00") ||
-		d.ComputeUnits < 1 || d.MaxGroupSize < 1 || d.LocalMemory < 1024 || d.MaxAllocation < 1<<20 || d.GlobalMemory < d.MaxAllocation {
+		d.ComputeUnits < 1 || d.MaxGroupSize < 1 || d.LocalMemory < 1024 || d.MaxAllocation < 1<<20 || d.Memory < d.MaxAllocation {
 		t.Errorf("implausible device: %+v", d)
 	}
 	if k := newRig(t).kernel; k.MaxGroupSize < 4 || k.MaxGroupSize > d.MaxGroupSize || k.LocalMemory > d.LocalMemory {

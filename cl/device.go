@@ -35,46 +35,42 @@ const (
 	typeAll = 0xFFFFFFFF
 )
 
-// DeviceType is the kind of processor that a device is.
-type DeviceType int
-
-// A device that claims several types is a GPU if that is one of them.
+// The types of device. One that claims several is a GPU if that is one of them.
 const (
-	Other DeviceType = iota
-	CPU
-	GPU
+	GPU   = "GPU"
+	CPU   = "CPU"
+	Other = "other"
 )
-
-// String gives "CPU", "GPU" or "other".
-func (t DeviceType) String() string {
-	switch t {
-	case CPU:
-		return "CPU"
-	case GPU:
-		return "GPU"
-	}
-	return "other"
-}
 
 // Device describes an OpenCL device. Only those from [Devices] can be used.
 type Device struct {
-	Name, Vendor, Platform string
+	// Index is its place in the list of [Devices].
+	Index int    `json:"index"`
+	Name  string `json:"name"`
+	// Type is [GPU], [CPU] or [Other].
+	Type     string `json:"type"`
+	Vendor   string `json:"vendor"`
+	Platform string `json:"platform"`
 	// Version is that of OpenCL, and Driver the driver's own.
-	Version, Driver        string
-	Type                   DeviceType
-	ComputeUnits, ClockMHz int
-	// MaxGroupSize is the most work-items in a one-dimensional work-group.
-	MaxGroupSize int
-	// LocalMemory is what a work-group may use, and MaxAllocation the largest buffer. All are in bytes.
-	LocalMemory, GlobalMemory, MaxAllocation int64
-	// SharesMemory says that the device works in the host's memory, as an integrated GPU does.
-	SharesMemory bool
+	Version      string `json:"version"`
+	Driver       string `json:"driver"`
+	ComputeUnits int    `json:"compute_units"`
+	// Memory is the whole device's, LocalMemory what a work-group may use, and MaxAllocation the largest buffer. All are in bytes.
+	Memory        int64 `json:"memory"`
+	LocalMemory   int64 `json:"local_memory"`
+	MaxAllocation int64 `json:"-"`
 	// Subnormals and FMA are what the device claims for float32: that it keeps
 	// subnormal numbers, and that it has a fused multiply-add.
-	Subnormals, FMA bool
+	Subnormals bool `json:"subnormals"`
+	FMA        bool `json:"fma"`
+	ClockMHz   int  `json:"-"`
+	// MaxGroupSize is the most work-items in a one-dimensional work-group.
+	MaxGroupSize int `json:"-"`
+	// SharesMemory says that the device works in the host's memory, as an integrated GPU does.
+	SharesMemory bool `json:"-"`
 	// These serve [Device.SameCard]. UUID and PCIAddress are empty unless the driver gives them.
-	VendorID         uint32
-	UUID, PCIAddress string
+	VendorID         uint32 `json:"-"`
+	UUID, PCIAddress string `json:"-"`
 
 	handle, platform uintptr
 }
@@ -102,7 +98,7 @@ func Devices() ([]Device, error) {
 	if len(platforms) == 0 {
 		return nil, fmt.Errorf("%w (the OpenCL library found no driver): %s", ErrNoPlatform, thisSystem().getPlatform)
 	}
-	var devices []Device
+	devices := []Device{}
 	var failures error
 	for _, platform := range platforms {
 		found, err := platformDevices(platform)
@@ -110,6 +106,9 @@ func Devices() ([]Device, error) {
 	}
 	if len(devices) == 0 && failures != nil {
 		return nil, fmt.Errorf("the OpenCL driver cannot list its devices, so reinstall or update it: %w", failures)
+	}
+	for i := range devices {
+		devices[i].Index = i
 	}
 	return devices, nil
 }
@@ -152,7 +151,7 @@ func describe(q *query) Device {
 		ClockMHz:      int(number[uint32](q, deviceMaxClock)),
 		MaxGroupSize:  int(number[uintptr](q, deviceMaxWorkGroupSize)),
 		LocalMemory:   int64(number[uint64](q, deviceLocalMemSize)),
-		GlobalMemory:  int64(number[uint64](q, deviceGlobalMemSize)),
+		Memory:        int64(number[uint64](q, deviceGlobalMemSize)),
 		MaxAllocation: int64(number[uint64](q, deviceMaxMemAllocSize)),
 		VendorID:      number[uint32](q, deviceVendorID),
 	}
@@ -166,6 +165,8 @@ func describe(q *query) Device {
 		d.Type = GPU
 	case types&typeCPU != 0:
 		d.Type = CPU
+	default:
+		d.Type = Other
 	}
 	return d
 }

@@ -86,7 +86,7 @@ func TestGoodPlatformBesideBadOnes(t *testing.T) {
 	}
 	devices, err := cl.Devices()
 	check(t, err)
-	if len(devices) != 1 || devices[0].Platform != "Oclgrind" || devices[0].Type.String() != "GPU" {
+	if len(devices) != 1 || devices[0].Platform != "Oclgrind" || devices[0].Type != "GPU" {
 		t.Fatalf("got %+v, want only Oclgrind, as a GPU", devices)
 	}
 	r := newRig(t)

@@ -2,28 +2,18 @@ package host
 
 import (
 	"github.com/gradsweep/gradsweep/cl"
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/machine"
 )
 
-// Device describes an OpenCL device.
-type Device struct {
-	// Index is what Machine.Device takes.
-	Index int    `json:"index"`
-	Name  string `json:"name"`
-	// Type is "GPU", "CPU" or "other".
-	Type         string `json:"type"`
-	Vendor       string `json:"vendor"`
-	Platform     string `json:"platform"`
-	Version      string `json:"version"`
-	Driver       string `json:"driver"`
-	ComputeUnits int    `json:"compute_units"`
-	// Memory and LocalMemory are in bytes.
-	Memory      int64 `json:"memory"`
-	LocalMemory int64 `json:"local_memory"`
-	// Subnormals and FMA are what the device claims for float32. The CPU's bits need both.
-	Subnormals bool `json:"subnormals"`
-	FMA        bool `json:"fma"`
-}
+type (
+	// Machine says where to train, and who hears of it. [api.Machine] lists its fields.
+	Machine = api.Machine
+	// Progress says how far the training has come. [api.Progress] lists its fields.
+	Progress = api.Progress
+	// Device describes an OpenCL device. [cl.Device] lists its fields, of which Index is what Machine.Device takes.
+	Device = cl.Device
+)
 
 // ErrNoGPU is wrapped by the error that says that OpenCL works, but has no GPU.
 // For the other two ways to lack one, see [cl.ErrNoLibrary] and [cl.ErrNoPlatform].
@@ -32,13 +22,9 @@ var ErrNoGPU = machine.ErrNoGPU
 // Devices lists the OpenCL devices. Unless one is a GPU it also returns an
 // error that says why not, and what to install.
 func Devices() ([]Device, error) {
-	found, err := cl.Devices()
-	devices := make([]Device, len(found))
-	for i, d := range found {
-		devices[i] = Device{i, d.Name, d.Type.String(), d.Vendor, d.Platform, d.Version, d.Driver, d.ComputeUnits, d.GlobalMemory, d.LocalMemory, d.Subnormals, d.FMA}
+	devices, err := cl.Devices()
+	if err != nil {
+		return []Device{}, err // JSON then has [], not null
 	}
-	if err == nil {
-		err = machine.CheckForGPU(found)
-	}
-	return devices, err
+	return devices, machine.CheckForGPU(devices)
 }

@@ -28,10 +28,10 @@ func TestWhereRunsGo(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			m := pacedMachine(c.device, &fakeGPU{name: "Processor", notGPU: true}, &fakeGPU{name: "Fake"})
 			if name == "little work" {
-				m.drivers.(*fakeDrivers).corePause /= 10
+				m.FakeDrivers.(*fakeDrivers).corePause /= 10
 			}
 			wantText(t, mustSweep(t, c.grid, SweepOptions{Machine: m}).notices, c.line)
-			if listed := m.drivers.(*fakeDrivers).listed > 0; listed != c.listed {
+			if listed := m.FakeDrivers.(*fakeDrivers).listed > 0; listed != c.listed {
 				t.Errorf("%s: OpenCL was loaded: %t, want %t", name, listed, c.listed)
 			}
 		})
@@ -44,7 +44,7 @@ func TestFinishedSweepLeavesOpenCLAlone(t *testing.T) {
 		for range 2 {
 			mustSweep(t, smallGrid(seemingLong), options)
 		}
-		if listed := options.drivers.(*fakeDrivers).listed; listed != 1 {
+		if listed := options.FakeDrivers.(*fakeDrivers).listed; listed != 1 {
 			t.Errorf("OpenCL was asked %d times, want once", listed)
 		}
 	})

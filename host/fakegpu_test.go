@@ -41,8 +41,13 @@ type fakeDrivers struct {
 
 var errInterrupt = errors.New("interrupted by the test")
 
+func (d *fakeDrivers) on(m Machine) Machine {
+	m.FakeDrivers = d
+	return m
+}
+
 func machineWith(device string, gpus ...*fakeGPU) Machine {
-	return Machine{Device: device, Threads: 2, drivers: &fakeDrivers{gpus: gpus}}
+	return (&fakeDrivers{gpus: gpus}).on(Machine{Device: device, Threads: 2})
 }
 
 // pacedMachine has slow cores and quick GPUs, so that auto wants the GPUs even for iris. It needs synctest's clock.
@@ -50,7 +55,7 @@ func pacedMachine(device string, gpus ...*fakeGPU) Machine {
 	for _, g := range gpus {
 		g.pause = 20 * time.Millisecond
 	}
-	return Machine{Device: device, Threads: 2, drivers: &fakeDrivers{gpus: gpus, corePause: 200 * time.Millisecond}}
+	return (&fakeDrivers{gpus: gpus, corePause: 200 * time.Millisecond}).on(Machine{Device: device, Threads: 2})
 }
 
 type pacedCores struct {
@@ -86,7 +91,7 @@ func interruptedAt(epoch int) Machine {
 		}
 		return nil
 	}}}
-	return Machine{Device: gpuDevice, drivers: fakes}
+	return fakes.on(Machine{Device: gpuDevice})
 }
 
 func (d *fakeDrivers) interruptible(ctx context.Context) context.Context {
@@ -96,8 +101,8 @@ func (d *fakeDrivers) interruptible(ctx context.Context) context.Context {
 
 func (d *fakeDrivers) List() (devices []cl.Device, err error) {
 	d.listed++
-	for _, g := range d.gpus {
-		device := cl.Device{Name: g.name, Type: cl.GPU, ComputeUnits: 100, ClockMHz: 1500, Platform: g.name, PCIAddress: cmp.Or(g.card, g.name)}
+	for i, g := range d.gpus {
+		device := cl.Device{Index: i, Name: g.name, Type: cl.GPU, ComputeUnits: 100, ClockMHz: 1500, Platform: g.name, PCIAddress: cmp.Or(g.card, g.name)}
 		if g.notGPU {
 			device.Type, device.ComputeUnits = cl.CPU, 1000
 		}

@@ -81,13 +81,13 @@ func TestThreeWaysToLackAGPU(t *testing.T) {
 		ErrNoGPU:         {gpus: []*fakeGPU{{name: "Processor", notGPU: true}}},
 	} {
 		dir := t.TempDir()
-		s := trySweep(t, grid, SweepOptions{Out: dir, Machine: Machine{Device: gpuDevice, drivers: fakes}})
+		s := trySweep(t, grid, SweepOptions{Out: dir, Machine: fakes.on(Machine{Device: gpuDevice})})
 		if wantFailure(t, s.err); !errors.Is(s.err, lack) {
 			t.Errorf("got %v, want %v", s.err, lack)
 		}
 		fakes.corePause = time.Second
 		synctest.Test(t, func(t *testing.T) {
-			s = mustSweep(t, grid, SweepOptions{Out: dir, Machine: Machine{Threads: 2, drivers: fakes}})
+			s = mustSweep(t, grid, SweepOptions{Out: dir, Machine: fakes.on(Machine{Threads: 2})})
 		})
 		if strings.Count(s.notices, lack.Error()) != 1 || runsByDevice(s.Result)[cpuDevice] != 8 {
 			t.Errorf("auto should run on the CPU and say once that there is %v:\n%s", lack, s.notices)

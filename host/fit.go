@@ -7,6 +7,7 @@ import (
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/fit"
+	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
@@ -65,7 +66,7 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 		options.Notice(data.Describe().Line())
 	}
 	outcome, err := fit.Run(ctx, plan.Data{Set: data.set, Reading: reading.Encode()}, fit.Options{
-		Options: sweep.Options{Machine: options.internal(), Out: options.Out, SaveEvery: options.SaveEvery, Command: options.Command, Version: Version()},
+		Options: sweep.Options{Machine: machine.Machine(options.Machine), Out: options.Out, SaveEvery: options.SaveEvery, Command: options.Command, Version: Version()},
 		Budget:  options.Budget, Folds: options.Folds, Seed: *cmp.Or(options.Seed, new(uint64(1))),
 	})
 	if err != nil {

@@ -56,7 +56,7 @@ func trySweep(t testing.TB, grid Grid, options SweepOptions) swept {
 	var notices strings.Builder
 	options.Notice = func(line string) { notices.WriteString(line + "\n") }
 	ctx := t.Context()
-	if fakes, ok := options.drivers.(*fakeDrivers); ok {
+	if fakes, ok := options.FakeDrivers.(*fakeDrivers); ok {
 		ctx = fakes.interruptible(ctx)
 	}
 	result, err := Sweep(ctx, named(t, "iris"), grid, options)

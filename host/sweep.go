@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/sweep"
 )
@@ -57,7 +58,7 @@ func Sweep(ctx context.Context, data []*Data, grid Grid, options SweepOptions) (
 		return nil, err
 	}
 	outcome, err := sweep.Run(ctx, p, sweep.Options{
-		Machine: options.internal(), Out: options.Out, Fresh: options.Fresh, SaveEvery: options.SaveEvery,
+		Machine: machine.Machine(options.Machine), Out: options.Out, Fresh: options.Fresh, SaveEvery: options.SaveEvery,
 		Shard: options.Shard, Command: options.Command, Version: Version(),
 	})
 	if outcome == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/plan"
 	"github.com/gradsweep/gradsweep/internal/verify"
 )
@@ -24,14 +25,14 @@ func Verify(ctx context.Context, data *Data, grid Grid, machine Machine) (*Verif
 }
 
 // VerifyAll is [Verify] for several grids, with one verdict.
-func VerifyAll(ctx context.Context, data *Data, grids []Grid, machine Machine) (_ *Verification, err error) {
+func VerifyAll(ctx context.Context, data *Data, grids []Grid, m Machine) (_ *Verification, err error) {
 	plans := make([]*plan.Plan, len(grids))
 	for i, grid := range grids {
 		if plans[i], err = newPlan([]*Data{data}, grid, 1); err != nil {
 			return nil, err
 		}
 	}
-	return verify.Plans(ctx, plans, machine.internal())
+	return verify.Plans(ctx, plans, machine.Machine(m))
 }
 
 // VerifyStoredOptions are the choices of [VerifyStored].
@@ -52,7 +53,7 @@ func VerifyStored(ctx context.Context, dir string, options VerifyStoredOptions) 
 	if err := cmp.Or(checkLoaded(options.Data), checkNotFitFolder(dir)); err != nil {
 		return nil, err
 	}
-	stored := verify.StoredOptions{Machine: options.internal(), All: options.All}
+	stored := verify.StoredOptions{Machine: machine.Machine(options.Machine), All: options.All}
 	for _, d := range options.Data {
 		stored.Given = append(stored.Given, d.set)
 	}

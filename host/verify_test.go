@@ -75,7 +75,7 @@ func TestVerifyNeverPassesUnchecked(t *testing.T) {
 	gpu := &fakeGPU{name: "Fake"}
 	_, err := verify(machineWith(cpuDevice), api.Backprop)
 	wantRefusal(t, err, "with itself")
-	_, err = verify(Machine{drivers: &fakeDrivers{listError: cl.ErrNoLibrary}}, api.Backprop)
+	_, err = verify((&fakeDrivers{listError: cl.ErrNoLibrary}).on(Machine{}), api.Backprop)
 	wantFailure(t, err, "--device plain")
 	_, err = verify(machineWith("", &fakeGPU{name: "Fake", buildError: errors.New("no compiler")}), api.Backprop)
 	wantFailure(t, err, "no compiler")

@@ -16,7 +16,7 @@ import (
 
 // withCache returns a builder for a device that is only described.
 func withCache(folder string, run mlp.Run) builder {
-	device := cl.Device{Name: "Made up", Driver: "1", MaxGroupSize: 1024, LocalMemory: 48 << 10, ComputeUnits: 132, GlobalMemory: 1 << 30, MaxAllocation: 1 << 28}
+	device := cl.Device{Name: "Made up", Driver: "1", MaxGroupSize: 1024, LocalMemory: 48 << 10, ComputeUnits: 132, Memory: 1 << 30, MaxAllocation: 1 << 28}
 	t := &Trainer{device: device, limits: limitsOf(device), room: roomOf(device), listForms: listForms, cache: newCacheFolder(folder)}
 	return t.builderFor(run)
 }

@@ -39,7 +39,7 @@ type room struct {
 func roomOf(d cl.Device) room {
 	const cyclesForEachMHz = 100_000 // in 100 ms
 	return room{
-		bytes:         d.GlobalMemory / 2, // the display and other programs need theirs
+		bytes:         d.Memory / 2, // the display and other programs need theirs
 		largestBuffer: d.MaxAllocation,
 		multiplyAdds:  int64(max(1, d.ComputeUnits)) * int64(max(1000, d.ClockMHz)) * cyclesForEachMHz,
 	}

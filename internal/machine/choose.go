@@ -30,38 +30,41 @@ func CheckForGPU(devices []cl.Device) error {
 		"or set OCL_ICD_VENDORS to a folder whose .icd file names that driver", ErrNoGPU, offered)
 }
 
-// Named returns the indices of the devices that the machine's Device stands for.
-func (m Machine) Named(devices []cl.Device) (indices []int, err error) {
+// Named returns the devices that the machine's Device stands for.
+func (m Machine) Named(devices []cl.Device) (named []cl.Device, err error) {
 	switch {
 	case m.Device == GPU, len(devices) == 0:
-		for _, i := range gpus(devices) {
-			if !slices.ContainsFunc(indices, func(j int) bool { return devices[i].SameCard(devices[j]) }) {
-				indices = append(indices, i)
+		for _, d := range gpus(devices) {
+			if !slices.ContainsFunc(named, d.SameCard) {
+				named = append(named, d)
 			}
 		}
-		return indices, CheckForGPU(devices)
+		return named, CheckForGPU(devices)
 	case m.Device == OpenCL:
-		return []int{best(devices)}, nil
+		return []cl.Device{best(devices)}, nil
 	}
-	indices, err = m.indices()
-	if i := slices.IndexFunc(indices, func(index int) bool { return index >= len(devices) }); i >= 0 {
-		return nil, badinput.New("there is no device %d: `gradsweep devices` lists them, from 0 to %d", indices[i], len(devices)-1)
+	indices, err := m.indices()
+	for _, i := range indices {
+		if i >= len(devices) {
+			return nil, badinput.New("there is no device %d: `gradsweep devices` lists them, from 0 to %d", i, len(devices)-1)
+		}
+		named = append(named, devices[i])
 	}
-	return indices, err
+	return named, err
 }
 
-// gpus returns the indices of the GPUs, without those that a layer over Direct3D lists a second time.
+// gpus returns the GPUs, without those that a layer over Direct3D lists a second time.
 // A card's own driver cannot be told by its name, but it serves all the cards of its vendor.
-func gpus(devices []cl.Device) (indices []int) {
-	for i, d := range devices {
+func gpus(devices []cl.Device) (cards []cl.Device) {
+	for _, d := range devices {
 		ownDriver := func(other cl.Device) bool {
 			return other.Type == cl.GPU && !overDirect3D(other) && other.VendorID == d.VendorID
 		}
 		if d.Type == cl.GPU && !(overDirect3D(d) && (isSoftware(d) || slices.ContainsFunc(devices, ownDriver))) {
-			indices = append(indices, i)
+			cards = append(cards, d)
 		}
 	}
-	return indices
+	return cards
 }
 
 func overDirect3D(d cl.Device) bool { return d.Platform == "OpenCLOn12" }
@@ -72,27 +75,22 @@ func isSoftware(d cl.Device) bool {
 	return d.VendorID == microsoft
 }
 
-// best returns the index of the device that is likely to be quickest. Compute units times MHz
+// best returns the device that is likely to be quickest. Compute units times MHz
 // come last, since vendors mean very different things by a unit.
-func best(devices []cl.Device) (index int) {
+func best(devices []cl.Device) cl.Device {
 	cards := gpus(devices)
-	rank := func(i int) []int {
+	rank := func(d cl.Device) []int {
 		const simulator, notGPU, integrated, ownMemory = 0, 1, 2, 3
-		d, class := devices[i], ownMemory
+		class := ownMemory
 		switch {
 		case d.Simulated():
 			class = simulator
-		case !slices.Contains(cards, i):
+		case !slices.Contains(cards, d):
 			class = notGPU
 		case d.SharesMemory:
 			class = integrated
 		}
 		return []int{class, d.ComputeUnits * max(1, d.ClockMHz)}
 	}
-	for i := range devices {
-		if slices.Compare(rank(i), rank(index)) > 0 {
-			index = i
-		}
-	}
-	return index
+	return slices.MaxFunc(devices, func(a, b cl.Device) int { return slices.Compare(rank(a), rank(b)) })
 }

@@ -26,6 +26,18 @@ func on12(vendor uint32, sharesMemory bool) cl.Device {
 	return cl.Device{Platform: "OpenCLOn12", Type: cl.GPU, VendorID: vendor, ComputeUnits: 1, ClockMHz: 12, SharesMemory: sharesMemory}
 }
 
+// named returns the indices of the devices that a word stands for.
+func named(word string, devices []cl.Device) (indices []int, err error) {
+	for i := range devices {
+		devices[i].Index = i
+	}
+	chosen, err := Machine{Device: word}.Named(devices)
+	for _, d := range chosen {
+		indices = append(indices, d.Index)
+	}
+	return indices, err
+}
+
 func TestWhichDevicesAreChosen(t *testing.T) {
 	for name, c := range map[string]struct {
 		devices []cl.Device
@@ -41,10 +53,10 @@ func TestWhichDevicesAreChosen(t *testing.T) {
 		"Windows on Arm":           {[]cl.Device{basicDisplay, adrenoOn12}, 1, []int{1}},
 		"Windows with no card":     {[]cl.Device{basicDisplay}, 0, nil},
 	} {
-		if got, err := (Machine{Device: OpenCL}).Named(c.devices); err != nil || !slices.Equal(got, []int{c.best}) {
+		if got, err := named(OpenCL, c.devices); err != nil || !slices.Equal(got, []int{c.best}) {
 			t.Errorf("%s: opencl is %v (%v), want %d", name, got, err, c.best)
 		}
-		if got, err := (Machine{Device: GPU}).Named(c.devices); errors.Is(err, ErrNoGPU) != (c.gpus == nil) || !slices.Equal(got, c.gpus) {
+		if got, err := named(GPU, c.devices); errors.Is(err, ErrNoGPU) != (c.gpus == nil) || !slices.Equal(got, c.gpus) {
 			t.Errorf("%s: gpu is %v (%v), want %v", name, got, err, c.gpus)
 		}
 	}

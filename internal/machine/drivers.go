@@ -25,6 +25,13 @@ type Device interface {
 	RememberedFor(mlp.Run) []mlp.Trainer
 }
 
+func (m Machine) drivers() Drivers {
+	if m.FakeDrivers != nil {
+		return m.FakeDrivers.(Drivers)
+	}
+	return installed{}
+}
+
 type installed struct{}
 
 func (installed) Cores(threads int) mlp.Trainer { return cpuref.New(threads) }

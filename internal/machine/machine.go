@@ -24,15 +24,8 @@ const (
 	OpenCL = "opencl"
 )
 
-// Machine says where to train, and who hears of it. host.Machine documents the fields.
-type Machine struct {
-	Device   string
-	Threads  int
-	Progress func(api.Progress)
-	Notice   func(string)
-	// Drivers is nil but in tests.
-	Drivers Drivers
-}
+// Machine says where to train, and who hears of it.
+type Machine api.Machine
 
 const mostThreads = 1_000_000
 
@@ -51,9 +44,6 @@ func (m Machine) Checked(defaultDevice string) (Machine, error) {
 		if _, err := m.indices(); err != nil {
 			return m, err
 		}
-	}
-	if m.Drivers == nil {
-		m.Drivers = installed{}
 	}
 	var oneAtATime sync.Mutex
 	m.Progress, m.Notice = serialised(&oneAtATime, m.Progress), serialised(&oneAtATime, m.Notice)
@@ -94,7 +84,7 @@ func (m Machine) Cores() *schedule.Worker {
 	if _, notice := cpuref.InstructionSet(); notice != "" {
 		m.Notice(notice)
 	}
-	return &schedule.Worker{Name: CPU, Cores: m.Drivers.Cores(m.Threads), Threads: m.Threads}
+	return &schedule.Worker{Name: CPU, Cores: m.drivers().Cores(m.Threads), Threads: m.Threads}
 }
 
 // PlainCores returns the trainer that uses no vector code.

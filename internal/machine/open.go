@@ -34,7 +34,7 @@ func callDriver[T any](ctx context.Context, call func() (T, error)) (none T, err
 
 // List lists the OpenCL devices.
 func (m Machine) List(ctx context.Context) ([]cl.Device, error) {
-	return callDriver(ctx, m.Drivers.List)
+	return callDriver(ctx, m.drivers().List)
 }
 
 // OpenNamed opens the devices that the user named. inexact is told if one turns out not to give the CPU's bits.
@@ -44,15 +44,15 @@ func (m Machine) OpenNamed(ctx context.Context, options kernels.Options, inexact
 	if err != nil {
 		return nil, err
 	}
-	indices, err := m.Named(devices)
+	named, err := m.Named(devices)
 	if err != nil {
 		return nil, err
 	}
-	for _, index := range indices {
-		w := workerFor(devices, index)
+	for _, d := range named {
+		w := workerFor(d)
 		own := options
 		own.Warn = func(reason string) { inexact(w, reason) }
-		opened, err := callDriver(ctx, func() (Device, error) { return m.Drivers.Open(devices[index], own) })
+		opened, err := callDriver(ctx, func() (Device, error) { return m.drivers().Open(d, own) })
 		if err != nil {
 			if Close(workers); ctx.Err() != nil {
 				return nil, err
@@ -71,9 +71,8 @@ func Close(workers []*schedule.Worker) {
 	}
 }
 
-func workerFor(devices []cl.Device, index int) *schedule.Worker {
-	d := devices[index]
-	return &schedule.Worker{Name: d.Name, Index: index, GPU: d.Type == cl.GPU && !d.Simulated()}
+func workerFor(d cl.Device) *schedule.Worker {
+	return &schedule.Worker{Name: d.Name, Index: d.Index, GPU: d.Type == cl.GPU && !d.Simulated()}
 }
 
 // OpenExactGPUs opens each card that gives the CPU's bits, once, and says why it left any other out.
@@ -83,18 +82,17 @@ func (m Machine) OpenExactGPUs(ctx context.Context, options kernels.Options) (wo
 	if err := memlimit.Check(driverBytes, "an OpenCL driver", "allow more to use a GPU"); err != nil {
 		return nil, []string{"training on the cores alone: " + err.Error()}
 	}
-	devices, err := m.Drivers.List()
+	devices, err := m.drivers().List()
 	if err = cmp.Or(err, CheckForGPU(devices)); err != nil {
 		return nil, []string{"training on the cores alone: " + err.Error()}
 	}
 	options.ExactOnly = true
-	for _, i := range gpus(devices) {
-		d := devices[i]
+	for _, d := range gpus(devices) {
 		if slices.ContainsFunc(workers, func(w *schedule.Worker) bool { return d.SameCard(devices[w.Index]) }) {
 			continue
 		}
-		w, reason := workerFor(devices, i), ""
-		opened, err := m.Drivers.Open(d, options)
+		w, reason := workerFor(d), ""
+		opened, err := m.drivers().Open(d, options)
 		if err == nil {
 			w.Device = opened
 			reason, err = opened.Exact(ctx)
@@ -103,7 +101,7 @@ func (m Machine) OpenExactGPUs(ctx context.Context, options kernels.Options) (wo
 		case err != nil:
 			notices = append(notices, fmt.Sprintf("%v\ncarrying on without it", &schedule.Fault{Worker: w.String(), Err: err}))
 		case reason != "":
-			notices = append(notices, fmt.Sprintf("leaving out %v, which does not give the CPU's bits (%s); --device %d uses it all the same", w, reason, i))
+			notices = append(notices, fmt.Sprintf("leaving out %v, which does not give the CPU's bits (%s); --device %d uses it all the same", w, reason, d.Index))
 		default:
 			workers = append(workers, w)
 			continue

@@ -90,7 +90,7 @@ func Run(ctx context.Context, o Options) (*Results, error) {
 		return nil, badinput.New("--tune chooses OpenCL kernels, so it does not go with --device %s: give gpu, opencl or an index", o.Device)
 	}
 	if o.Tune && places[len(places)-1].device == nil {
-		_, noGPU := placesFor(ctx, machine.Machine{Device: machine.GPU, Drivers: m.Drivers})
+		_, noGPU := placesFor(ctx, machine.Machine{Device: machine.GPU})
 		return nil, fmt.Errorf("--tune found nothing to tune (--device opencl takes any OpenCL device): %w", noGPU)
 	}
 	tasks, err := tasksFor(o)

@@ -141,9 +141,9 @@ func placesFor(ctx context.Context, m machine.Machine) (places []place, err erro
 	if err != nil {
 		return nil, err
 	}
-	for i := range devices {
-		if m.Device == machine.OpenCL || slices.Contains(named, i) {
-			places = append(places, place{devices[i].Name, strconv.Itoa(i), &devices[i]})
+	for _, d := range devices {
+		if m.Device == machine.OpenCL || slices.Contains(named, d) {
+			places = append(places, place{d.Name, strconv.Itoa(d.Index), &d})
 		}
 	}
 	return places, nil

@@ -51,6 +51,12 @@ func stoppedAt(t *testing.T, run mlp.Run, updates int64) (weights []float32) {
 	return job.Weights
 }
 
+// fullScoring returns a job that trains nothing, and scores some weights of the run on all the hold-out and test rows, as its point 0.
+func fullScoring(run mlp.Run, weights []float32) *mlp.Job {
+	run.WithinEpochs = false
+	return &mlp.Job{Run: run, State: mlp.State{Weights: slices.Clone(weights)}}
+}
+
 // onlySample returns a run of ordinary scoring whose hold-out rows are the other's sample.
 func onlySample(run mlp.Run) mlp.Run {
 	sample, _ := run.Scored()
@@ -72,7 +78,7 @@ func TestScoresWithinEpochsAreThoseOfAPlainRunStoppedThere(t *testing.T) {
 			mlptest.Same(t, mlptest.Trained(t, NewPlain(1), job), []*mlp.Job{got})
 			for point := range job.Until + 1 {
 				weights := stoppedAt(t, job.Run, job.Timeline().Updates(point))
-				want := mlptest.Trained(t, New(1), sampled.FullScoring(weights))[0]
+				want := mlptest.Trained(t, New(1), fullScoring(sampled, weights))[0]
 				if got.Holdout[point] != want.Holdout[0] || got.HoldoutLoss[point] != want.HoldoutLoss[0] || got.Test[point] != 0 {
 					t.Fatalf("point %d scores %d with loss %d, not %d with %d", point, got.Holdout[point], got.HoldoutLoss[point], want.Holdout[0], want.HoldoutLoss[0])
 				}
@@ -95,7 +101,7 @@ func TestWeightsDoNotDependOnWhereARunIsScored(t *testing.T) {
 		if !slices.Equal(got[0].Weights, got[1].Weights) || !slices.Equal(got[0].Memory, got[1].Memory) || within != whole {
 			t.Errorf("%s: the weights differ, or the counts %+v from %+v", name, within, whole)
 		}
-		if full := mlptest.Trained(t, New(1), job.FullScoring(got[0].Weights))[0]; full.Holdout[0] != got[1].Holdout[3] || full.Test[0] != got[1].Test[3] {
+		if full := mlptest.Trained(t, New(1), fullScoring(job.Run, got[0].Weights))[0]; full.Holdout[0] != got[1].Holdout[3] || full.Test[0] != got[1].Test[3] {
 			t.Errorf("%s: a full scoring gives %v and %v, and whole epochs %v and %v", name, full.Holdout, full.Test, got[1].Holdout, got[1].Test)
 		}
 	}

@@ -59,6 +59,6 @@ type Trial struct {
 // Pattern writes the scaled inputs at a position into inputs, and returns the label.
 func (t *Trial) Pattern(position int, inputs []float32) int {
 	row := int(t.Rows[position])
-	t.scale(inputs, t.Data.Row(row))
+	t.Apply(inputs, t.Data.Row(row))
 	return int(t.Labels()[row])
 }

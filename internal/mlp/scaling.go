@@ -25,17 +25,8 @@ type Source struct {
 	Gap bool `json:"gap,omitempty"`
 }
 
-// Apply writes the inputs for a row as it was read.
+// Apply writes the inputs for a row that [Expand] has made.
 func (s *Scaling) Apply(inputs, row []float32) {
-	if s.Sources != nil {
-		Expand(inputs, row, s.Sources)
-		row = inputs
-	}
-	s.scale(inputs, row)
-}
-
-// scale is Apply for a row that is already expanded.
-func (s *Scaling) scale(inputs, row []float32) {
 	for i, raw := range row {
 		if raw != raw {
 			raw = s.Fill[i]
@@ -50,8 +41,11 @@ func (s *Scaling) Value(output float32) float32 {
 	return float32(float64(float64(output)*s.TargetSpread) + s.TargetMean) // the product is converted, so that it is never fused
 }
 
-// Expand writes the raw value of each source, from a row as it was read.
+// Expand writes the raw value of each source, from a row as it was read. With no sources it copies the row.
 func Expand(inputs, row []float32, sources []Source) {
+	if sources == nil {
+		copy(inputs, row)
+	}
 	for i, source := range sources {
 		switch raw := row[source.Input]; {
 		case !source.Gap:

@@ -61,9 +61,3 @@ func (t *Trial) sample(of Span, size int) []int32 {
 	}
 	return positions
 }
-
-// FullScoring returns a job that trains nothing, and scores some weights of the run on all the hold-out and test rows, as its point 0.
-func (r Run) FullScoring(weights []float32) *Job {
-	r.WithinEpochs = false
-	return &Job{Run: r, State: State{Weights: append([]float32(nil), weights...)}}
-}

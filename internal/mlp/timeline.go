@@ -89,11 +89,6 @@ func (t Timeline) PointAfterUpdates(wanted int64) int {
 	return last + int((wanted-updates+t.epochUpdates-1)/t.epochUpdates)
 }
 
-// PointAfterPresentations is the first point that has at least so many presentations before it.
-func (t Timeline) PointAfterPresentations(wanted int64) int {
-	return t.PointAfterUpdates(wanted/t.rows*t.epochUpdates + (wanted%t.rows+t.batch-1)/t.batch)
-}
-
 // PointAfterEpochs is the point at the end of an epoch.
 func (t Timeline) PointAfterEpochs(epochs int) int {
 	return t.PointAfterUpdates(int64(epochs) * t.epochUpdates)

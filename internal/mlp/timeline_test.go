@@ -55,9 +55,8 @@ func TestLessonsCoverEachEpochOnce(t *testing.T) {
 				if s.WithinEpochs && after-before > max(before/10, int64(CeilDiv(64, s.Batch))) {
 					t.Fatalf("update %d follows %d", after, before)
 				}
-				if line.PointAfterUpdates(after) != point || line.PointAfterUpdates(before+1) != point ||
-					line.PointAfterPresentations(line.Presentations(point)) != point || line.PointAfterPresentations(line.Presentations(point-1)+1) != point {
-					t.Fatalf("point %d does not come back from its updates or presentations", point)
+				if line.PointAfterUpdates(after) != point || line.PointAfterUpdates(before+1) != point {
+					t.Fatalf("point %d does not come back from its updates", point)
 				}
 				at = l.To
 			}

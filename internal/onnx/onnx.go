@@ -151,7 +151,7 @@ func (g *graph) number(name string, c schema.Column, seen schema.Seen, marks []f
 	return g.cast(g.apply("Sub", values, vector(g, c.Origin)), floatType)
 }
 
-// scale makes a network's inputs from the cells, as [mlp.Scaling.Apply] does from a row.
+// scale makes a network's inputs from the cells, as [mlp.Expand] and [mlp.Scaling.Apply] do from a row.
 func (g *graph) scale(cells string, raw []rawInput, s mlp.Scaling) string {
 	inputs := len(s.Offset)
 	from, category, isNumber, fill := make([]int64, inputs), make([]float32, inputs), make([]bool, inputs), slices.Clone(s.Fill)
@@ -166,7 +166,7 @@ func (g *graph) scale(cells string, raw []rawInput, s mlp.Scaling) string {
 		}
 	}
 	cell := g.applyWith("Gather", []string{cells, vector(g, from...)}, acrossRow)
-	matches := g.applyWith("Cast", []string{g.apply("Equal", cell, vector(g, category...))}, attribute("to", floatType))
+	matches := g.cast(g.apply("Equal", cell, vector(g, category...)), floatType)
 	value := g.apply("Where", g.apply("IsNaN", cell), vector(g, fill...), g.apply("Where", vector(g, isNumber...), cell, matches))
 	value = g.apply("Mul", g.apply("Sub", value, vector(g, s.Offset...)), vector(g, s.Factor...))
 	if s.Low == nil {

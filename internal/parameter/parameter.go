@@ -117,10 +117,8 @@ func (p *parameter) set(g *api.Grid, text string) (err error) {
 	}
 	values := make([]any, len(items))
 	for i, item := range items {
-		if values[i], err = p.parse(strings.TrimSpace(item)); err != nil {
-			return err
-		}
-		if p.optional && item != "" && reflect.ValueOf(values[i]).IsZero() {
+		values[i], err = p.parse(strings.TrimSpace(item))
+		if err != nil || p.optional && item != "" && reflect.ValueOf(values[i]).IsZero() {
 			return errors.New(p.remedy)
 		}
 	}

@@ -22,11 +22,11 @@ const (
 
 // valueType says how a flag spells a value, and which values are allowed.
 type valueType struct {
-	// parse's error is the remedy.
 	parse func(string) (any, error)
 	spell func(any) string
 	// fault is empty for an allowed value. Otherwise it follows the flag's name in a message.
-	fault  func(any) string
+	fault func(any) string
+	// remedy says what to give, if parse fails or there is no value.
 	remedy string
 	// optional says that a grid may leave the field zero or empty, for the default. A flag may not give 0.
 	optional bool
@@ -35,12 +35,7 @@ type valueType struct {
 // typeOf makes a valueType whose faults all have one remedy.
 func typeOf[T any](parse func(string) (T, error), allowed func(T) bool, remedy string) valueType {
 	return valueType{
-		parse: func(text string) (any, error) {
-			if value, err := parse(text); err == nil {
-				return value, nil
-			}
-			return nil, errors.New(remedy)
-		},
+		parse: func(text string) (any, error) { return parse(text) },
 		spell: func(value any) string { return fmt.Sprint(value) },
 		fault: func(value any) string {
 			if allowed(value.(T)) {
@@ -90,7 +85,7 @@ var (
 	layers    = spelt(typeOf(ParseLayers, func(widths []int) bool {
 		return len(widths) <= mostLayers && !slices.ContainsFunc(widths, func(width int) bool { return width < 1 })
 	}, layersRemedy), api.HiddenName)
-	split = valueType{parse: parseSplit, spell: spellSplit, fault: splitFault}
+	split = valueType{parse: parseSplit, spell: spellSplit, fault: splitFault, remedy: splitRemedy}
 )
 
 const (
@@ -160,7 +155,7 @@ func parseSplit(text string) (_ any, err error) {
 	}
 	for i, item := range items {
 		if shares[i], err = parseFloat(strings.TrimSpace(item)); err != nil {
-			return nil, errors.New(splitRemedy)
+			return nil, err
 		}
 	}
 	return shares, nil

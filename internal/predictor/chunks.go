@@ -12,7 +12,7 @@ import (
 
 // chunk is some consecutive rows of a file, which one core predicts.
 type chunk struct {
-	mix    *networkMix
+	mix    *Mix
 	rows   []dataset.Row
 	inputs [][]float32
 	// made is set once predicting is done.
@@ -43,7 +43,7 @@ func (c *chunk) read(r *dataset.Reader) error {
 }
 
 // eachPrediction hands use each of a reader's rows in order, while all the cores predict those ahead. It holds two chunks for each core.
-func eachPrediction(mix *networkMix, r *dataset.Reader, use func(dataset.Row, Prediction) error) error {
+func eachPrediction(mix *Mix, r *dataset.Reader, use func(dataset.Row, Prediction) error) error {
 	var ahead []*chunk
 	defer func() {
 		for _, c := range ahead {

@@ -45,8 +45,8 @@ func Listed(p Predictor, data *mlp.Data, rows []int32) iter.Seq2[int, Prediction
 // mostRowsAtOnce repay fetching each network's weights into the cache.
 const mostRowsAtOnce = 256
 
-// networkMix is the Predictor of a model.
-type networkMix struct {
+// Mix is the Predictor of a model: its networks, weighted by their shares.
+type Mix struct {
 	model               *modelfile.Model
 	networks            []*cpuref.Forward
 	outputs, rowsAtOnce int
@@ -64,11 +64,9 @@ type scratch struct {
 }
 
 // New copies the model's weights.
-func New(m *modelfile.Model) Predictor { return newNetworkMix(m) }
-
-func newNetworkMix(m *modelfile.Model) *networkMix {
+func New(m *modelfile.Model) *Mix {
 	const mostCells = 64 << 10
-	p := &networkMix{model: m, outputs: m.Schema.Outputs(), least: m.Schema.LeastPrediction(), scratch: new(scratch)}
+	p := &Mix{model: m, outputs: m.Schema.Outputs(), least: m.Schema.LeastPrediction(), scratch: new(scratch)}
 	p.rowsAtOnce = max(1, min(mostRowsAtOnce, mostCells/(m.Schema.Inputs()+p.outputs)))
 	for _, member := range m.Members {
 		p.networks = append(p.networks, cpuref.NewForward(member.Network, member.Activation, member.Loss, member.Weights, m.Scalings[member.Scaling]))
@@ -77,12 +75,12 @@ func newNetworkMix(m *modelfile.Model) *networkMix {
 }
 
 // forAnotherCore shares the weights.
-func (p networkMix) forAnotherCore() *networkMix {
+func (p Mix) forAnotherCore() *Mix {
 	p.scratch = new(scratch)
 	return &p
 }
 
-func (p *networkMix) RowsAtOnce() int { return p.rowsAtOnce }
+func (p *Mix) RowsAtOnce() int { return p.rowsAtOnce }
 
 // Prediction is what a model makes of a row.
 type Prediction struct {
@@ -96,7 +94,7 @@ type Prediction struct {
 
 func resized[T any](room []T, n int) []T { return slices.Grow(room[:0], n)[:n] }
 
-func (p *networkMix) Predict(rows [][]float32) []Prediction {
+func (p *Mix) Predict(rows [][]float32) []Prediction {
 	p.own, p.mixed = resized(p.own, len(rows)*p.outputs), resized(p.mixed, len(rows)*p.outputs)
 	p.classes, p.made = resized(p.classes, len(rows)), resized(p.made, len(rows))
 	clear(p.mixed)
@@ -126,19 +124,15 @@ func (p *networkMix) Predict(rows [][]float32) []Prediction {
 	return p.made
 }
 
-func (p *networkMix) expand(rows [][]float32, scaling *mlp.Scaling) {
+func (p *Mix) expand(rows [][]float32, scaling *mlp.Scaling) {
 	width := len(scaling.Offset)
 	p.inputs = resized(p.inputs, len(rows)*width)
 	for i, raw := range rows {
-		if inputs := p.inputs[i*width:][:width]; scaling.Sources == nil {
-			copy(inputs, raw)
-		} else {
-			mlp.Expand(inputs, raw, scaling.Sources)
-		}
+		mlp.Expand(p.inputs[i*width:][:width], raw, scaling.Sources)
 	}
 }
 
-func (p *networkMix) finish(made *Prediction) {
+func (p *Mix) finish(made *Prediction) {
 	if made.Finite = made.Finite && mlp.Finite(made.Outputs); !made.Finite {
 		return
 	}

@@ -16,7 +16,7 @@ import (
 func Rows(m *modelfile.Model, r *dataset.Reader, use func(p Prediction, kept []string) error) (_ *api.Evaluation, notices []string, _ error) {
 	e := NewEvaluator("labelled", m.Schema.ClassNames())
 	blankRows, firstBlankLine := 0, 0 // a row that lacks every input may hold units or a remark
-	err := eachPrediction(newNetworkMix(m), r, func(row dataset.Row, made Prediction) error {
+	err := eachPrediction(New(m), r, func(row dataset.Row, made Prediction) error {
 		if !made.Finite {
 			return Overflow(r.Name(), row.Line)
 		}

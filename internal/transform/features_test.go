@@ -99,8 +99,8 @@ func TestARareCategoryThatDecidesIsMadeLarge(t *testing.T) {
 		for byRow, want := range map[bool]bool{false: true, true: false} {
 			trial := must(Trials(t.Context(), s, split.Options{Shares: [3]float64{100, 0, 0}, ByRow: byRow}, scale, 1))[0]
 			flagged, usual := make([]float32, len(trial.Offset)), make([]float32, len(trial.Offset))
-			trial.Apply(flagged, s.Data.Row(0))
-			trial.Apply(usual, s.Data.Row(1))
+			trial.Apply(flagged, trial.Data.Row(0))
+			trial.Apply(usual, trial.Data.Row(1))
 			if slices.Contains(flagged, 16) != want || slices.Contains(usual, 16) {
 				t.Errorf("%s, by row %t: a flagged row is %v, and another %v", scale, byRow, flagged, usual)
 			}

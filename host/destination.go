@@ -13,7 +13,7 @@ import (
 )
 
 // CheckModelPath finds, before any training, whether [Model.Save] will be able to write to a path. It changes nothing.
-// out is [FitOptions.Out], or empty. The model may go into that folder, though only [Fit] will make it.
+// out is [api.FitOptions.Out], or empty. The model may go into that folder, though only [Fit] will make it.
 func CheckModelPath(path, out string) error {
 	if out == "" || path == "" {
 		return destination.Model.Try(path)

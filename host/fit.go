@@ -1,30 +1,12 @@
 package host
 
 import (
-	"cmp"
 	"context"
-	"time"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/fit"
-	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/plan"
-	"github.com/gradsweep/gradsweep/internal/sweep"
 )
-
-// FitOptions are the choices of [Fit]. The zero value suits most tables. Only Budget, Folds and Seed change the model.
-type FitOptions struct {
-	Machine
-	Budget Budget
-	// Folds is the number of folds. 0 means five, or fewer if there are fewer rows or groups.
-	Folds int
-	// Seed decides the folds, the initial weights and the order of rows. Nil means 1.
-	Seed *uint64
-	// Out, SaveEvery and Command are as in [SweepOptions]. Within Out, each encoding has a sweep's folder.
-	Out       string
-	SaveEvery time.Duration
-	Command   string
-}
 
 // Fitting is what [Fit] made. Its JSON is what the command prints,
 // except that the command leaves the figures of classes out of a regression's evaluations.
@@ -35,6 +17,8 @@ type Fitting struct {
 
 // The types of [Fit]. Package [api] lists their fields.
 type (
+	// FitOptions are its choices. The zero value suits most tables.
+	FitOptions = api.FitOptions
 	// Budget bounds the work.
 	Budget = api.Budget
 	// FitSummary gives the mix, its cost and its quality.
@@ -65,10 +49,7 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 	if options.Notice != nil {
 		options.Notice(data.Describe().Line())
 	}
-	outcome, err := fit.Run(ctx, plan.Data{Set: data.set, Reading: reading.Encode()}, fit.Options{
-		Options: sweep.Options{Machine: machine.Machine(options.Machine), Out: options.Out, SaveEvery: options.SaveEvery, Command: options.Command, Version: Version()},
-		Budget:  options.Budget, Folds: options.Folds, Seed: *cmp.Or(options.Seed, new(uint64(1))),
-	})
+	outcome, err := fit.Run(ctx, plan.Data{Set: data.set, Reading: reading.Encode()}, fit.Options{FitOptions: options, Version: Version()})
 	if err != nil {
 		return nil, err
 	}

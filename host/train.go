@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/modelfile"
 	"github.com/gradsweep/gradsweep/internal/parameter"
 	"github.com/gradsweep/gradsweep/internal/plan"
@@ -45,7 +44,7 @@ func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*T
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := sweep.Run(ctx, p, sweep.Options{Machine: machine.Machine(options.Machine), InitialWeights: initial, KeepWeights: true})
+	outcome, err := sweep.Run(ctx, p, sweep.Options{SweepOptions: SweepOptions{Machine: options.Machine}, InitialWeights: initial, KeepWeights: true})
 	if outcome == nil {
 		return nil, err
 	}

@@ -1,5 +1,21 @@
 package api
 
+import "time"
+
+// FitOptions are the choices of host.Fit. The zero value suits most tables. Only Budget, Folds and Seed change the model.
+type FitOptions struct {
+	Machine
+	Budget Budget
+	// Folds is the number of folds. 0 means five, or fewer if there are fewer rows or groups.
+	Folds int
+	// Seed decides the folds, the initial weights and the order of rows. Nil means 1.
+	Seed *uint64
+	// Out, SaveEvery and Command are as in [SweepOptions]. Within Out, each encoding has a sweep's folder.
+	Out       string
+	SaveEvery time.Duration
+	Command   string
+}
+
 // Budget bounds the work of host.Fit or of a sweep's ladders, as [Counts.Operations] measures it. Set at
 // most one field. The zero value is the default, which follows from the data and, in a sweep, the grid.
 type Budget struct {

@@ -79,10 +79,6 @@ type Grid struct {
 	SplitByRow bool `flag:"split-by-row"`
 }
 
-// Shard is one of Count parts of a grid, numbered from 0. The parts take about
-// the same work, and all the trials of a setting are in one of them.
-type Shard struct{ Index, Count int }
-
 // Parameter describes a field of a [Grid], for a program that reads grids from text, as the command does.
 type Parameter struct {
 	// Flag and Help are for a grid, and SingleFlag and SingleHelp for one setting. Backquotes in a help mark the name of the value.

@@ -25,13 +25,11 @@ import (
 
 const usualFolds = 5
 
-// Options are the choices of Run. host.FitOptions documents those that it has too.
+// Options are the choices of Run.
 type Options struct {
-	// Options are those of each encoding's sweep, which gets a folder within Out.
-	sweep.Options
-	Budget api.Budget
-	Folds  int
-	Seed   uint64
+	api.FitOptions
+	// Version is as in [sweep.Options].
+	Version string
 	// Encodings is nil except in tests.
 	Encodings []Encoding
 }
@@ -45,6 +43,8 @@ type Outcome struct {
 // fitting is one call of Run.
 type fitting struct {
 	Options
+	// Machine is that of the options, once it is checked.
+	machine.Machine
 	Outcome
 	set            *dataset.Set // without any test rows
 	folds          [][]int32    // the rows that each holds out
@@ -62,7 +62,7 @@ func Run(ctx context.Context, data plan.Data, options Options) (_ *Outcome, err 
 	}
 	data.Set = withTest.WithoutTest()
 	f := &fitting{Options: options, set: data.Set, constant: predictor.NewConstant(data.Set)}
-	if f.Machine, err = f.Machine.Checked(machine.Auto); err != nil {
+	if f.Machine, err = machine.Machine(options.Machine).Checked(machine.Auto); err != nil {
 		return nil, err
 	}
 	f.Notice = withoutRepeats(f.Notice)
@@ -128,7 +128,7 @@ func withoutRepeats(notice func(string)) func(string) {
 // plans returns a plan for each encoding, and the cost of the cheapest round, which is reserved for the last encoding.
 func (f *fitting) plans(data plan.Data) (plans []*plan.Plan, least float64, err error) {
 	g := parameter.Defaults()
-	g.Seed, g.Split = f.Seed, [3]float64{100, 0, 0}
+	g.Seed, g.Split = *cmp.Or(f.Seed, new(uint64(1))), [3]float64{100, 0, 0}
 	if g.Folds, err = f.countFolds(); err != nil {
 		return nil, 0, err
 	}
@@ -174,12 +174,11 @@ func (f *fitting) train(ctx context.Context, r *rounds) error {
 	if r == nil {
 		return nil
 	}
-	options := f.Options.Options
-	options.Policy, options.KeepWeights, options.Unannounced = r, true, true
+	options := api.SweepOptions{Machine: api.Machine(f.Machine), SaveEvery: f.SaveEvery, Command: f.Command}
 	if f.Out != "" {
 		options.Out = filepath.Join(f.Out, r.plan.Grid.Scale)
 	}
-	outcome, err := sweep.Run(ctx, r.plan, options)
+	outcome, err := sweep.Run(ctx, r.plan, sweep.Options{SweepOptions: options, Version: f.Version, Policy: r, KeepWeights: true, Unannounced: true})
 	if err != nil {
 		return err
 	}

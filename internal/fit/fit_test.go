@@ -43,12 +43,12 @@ func small(rates ...float64) (encodings []Encoding) {
 
 func iris() plan.Data { return plan.Data{Set: must(dataset.Load("iris", api.ReadOptions{}))} }
 
-func on(m machine.Machine, encodings []Encoding) (o Options) {
-	o.Machine, o.Encodings, o.Seed, o.Budget.Operations = m, encodings, 1, 2e8
+func on(m api.Machine, encodings []Encoding) (o Options) {
+	o.Machine, o.Encodings, o.Budget.Operations = m, encodings, 2e8
 	return o
 }
 
-var oneCore = machine.Machine{Device: machine.CPU, Threads: 1}
+var oneCore = api.Machine{Device: machine.CPU, Threads: 1}
 
 func modelBytes(t *testing.T, o Options) []byte {
 	t.Helper()
@@ -66,7 +66,7 @@ func modelBytes(t *testing.T, o Options) []byte {
 func TestEveryMachineMakesTheSameModel(t *testing.T) {
 	encodings := small(0.01, 0.03, 0.001)
 	want := modelBytes(t, on(oneCore, encodings))
-	for _, m := range []machine.Machine{{Device: machine.CPU, Threads: 2}, {Device: machine.Plain}, {Device: machine.OpenCL}} {
+	for _, m := range []api.Machine{{Device: machine.CPU, Threads: 2}, {Device: machine.Plain}, {Device: machine.OpenCL}} {
 		t.Run(m.Device, func(t *testing.T) {
 			if m.Device == machine.OpenCL {
 				cltest.Device(t)

@@ -34,7 +34,7 @@ func twoRates() *plan.Plan {
 }
 
 func onCPU(dir string, policy Policy) Options {
-	return Options{Machine: machine.Machine{Device: machine.CPU}, Out: dir, Policy: policy}
+	return Options{SweepOptions: api.SweepOptions{Machine: api.Machine{Device: machine.CPU}, Out: dir}, Policy: policy}
 }
 
 // fixedRounds is a policy that has decided beforehand. It keeps what it is shown of the first point.

@@ -20,15 +20,11 @@ import (
 	"github.com/gradsweep/gradsweep/internal/study"
 )
 
-// Options are a sweep's choices besides its plan. host.SweepOptions documents those that it has too.
+// Options are a sweep's choices besides its plan, which already has Extend, the targets and the budget.
 type Options struct {
-	machine.Machine
-	Out       string
-	Fresh     bool
-	SaveEvery time.Duration
-	Shard     api.Shard
-	Command   string
-	Version   string
+	api.SweepOptions
+	// Version is stored with the sweep, as the release that made it.
+	Version string
 
 	// Policy decides the rounds. If it is nil, every point trains for its epochs, and is extended as the plan allows,
 	// or the rates are searched for if the grid says so.
@@ -57,6 +53,8 @@ type Outcome struct {
 // sweep is one call of Run.
 type sweep struct {
 	Options
+	// Machine is that of the options, once it is checked.
+	machine.Machine
 	plan    *plan.Plan
 	workers *machine.Workers
 	runs    *runTable
@@ -120,7 +118,7 @@ func (s *sweep) check() (err error) {
 		return badinput.New("--save-every cannot be %v: give a time such as 30s", s.SaveEvery)
 	}
 	s.SaveEvery = cmp.Or(s.SaveEvery, defaultSaveEvery)
-	if s.Machine, err = s.Machine.Checked(machine.Auto); err != nil {
+	if s.Machine, err = machine.Machine(s.Options.Machine).Checked(machine.Auto); err != nil {
 		return err
 	}
 	s.tellStages()

@@ -32,10 +32,7 @@ func (c *Context) NewBuffer(bytes int64) (*Buffer, error) {
 		return nil, err
 	}
 	b := &Buffer{bytes: bytes}
-	if err := c.adopt(b, &b.object, handle, clReleaseMemObject); err != nil {
-		return nil, err
-	}
-	return b, nil
+	return adopt(&c.object, b, &b.object, handle, clReleaseMemObject)
 }
 
 // Release frees the buffer, once the commands that use it are over.

@@ -151,12 +151,8 @@ func TestBadLaunchesAreErrors(t *testing.T) {
 
 func TestFailedBuildCarriesItsLog(t *testing.T) {
 	_, err := newRig(t).context.Build("kernel void k(global int *a) { a[0] = misspelt; }", "")
-	build, ok := errors.AsType[*cl.BuildError](err)
-	if !ok || !strings.Contains(build.Log, "misspelt") {
-		t.Fatalf("got %v, want a BuildError whose log names the mistake", err)
-	}
 	if cause, ok := errors.AsType[*cl.Error](err); !ok || cause.Code != -11 {
-		t.Errorf("the cause is %v", build.Err)
+		t.Errorf("the cause is %v", err)
 	}
 	wantError(t, err, "clBuildProgram: CL_BUILD_PROGRAM_FAILURE")
 	wantError(t, err, "misspelt")

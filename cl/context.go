@@ -72,7 +72,7 @@ func (c *Context) Release() error {
 }
 
 // adopt gives the handle to o, the object embedded in thing, and makes the context its owner. The caller holds the parent.
-func (parent *object) adopt(thing owned, o *object, handle uintptr, destroy *function) error {
+func adopt[T owned](parent *object, thing T, o *object, handle uintptr, destroy *function) (none T, err error) {
 	c := parent.context
 	o.handle, o.destroy, o.context, o.parent = handle, destroy, c, parent
 	o.holders.Store(1)
@@ -84,9 +84,9 @@ func (parent *object) adopt(thing owned, o *object, handle uintptr, destroy *fun
 	}
 	c.mutex.Unlock()
 	if !alive {
-		return errors.Join(errReleased, o.release())
+		return none, errors.Join(errReleased, o.release())
 	}
-	return nil
+	return thing, nil
 }
 
 func (c *Context) forget(o *object) {

@@ -3,7 +3,6 @@ package cl
 import (
 	"errors"
 	"fmt"
-	"strings"
 )
 
 var (
@@ -26,20 +25,6 @@ func (e *Error) Error() string {
 	}
 	return fmt.Sprintf("%s: OpenCL error %d", e.Call, e.Code)
 }
-
-// BuildError is a program that did not build.
-type BuildError struct {
-	Log string // what the driver's compiler said
-	Err error
-}
-
-// Error gives the cause, and the log on the lines after it.
-func (e *BuildError) Error() string {
-	return strings.TrimSpace(fmt.Sprintf("%v\n%s", e.Err, e.Log))
-}
-
-// Unwrap returns the cause.
-func (e *BuildError) Unwrap() error { return e.Err }
 
 const (
 	statusDeviceNotFound   = -1

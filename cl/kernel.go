@@ -66,10 +66,7 @@ func (p *Program) NewKernel(name string) (*Kernel, error) {
 	if err := errors.Join(about.err, built.err); err != nil {
 		return nil, fmt.Errorf("kernel %s: %w", name, errors.Join(err, clReleaseKernel.call(handle)))
 	}
-	if err := p.adopt(k, &k.object, handle, clReleaseKernel); err != nil {
-		return nil, err
-	}
-	return k, nil
+	return adopt(&p.object, k, &k.object, handle, clReleaseKernel)
 }
 
 // Release frees the kernel, once its launches are over.
@@ -109,19 +106,16 @@ func (q *Queue) launch(k *Kernel, groups [2]int, groupSize int, args []any) erro
 	}
 	k.launching.Lock()
 	defer k.launching.Unlock()
-	held := 0
-	defer func() {
-		for _, a := range k.arguments[:held] {
-			if a.buffer != nil {
-				a.buffer.drop()
-			}
-		}
-	}()
 	for i, value := range args {
-		if err := k.holdArgument(i, value); err != nil {
+		if buffer, ok := value.(*Buffer); ok {
+			if err := buffer.holdFor(k.context); err != nil {
+				return fmt.Errorf("argument %d: %w", i, err)
+			}
+			defer buffer.drop()
+		}
+		if err := k.setArgument(i, value); err != nil {
 			return fmt.Errorf("argument %d: %w", i, err)
 		}
-		held++
 	}
 	k.global = [2]uintptr{uintptr(groups[0] * groupSize), uintptr(groups[1])}
 	k.local = [2]uintptr{uintptr(groupSize), 1}
@@ -130,19 +124,11 @@ func (q *Queue) launch(k *Kernel, groups [2]int, groupSize int, args []any) erro
 		uintptr(unsafe.Pointer(&k.global)), uintptr(unsafe.Pointer(&k.local)), 0, 0, 0)
 }
 
-// holdArgument sets an argument unless the driver has it already. On success, a buffer is left held.
-func (k *Kernel) holdArgument(index int, value any) error {
+// setArgument does nothing if the driver has the value already.
+func (k *Kernel) setArgument(index int, value any) error {
 	next, err := newArgument(value)
-	if err != nil {
+	if err != nil || next == k.arguments[index] {
 		return err
-	}
-	if next.buffer != nil {
-		if err := next.buffer.holdFor(k.context); err != nil {
-			return err
-		}
-	}
-	if next == k.arguments[index] {
-		return nil
 	}
 	if next.buffer != nil {
 		k.memory = next.buffer.handle
@@ -152,9 +138,6 @@ func (k *Kernel) holdArgument(index int, value any) error {
 		err = clSetKernelArg.call(k.handle, uintptr(index), unsafe.Sizeof(k.scalar), uintptr(unsafe.Pointer(&k.scalar)))
 	}
 	if err != nil {
-		if next.buffer != nil {
-			next.buffer.drop()
-		}
 		next = argument{}
 	}
 	k.arguments[index] = next
@@ -165,9 +148,7 @@ func newArgument(value any) (argument, error) {
 	a := argument{set: true}
 	switch v := value.(type) {
 	case *Buffer:
-		if a.buffer = v; v == nil {
-			return a, errReleased
-		}
+		a.buffer = v
 	case int32:
 		a.scalar = uint32(v)
 	case uint32:

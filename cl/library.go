@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -106,9 +107,7 @@ var loadLibrary = sync.OnceValue(func() error {
 		if err == nil {
 			return nil
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return fmt.Errorf("%w (%v): %s, or set %s to the library's path", ErrNoLibrary, first, system.getLibrary, libraryVariable)
 })

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"fmt"
 	"runtime"
 	"unsafe"
 )
@@ -10,7 +11,7 @@ const programBuildLog = 0x1183
 // Program is OpenCL C, built for a context's device.
 type Program struct{ object }
 
-// Build compiles the source. If the compiler refuses, the error is a [*BuildError].
+// Build compiles the source. If the compiler refuses, the error has its log on the lines after the first.
 func (c *Context) Build(source, options string) (*Program, error) {
 	if c == nil || c.hold() != nil {
 		return nil, errReleased
@@ -26,13 +27,13 @@ func (c *Context) Build(source, options string) (*Program, error) {
 	}
 	if err := clBuildProgram.call(handle, 0, 0, uintptr(unsafe.Pointer(cString(options))), 0, 0); err != nil {
 		defer clReleaseProgram.call(handle)
-		return nil, &BuildError{Log: text(ask(clGetProgramBuildInfo, handle, c.device.handle), programBuildLog), Err: err}
-	}
-	p := new(Program)
-	if err := c.adopt(p, &p.object, handle, clReleaseProgram); err != nil {
+		if log := text(ask(clGetProgramBuildInfo, handle, c.device.handle), programBuildLog); log != "" {
+			err = fmt.Errorf("%w\n%s", err, log)
+		}
 		return nil, err
 	}
-	return p, nil
+	p := new(Program)
+	return adopt(&c.object, p, &p.object, handle, clReleaseProgram)
 }
 
 // Release frees the program. Its kernels stay usable.

@@ -37,10 +37,7 @@ func (c *Context) NewQueue() (*Queue, error) {
 		return nil, err
 	}
 	q := new(Queue)
-	if err := c.adopt(q, &q.object, handle, clReleaseCommandQueue); err != nil {
-		return nil, err
-	}
-	return q, nil
+	return adopt(&c.object, q, &q.object, handle, clReleaseCommandQueue)
 }
 
 // Release waits for the queue's commands and frees it, even if one of them failed.

@@ -1,11 +1,10 @@
 package kernels
 
 import (
-	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/gradsweep/gradsweep/cl"
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
@@ -67,8 +66,8 @@ func TestSelfTest(t *testing.T) {
 				if err == nil || !strings.Contains(err.Error(), c.refusal) || job.Epoch() >= 0 {
 					t.Errorf("the run is at epoch %d, and the error is %v", job.Epoch(), err)
 				}
-				if failed, ok := errors.AsType[*cl.BuildError](err); ok && !strings.Contains(failed.Log, "SIDEWAYS") {
-					t.Errorf("the log is %q", failed.Log)
+				if c.name == "failed build" && !strings.Contains(fmt.Sprint(err), "SIDEWAYS") {
+					t.Errorf("the compiler's log is not in %q", err)
 				}
 			} else if err != nil || !job.Finished() || !job.Inexact || !strings.Contains(warnings, c.warning) {
 				t.Errorf("inexact is %t, the warning %q and the error %v", job.Inexact, warnings, err)

@@ -125,7 +125,7 @@ func TestSpeedsAreRememberedForTheirShape(t *testing.T) {
 	for _, measured := range [][]packSpeed{{{2, time.Second}, {40, time.Minute}}, {{3, 4 * time.Second}, {3, 2 * time.Second}, {2, 3 * time.Second}}} {
 		tuner := newTuner(withCache(folder, run), false)
 		for _, speed := range measured {
-			tuner.speeds.note(speed.Runs, speed.Epoch)
+			tuner.noteSpeed(speed.Runs, speed.Epoch)
 		}
 		tuner.rememberSpeeds()
 	}

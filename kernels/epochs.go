@@ -104,7 +104,7 @@ func (e *epochLoop) burst(ctx context.Context) (points int, epochs float64) {
 		each := max(1, time.Duration(float64(took)/epochs))
 		e.runEpochTime, e.timedBursts = min(each, cmp.Or(e.runEpochTime, each)), e.timedBursts+1
 		if e.tuner != nil && e.err == nil {
-			e.tuner.speeds.note(e.live, each*time.Duration(e.live))
+			e.tuner.noteSpeed(e.live, each*time.Duration(e.live))
 		}
 	}
 	return points, epochs
@@ -227,7 +227,7 @@ func (k *loadedForm) timePiece(from, piece int) time.Duration {
 
 // collect reads the journal of the last burst, and fetches the runs that have ended, or all.
 func (e *epochLoop) collect(points int, all bool) error {
-	runs, journal := make([]deviceRun, e.live), make([]journalLine, points*e.live)
+	runs, journal := make([]deviceRun, e.live), make([]counters, points*e.live)
 	read(&e.connection, e.runs, 0, runs)
 	read(&e.connection, e.journal, 0, journal)
 	now := time.Now()
@@ -269,8 +269,8 @@ func (e *epochLoop) fetch(i int, run deviceRun) {
 	if read(&e.connection, e.kept, i*len(kept), kept); e.err != nil {
 		return
 	}
-	state := &e.jobs[i].State
-	e.layout.unpad(state, kept)
+	state, l := &e.jobs[i].State, e.layout
+	state.Weights, state.Memory, state.BestWeights = l.unpad(kept[:l.weights]), l.unpad(kept[l.weights:l.state]), l.unpad(kept[l.state:])
 	state.BestEpoch, state.Diverged, state.Stopped = int(run.bestPoint), run.status == diverged, run.status == outOfPatience
 	state.Inexact = state.Inexact || e.inexact
 }

@@ -150,15 +150,12 @@ func newLayered(s shape, runs int, style productStyle, l limits) form {
 	return f
 }
 
-// layeredScorer scores by layered.cl.
-type layeredScorer struct{ layered }
-
 func newLayeredScorer(s shape, runs int, style productStyle, l limits) form {
 	f := layered{shape: s, style: style, flatItems: l.flatItems(), flat: []string{"judgeRows"}}
 	for k := range len(s.net) - 1 {
 		f.up = append(f.up, f.newProduct(scorePass, k, typicalPatterns, runs, l))
 	}
-	return layeredScorer{f}
+	return f
 }
 
 func (f layered) String() string {
@@ -172,11 +169,9 @@ func (f layered) String() string {
 func (f layered) program() program {
 	var instances strings.Builder
 	items, mostFours := map[string]int{}, 0
-	for _, products := range [][]product{f.up, f.down} {
-		for _, p := range products {
-			fmt.Fprintf(&instances, "PRODUCT(%s, %s, %d, %d, %d, %d, %d)\n", p.name, p.pass, p.layer, p.down, p.across, p.rows, p.columns)
-			items[p.name], mostFours = p.items(), max(mostFours, p.fours(f.style.depth))
-		}
+	for _, p := range slices.Concat(f.up, f.down) {
+		fmt.Fprintf(&instances, "PRODUCT(%s, %s, %d, %d, %d, %d, %d)\n", p.name, p.pass, p.layer, p.down, p.across, p.rows, p.columns)
+		items[p.name], mostFours = p.items(), max(mostFours, p.fours(f.style.depth))
 	}
 	for _, name := range f.flat {
 		items[name] = f.flatItems
@@ -194,6 +189,11 @@ func (f layered) scratch() int {
 }
 
 func (f layered) enqueue(k *loadedForm, patterns mlp.Span) {
+	if k.phase == scoringPhase {
+		f.multiply(k, f.up, patterns)
+		f.launch(k, "judgeRows", mlp.CeilDiv(patterns.Len(), f.flatItems), patterns)
+		return
+	}
 	for from := patterns.From; from < patterns.To; from += f.batch {
 		batch := mlp.Span{From: from, To: min(from+f.batch, patterns.To)}
 		f.multiply(k, f.up, batch)
@@ -205,11 +205,6 @@ func (f layered) enqueue(k *loadedForm, patterns mlp.Span) {
 			f.launch(k, "stepOnlineRows", mlp.CeilDiv(k.wave.layout.weights/4, f.flatItems), batch)
 		}
 	}
-}
-
-func (f layeredScorer) enqueue(k *loadedForm, rows mlp.Span) {
-	f.multiply(k, f.up, rows)
-	f.launch(k, "judgeRows", mlp.CeilDiv(rows.Len(), f.flatItems), rows)
 }
 
 func (f layered) multiply(k *loadedForm, products []product, patterns mlp.Span) {

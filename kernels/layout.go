@@ -5,24 +5,6 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// The counters of network.cl.
-const (
-	epochsCounter = iota
-	presentationsCounter
-	updatesCounter
-	crossingsCounter
-	operationsCounter
-	multiplyAddsCounter
-	scoringCrossingsCounter
-	holdoutCounter
-	testCounter
-	trainRightCounter
-	trainLossCounter
-	holdoutLossCounter
-	testLossCounter
-	counters
-)
-
 // A run's status on the device.
 const (
 	training = iota
@@ -51,7 +33,7 @@ func scheduled(run mlp.Run) bool { return run.RateVaries() || run.ScoresWithinEp
 type deviceRun struct {
 	lesson                                                 deviceLesson
 	orderStream, leastLoss, patience, improvedAt           uint64
-	counters                                               [counters][2]uint32
+	counters                                               counters
 	momentum, decay                                        float32
 	gradientScale, lastGradientScale                       float32
 	trial, batch, trainRows, testFrom, rows                int32
@@ -85,19 +67,24 @@ func newDeviceRun(job *mlp.Job, s shape, trial int) deviceRun {
 	return r
 }
 
-// journalLine is what closePoint records of one run's scoring point.
-type journalLine [counters]int64
+// counters mirrors those of network.cl. closePoint copies them to a line of the journal.
+type counters struct {
+	epochs, presentations, updates                        int64
+	crossings, operations, multiplyAdds, scoringCrossings int64
+	holdoutRight, testRight, trainRight                   int64
+	trainLoss, holdoutLoss, testLoss                      int64
+}
 
-func (line *journalLine) recordIn(job *mlp.Job) {
-	sum := func(loss, right int) mlp.LossSum { return mlp.LossSum{Loss: line[loss], Right: int32(line[right])} }
-	job.RecordEpoch(sum(trainLossCounter, trainRightCounter), sum(holdoutLossCounter, holdoutCounter), sum(testLossCounter, testCounter), mlp.Counts{
-		Epochs:           line[epochsCounter],
-		Presentations:    line[presentationsCounter],
-		Updates:          line[updatesCounter],
-		Crossings:        line[crossingsCounter],
-		Operations:       line[operationsCounter],
-		MultiplyAdds:     line[multiplyAddsCounter],
-		ScoringCrossings: line[scoringCrossingsCounter],
+func (c *counters) recordIn(job *mlp.Job) {
+	sum := func(loss, right int64) mlp.LossSum { return mlp.LossSum{Loss: loss, Right: int32(right)} }
+	job.RecordEpoch(sum(c.trainLoss, c.trainRight), sum(c.holdoutLoss, c.holdoutRight), sum(c.testLoss, c.testRight), mlp.Counts{
+		Epochs:           c.epochs,
+		Presentations:    c.presentations,
+		Updates:          c.updates,
+		Crossings:        c.crossings,
+		Operations:       c.operations,
+		MultiplyAdds:     c.multiplyAdds,
+		ScoringCrossings: c.scoringCrossings,
 	})
 }
 
@@ -140,29 +127,16 @@ func (l layout) each(arrays int, visit func(plain, padded int)) {
 	}
 }
 
-// pad writes a state into kept, whose padding must be zero.
-func (l layout) pad(kept []float32, state *mlp.State) {
-	for _, part := range l.partsOf(state) {
-		l.each(len(*part.values)/l.net.Weights(), func(plain, padded int) { kept[part.at+padded] = (*part.values)[plain] })
+// pad copies some arrays into their padded form, whose padding must be zero.
+func (l layout) pad(to, from []float32) {
+	l.each(len(from)/l.net.Weights(), func(plain, padded int) { to[padded] = from[plain] })
+}
+
+// unpad is the reverse of pad. It returns nil for no arrays.
+func (l layout) unpad(from []float32) (to []float32) {
+	if arrays := len(from) / l.weights; arrays > 0 {
+		to = make([]float32, arrays*l.net.Weights())
+		l.each(arrays, func(plain, padded int) { to[plain] = from[padded] })
 	}
-}
-
-// unpad is the reverse of pad.
-func (l layout) unpad(state *mlp.State, kept []float32) {
-	for _, part := range l.partsOf(state) {
-		if part.arrays > 0 {
-			values := make([]float32, part.arrays*l.net.Weights())
-			l.each(part.arrays, func(plain, padded int) { values[plain] = kept[part.at+padded] })
-			*part.values = values
-		}
-	}
-}
-
-type statePart struct {
-	values     *[]float32
-	at, arrays int
-}
-
-func (l layout) partsOf(state *mlp.State) [3]statePart {
-	return [...]statePart{{&state.Weights, 0, 1}, {&state.Memory, l.weights, l.state/l.weights - 1}, {&state.BestWeights, l.state, 1}}
+	return to
 }

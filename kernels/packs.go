@@ -85,7 +85,7 @@ func nextWave(s shape, scratchFloats int, pack []*mlp.Job, r room) (*wave, error
 			break
 		}
 	}
-	w.take(pack[:w.runCount])
+	w.jobs, w.live, w.lessonRows = copies(pack[:w.runCount]), w.runCount, s.parts.Train
 
 	blocks := mlp.CeilDiv(max(s.batch, s.scored().Len()), mlp.Block)
 	w.widen(&w.slots, min(blocks, mlp.CeilDiv(mostBlocksInFlight, w.runCount)), r)

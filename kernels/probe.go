@@ -46,10 +46,7 @@ type probed struct {
 // the CPU, and is empty if it does not. Each kernel is still tested when it is built.
 func (t *Trainer) Exact(ctx context.Context) (reason string, err error) {
 	found, err := t.probed().wait(ctx)
-	if err != nil {
-		return "", err
-	}
-	return found.faults, nil
+	return found.faults, err
 }
 
 func (t *Trainer) probe(ctx context.Context) (found probed, err error) {

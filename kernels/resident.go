@@ -7,22 +7,10 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
-// resident is a form in which one work-group takes its run through many batches in a launch.
-type resident struct {
-	name   string // of the form, and of its file
-	macros defines
-}
-
-func (r resident) String() string { return fmt.Sprintf("%s, %d work-items", r.name, r.macros["ITEMS"]) }
-
-func (r resident) program() program {
-	return program{r.macros.String() + include(r.name+".cl"), map[string]int{"trainBatches": r.macros["ITEMS"]}}
-}
-
-func (resident) scratch() int { return 0 }
-
-func (resident) enqueue(k *loadedForm, patterns mlp.Span) {
-	k.launch("trainBatches", 1, patterns.From, patterns.To)
+// resident returns a form in which one work-group takes its run through many batches in a launch. Its file has its name.
+func resident(name string, macros defines) form {
+	items := macros["ITEMS"]
+	return oneKernel{fmt.Sprintf("%s, %d work-items", name, items), macros.String() + include(name+".cl"), trainBatches, items}
 }
 
 // mostWeightRegisters leaves a work-item room for the rest under NVIDIA's limit of 255.
@@ -46,7 +34,7 @@ func newOnline(s shape, multiple int, l limits) form {
 	if !s.online || registers > mostWeightRegisters || items > l.items || local > l.localFloats {
 		return nil
 	}
-	return resident{"online", defines{"ITEMS": items, "WIDEST": max(slices.Max(s.net[:len(s.net)-1]), widestOut)}}
+	return resident("online", defines{"ITEMS": items, "WIDEST": max(slices.Max(s.net[:len(s.net)-1]), widestOut)})
 }
 
 const (
@@ -71,5 +59,5 @@ func newStreamed(s shape, runs, items int, l limits) form {
 	if patterns > mostStreamedPatterns || local > l.localFloats || w*s.batch > mostStreamedWork || w > mostLoneWeights && runs < l.computeUnits/16 {
 		return nil
 	}
-	return resident{"streamed", defines{"ITEMS": items, "PATTERNS": patterns, "ONLINE": flag(s.online)}}
+	return resident("streamed", defines{"ITEMS": items, "PATTERNS": patterns, "ONLINE": flag(s.online)})
 }

@@ -2,7 +2,6 @@ package kernels
 
 import (
 	"maps"
-	"sync"
 	"time"
 
 	"github.com/gradsweep/gradsweep/internal/mlp"
@@ -14,28 +13,20 @@ type packSpeed struct {
 	Epoch time.Duration `json:"epoch_nanoseconds"`
 }
 
-// speeds keeps the best speed of one shape in each size class: whatever else the device does can only slow a pack down.
-type speeds struct {
-	mutex sync.Mutex
-	best  map[sizeClass]packSpeed
-}
-
-func (s *speeds) note(runs int, epoch time.Duration) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.best == nil {
-		s.best = map[sizeClass]packSpeed{}
-	}
-	if best, there := s.best[classOf(runs)]; !there || epoch/time.Duration(runs) < best.Epoch/time.Duration(best.Runs) {
-		s.best[classOf(runs)] = packSpeed{runs, epoch}
+// noteSpeed keeps the best speed in each size class: whatever else the device does can only slow a pack down.
+func (t *tuner) noteSpeed(runs int, epoch time.Duration) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if best, there := t.speeds[classOf(runs)]; !there || epoch/time.Duration(runs) < best.Epoch/time.Duration(best.Runs) {
+		t.speeds[classOf(runs)] = packSpeed{runs, epoch}
 	}
 }
 
 func (t *tuner) rememberSpeeds() {
-	t.speeds.mutex.Lock()
-	defer t.speeds.mutex.Unlock()
-	if !t.fixed && len(t.speeds.best) > 0 {
-		t.source.rememberSpeeds(t.speeds.best)
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if !t.fixed && len(t.speeds) > 0 {
+		t.source.rememberSpeeds(t.speeds)
 	}
 }
 

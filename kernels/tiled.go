@@ -90,13 +90,6 @@ func (t tile) macros() defines {
 	}
 }
 
-// tiled is the form of tiled_train.cl.
-type tiled struct {
-	tile
-	patchInputs, patchUnits int
-	manyBlocks              bool
-}
-
 // usualTiled returns the first choice of the tiled form, or nil if the network is too big for it.
 func usualTiled(s shape, runs int, l limits) form {
 	tiles := usualTiles(s, s.chain(), s.manyBlocks() || runs >= 2*l.computeUnits, l)
@@ -108,7 +101,7 @@ func usualTiled(s shape, runs int, l limits) form {
 	return newTiled(s, tiles, l)
 }
 
-// newTiled returns the tiled form with the first of the tiles that fits, or nil.
+// newTiled returns the form of tiled_train.cl with the first of the tiles that fits, or nil.
 func newTiled(s shape, tiles []tile, l limits) form {
 	if s.online {
 		return nil
@@ -118,80 +111,51 @@ func newTiled(s shape, tiles []tile, l limits) form {
 		deltaRows += layer.In
 		transposed += layer.Out * mlp.RoundUp(layer.In, 4)
 	}
+	kernel := trainBatches
+	if s.manyBlocks() {
+		kernel = sumBlocks
+	}
 	for _, t := range tiles {
-		f := tiled{tile: t, manyBlocks: s.manyBlocks()}
-		cells := f.choosePatch(s.net)
-		if cells > mostGradientCells/2 {
-			f.items = l.items
-			cells = f.choosePatch(s.net)
+		if !t.canFeed(s) {
+			continue
 		}
-		if t.canFeed(s) && cells <= mostGradientCells && t.localFloats(s, deltaRows)+transposed <= l.localFloats {
-			return f
+		patch, cells := choosePatch(s.net, t.items)
+		if cells > mostGradientCells/2 {
+			t.items = l.items
+			patch, cells = choosePatch(s.net, t.items)
+		}
+		if cells <= mostGradientCells && t.localFloats(s, deltaRows)+transposed <= l.localFloats {
+			macros := t.macros()
+			macros["PATCH_INPUTS"], macros["PATCH_UNITS"] = patch[0], patch[1]
+			return oneKernel{t.String(), macros.String() + include("tile.cl", "tiled_train.cl"), kernel, t.items}
 		}
 	}
 	return nil
 }
 
-// choosePatch sets the patch that is quickest, and returns the gradient cells of a work-item.
-func (f *tiled) choosePatch(net mlp.Network) (cells int) {
+// choosePatch returns the inputs and units of the quickest patch for so many work-items, and the gradient cells of each work-item.
+func choosePatch(net mlp.Network, items int) (patch [2]int, cells int) {
 	leastCost := 0
 	for _, size := range [][2]int{{4, 4}, {3, 4}, {2, 4}, {2, 2}} {
 		patches := 0
 		for _, layer := range net.Layers() {
 			patches += mlp.CeilDiv(layer.In+1, size[0]) * mlp.CeilDiv(layer.Out, size[1])
 		}
-		each := mlp.CeilDiv(patches, f.items)
+		each := mlp.CeilDiv(patches, items)
 		// For each pattern, a patch takes a multiply-add for each cell and a load for each row and column.
 		if cost := each * (size[0]*size[1] + size[0] + size[1]); leastCost == 0 || cost < leastCost {
-			leastCost, cells = cost, each*size[0]*size[1]
-			f.patchInputs, f.patchUnits = size[0], size[1]
+			leastCost, patch, cells = cost, size, each*size[0]*size[1]
 		}
 	}
-	return cells
+	return patch, cells
 }
 
-func (f tiled) kernel() string {
-	if f.manyBlocks {
-		return "sumBlocks"
-	}
-	return "trainBatches"
-}
-
-func (f tiled) program() program {
-	macros := f.macros()
-	macros["PATCH_INPUTS"], macros["PATCH_UNITS"] = f.patchInputs, f.patchUnits
-	return program{macros.String() + include("tile.cl", "tiled_train.cl"), map[string]int{f.kernel(): f.items}}
-}
-
-func (tiled) scratch() int { return 0 }
-
-func (f tiled) enqueue(k *loadedForm, patterns mlp.Span) {
-	if f.manyBlocks {
-		k.launch(f.kernel(), mlp.CeilDiv(patterns.Len(), mlp.Block), k.wave.gradients, k.wave.slots, patterns.From, patterns.To)
-	} else {
-		k.launch(f.kernel(), 1, patterns.From, patterns.To)
-	}
-}
-
-// tiledScorer scores by tiled_score.cl.
-type tiledScorer struct{ tile }
-
-// newTiledScorer returns the tiled scorer with the first of the tiles that fits, or nil.
+// newTiledScorer returns the form of tiled_score.cl with the first of the tiles that fits, or nil.
 func newTiledScorer(s shape, tiles []tile, l limits) form {
 	for _, t := range tiles {
 		if t.canFeed(s) && t.localFloats(s, 0) <= l.localFloats {
-			return tiledScorer{t}
+			return oneKernel{t.String(), t.macros().String() + include("tile.cl", "tiled_score.cl"), scoreTiles, t.items}
 		}
 	}
 	return nil
-}
-
-func (t tiledScorer) program() program {
-	return program{t.macros().String() + include("tile.cl", "tiled_score.cl"), map[string]int{"scoreTiles": t.items}}
-}
-
-func (tiledScorer) scratch() int { return 0 }
-
-func (tiledScorer) enqueue(k *loadedForm, rows mlp.Span) {
-	k.launch("scoreTiles", mlp.CeilDiv(rows.Len(), mlp.Block), rows.From, rows.To)
 }

@@ -179,12 +179,12 @@ func TestCountsCarryPast32Bits(t *testing.T) {
 	t.Parallel()
 	device, jobs := open(t), mixedJobs(0)[:1]
 	const nearlyFull = 1<<32 - 1000
-	run, line := []deviceRun{{}}, []journalLine{{}}
+	run, line := []deviceRun{{}}, []counters{{}}
 	if err := onWave(t, device, jobs, func(w *wave) error {
 		w.upload(t.Context())
 		read(&w.connection, w.runs, 0, run)
 		run[0].point, run[0].lesson = 0, newDeviceLesson(jobs[0].Run, 1)
-		run[0].counters[crossingsCounter] = [2]uint32{nearlyFull, 0}
+		run[0].counters.crossings = nearlyFull
 		write(&w.connection, w.runs, 0, run)
 		w.inUse[trainingPhase].enqueueBlocks(0, w.blocks(trainingPhase))
 		w.inUse[scoringPhase].launch("closePoint", 1, w.kept, w.journal, w.nextLessons, 0)
@@ -193,7 +193,7 @@ func TestCountsCarryPast32Bits(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := line[0][crossingsCounter], nearlyFull+jobs[0].ClosedForm(1).Crossings; got != want {
+	if got, want := line[0].crossings, nearlyFull+jobs[0].ClosedForm(1).Crossings; got != want {
 		t.Errorf("the crossings are %d, not %d", got, want)
 	}
 }

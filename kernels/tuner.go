@@ -59,17 +59,17 @@ type variantSource interface {
 type tuner struct {
 	source variantSource
 	fixed  bool // it keeps the first variant that passes, and does not read the cache
-	speeds speeds
 
 	mutex    sync.Mutex
 	budget   budget
 	searches map[sizeClass]*search
+	speeds   map[sizeClass]packSpeed
 	// latest is the variant that a class borrows until it has its own.
 	latest *builtVariant
 }
 
 func newTuner(source variantSource, fixed bool) *tuner {
-	return &tuner{source: source, fixed: fixed, searches: map[sizeClass]*search{}}
+	return &tuner{source: source, fixed: fixed, searches: map[sizeClass]*search{}, speeds: map[sizeClass]packSpeed{}}
 }
 
 // search is the state of the tuning for one class. It is kept from one wave to the next.
@@ -97,22 +97,19 @@ type search struct {
 // searchFor must be called with the mutex held.
 func (t *tuner) searchFor(runs int) *search {
 	class := classOf(runs)
-	if t.searches[class] == nil {
-		s := &search{class: class}
-		if r, there := t.recall(class); there {
-			s.recalled, s.tried = &r, r.tried
-			s.first = t.source.buildFirst(runs, &r)
-		}
-		t.searches[class] = s
+	if t.searches[class] != nil {
+		return t.searches[class]
 	}
-	return t.searches[class]
-}
-
-func (t *tuner) recall(class sizeClass) (record, bool) {
+	s := &search{class: class}
+	t.searches[class] = s
 	if t.fixed {
-		return record{}, false
+		return s
 	}
-	return t.source.recall(class)
+	if r, there := t.source.recall(class); there {
+		s.recalled, s.tried = &r, r.tried
+		s.first = t.source.buildFirst(runs, &r)
+	}
+	return s
 }
 
 // prepare returns a variant for so many runs, and waits for its build. With mayBorrow, any variant that is built will do.

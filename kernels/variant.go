@@ -125,6 +125,33 @@ type form interface {
 	scratch() int
 }
 
+// oneKernel is any form but the layered one. It takes a span of patterns in one launch.
+type oneKernel struct {
+	description, text, kernel string
+	items                     int
+}
+
+const (
+	trainBatches = "trainBatches" // a work-group for each run
+	sumBlocks    = "sumBlocks"    // a work-group for each block, which leaves its gradient in a slot
+	scoreTiles   = "scoreTiles"   // a work-group for each block
+)
+
+func (f oneKernel) String() string   { return f.description }
+func (f oneKernel) program() program { return program{f.text, map[string]int{f.kernel: f.items}} }
+func (f oneKernel) scratch() int     { return 0 }
+
+func (f oneKernel) enqueue(k *loadedForm, patterns mlp.Span) {
+	switch blocks := mlp.CeilDiv(patterns.Len(), mlp.Block); f.kernel {
+	case trainBatches:
+		k.launch(f.kernel, 1, patterns.From, patterns.To)
+	case sumBlocks:
+		k.launch(f.kernel, blocks, k.wave.gradients, k.wave.slots, patterns.From, patterns.To)
+	case scoreTiles:
+		k.launch(f.kernel, blocks, patterns.From, patterns.To)
+	}
+}
+
 // candidate is a form for one phase of a shape, with the whole program that it needs.
 type candidate struct {
 	form

@@ -34,10 +34,6 @@ type wave struct {
 	arguments                           []any
 }
 
-func (w *wave) take(jobs []*mlp.Job) {
-	w.jobs, w.live, w.lessonRows = copies(jobs), len(jobs), w.parts.Train
-}
-
 // trials lists the distinct trials of the wave's jobs.
 func (w *wave) trials() (trials []*mlp.Trial) {
 	seen := map[*mlp.Trial]bool{}
@@ -78,7 +74,7 @@ func (w *wave) allocations() []allocation {
 		{&w.states, 4 * runs * int64(l.state)},
 		{&w.kept, 4 * runs * int64(l.kept)},
 		{&w.orders, 4 * runs * int64(w.listRoom())},
-		{&w.journal, runs * int64(w.journalPoints) * int64(unsafe.Sizeof(journalLine{}))},
+		{&w.journal, runs * int64(w.journalPoints) * int64(unsafe.Sizeof(counters{}))},
 		{&w.nextLessons, runs * int64(w.journalPoints) * int64(unsafe.Sizeof(deviceLesson{}))},
 		{&w.classes, runs * int64(w.net[len(w.net)-1]) * int64(unsafe.Sizeof(mlp.ClassWeight{}))},
 		{&w.adam, 4 * adam},
@@ -116,7 +112,9 @@ func (w *wave) upload(ctx context.Context) {
 		}
 		job.Begin()
 		runs[i] = newDeviceRun(job, w.shape, w.rows.slots[job.Trial])
-		w.layout.pad(kept, &job.State)
+		w.layout.pad(kept, job.Weights)
+		w.layout.pad(kept[w.layout.weights:], job.Memory)
+		w.layout.pad(kept[w.layout.state:], job.BestWeights)
 		write(&w.connection, w.kept, i*len(kept), kept)
 		write(&w.connection, w.states, i*w.layout.state, kept[:w.layout.state])
 		classes := job.ClassWeights()

@@ -203,7 +203,7 @@ func TestTuneReplacesASlowFirstChoice(t *testing.T) {
 		return device
 	}
 	found, err := withSlowFirst().Tune(t.Context(), jobs[0].Run, 1)
-	if err != nil || found.Timed != 1 || found.Dropped != 1 || !found.Remembered || found.BestEpoch >= found.FirstEpoch {
+	if err != nil || found.Timed != 1 || found.Dropped != 1 || !found.Remembered || found.SecondsPerEpoch >= found.FirstSecondsPerEpoch {
 		t.Fatalf("it found %+v (%v)", found, err)
 	}
 

@@ -17,14 +17,17 @@ import (
 
 // Tuning is the outcome of [Trainer.Tune].
 type Tuning struct {
-	// First describes the variant that is used with no tuning, and Best the winner.
-	First, Best string
-	// FirstEpoch and BestEpoch are their times for an epoch of all the runs that fit on the device at once.
-	FirstEpoch, BestEpoch time.Duration
+	// FirstVariant describes the variant that is used with no tuning, and Variant the winner.
+	FirstVariant string `json:"first_plan"`
+	Variant      string `json:"plan"`
+	// These are their times, taken in turns, for an epoch of all the runs that fit on the device at once. They leave out all copying of data.
+	FirstSecondsPerEpoch float64 `json:"first_seconds_per_epoch"`
+	SecondsPerEpoch      float64 `json:"seconds_per_epoch"`
 	// Timed counts the candidates that challenged the first variant, and Dropped those that failed to build, to fit or to pass their self-test.
-	Timed, Dropped int
+	Timed   int `json:"timed"`
+	Dropped int `json:"dropped"`
 	// Remembered says that the winner is now in the cache.
-	Remembered bool
+	Remembered bool `json:"remembered"`
 }
 
 // Tune times every candidate for a pack of so many copies of a run, however long
@@ -57,7 +60,7 @@ func (t *Trainer) Tune(ctx context.Context, run mlp.Run, runs int) (Tuning, erro
 		if err := t.onDevice(ctx, w, first, func() error { return s.run(ctx, runs) }); err != nil {
 			return Tuning{}, err
 		}
-		s.First, s.Best, s.Remembered = first.String(), s.best.String(), b.remember(classOf(runs), record{s.best.variant, s.tried})
+		s.FirstVariant, s.Variant, s.Remembered = first.String(), s.best.String(), b.remember(classOf(runs), record{s.best.variant, s.tried})
 		return s.Tuning, nil
 	}).wait(ctx)
 }
@@ -142,21 +145,21 @@ func (s *thoroughSearch) compare(ctx context.Context) {
 		if ctx.Err() != nil || s.loop.err != nil {
 			return
 		}
-		s.timeBurst(ctx, s.first, &s.FirstEpoch)
+		s.timeBurst(ctx, s.first, &s.FirstSecondsPerEpoch)
 		if s.best != s.first {
-			s.timeBurst(ctx, s.best, &s.BestEpoch)
+			s.timeBurst(ctx, s.best, &s.SecondsPerEpoch)
 		}
 	}
-	if s.best == s.first || s.BestEpoch >= s.FirstEpoch {
-		s.best, s.BestEpoch = s.first, s.FirstEpoch
+	if s.best == s.first || s.SecondsPerEpoch >= s.FirstSecondsPerEpoch {
+		s.best, s.SecondsPerEpoch = s.first, s.FirstSecondsPerEpoch
 	}
 }
 
 // timeBurst keeps the least time for an epoch: whatever else the machine does can only slow one down.
-func (s *thoroughSearch) timeBurst(ctx context.Context, p *builtVariant, least *time.Duration) {
+func (s *thoroughSearch) timeBurst(ctx context.Context, p *builtVariant, least *float64) {
 	s.loop.use(p)
 	if epochs, took := s.loop.trainPoints(ctx, mostBurstPoints); epochs > 0 {
-		each := took / time.Duration(epochs)
+		each := (took / time.Duration(epochs)).Seconds()
 		*least = min(each, cmp.Or(*least, each))
 	}
 }

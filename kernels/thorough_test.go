@@ -25,9 +25,9 @@ func BenchmarkTuning(b *testing.B) {
 					if err != nil {
 						b.Fatal(err)
 					}
-					b.ReportMetric(found.FirstEpoch.Seconds()*1e3, "untuned-ms/epoch")
-					b.ReportMetric(found.BestEpoch.Seconds()*1e3, "tuned-ms/epoch")
-					b.Logf("%d timed, %d dropped; from %s to %s", found.Timed, found.Dropped, found.First, found.Best)
+					b.ReportMetric(found.FirstSecondsPerEpoch*1e3, "untuned-ms/epoch")
+					b.ReportMetric(found.SecondsPerEpoch*1e3, "tuned-ms/epoch")
+					b.Logf("%d timed, %d dropped; from %s to %s", found.Timed, found.Dropped, found.FirstVariant, found.Variant)
 				}
 			})
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/gradsweep/gradsweep/internal/badinput"
 	"github.com/gradsweep/gradsweep/internal/machine"
 	"github.com/gradsweep/gradsweep/internal/mlp"
+	"github.com/gradsweep/gradsweep/kernels"
 )
 
 // Results is what the bench command prints.
@@ -49,7 +50,7 @@ type Case struct {
 	// ShareOfPeak counts the multiply-adds of training and scoring, and no activations. It includes the zeros that the CPU leaves out, and so can pass 1.
 	ShareOfPeak float64 `json:"share_of_peak"`
 	// Tuning is nil unless the kernels were tuned first.
-	Tuning *Tuning `json:"tuning,omitempty"`
+	Tuning *kernels.Tuning `json:"tuning,omitempty"`
 }
 
 // Sweep is the wall time of a whole command's work.
@@ -121,7 +122,7 @@ func (r *Results) measureOn(ctx context.Context, p place, tasks []task, o Option
 	r.Peaks = append(r.Peaks, peak)
 	for _, t := range tasks {
 		for _, l := range p.loads(t, o.Threads) {
-			var tuning *Tuning
+			var tuning *kernels.Tuning
 			if o.Tune && p.device != nil {
 				if tuning, err = tune(ctx, p, t, l); err != nil {
 					return err

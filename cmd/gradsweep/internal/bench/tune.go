@@ -10,23 +10,8 @@ import (
 	"github.com/gradsweep/gradsweep/kernels"
 )
 
-// Tuning is what a thorough search for a case's kernels found.
-type Tuning struct {
-	// FirstVariant is what a device starts from with nothing remembered, and Variant the winner.
-	FirstVariant string `json:"first_plan"`
-	Variant      string `json:"plan"`
-	// These are timed in turns, and leave out the copying of data that a Case's time includes.
-	FirstSecondsPerEpoch float64 `json:"first_seconds_per_epoch"`
-	SecondsPerEpoch      float64 `json:"seconds_per_epoch"`
-	// Timed counts the other candidates that were timed, and Dropped those that could not be used.
-	Timed   int `json:"timed"`
-	Dropped int `json:"dropped"`
-	// Remembered is false if the cache could not be written.
-	Remembered bool `json:"remembered"`
-}
-
 // tune searches for the kernels of the sweep that measure will time.
-func tune(ctx context.Context, p place, t task, l load) (*Tuning, error) {
+func tune(ctx context.Context, p place, t task, l load) (*kernels.Tuning, error) {
 	run, err := standIn(ctx, t, l)
 	if err != nil {
 		return nil, err
@@ -43,7 +28,7 @@ func tune(ctx context.Context, p place, t task, l load) (*Tuning, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tuning on %s: %w", p.name, err)
 	}
-	return &Tuning{found.First, found.Best, found.FirstEpoch.Seconds(), found.BestEpoch.Seconds(), found.Timed, found.Dropped, found.Remembered}, nil
+	return &found, nil
 }
 
 // standIn returns a run of the case's shape on made-up data. One epoch of a real sweep says what that shape is.

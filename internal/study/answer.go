@@ -162,7 +162,7 @@ func (a *Answer) measure(courses map[int][]*Course, batches []int, parts mlp.Par
 		if len(courses[batch]) == 0 { // its runs are lost
 			continue
 		}
-		leader := Leader(courses[batch], *a.Target)
+		leader := slices.MinFunc(courses[batch], func(x, y *Course) int { return LeaderFirst(x, y, *a.Target) })
 		size := leader.Cost(*a.Target)
 		size.Epochs = size.Presentations / float64(parts.Train)
 		for _, c := range courses[batch] {
@@ -221,9 +221,10 @@ func (s *Scaling) addIntervals(leaders []*Course, target float64, seed uint64) {
 		if !size.Reached() {
 			continue
 		}
-		curve, updatesAt, all := make([]float64, len(c.Values)), map[int]float64{}, make([]float64, resamples)
+		curve, updatesAt, all := metric.Curve{Metric: c.Metric, Values: slices.Clone(c.Values)}, map[int]float64{}, make([]float64, resamples)
 		for r := range resampled {
-			point := cmp.Or(c.mix(curve, draw(seed, r, s.Trials)).Reach(target), c.Last())
+			weightedMean(curve.Values, 1, c.scores, draw(seed, r, s.Trials))
+			point := cmp.Or(curve.Reach(target), c.Last())
 			if updatesAt[point] == 0 {
 				updatesAt[point] = c.Updates(point)
 			}

@@ -21,18 +21,26 @@ type BatchRow struct {
 	SlowDown
 }
 
-func batchTable(f *Family, level float64) *BatchTable {
-	t, sizes := &BatchTable{Family: f.Label, Safe: level}, f.batches()
+// compareSizes marks the best rate of each of a family's batch sizes and, if it has several, compares them.
+func (s *Study) compareSizes(f *Family, seed uint64) {
+	level, sizes := s.Options.level(f.Groups), f.bySize()
+	t := &BatchTable{Family: f.Label, Safe: level}
+	for _, groups := range sizes {
+		row := BatchRow{groups[0].Batch, resultsOf(groups), slowDown(curvesOf(sizes[0]), curvesOf(groups), level, level)}
+		markBestRate(groups, row.Large)
+		t.Rows = append(t.Rows, row)
+		t.MiniBatch = t.MiniBatch || 1 < row.Batch && row.Batch < s.Dataset.Parts.Train
+	}
 	if len(sizes) < 2 {
-		return nil
+		return
 	}
-	smallest := curvesOf(f.withBatch(sizes[0]))
-	for _, size := range sizes {
-		groups := f.withBatch(size)
-		t.Rows = append(t.Rows, BatchRow{size, resultsOf(groups), slowDown(smallest, curvesOf(groups), level, level)})
-		t.MiniBatch = t.MiniBatch || 1 < size && size < groups[0].parts.Train
+	if s.Options.Searched && len(sizes) >= MinFittedSizes {
+		t.Scaling = scaling(sizes, level, seed)
 	}
-	return t
+	s.BatchTables = append(s.BatchTables, t)
+	if online, full := sizes[0], sizes[len(sizes)-1]; online[0].Batch == 1 && full[0].Batch == s.Dataset.Parts.Train {
+		s.Contrasts = append(s.Contrasts, contrast(f.Label, online, full, s.Options, seed))
+	}
 }
 
 // Edge names an end of the rates that were tried.
@@ -44,23 +52,19 @@ const (
 	Smallest Edge = "smallest"
 )
 
-func markBestRates(f *Family, level float64) {
-	for _, size := range f.batches() {
-		groups := f.withBatch(size)
-		best := SafeRateOf(curvesOf(groups), level)
-		if best.Epoch == 0 {
-			continue
-		}
-		r := groups[best.index].result
-		r.Unsettled = slices.ContainsFunc(groups[max(0, best.index-1):min(best.index+2, len(groups))], func(g *Group) bool {
-			return g.result.Short > 0 && (!best.Reached || g.epochs < best.Epoch)
-		})
-		switch r.BestRate = true; {
-		case len(groups) == 1 || r.AtChance: // among rates that all failed, the best shows no direction
-		case best.index == 0:
-			r.Edge = Largest
-		case best.index == len(groups)-1:
-			r.Edge = Smallest
-		}
+func markBestRate(groups []*Group, best SafeRate) {
+	if best.Epoch == 0 {
+		return
+	}
+	r := groups[best.index].result
+	r.Unsettled = slices.ContainsFunc(groups[max(0, best.index-1):min(best.index+2, len(groups))], func(g *Group) bool {
+		return g.result.Short > 0 && (!best.Reached || g.epochs < best.Epoch)
+	})
+	switch r.BestRate = true; {
+	case len(groups) == 1 || r.AtChance: // among rates that all failed, the best shows no direction
+	case best.index == 0:
+		r.Edge = Largest
+	case best.index == len(groups)-1:
+		r.Edge = Smallest
 	}
 }

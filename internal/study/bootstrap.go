@@ -42,7 +42,7 @@ func bootstrap[Figure any](groups []*Group, seed uint64, minTrials int, figure f
 			for r := first; r < resamples; r += workers {
 				times := draw(seed, r, len(trials))
 				for i, g := range groups {
-					g.weightedMean(curves[i].Values, Holdout, holdouts[i], times)
+					weightedMean(curves[i].Values, g.divisor(Holdout), holdouts[i], times)
 				}
 				figures[r] = figure(curves)
 			}

@@ -34,18 +34,15 @@ type SlowDownInterval struct {
 	Low, High float64
 }
 
-func contrast(f *Family, o Options, seed uint64) *Contrast {
-	parts := f.Groups[0].parts
-	online, batch := f.withBatch(1), f.withBatch(parts.Train)
-	if len(online) == 0 || len(batch) == 0 || parts.Train == 1 {
-		return nil
-	}
+func contrast(family string, online, batch []*Group, o Options, seed uint64) *Contrast {
 	unknown := Interval{math.NaN(), math.NaN(), math.NaN()}
-	c := &Contrast{Setting: online[0].Setting, Family: f.Label, Searched: o.Searched, Difference: unknown, TestDifference: unknown}
+	c := &Contrast{Setting: online[0].Setting, Family: family, Searched: o.Searched, Difference: unknown, TestDifference: unknown}
 	var a, b *Group
 	c.Online, a = method(online)
 	c.Batch, b = method(batch)
+	levels := safeLevels
 	if o.Searched {
+		levels = func(_, _ []Curve) (either, ownOnline, ownBatch float64) { return o.Target, math.NaN(), math.NaN() }
 		c.Online.Peak, c.Online.Test, c.Batch.Peak, c.Batch.Test = math.NaN(), math.NaN(), math.NaN(), math.NaN()
 	} else if a != nil && b != nil {
 		c.Difference = pairedDifference(Holdout, a, holdoutAt(a.result.Peak.Epoch), b, holdoutAt(b.result.Peak.Epoch))
@@ -54,10 +51,6 @@ func contrast(f *Family, o Options, seed uint64) *Contrast {
 		c.Difference.Mean, c.TestDifference.Mean = c.Batch.Peak-c.Online.Peak, c.Batch.Test-c.Online.Test
 	}
 
-	levels := safeLevels
-	if o.Searched {
-		levels = func(_, _ []Curve) (either, ownOnline, ownBatch float64) { return o.Target, math.NaN(), math.NaN() }
-	}
 	either, ownOnline, ownBatch := levels(curvesOf(online), curvesOf(batch))
 	c.Either.SlowDown = slowDown(curvesOf(online), curvesOf(batch), either, either)
 	c.Own.SlowDown = slowDown(curvesOf(online), curvesOf(batch), ownOnline, ownBatch)

@@ -19,9 +19,9 @@ type Course struct {
 	Diverged bool
 
 	runs []*store.Run
-	// points has, for each trial, its own scoring point at each of the curve's, and values its score there.
+	// points has, for each trial, its own scoring point at each of the curve's, and scores its score there.
 	points [][]int
-	values [][]float64
+	scores []totals
 }
 
 // CourseOf takes one run of each trial. The curve ends where the first run that could go on does, and at the latest at the point last.
@@ -32,38 +32,24 @@ func CourseOf(runs []*store.Run, parts mlp.Parts, m metric.Metric, last int) *Co
 		own := cmp.Or(stored.Parts, parts)
 		run, line := newRun(stored, m, parts, nil), stored.ForTrial(parts, own).Timeline(own)
 		var points []int
+		scores := totals{after: run.holdoutAt(math.MaxInt), divisor: 1}
 		for point := 0; point <= last; point++ {
 			at := line.Matching(usual, point)
 			if at > stored.State.Epoch() {
 				break
 			}
-			points = append(points, at)
+			points, scores.byEpoch = append(points, at), append(scores.byEpoch, run.holdoutAt(at))
 		}
 		if end = max(end, len(points)); !stored.State.Diverged && !stored.State.Stopped {
 			last = len(points) - 1
 		}
-		c.points, c.values = append(c.points, points), append(c.values, nil)
-		for _, at := range append(points[:len(points):len(points)], math.MaxInt) { // the last value stands for a run that has ended
-			c.values[len(c.values)-1] = append(c.values[len(c.values)-1], run.holdoutAt(at))
-		}
+		c.points, c.scores = append(c.points, points), append(c.scores, scores)
 	}
-	c.Values = make([]float64, min(end, last+1))
-	c.mix(c.Values, slices.Repeat([]float64{1}, len(runs)))
+	c.Values = weightedMean(make([]float64, min(end, last+1)), 1, c.scores, slices.Repeat([]float64{1}, len(runs)))
 	for trial, run := range runs {
 		c.Diverged = c.Diverged || run.State.Diverged && len(c.points[trial]) <= len(c.Values)
 	}
 	return c
-}
-
-// mix overwrites curve with the mean of the trials, each taken so many times.
-func (c *Course) mix(curve, times []float64) metric.Curve {
-	clear(curve)
-	for trial, values := range c.values {
-		for point := range curve {
-			curve[point] += float64(times[trial] * values[min(point, len(values)-1)]) // converted, so that it is never fused
-		}
-	}
-	return metric.Curve{Metric: c.Metric, Values: divide(curve, float64(len(times)))}
 }
 
 // Last is the curve's last point.
@@ -97,22 +83,19 @@ func (c *Course) Cost(target float64) ScalingSize {
 	return size
 }
 
-// Leader is the rate of one batch size that reaches a target first, and on a tie passes it furthest. If none does, it is the one that
-// comes nearest without diverging. Other ties go to the earlier in the list or, among rates that diverged, to the smallest.
-func Leader(courses []*Course, target float64) *Course {
-	m := courses[0].Metric
-	return slices.MinFunc(courses, func(a, b *Course) int {
-		pointA, pointB := cmp.Or(a.Reach(target), math.MaxInt), cmp.Or(b.Reach(target), math.MaxInt)
-		switch {
-		case pointA != pointB:
-			return cmp.Compare(pointA, pointB)
-		case pointA < math.MaxInt:
-			return m.BetterFirst(a.Values[pointA], b.Values[pointB])
-		case a.Diverged || b.Diverged:
-			return cmp.Compare(a.rateIfDiverged(), b.rateIfDiverged())
-		}
-		return m.BetterFirst(a.Best(), b.Best())
-	})
+// LeaderFirst orders the rates of one batch size. The leader reaches the target first, and on a tie passes it furthest.
+// If none does, it is the one that comes nearest without diverging or, if all diverged, the smallest.
+func LeaderFirst(a, b *Course, target float64) int {
+	pointA, pointB := cmp.Or(a.Reach(target), math.MaxInt), cmp.Or(b.Reach(target), math.MaxInt)
+	switch {
+	case pointA != pointB:
+		return cmp.Compare(pointA, pointB)
+	case pointA < math.MaxInt:
+		return a.Metric.BetterFirst(a.Values[pointA], b.Values[pointB])
+	case a.Diverged || b.Diverged:
+		return cmp.Compare(a.rateIfDiverged(), b.rateIfDiverged())
+	}
+	return a.Metric.BetterFirst(a.Best(), b.Best())
 }
 
 func (c *Course) rateIfDiverged() float64 {

@@ -158,17 +158,15 @@ func resultsOf(groups []*Group) (results []*Result) {
 	return results
 }
 
-// withBatch returns the family's settings of one batch size.
-func (f *Family) withBatch(batch int) []*Group {
-	return slices.DeleteFunc(slices.Clone(f.Groups), func(g *Group) bool { return g.Batch != batch })
-}
-
-// batches lists the family's batch sizes, rising.
-func (f *Family) batches() (sizes []int) {
-	for _, g := range f.Groups {
-		sizes = append(sizes, g.Batch)
+// bySize splits the family's settings by batch size, rising.
+func (f *Family) bySize() (sizes [][]*Group) {
+	for i, g := range f.Groups {
+		if i == 0 || g.Batch != f.Groups[i-1].Batch {
+			sizes = append(sizes, nil)
+		}
+		sizes[len(sizes)-1] = append(sizes[len(sizes)-1], g)
 	}
-	return slices.Compact(sizes)
+	return sizes
 }
 
 // Has reports whether a part has any rows.
@@ -183,14 +181,16 @@ func (g *Group) Mean(p Part) []float64 {
 	for i, run := range g.counted {
 		trials[i] = run.totals(p)
 	}
-	return g.weightedMean(make([]float64, g.epochs+1), p, trials, slices.Repeat([]float64{1}, len(trials)))
+	return weightedMean(make([]float64, g.epochs+1), g.divisor(p), trials, slices.Repeat([]float64{1}, len(trials)))
 }
+
+func (g *Group) divisor(p Part) float64 { return g.metric.Divisor(g.Runs[0].records[p].Part) }
 
 // weightedMean overwrites sums with the mean curve of some trials, each taken so many times.
 // If the trials' parts are equal, the sums are whole numbers, and so exact.
-func (g *Group) weightedMean(sums []float64, p Part, trials []totals, times []float64) []float64 {
+func weightedMean(sums []float64, divisor float64, trials []totals, times []float64) []float64 {
 	clear(sums)
-	divisor, taken := g.metric.Divisor(g.Runs[0].records[p].Part), 0.0
+	taken := 0.0
 	for i, t := range trials {
 		if times[i] == 0 {
 			continue

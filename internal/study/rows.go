@@ -48,7 +48,7 @@ func epochOf(run *store.Run, usual mlp.Parts, point int) int {
 
 // summarise takes the epoch at which the group reached the safe score, or 0.
 func (s *Study) summarise(g *Group, safeEpoch int) *Result {
-	d, guess := s.Dataset, chance(g.metric, s.Dataset, g.Setting)
+	d, guess := s.Dataset, Chance(g.metric, s.Dataset, g.Setting)
 	r := &Result{Label: g.label, Peak: g.holdout.Peak(), Test: g.meanAtBest(Test), Guess: math.NaN(), SafeEpoch: safeEpoch}
 	if g.Has(Test) {
 		r.Guess = guess

@@ -75,9 +75,7 @@ func SafeRateOf(curves []Curve, level float64) SafeRate {
 }
 
 // Chance is the score of the best constant guess. With no test rows to count, it takes the classes to be of equal size.
-func Chance(d store.Dataset, s mlp.Setting) float64 { return chance(metric.Of(s), d, s) }
-
-func chance(m metric.Metric, d store.Dataset, s mlp.Setting) float64 {
+func Chance(m metric.Metric, d store.Dataset, s mlp.Setting) float64 {
 	return m.Chance(metric.Task{Classes: d.Classes, CommonestShare: float64(d.CommonestInTest) / float64(max(1, d.Parts.Test)), Loss: s.Loss})
 }
 

@@ -60,14 +60,10 @@ func (s *Scaling) Updates(batch float64) float64 { return s.Least * (1 + s.Criti
 // FitsBadly reports whether some size is far from the model.
 func (s *Scaling) FitsBadly() bool { return s.Misfit > maxMisfit }
 
-func scaling(f *Family, target float64, seed uint64) *Scaling {
-	if len(f.batches()) < MinFittedSizes {
-		return nil
-	}
+func scaling(bySize [][]*Group, target float64, seed uint64) *Scaling {
 	var sizes []ScalingSize
 	var fitted []*Group
-	for _, batch := range f.batches() {
-		groups := f.withBatch(batch)
+	for _, groups := range bySize {
 		best := SafeRateOf(curvesOf(groups), target)
 		size := groups[best.index].toTarget(groups[best.index].holdout, target)
 		if size.Rate = best.Rate; size.Fitted() {
@@ -86,9 +82,21 @@ func scaling(f *Family, target float64, seed uint64) *Scaling {
 // fitSizes leaves out the interval.
 func fitSizes(sizes []ScalingSize) *Scaling {
 	s := &Scaling{Sizes: sizes, Low: math.NaN(), High: math.NaN(), Misfit: math.NaN()}
-	measured := slices.DeleteFunc(slices.Clone(sizes), func(size ScalingSize) bool { return !size.Fitted() })
-	if s.Least, s.Critical = fitScaling(measured); !math.IsNaN(s.Critical) {
-		s.judgeFit(measured)
+	fitted := slices.DeleteFunc(slices.Clone(sizes), func(size ScalingSize) bool { return !size.Fitted() })
+	if s.Least, s.Critical = fitScaling(fitted); math.IsNaN(s.Critical) {
+		return s
+	}
+	if smallest := fitted[0].Batch; s.Critical < float64(smallest) {
+		s.Bound, s.Nearest = Upper, smallest
+	} else if largest := fitted[len(fitted)-1].Batch; s.Critical > float64(largest) {
+		s.Bound, s.Nearest = Lower, largest
+	}
+	s.Misfit = 0
+	for _, size := range fitted {
+		times := size.Updates / s.Updates(float64(size.Batch))
+		if misfit := max(times, 1/times); misfit > s.Misfit {
+			s.Misfit, s.Worst = misfit, size.Batch
+		}
 	}
 	return s
 }
@@ -106,21 +114,6 @@ func (g *Group) toTarget(c Curve, target float64) ScalingSize {
 	size.Updates, size.Presentations = between(before.Updates, after.Updates), between(before.Presentations, after.Presentations)
 	size.Operations = between(before.Operations, after.Operations)
 	return size
-}
-
-func (s *Scaling) judgeFit(measured []ScalingSize) {
-	if smallest := measured[0].Batch; s.Critical < float64(smallest) {
-		s.Bound, s.Nearest = Upper, smallest
-	} else if largest := measured[len(measured)-1].Batch; s.Critical > float64(largest) {
-		s.Bound, s.Nearest = Lower, largest
-	}
-	s.Misfit = 0
-	for _, size := range measured {
-		times := size.Updates / s.Updates(float64(size.Batch))
-		if misfit := max(times, 1/times); misfit > s.Misfit {
-			s.Misfit, s.Worst = misfit, size.Batch
-		}
-	}
 }
 
 // criticalInterval fits each resample at the same rates, with the sizes that reach the target in it.

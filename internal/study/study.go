@@ -172,7 +172,6 @@ func newStudy(d store.Dataset, runs []*store.Run, o Options) (*Study, Scorer, []
 
 // conclude fills in the rest of the study.
 func (s *Study) conclude(scorer Scorer, families []*Family, seed uint64) {
-	o := s.Options
 	var all []*Group
 	for _, f := range families {
 		all = append(all, f.Groups...)
@@ -181,27 +180,15 @@ func (s *Study) conclude(scorer Scorer, families []*Family, seed uint64) {
 		s.addRowsOfLadders(families)
 		return
 	}
-	withinEpochs := func(g *Group) bool { return g.WithinEpochs }
-	all = slices.DeleteFunc(all, withinEpochs) // an earlier sweep's ladders left them
+	all = slices.DeleteFunc(all, func(g *Group) bool { return g.WithinEpochs }) // an earlier sweep's ladders left them
 	_, best := bestPeak(curvesOf(all))
-	s.Best, s.Safe = best.Value, o.level(all)
+	s.Best, s.Safe = best.Value, s.Options.level(all)
 
 	var judged []*Group
 	for _, f := range families {
-		if s.addResults(f); withinEpochs(f.Groups[0]) {
-			continue
-		}
-		judged = append(judged, f.Groups...)
-		level := o.level(f.Groups)
-		markBestRates(f, level)
-		if c := contrast(f, o, seed); c != nil {
-			s.Contrasts = append(s.Contrasts, c)
-		}
-		if t := batchTable(f, level); t != nil {
-			if o.Searched {
-				t.Scaling = scaling(f, level, seed)
-			}
-			s.BatchTables = append(s.BatchTables, t)
+		if s.addResults(f); !f.Groups[0].WithinEpochs {
+			judged = append(judged, f.Groups...)
+			s.compareSizes(f, seed)
 		}
 	}
 	s.Recommended = s.recommend(judged)

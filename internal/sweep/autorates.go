@@ -137,7 +137,7 @@ func (t *taskSearches) endPilot(curves Curves, low bool) {
 		}
 		curve := s.meanCurves(curves)
 		if leader, _ := s.best(curve); leader >= 0 {
-			targets = append(targets, study.TargetOfPilot(curve(leader), study.Chance(t.Record(), s.point.Setting), low))
+			targets = append(targets, study.TargetOfPilot(curve(leader), study.Chance(s.metric, t.Record(), s.point.Setting), low))
 		}
 	}
 	m := t.searches[0].metric

@@ -96,12 +96,9 @@ func (r *rung) expect(guide *study.ScalingSize, measured []study.ScalingSize) (r
 	return plan.NearestRate(guide.Rate * growth), first, most
 }
 
+// leader is, on a tie, the rate that began first.
 func (r *rung) leader(target float64) *entrant {
-	courses := make([]*study.Course, len(r.tried))
-	for i, e := range r.tried {
-		courses[i] = e.course
-	}
-	return r.tried[slices.Index(courses, study.Leader(courses, target))]
+	return slices.MinFunc(r.tried, func(a, b *entrant) int { return study.LeaderFirst(a.course, b.course, target) })
 }
 
 // try trains the rates from one index of plan.SearchedRates to another.

@@ -96,7 +96,7 @@ func (r *Result) Recommendations() (all []Recommendation) {
 	for _, s := range r.found.Studies {
 		var setting mlp.Setting
 		var epochs int
-		if a := s.Leading(); a != nil && a.Advice != nil {
+		if a := s.Leading; a != nil && a.Advice != nil {
 			setting, epochs = a.Advised, a.Advice.Epochs
 		} else if s.Recommended != nil {
 			setting, epochs = mlp.Setting(s.Recommended.Result.Setting), s.Recommended.Epochs

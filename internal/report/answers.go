@@ -25,7 +25,9 @@ func answersOf(s *study.Study) []answered {
 	return mapped(s.Answers, func(a *study.Answer) answered { return answered{a, s} })
 }
 
-func leadingAnswer(s *study.Study) answered { return answered{s.Leading(), s} }
+func leadingAnswer(s *study.Study) answered { return answered{s.Leading, s} }
+
+func (a answered) leads() bool { return a.Answer == a.study.Leading }
 
 // answers writes a data set's part of the default sweep's text.
 func (t *terminal) answers(s *study.Study, command string) {
@@ -49,7 +51,7 @@ func (t *terminal) answers(s *study.Study, command string) {
 		if len(best) > mostAnswers {
 			best = best[:fewAnswers]
 		}
-		table := answersTable(s, best)
+		table := answersTable(func(a answered) bool { return slices.Contains(best, a.Answer) }, s)
 		if len(best) < len(s.Answers) {
 			table.Title = fmt.Sprintf("The best %d of %d answers. The report and --json have them all.", len(best), len(s.Answers))
 		}
@@ -68,7 +70,7 @@ func (a answered) target() string {
 	if a.Target == nil {
 		return none
 	}
-	return strconv.FormatFloat(study.Significant(a.Measure.Shown(*a.Target), 9), 'f', -1, 64) + a.Measure.Unit()
+	return significant(a.Measure.Shown(*a.Target), 9) + a.Measure.Unit()
 }
 
 func (a answered) setting(batch int, rate float64) string {
@@ -149,7 +151,7 @@ func (a answered) network() string {
 }
 
 func (a answered) fit() scalingFit {
-	return scalingFit{a.Scaling, a.study, a.Label, *cmp.Or(a.Target, new(math.NaN())), a.Measure}
+	return scalingFit{a.Scaling, a.study, a.Label, *cmp.Or(a.Target, new(math.NaN())), a.Measure, a.leads()}
 }
 
 // critical is empty unless several sizes were tried.
@@ -200,35 +202,35 @@ func (a answered) sizesTable() *table {
 	return t
 }
 
-// answersTable compares some of a data set's families and targets.
-func answersTable(s *study.Study, shown []*study.Answer) *table {
-	t := &table{WholeNames: true, Columns: slices.Concat(
-		[]heading{{Name: "family", Text: true}},
-		columnsUnder("", "target", "critical", interval),
-		columnsUnder("cheapest", "batch", "operations"),
-		columnsUnder("advice", "batch", "rate", withUnit("test", s.Metric)))}
-	leading := s.Leading()
-	for _, a := range filter(answersOf(s), func(a answered) bool { return slices.Contains(shown, a.Answer) }) {
-		fit := a.fit()
-		cells := []string{a.Label, a.target(), none, none, none, none, none, none, none}
-		if !math.IsNaN(fit.Critical) {
-			cells[2] = fit.size()
+// answersTable compares some answers. Those of several data sets link to their sections, and of one data set's the leading one is in bold.
+func answersTable(shown func(answered) bool, studies ...*study.Study) *table {
+	m, several := study.MetricOf(studies), len(studies) > 1
+	t := &table{Columns: slices.Concat(
+		[]heading{{Name: "data set", Text: true}, {Name: "family", Text: true}, {Name: "target"}},
+		columnsUnder("advice", "batch", "rate", withUnit("test", m)),
+		columnsUnder("critical batch size", "size", interval),
+		columnsUnder("cheapest", "batch", "operations"))}
+	hasFamilies := false
+	for i, s := range studies {
+		for _, a := range filter(answersOf(s), shown) {
+			advised, cheapest := []string{none, none, none}, []string{none, none}
+			if a.Advice != nil {
+				advised = []string{strconv.Itoa(a.Advice.Batch), rateText(a.Advice.Rate), m.Number(*cmp.Or(a.Advice.TestAccuracy, new(math.NaN())), rough)}
+			}
+			if a.Cheapest != nil {
+				cheapest = []string{strconv.Itoa(a.Cheapest.Batch), short(float64(*a.Cheapest.Operations))}
+			}
+			row := t.add(slices.Concat([]string{s.Dataset.Name, a.Label, a.target()}, advised, []string{a.fit().size(), a.fit().interval()}, cheapest)...)
+			if several {
+				row.Link = anchor(i)
+			} else {
+				row.Strong = a.leads()
+			}
+			hasFamilies = hasFamilies || a.Label != ""
 		}
-		if fit.Bound == "" {
-			cells[3] = span(fit.Low, fit.High, rowCount)
-		}
-		if a.Cheapest != nil {
-			cells[4], cells[5] = strconv.Itoa(a.Cheapest.Batch), short(float64(*a.Cheapest.Operations))
-		}
-		if a.Advice != nil {
-			cells[6], cells[7], cells[8] = strconv.Itoa(a.Advice.Batch), rateText(a.Advice.Rate), s.Metric.Number(*cmp.Or(a.Advice.TestAccuracy, new(math.NaN())), rough)
-		}
-		t.add(cells...).Strong = a.Answer == leading
 	}
-	if s.Answers[0].Label == "" {
-		t.drop(func(h heading) bool { return h.Name == "family" })
-		t.WholeNames = false
-	}
+	t.drop(func(h heading) bool { return h.Name == "data set" && !several || h.Name == "family" && !hasFamilies })
+	t.WholeNames = hasFamilies
 	return t
 }
 

@@ -29,7 +29,7 @@ func batchFigures(s *study.Study) (all []figure) {
 	if len(fits) == 0 {
 		return nil
 	}
-	leading := fits[max(0, slices.IndexFunc(fits, scalingFit.leads))]
+	leading := fits[max(0, slices.IndexFunc(fits, isLeading))]
 	if slices.ContainsFunc(fits, func(f scalingFit) bool { return len(f.Sizes) > 1 }) {
 		if all = updatesFigures(fits); len(drawnFits(s)) < len(scalingFits(s)) {
 			all[0].Caption += " Only the leading families are drawn; the table has them all."
@@ -49,7 +49,7 @@ func drawnFits(s *study.Study) []scalingFit {
 	fits := scalingFits(s)
 	families := groupAdjacent(fits, func(a, b scalingFit) bool { return a.family == b.family })
 	cost := func(family []scalingFit) float64 {
-		if slices.ContainsFunc(family, scalingFit.leads) {
+		if slices.ContainsFunc(family, isLeading) {
 			return 0
 		}
 		return study.FewestPresentations(family[0].Sizes)
@@ -57,25 +57,19 @@ func drawnFits(s *study.Study) []scalingFit {
 	return slices.Concat(least(families, maxFamiliesDrawn, func(a, b []scalingFit) int { return cmp.Compare(cost(a), cost(b)) })...)
 }
 
-// leads reports whether the fit is of the family and target that the advice is for.
-func (f scalingFit) leads() bool {
-	if hasAnswers(f.study) {
-		return f.Scaling == f.study.Leading().Scaling
-	}
-	return f.study.Recommended != nil && f.study.Recommended.Result.Family == f.family
-}
+func isLeading(f scalingFit) bool { return f.leads }
 
 // advice is nil except for a ladder's leading answer.
 func (f scalingFit) advice() *api.Advice {
-	if hasAnswers(f.study) && f.leads() {
-		return f.study.Leading().Advice
+	if hasAnswers(f.study) && f.leads {
+		return f.study.Leading.Advice
 	}
 	return nil
 }
 
 // goal is as in "90% accuracy" or "loss 0.3".
 func (f scalingFit) goal() string {
-	value := strconv.FormatFloat(study.Significant(f.measure.Shown(f.target), 4), 'f', -1, 64)
+	value := significant(f.measure.Shown(f.target), 4)
 	if f.measure == metric.Loss {
 		return "loss " + value
 	}
@@ -102,18 +96,19 @@ func updatesFigures(fits []scalingFit) (all []figure) {
 		byTarget = byTarget[max(0, len(byTarget)-maxTargetsDrawn):]
 	}
 	plots := mapped(byTarget, func(drawn []scalingFit) *chart.Plot {
-		if len(families) == 1 && len(drawn) > 1 {
-			p := updatesPlot("Updates to each target")
-			for i, f := range drawn {
-				f.addUpdates(p, f.goal(), i)
+		p := &chart.Plot{
+			Title: "Updates to " + drawn[0].goal(), X: batchAxis, Y: updatesAxis,
+			Meanings: map[chart.Symbol]string{chart.Hollow: "too easy to measure", chart.ArrowUp: "not reached", chart.Diamond: "critical size", chart.Ring: "advised"},
+		}
+		for i, f := range drawn {
+			name, colour := f.family, f.colour()
+			if len(families) == 1 && len(drawn) > 1 {
+				p.Title, name, colour = "Updates to each target", f.goal(), i
 			}
-			return withPerfectScaling(p, drawn)
+			f.addUpdates(p, name, colour)
 		}
-		p := updatesPlot("Updates to " + drawn[0].goal())
-		for _, f := range drawn {
-			f.addUpdates(p, f.family, f.colour())
-		}
-		return withPerfectScaling(p, drawn)
+		addPerfectScaling(p, drawn)
+		return p
 	})
 	chart.ShareAxes(plots...)
 	all = append(all, figure{"updates", plots[0].Draw(), caption})
@@ -121,13 +116,6 @@ func updatesFigures(fits []scalingFit) (all []figure) {
 		all = append(all, figure{fmt.Sprint("updates ", i+2), p.Draw(), "The same for a harder target, on the same axes."})
 	}
 	return all
-}
-
-func updatesPlot(title string) *chart.Plot {
-	return &chart.Plot{
-		Title: title, X: batchAxis, Y: updatesAxis,
-		Meanings: map[chart.Symbol]string{chart.Hollow: "too easy to measure", chart.ArrowUp: "not reached", chart.Diamond: "critical size", chart.Ring: "advised"},
-	}
 }
 
 // addUpdates adds the measured sizes, and the fit through them.
@@ -164,10 +152,10 @@ func (f scalingFit) addUpdates(p *chart.Plot, name string, colour int) {
 	p.Add(model)
 }
 
-// withPerfectScaling adds the line that the quickest fit follows at small sizes. It ends just under that fit, so that it does not stretch the axes.
-func withPerfectScaling(p *chart.Plot, fits []scalingFit) *chart.Plot {
+// addPerfectScaling adds the line that the quickest fit follows at small sizes. It ends just under that fit, so that it does not stretch the axes.
+func addPerfectScaling(p *chart.Plot, fits []scalingFit) {
 	if fits = filter(fits, func(f scalingFit) bool { return f.Critical > 0 && f.Bound != study.Upper }); len(fits) == 0 {
-		return p
+		return
 	}
 	f := slices.MinFunc(fits, func(a, b scalingFit) int { return cmp.Compare(a.Least*a.Critical, b.Least*b.Critical) })
 	fitted := filter(f.Sizes, study.ScalingSize.Fitted)
@@ -176,7 +164,6 @@ func withPerfectScaling(p *chart.Plot, fits []scalingFit) *chart.Plot {
 		guide.Points = append(guide.Points, chart.Point{X: batch, Y: f.Least * f.Critical / batch})
 	}
 	p.Add(guide)
-	return p
 }
 
 func (f scalingFit) hint(batch int, rate float64, p chart.Point) string {

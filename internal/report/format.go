@@ -63,16 +63,11 @@ func whole(v float64) string {
 	return digits
 }
 
-// threeDigits keeps three significant digits of a number from 1 to 999.
-func threeDigits(v float64) string {
-	switch v = study.Significant(v, 3); {
-	case v < 10:
-		return fixed(v, 2)
-	case v < 100:
-		return fixed(v, 1)
-	}
-	return fixed(v, 0)
-}
+// threeDigits shows three significant digits of a number from 1 to 999, even if they are zeros.
+func threeDigits(v float64) string { return strings.TrimSuffix(fmt.Sprintf("%#.3g", v), ".") }
+
+// significant shows at most so many significant digits, and no exponent.
+func significant(v float64, digits int) string { return fixed(study.Significant(v, digits), -1) }
 
 func scaled(count float64, units []string) string {
 	if count < 1e5 || math.IsNaN(count) {
@@ -96,7 +91,7 @@ func spoken(count float64) string {
 func ratio(times float64) string {
 	switch {
 	case times < 1:
-		return strconv.FormatFloat(study.Significant(times, 2), 'f', -1, 64)
+		return significant(times, 2)
 	case times < 9.95:
 		return fixed(times, 1)
 	}
@@ -110,7 +105,7 @@ func seconds(s float64) string {
 	if s >= 1 {
 		return threeDigits(s)
 	}
-	return strconv.FormatFloat(study.Significant(s, 2), 'f', -1, 64)
+	return significant(s, 2)
 }
 
 func rateText(rate float64) string {

@@ -15,6 +15,8 @@ type contrast struct {
 	study *study.Study
 	// family is labelled among all the data sets, so that equal labels can be averaged.
 	family string
+	// slowDown is the contrast's Either, unless it comes from againstOwnPeaks.
+	slowDown study.SlowDownInterval
 }
 
 func contrasts(studies []*study.Study) []contrast {
@@ -22,7 +24,7 @@ func contrasts(studies []*study.Study) []contrast {
 	var settings []mlp.Setting
 	for _, s := range studies {
 		for _, c := range s.Contrasts {
-			all, settings = append(all, contrast{Contrast: c, study: s}), append(settings, c.Setting)
+			all, settings = append(all, contrast{Contrast: c, study: s, slowDown: c.Either}), append(settings, c.Setting)
 		}
 	}
 	names := study.NewNamer(settings)
@@ -45,32 +47,28 @@ func byFamily(all []contrast) [][]contrast {
 	return groups
 }
 
-// The two meanings of safe.
-const (
-	either = "either"
-	own    = "own"
-)
-
 // allSearched reports whether every slow-down is measured at a target.
 func allSearched(all []contrast) bool {
 	return !slices.ContainsFunc(all, func(c contrast) bool { return !c.Searched })
 }
 
-func (c contrast) slowDown(safe string) study.SlowDownInterval {
-	if safe == own {
-		return c.Own
+// againstOwnPeaks measures each method against its own peak. It leaves out searches, whose runs end before their peaks.
+func againstOwnPeaks(all []contrast) []contrast {
+	own := filter(all, func(c contrast) bool { return !c.Searched })
+	for i := range own {
+		own[i].slowDown = own[i].Own
 	}
-	return c.Either
+	return own
 }
 
 // bothBounds is the bound on a mean of lower and upper bounds.
 const bothBounds study.Bound = "both"
 
 // meanBound is the bound on a mean of slow-downs.
-func meanBound(family []contrast, safe string) study.Bound {
+func meanBound(family []contrast) study.Bound {
 	var bound study.Bound
 	for _, c := range family {
-		if b := c.slowDown(safe).Bound; b != "" && bound != "" && b != bound {
+		if b := c.slowDown.Bound; b != "" && bound != "" && b != bound {
 			return bothBounds
 		} else if b != "" {
 			bound = b
@@ -87,20 +85,20 @@ func overviewRows(studies []*study.Study) [][]study.Column {
 	}
 	rates := ratesOf(tried)
 	var rows, averages [][]study.Column
-	for _, safe := range []string{either, own} {
-		if safe == own {
-			all = slices.DeleteFunc(all, func(c contrast) bool { return c.Searched })
+	for _, safe := range []string{"either", "own"} {
+		if safe == "own" {
+			all = againstOwnPeaks(all)
 		}
 		for _, family := range byFamily(all) {
 			familyRows := mapped(family, func(c contrast) []study.Column { return c.overviewRow(safe, rates) })
-			rows, averages = append(rows, familyRows...), append(averages, averageRow(familyRows, meanBound(family, safe)))
+			rows, averages = append(rows, familyRows...), append(averages, averageRow(familyRows, meanBound(family)))
 		}
 	}
 	return append(rows, averages...)
 }
 
 func (c contrast) overviewRow(safe string, rates []float64) []study.Column {
-	d, m, v := c.study.Dataset, c.study.Metric, c.slowDown(safe)
+	d, m, v := c.study.Dataset, c.study.Metric, c.slowDown
 	if c.Searched {
 		safe = "target"
 	}
@@ -205,7 +203,7 @@ func meanOf[T any](items []T, value func(T) float64) float64 {
 }
 
 // overviewTable has the main columns of overview.csv. With intervals it is too wide for a terminal.
-func overviewTable(all []contrast, safe string, intervals bool) *table {
+func overviewTable(all []contrast, intervals bool) *table {
 	m := all[0].study.Metric
 	targetHeading, peakHeading := withUnit("target", m), withUnit("peak", m)
 	t := &table{Title: "On-line against full batch", Columns: slices.Concat(
@@ -220,7 +218,7 @@ func overviewTable(all []contrast, safe string, intervals bool) *table {
 			t.Rows = append(t.Rows, row{Section: family[0].family})
 		}
 		for _, c := range family {
-			v, d, spread := c.slowDown(safe), c.Difference, ""
+			v, d, spread := c.slowDown, c.Difference, ""
 			if v.Bound == "" { // beside a bound, it would be taken for the range of the true value
 				spread = span(v.Low, v.High, ratio)
 			}
@@ -235,7 +233,7 @@ func overviewTable(all []contrast, safe string, intervals bool) *table {
 				m.Number(mean(func(c contrast) float64 { return c.Online.Peak }), fine),
 				m.Number(mean(func(c contrast) float64 { return c.Batch.Peak }), fine),
 				m.Difference(mean(func(c contrast) float64 { return c.Difference.Mean })), "", "", "", "", "",
-				bounded(mean(func(c contrast) float64 { return c.slowDown(safe).Times }), meanBound(family, safe)), "", "").Strong = true
+				bounded(mean(func(c contrast) float64 { return c.slowDown.Times }), meanBound(family)), "", "").Strong = true
 		}
 	}
 	t.drop(func(h heading) bool {

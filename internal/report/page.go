@@ -1,14 +1,11 @@
 package report
 
 import (
-	"cmp"
 	_ "embed"
-	"fmt"
 	"html/template"
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gradsweep/gradsweep/host/api"
@@ -37,18 +34,13 @@ type page struct {
 	Facts   []string
 	Notices []string
 	// Summaries compare several data sets, or several critical sizes.
-	Summaries []captioned
+	Summaries []*table
 	Overview  *overview
 	Sections  []section
 	// HasLadders and HasGrids choose the notes on method.
 	HasLadders, HasGrids bool
 	Protocol             store.Protocol
 	Sweeps               []store.Sweep
-}
-
-type captioned struct {
-	Table   *table
-	Caption string
 }
 
 // overview is the part of the page that compares on-line with full batch.
@@ -102,66 +94,35 @@ func newPage(p store.Protocol, sweeps []store.Sweep, studies []*study.Study) *pa
 		only := pg.Sections[0]
 		pg.Title, pg.Facts, pg.Notices = only.Name, only.Facts, append(pg.Notices, only.Notices...)
 	case pg.HasLadders:
-		pg.Answer = answer{Advice: "The batch size and rate to use on each data set:"}
-		pg.Summaries = []captioned{{ladderAdviceTable(studies), "Of several families or targets, a row has the one whose advice scores best on the hold-out rows."}}
+		pg.Summaries = []*table{answersTable(answered.leads, studies...)}
+		pg.Summaries[0].Caption = "Of several families or targets, a row has the one whose advice scores best on the hold-out rows."
 	case pg.HasGrids:
-		pg.Summaries = []captioned{{adviceTable(studies), fmt.Sprintf("Each is the setting that needs the fewest operations to get to the safe %v, or to the target "+
-			"if one was given. Test %[1]v comes with its 95%% interval, beside that of %s. Tied, where it is shown, counts the other settings "+
-			"whose hold-out %[1]v cannot be told apart from it.", pg.Metric, pg.Metric.Guess())}}
+		pg.Summaries = []*table{adviceTable(studies)}
 	}
-	if critical := criticalAnswer(grids); critical.Advice != "" && !pg.HasLadders {
-		pg.Answer, pg.Facts = critical.answer, slices.Insert(pg.Facts, 0, pg.Answer.String())
-		if critical.Table != nil {
-			pg.Summaries = slices.Insert(pg.Summaries, 0, captioned{Table: critical.Table})
+	if critical, list := criticalAnswer(grids); critical.Advice != "" && !pg.HasLadders {
+		pg.Answer, pg.Facts = critical, slices.Insert(pg.Facts, 0, pg.Answer.String())
+		if list != nil {
+			pg.Summaries = slices.Insert(pg.Summaries, 0, list)
 		}
 	}
 	return pg
-}
-
-// ladderAdviceTable has each data set's leading answer.
-func ladderAdviceTable(studies []*study.Study) *table {
-	t := &table{Columns: slices.Concat(
-		[]heading{{Name: "data set", Text: true}},
-		columnsUnder("advice", "batch", "rate", withUnit("test", study.MetricOf(studies))),
-		columnsUnder("critical batch size", "at target", "size", interval),
-		[]heading{{Name: "family", Text: true}})}
-	hasFamilies := false
-	for i, s := range studies {
-		if !hasAnswers(s) {
-			continue
-		}
-		a := leadingAnswer(s)
-		advised, critical := []string{none, none, none}, []string{a.target(), none, none}
-		if advice := a.Advice; advice != nil {
-			advised = []string{strconv.Itoa(advice.Batch), rateText(advice.Rate), s.Metric.Number(*cmp.Or(advice.TestAccuracy, new(math.NaN())), rough)}
-		}
-		if fit := a.fit(); !math.IsNaN(fit.Critical) {
-			if critical[1] = fit.size(); fit.Bound == "" {
-				critical[2] = span(fit.Low, fit.High, rowCount)
-			}
-		}
-		t.add(slices.Concat([]string{s.Dataset.Name}, advised, critical, []string{a.Label})...).Link = anchor(i)
-		hasFamilies = hasFamilies || a.Label != ""
-	}
-	t.drop(func(h heading) bool { return h.Name == "family" && !hasFamilies })
-	return t
 }
 
 func newOverview(all []contrast) *overview {
 	if len(all) == 0 {
 		return nil
 	}
-	o := &overview{Either: overviewTable(all, either, true)}
+	o := &overview{Either: overviewTable(all, true)}
 	o.Either.Title = "Each method at its best rate, to the target"
 	if !allSearched(all) {
-		o.Own = overviewTable(all, own, true)
+		o.Own = overviewTable(againstOwnPeaks(all), true)
 		o.Either.Title = "Safe is within half a point of the better method's peak"
 		o.Own.Title = "Safe is within half a point of the method's own peak"
 	}
 	if len(all) == 1 {
 		o.Sentence = contrastSentence(all[0])
 	}
-	if slices.ContainsFunc(all, func(c contrast) bool { return !math.IsNaN(c.Either.Times) }) {
+	if slices.ContainsFunc(all, func(c contrast) bool { return !math.IsNaN(c.slowDown.Times) }) {
 		o.Narrow = new(slowDownChart(all, chart.Width))
 		if all[0].study != all[len(all)-1].study {
 			o.Wide = new(slowDownChart(all, 2*chart.Width))
@@ -179,7 +140,7 @@ func newSection(index int, s *study.Study) section {
 		}
 		sec.Facts, sec.Notices, sec.Findings = append(sec.Facts, a.network()), answerCautions(s), []string{a.endings(), spending(s)}
 		if len(s.Answers) > 1 {
-			sec.Tables = append(sec.Tables, answersTable(s, s.Answers))
+			sec.Tables = append(sec.Tables, answersTable(func(answered) bool { return true }, s))
 			sec.Tables[0].Title = "Every answer, with the advised one in bold"
 		}
 		if sizes := a.sizesTable(); len(sizes.Rows) > 0 {

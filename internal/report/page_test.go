@@ -92,7 +92,7 @@ func TestSeveralLaddersOpenWithATable(t *testing.T) {
 	_, unreached := madeUpLadder("hard", 0, 0.999)
 	page := pageOf(t, sameRuns(runs, markup, "hard"), first, unreached)
 	opening, _, _ := strings.Cut(page, "<svg")
-	mustSay(t, opening, `<a href="#set-1">&lt;b&gt;&amp;</a></td><td>-</td><td>-</td><td>-</td><td>50%</td><td>50</td>`)
+	mustSay(t, opening, `<a href="#set-1">&lt;b&gt;&amp;</a></td><td>50%</td><td>-</td><td>-</td><td>-</td><td>50</td>`)
 	mustSay(t, page, "No run reached the target of 99.9%")
 	mustNotSay(t, page, markup, "NaN")
 }

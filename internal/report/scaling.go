@@ -19,13 +19,16 @@ type scalingFit struct {
 	target float64
 	// measure is the metric of the target.
 	measure metric.Metric
+	// leads says that the fit is of the family and target that the advice is for.
+	leads bool
 }
 
 func scalingFits(studies ...*study.Study) (all []scalingFit) {
 	for _, s := range studies {
 		for _, b := range s.BatchTables {
 			if b.Scaling != nil {
-				all = append(all, scalingFit{b.Scaling, s, b.Family, b.Safe, s.Metric})
+				leads := s.Recommended != nil && s.Recommended.Result.Family == b.Family
+				all = append(all, scalingFit{b.Scaling, s, b.Family, b.Safe, s.Metric, leads})
 			}
 		}
 		all = append(all, mapped(answersOf(s), answered.fit)...)
@@ -82,6 +85,14 @@ func (f scalingFit) size() string {
 	return rowCount(f.Critical)
 }
 
+// interval is left out beside a bound, where it would be taken for the range of the true size.
+func (f scalingFit) interval() string {
+	if f.Bound != "" {
+		return none
+	}
+	return span(f.Low, f.High, rowCount)
+}
+
 // name tells the fit apart from the others of a report.
 func (f scalingFit) name(studies []*study.Study) string {
 	if len(studies) == 1 {
@@ -90,18 +101,13 @@ func (f scalingFit) name(studies []*study.Study) string {
 	return english.Join(", ", f.study.Dataset.Name, f.family)
 }
 
-// critical is the answer of a sweep with fits. Table lists them, if there are several.
-type critical struct {
-	answer
-	Table *table
-}
-
 const criticalMeaning = "Well under it, doubling the batch halves the updates, and wastes no work; well over it, that only doubles the work."
 
-func criticalAnswer(studies []*study.Study) (c critical) {
+// criticalAnswer is the answer of a search with fits. A table lists them, if there are several.
+func criticalAnswer(studies []*study.Study) (c answer, list *table) {
 	all := scalingFits(studies...)
 	if len(all) == 0 {
-		return c
+		return c, nil
 	}
 	var sizes []string
 	for _, f := range all {
@@ -120,17 +126,16 @@ func criticalAnswer(studies []*study.Study) (c critical) {
 		lead = fmt.Sprintf("On %s, to a target of %s, the critical batch size", studies[0].Dataset.Name, studies[0].Metric.Text(all[0].target, rough))
 	}
 	if len(sizes) == 0 {
-		c.Advice = fmt.Sprintf("%s cannot be given: fewer than %d batch sizes could be measured.", lead, study.MinFittedSizes)
-		return c
+		return answer{Advice: fmt.Sprintf("%s cannot be given: fewer than %d batch sizes could be measured.", lead, study.MinFittedSizes)}, nil
 	}
 	c.Advice, c.Reasons = lead+" is "+listSome(sizes)+".", criticalMeaning
 	if slices.ContainsFunc(all, scalingFit.FitsBadly) {
 		c.Reasons += " Where the model fits badly, that is only a rough guide."
 	}
 	if len(all) > 1 {
-		c.Table = criticalTable(studies)
+		list = criticalTable(studies)
 	}
-	return c
+	return c, list
 }
 
 func criticalTable(studies []*study.Study) *table {
@@ -138,16 +143,16 @@ func criticalTable(studies []*study.Study) *table {
 		{Name: "for", Text: true}, {Name: withUnit("target", study.MetricOf(studies))}, {Name: "critical size"}, {Name: interval}, {Name: "least updates"}, {Name: "fit", Text: true},
 	}}
 	for _, f := range scalingFits(studies...) {
-		spread, least, fit := span(f.Low, f.High, rowCount), short(f.Least), "good"
+		least, fit := short(f.Least), "good"
 		if f.Bound != "" {
-			spread, least = none, none
+			least = none
 		}
 		if math.IsNaN(f.Critical) {
 			fit = "none"
 		} else if f.FitsBadly() {
 			fit = "bad"
 		}
-		t.add(f.name(studies), f.study.Metric.Number(f.target, fine), f.size(), spread, least, fit)
+		t.add(f.name(studies), f.study.Metric.Number(f.target, fine), f.size(), f.interval(), least, fit)
 	}
 	return t
 }

@@ -83,7 +83,7 @@ func overallAnswer(studies []*study.Study) answer {
 		return answer{"There is no setting to recommend:", "the folder holds no runs.", ""}
 	}
 	if slices.ContainsFunc(studies, hasAnswers) {
-		return answer{Advice: "Each data set's answer opens its section."}
+		return answer{Advice: "The batch size and rate to use on each data set:"}
 	}
 	const online, mini, full = "on-line training", "a mini-batch", "full batch"
 	wins := map[string]int{}

@@ -154,6 +154,9 @@ func adviceTable(studies []*study.Study) *table {
 		columnsUnder("cost", "epochs", "operations"),
 		[]heading{{Name: "tied"}},
 	)}
+	t.Caption = fmt.Sprintf("Each is the setting that needs the fewest operations to get to the safe %v, or to the target "+
+		"if one was given. Test %[1]v comes with its 95%% interval, beside that of %s. Tied, where it is shown, counts the other settings "+
+		"whose hold-out %[1]v cannot be told apart from it.", m, m.Guess())
 	for i, s := range studies {
 		cells := []string{s.Dataset.Name, "none", none, none, none, none, none}
 		if s.Recommended != nil {

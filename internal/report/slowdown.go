@@ -12,7 +12,7 @@ import (
 
 // typicalSlowDown sums up several data sets. Bounds enter as they are, and estimates not at all.
 func typicalSlowDown(family []contrast) string {
-	typical, bound := math.Exp(meanOf(family, func(c contrast) float64 { return math.Log(c.Either.Times) })), meanBound(family, either)
+	typical, bound := math.Exp(meanOf(family, func(c contrast) float64 { return math.Log(c.slowDown.Times) })), meanBound(family)
 	if !(study.SlowDown{Times: typical, Bound: bound}).Informative() {
 		return ""
 	}
@@ -25,7 +25,7 @@ func typicalSlowDown(family []contrast) string {
 		if allSearched(family) {
 			goal = "reaches the target"
 		}
-		if n := len(filter(family, func(c contrast) bool { return c.Either.Bound == side.bound })); n > 0 {
+		if n := len(filter(family, func(c contrast) bool { return c.slowDown.Bound == side.bound })); n > 0 {
 			text += fmt.Sprintf("; %s never %s on %s", side.name, goal, plural(n, "data set"))
 		}
 	}
@@ -38,7 +38,7 @@ func boundWords(bound study.Bound) string {
 
 // contrastSentence compares on-line with full batch, near the better of the two or, after a search, at the target.
 func contrastSentence(c contrast) string {
-	m, v, lead := c.study.Metric, c.Either, "On-line and full batch "
+	m, v, lead := c.study.Metric, c.slowDown, "On-line and full batch "
 	if c.Family != "" {
 		lead += "(" + c.Family + ") "
 	}
@@ -101,7 +101,7 @@ func slowDownChart(all []contrast, width float64) chart.Drawing {
 	for i, family := range byFamily(all) {
 		series := chart.Series{Label: family[0].family, Colour: i, Line: chart.Unjoined}
 		for _, one := range family {
-			v, d := one.Either, one.study.Dataset
+			v, d := one.slowDown, one.study.Dataset
 			point := chart.Point{
 				X: float64(d.Parts.Train), Y: v.Times, Label: d.Name, Hint: english.Join(", ", d.Name, one.family) + ": " + bounded(v.Times, v.Bound),
 				Symbol: map[study.Bound]chart.Symbol{"": chart.Dot, study.Lower: chart.ArrowUp, study.Upper: chart.ArrowDown}[v.Bound],

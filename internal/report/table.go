@@ -8,6 +8,7 @@ const interval = "95% interval"
 // table is laid out by both the terminal and the page.
 type table struct {
 	Title   string
+	Caption string // under it, on the page
 	Columns []heading
 	Rows    []row
 	// WholeNames puts the first column's cells on lines of their own, where the terminal would have to cut them.

@@ -47,7 +47,7 @@ func (t *terminal) grids(studies []*study.Study, notices []string) {
 	if all := contrasts(studies); len(all) == 1 && !several {
 		t.paragraph(contrastSentence(all[0]))
 	} else if len(all) > 0 {
-		t.table(overviewTable(all, either, false))
+		t.table(overviewTable(all, false))
 	}
 	var notes []string
 	if several {
@@ -56,9 +56,9 @@ func (t *terminal) grids(studies []*study.Study, notices []string) {
 		t.comparisons(studies[0])
 		notes = cautions(studies[0])
 	}
-	critical := criticalAnswer(studies)
-	if critical.Table != nil {
-		t.table(critical.Table)
+	critical, list := criticalAnswer(studies)
+	if list != nil {
+		t.table(list)
 	}
 	t.paragraph(append(notes, coarseNotice(studies...), partialNotice(studies))...)
 	t.paragraph(notices...)

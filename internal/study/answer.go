@@ -260,14 +260,6 @@ func (s *Study) Ranked() []*Answer {
 	return slices.SortedStableFunc(slices.Values(s.Answers), func(a, b *Answer) int { return slices.Compare(b.merits(), a.merits()) })
 }
 
-// Leading is the answer that a report opens with. It is nil without answers.
-func (s *Study) Leading() *Answer {
-	if len(s.Answers) == 0 {
-		return nil
-	}
-	return s.Ranked()[0]
-}
-
 func (a *Answer) merits() []float64 {
 	if a.Advice == nil {
 		return []float64{0, float64(len(a.Batches))}

@@ -96,6 +96,8 @@ type Study struct {
 	Best, Safe float64
 	// Answers are those of the data set's ladders. A study with any has no Recommended, Contrasts, BatchTables or Ranking.
 	Answers []*Answer
+	// Leading is the answer that a report opens with. It is nil without answers.
+	Leading *Answer
 	// Recommended is nil if every run diverged or none has trained.
 	Recommended *Recommendation
 	Contrasts   []*Contrast   // one for each family that has on-line and full batch
@@ -177,6 +179,7 @@ func (s *Study) conclude(scorer Scorer, families []*Family, seed uint64) {
 		all = append(all, f.Groups...)
 	}
 	if s.answer(scorer, all, seed); len(s.Answers) > 0 {
+		s.Leading = s.Ranked()[0]
 		s.addRowsOfLadders(families)
 		return
 	}
@@ -197,14 +200,13 @@ func (s *Study) conclude(scorer Scorer, families []*Family, seed uint64) {
 
 // addRowsOfLadders adds every run and setting, at the leading answer's target, and marks its advice.
 func (s *Study) addRowsOfLadders(families []*Family) {
-	leading := s.Leading()
-	if s.Best, s.Safe = math.NaN(), math.NaN(); leading.Target != nil && leading.Measure != metric.Loss {
-		s.Safe = *leading.Target
+	if s.Best, s.Safe = math.NaN(), math.NaN(); s.Leading.Target != nil && s.Leading.Measure != metric.Loss {
+		s.Safe = *s.Leading.Target
 	}
 	for _, f := range families {
 		s.addResults(f)
 		for _, g := range f.Groups {
-			g.result.Recommended = leading.Advice != nil && g.Key() == leading.Advised.Key()
+			g.result.Recommended = s.Leading.Advice != nil && g.Key() == s.Leading.Advised.Key()
 		}
 	}
 }

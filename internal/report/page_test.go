@@ -97,6 +97,19 @@ func TestSeveralLaddersOpenWithATable(t *testing.T) {
 	mustNotSay(t, page, markup, "NaN")
 }
 
+func TestAnUnfinishedLadderIsNamedBesideAFinishedGrid(t *testing.T) {
+	runs, l := madeUpLadder("ladder", 0, 0.5)
+	runs[0].Planned++
+	from := sameRuns(nil, "grid", "ladder")
+	from.runs = func(name string) []*store.Run {
+		return map[string][]*store.Run{"grid": smallSweep(), "ladder": runs}[name]
+	}
+	files := written(t, t.TempDir(), from, study.Options{Ladders: []store.Ladder{l}})
+	for _, name := range []string{"terminal.txt", PageName} {
+		mustSay(t, files[name], "training is unfinished on ladder.")
+	}
+}
+
 func TestAGridHasFewChartsHoweverManyItsSettings(t *testing.T) {
 	var runs []*store.Run
 	for i, momentum := range []float64{0, 0.5, 0.6, 0.7, 0.8, 0.9} {

@@ -18,10 +18,10 @@ func Text(w io.Writer, studies []*study.Study, commands map[string]string, notic
 	for _, s := range answered {
 		t.answers(s, commands[s.Dataset.Name])
 	}
-	if len(answered) > 0 && len(others) == 0 {
-		t.paragraph(append([]string{partialNotice(studies)}, notices...)...)
+	if partial := partialNotice(studies); len(answered) > 0 && len(others) == 0 {
+		t.paragraph(append([]string{partial}, notices...)...)
 	} else {
-		t.grids(others, notices)
+		t.grids(others, partial, notices)
 	}
 	_, err := io.WriteString(w, t.String())
 	return err
@@ -30,7 +30,7 @@ func Text(w io.Writer, studies []*study.Study, commands map[string]string, notic
 func hasAnswers(s *study.Study) bool { return len(s.Answers) > 0 }
 
 // grids writes each data set's tables, any notices, and last the recommendation.
-func (t *terminal) grids(studies []*study.Study, notices []string) {
+func (t *terminal) grids(studies []*study.Study, partial string, notices []string) {
 	several := len(studies) > 1
 	for _, s := range studies {
 		t.paragraph(s.Dataset.Name + ": " + describeData(s))
@@ -60,7 +60,7 @@ func (t *terminal) grids(studies []*study.Study, notices []string) {
 	if list != nil {
 		t.table(list)
 	}
-	t.paragraph(append(notes, coarseNotice(studies...), partialNotice(studies))...)
+	t.paragraph(append(notes, coarseNotice(studies...), partial)...)
 	t.paragraph(notices...)
 	t.paragraph(critical.String())
 	t.paragraph(overallAnswer(studies).String())

@@ -27,19 +27,16 @@ func (p *Point) AtRate(rate float64) *Point {
 }
 
 // Candidates lists the points that this one may come to: itself, or for a search one at each rate.
-func (p *Point) Candidates() []*Point {
+func (p *Point) Candidates() (points []*Point) {
 	if !p.Search {
 		return []*Point{p}
 	}
-	points := make([]*Point, len(SearchedRates))
-	for i, rate := range SearchedRates {
-		points[i] = p.AtRate(rate)
-	}
-	for _, point := range points[:len(points):len(points)] {
-		if point.WithinEpochs { // a ladder also trains a rate as train would
-			whole := *point
+	for _, rate := range SearchedRates {
+		points = append(points, p.AtRate(rate))
+		if p.WithinEpochs { // a ladder also trains a rate as train would
+			whole := p.AtRate(rate)
 			whole.WithinEpochs = false
-			points = append(points, &whole)
+			points = append(points, whole)
 		}
 	}
 	return points

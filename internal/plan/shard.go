@@ -25,11 +25,11 @@ func (p *Plan) KeepShard(index, count int) (store.Shard, error) {
 	}
 	identity, all := p.ShardIdentity(count), p.heaviestFirst()
 	loads, mine := make([]int64, min(count, len(all))), map[*Point]bool{}
-	for _, point := range all {
+	for _, unit := range all {
 		lightest := slices.Index(loads, slices.Min(loads))
-		loads[lightest] += point.weight
-		for _, member := range point.members {
-			mine[member] = lightest == index
+		loads[lightest] += unit.work
+		for _, point := range unit.points {
+			mine[point] = lightest == index
 		}
 	}
 	for _, t := range p.Tasks {
@@ -51,47 +51,44 @@ func (p *Plan) ShardIdentity(count int) string {
 	} else if p.Grid.AutoRates {
 		fmt.Fprintln(identity, "rates auto", cmp.Or(p.Targets...))
 	}
-	for _, point := range p.heaviestFirst() {
-		fmt.Fprintln(identity, point.name)
+	for _, unit := range p.heaviestFirst() {
+		fmt.Fprintln(identity, unit.name)
 	}
 	return hex.EncodeToString(identity.Sum(nil)[:8])
 }
 
-// weighed is what a shard takes whole: a point, or a ladder.
-type weighed struct {
-	members []*Point
-	weight  int64
-	name    string
+// shardUnit is what a shard takes whole: a point, or a ladder.
+type shardUnit struct {
+	points []*Point
+	work   int64
+	name   string
 }
 
 // heaviestFirst does not depend on the order of the data sets or of the grid's lists.
-func (p *Plan) heaviestFirst() (all []weighed) {
+func (p *Plan) heaviestFirst() (all []shardUnit) {
 	for _, l := range p.Ladders() {
-		whole := weighed{members: l.Points}
-		var names []string
-		for _, point := range l.Points {
-			one := weigh(point)
-			whole.weight, names = whole.weight+one.weight, append(names, one.name)
-		}
-		slices.Sort(names)
-		whole.name = strings.Join(names, "\n")
-		all = append(all, whole)
+		all = append(all, newShardUnit(l.Points...))
 	}
 	if !p.Grid.Ladder {
 		for _, point := range p.Points() {
-			all = append(all, weigh(point))
+			all = append(all, newShardUnit(point))
 		}
 	}
-	slices.SortFunc(all, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.name, b.name)) })
+	slices.SortFunc(all, func(a, b shardUnit) int { return cmp.Or(cmp.Compare(b.work, a.work), cmp.Compare(a.name, b.name)) })
 	return all
 }
 
-func weigh(point *Point) weighed {
-	set := point.Task.Set
-	name := fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, store.Canonical(point.Setting), point.Epochs)
-	epochs := point.Epochs
-	if point.Search { // it ends at the target, which larger batches reach later
-		epochs = min(epochs, 20+point.Batch/2)
+func newShardUnit(points ...*Point) shardUnit {
+	var work int64
+	var names []string
+	for _, point := range points {
+		set, epochs := point.Task.Set, point.Epochs
+		names = append(names, fmt.Sprintf("%q %s %s %d", set.Name, set.Hash, store.Canonical(point.Setting), epochs))
+		if point.Search { // it ends at the target, which larger batches reach later
+			epochs = min(epochs, 20+point.Batch/2)
+		}
+		work += mlp.Work(point.Cost(epochs).Counts)
 	}
-	return weighed{[]*Point{point}, mlp.Work(point.Cost(epochs).Counts), name}
+	slices.Sort(names)
+	return shardUnit{points, work, strings.Join(names, "\n")}
 }

@@ -94,22 +94,23 @@ func (l *ladder) longEpochs(r *rung, size study.ScalingSize, operations float64)
 
 // trainOn begins with the quickest rate, and goes on to smaller ones for as long as they end better. One that ends about as well as the best does not stop it.
 func (l *ladder) trainOn(r *rung, quickest int, long *store.LongRuns) {
-	longRun := func(rate int) *entrant {
+	longRun := func(rate int) Goal {
 		p := r.AtRate(plan.SearchedRates[rate])
 		p.WithinEpochs, p.Epochs, p.Trials = false, long.Epochs, long.Trials
-		return l.enter(p)
+		return Goal{p, long.Epochs}
 	}
 	var endings []study.Ending
 	for rate := quickest; rate >= 0 && len(endings) < mostLongRates; rate-- {
-		e := longRun(rate)
 		// One run cannot keep two cores busy, so the next rate trains beside it, if the budget allows.
 		if long.Trials == 1 && len(endings)%2 == 0 && rate > 0 {
-			l.train([]*entrant{e, longRun(rate - 1)}, toPoint(long.Epochs), l.Budget)
+			l.train(l.Budget, longRun(rate), longRun(rate-1))
 		}
-		if !l.train([]*entrant{e}, toPoint(long.Epochs), l.Budget) {
+		trained := l.train(l.Budget, longRun(rate))
+		if trained == nil {
 			long.Cut = true
 			return
 		}
+		e := trained[0]
 		course := study.CourseOf(l.curves(e.Point)[:long.Trials], l.task.Parts, l.Metric, long.Epochs)
 		long.Rates, endings = append(long.Rates, e.Rate), append(endings, course.Ending(l.Chance))
 		best, last := study.BestEnding(endings, l.Metric), len(endings)-1

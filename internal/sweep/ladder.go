@@ -58,6 +58,7 @@ type entrant struct {
 	*plan.Point
 	until  int
 	course *study.Course
+	spent  float64
 }
 
 // rung is one batch size.
@@ -96,7 +97,7 @@ func (l *ladder) run(wait func([]Goal) bool) {
 	defer func() { l.done = 1 }()
 	l.wait = wait
 	if !l.Elsewhere && !l.searchesBatches && !l.Points[0].Search { // nothing is left to decide, so the runs can share one round
-		l.trainListed(l.Points, l.Budget)
+		l.trainListed(l.Points)
 	}
 	if len(l.targets) == 0 {
 		l.pilot()
@@ -187,50 +188,42 @@ func (l *ladder) enter(p *plan.Point) *entrant {
 	return l.entrants[key]
 }
 
-// train takes some entrants to a scoring point, and reports false if the ladder's spending would then pass the ceiling.
-func (l *ladder) train(entrants []*entrant, until func(*entrant) int, ceiling float64) bool {
-	var goals []Goal
-	var behind []*entrant
+// train takes some points to their goals, and returns their entrants. It returns nil if the ladder's spending would then pass the ceiling.
+func (l *ladder) train(ceiling float64, goals ...Goal) (entrants []*entrant) {
+	var round []Goal
 	spending := l.spent
-	for _, e := range entrants {
-		if point := until(e); point > e.until {
-			goals, behind = append(goals, Goal{e.Point, point}), append(behind, e)
-			spending += e.Operations(point) - e.Operations(e.until)
+	for _, goal := range goals {
+		e := l.enter(goal.Point)
+		if goal.Until > e.until {
+			round = append(round, Goal{e.Point, goal.Until})
+			spending += e.Operations(goal.Until) - e.Operations(e.until)
 		}
+		entrants = append(entrants, e)
 	}
-	if len(goals) == 0 {
-		return true
+	if len(round) == 0 {
+		return entrants
 	}
-	if spending > ceiling || !l.wait(goals) {
-		return false
-	}
-	l.rounds++
-	for i, e := range behind {
-		l.spent -= e.spent()
-		e.until = goals[i].Until
-		e.course = study.CourseOf(l.curves(e.Point), l.task.Parts, l.Metric, e.until)
-		l.spent += e.spent()
-	}
-	return true
-}
-
-func (e *entrant) spent() float64 {
-	if e.course == nil {
-		return 0
-	}
-	return float64(e.course.Work(e.until).Operations)
-}
-
-func toPoint(point int) func(*entrant) int { return func(*entrant) int { return point } }
-
-func (l *ladder) trainListed(points []*plan.Point, ceiling float64) (entrants []*entrant) {
-	for _, p := range points {
-		entrants = append(entrants, l.enter(p))
-	}
-	if !l.train(entrants, func(e *entrant) int { return e.Epochs }, ceiling) {
+	if spending > ceiling || !l.wait(round) {
 		return nil
 	}
+	l.rounds++
+	for _, goal := range round {
+		e := l.enter(goal.Point)
+		l.spent -= e.spent
+		e.until, e.course = goal.Until, study.CourseOf(l.curves(e.Point), l.task.Parts, l.Metric, goal.Until)
+		e.spent = float64(e.course.Work(e.until).Operations)
+		l.spent += e.spent
+	}
 	return entrants
+}
+
+// trainListed trains points whose rates were listed, each for all its epochs.
+func (l *ladder) trainListed(points []*plan.Point) []*entrant {
+	var goals []Goal
+	for _, p := range points {
+		goals = append(goals, Goal{p, p.Epochs})
+	}
+	return l.train(l.Budget, goals...)
 }
 
 // free lets go of the weights of a rung's runs.

@@ -33,7 +33,7 @@ var farSmallerRates = []int{6, 9, 12}
 // A guide, if there is one, is the nearest of the measured sizes.
 func (l *ladder) race(r *rung, target float64, guide *study.ScalingSize, measured []study.ScalingSize, ceiling float64) *study.Course {
 	if !r.Search {
-		if r.tried = l.trainListed(r.listed, l.Budget); r.tried == nil {
+		if r.tried = l.trainListed(r.listed); r.tried == nil {
 			return nil
 		}
 		return r.leader(target).course
@@ -66,7 +66,7 @@ func (l *ladder) race(r *rung, target float64, guide *study.ScalingSize, measure
 			// Some trials are slower than the mean, and the intervals need their curves. Without the budget they do without.
 			further := min(r.PointAfterEpochs(r.Limit), line.PointAfterUpdates(2+line.Updates(reached)*3/2))
 			if l.record.Trials >= study.MinScalingTrials {
-				l.train([]*entrant{leader}, toPoint(further), ceiling)
+				l.train(ceiling, Goal{leader.Point, further})
 			}
 			return r.leader(target).course
 		}
@@ -103,21 +103,19 @@ func (r *rung) leader(target float64) *entrant {
 
 // try trains the rates from one index of plan.SearchedRates to another.
 func (l *ladder) try(r *rung, from, to, until int, ceiling float64) bool {
-	var entrants []*entrant
+	var goals []Goal
 	for _, rate := range plan.SearchedRates[max(0, from):min(max(1, to+1), len(plan.SearchedRates))] {
 		p := r.AtRate(rate)
 		p.Epochs = 0 // no length was asked for, so none is short
-		entrants = append(entrants, l.enter(p))
+		goals = append(goals, Goal{p, until})
 	}
-	if !l.train(entrants, toPoint(until), ceiling) {
-		return false
-	}
+	entrants := l.train(ceiling, goals...)
 	for _, e := range entrants {
 		if !slices.Contains(r.tried, e) {
 			r.tried = append(r.tried, e)
 		}
 	}
-	return true
+	return entrants != nil
 }
 
 // bracket trains the leader up to a point, and then its neighbours, but never past the leader's arrival at the target. It follows the lead until that stays put.

@@ -108,7 +108,7 @@ func (a answered) advice() answer {
 func (a answered) whyNoAdvice() string {
 	guess := fmt.Sprintf("%s has %s", a.Measure.Guess(), a.Measure.Text(a.Ladder.Chance, rough))
 	switch {
-	case a.Unsought:
+	case a.OtherTarget:
 		return "The sweep was for another target. Run it with this --target for advice."
 	case a.Target == nil && a.Ladder.PilotCut:
 		return "The budget ran out before the pilot had learnt anything: raise --budget."
@@ -172,7 +172,7 @@ func (a answered) critical() string {
 
 func (a answered) sizesTable() *table {
 	origin := ""
-	if a.Ladder.Piloted && !a.Unsought {
+	if a.Ladder.Piloted && !a.OtherTarget {
 		origin = "set by a pilot; "
 	}
 	t := &table{
@@ -275,7 +275,7 @@ func answerCautions(s *study.Study) (notes []string) {
 		notes = append(notes, "The budget ran out, and left unmeasured: "+listSome(left)+". Raise --budget to carry on.")
 	}
 	a := leadingAnswer(s)
-	if a.Unsought {
+	if a.OtherTarget {
 		notes = append(notes, "The runs were ended for another target, so quicker rates may be missing.")
 	}
 	if coarse := filter(a.Scaling.Sizes, study.ScalingSize.TooEasy); len(coarse) > 0 && !a.Ladder.Family.WithinEpochs && a.Ladder.Family.Algorithm != api.Cascade {

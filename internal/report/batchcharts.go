@@ -54,7 +54,7 @@ func drawnFits(s *study.Study) []scalingFit {
 		}
 		return study.FewestPresentations(family[0].Sizes)
 	}
-	return slices.Concat(least(families, maxFamiliesDrawn, func(a, b []scalingFit) int { return cmp.Compare(cost(a), cost(b)) })...)
+	return slices.Concat(keepSmallest(families, maxFamiliesDrawn, func(a, b []scalingFit) int { return cmp.Compare(cost(a), cost(b)) })...)
 }
 
 func isLeading(f scalingFit) bool { return f.leads }

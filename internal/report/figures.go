@@ -84,8 +84,8 @@ func byMethod(results []*study.Result) [][]*study.Result {
 	return groupAdjacent(results, func(a, b *study.Result) bool { return a.Family == b.Family && a.Batch == b.Batch })
 }
 
-// least keeps so many of the smallest items, in their order.
-func least[T any](items []T, count int, compare func(a, b T) int) []T {
+// keepSmallest keeps so many of the smallest items, in their order.
+func keepSmallest[T any](items []T, count int, compare func(a, b T) int) []T {
 	indexes := make([]int, len(items))
 	for i := range indexes {
 		indexes[i] = i
@@ -98,7 +98,7 @@ func least[T any](items []T, count int, compare func(a, b T) int) []T {
 
 // cheapest keeps the groups that hold the cheapest settings.
 func cheapest(s *study.Study, groups [][]*study.Result, count int) [][]*study.Result {
-	return least(groups, count, func(a, b []*study.Result) int {
+	return keepSmallest(groups, count, func(a, b []*study.Result) int {
 		return s.CheaperFirst(slices.MinFunc(a, s.CheaperFirst), slices.MinFunc(b, s.CheaperFirst))
 	})
 }

@@ -68,12 +68,12 @@ func writeEpochs(w io.Writer, line []byte, ledger mlp.Ledger, c api.Curves, m me
 				line = strconv.AppendInt(append(line, ','), count, 10)
 			}
 			for _, score := range [][]float64{c.TrainAccuracy, c.HoldoutAccuracy, c.TestAccuracy} {
-				if line = append(line, ','); has(score, epoch) {
+				if line = append(line, ','); hasValueAt(score, epoch) {
 					line = strconv.AppendFloat(line, m.Shown(score[epoch]), 'f', 4, 64)
 				}
 			}
 			for _, loss := range [][]float64{c.TrainLoss, c.HoldoutLoss, c.TestLoss} {
-				if line = append(line, ','); has(loss, epoch) {
+				if line = append(line, ','); hasValueAt(loss, epoch) {
 					line = strconv.AppendFloat(line, loss[epoch], 'g', 7, 64)
 				}
 			}
@@ -86,4 +86,6 @@ func writeEpochs(w io.Writer, line []byte, ledger mlp.Ledger, c api.Curves, m me
 	return nil
 }
 
-func has(curve []float64, epoch int) bool { return epoch < len(curve) && !math.IsNaN(curve[epoch]) }
+func hasValueAt(curve []float64, epoch int) bool {
+	return epoch < len(curve) && !math.IsNaN(curve[epoch])
+}

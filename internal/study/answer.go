@@ -25,8 +25,8 @@ type Answer struct {
 	Ladder  store.Ladder
 	// Scaling has each batch size with all its rates, and the fit. It is never nil.
 	Scaling *Scaling
-	// Unsought says that the sweep was for other targets, so that its rates may not be the quickest to this one.
-	Unsought bool
+	// OtherTarget says that the sweep was for other targets, so that its rates may not be the quickest to this one.
+	OtherTarget bool
 	// LongRuns are what the advice was chosen from, and Endings says how each of their rates ended.
 	LongRuns store.LongRuns
 	Endings  []Ending
@@ -94,8 +94,8 @@ func MeasureOf(l store.Ladder) metric.Metric {
 	return metric.Of(l.Family)
 }
 
-// answer gives the study an answer for each of its ladders and their targets, by family and then from the easiest target.
-func (s *Study) answer(scorer Scorer, groups []*Group, seed uint64) {
+// addAnswers gives the study an answer for each of its ladders and their targets, by family and then from the easiest target.
+func (s *Study) addAnswers(scorer Scorer, groups []*Group, seed uint64) {
 	byKey := map[string]*Group{}
 	for _, g := range groups {
 		byKey[g.Key()] = g
@@ -132,7 +132,7 @@ func (s *Study) answer(scorer Scorer, groups []*Group, seed uint64) {
 		for hardness, target := range slices.Compact(targets) {
 			a := blank
 			climbs := slices.DeleteFunc(slices.Clone(l.Climbs), func(c store.Climb) bool { return c.Target != target })
-			if a.Unsought = len(climbs) == 0; a.Unsought {
+			if a.OtherTarget = len(climbs) == 0; a.OtherTarget {
 				climbs = []store.Climb{{Batches: slices.Collect(maps.Keys(courses))}}
 			}
 			var batches []int
@@ -141,7 +141,7 @@ func (s *Study) answer(scorer Scorer, groups []*Group, seed uint64) {
 			}
 			a.Target, a.hardness = &target, hardness
 			a.Unmeasured = slices.DeleteFunc(append(a.Unmeasured, slices.Sorted(slices.Values(climbs[0].Unmeasured))...), func(batch int) bool { return slices.Contains(batches, batch) })
-			a.measure(courses, batches, s.Dataset.Parts, seed)
+			a.measureSizes(courses, batches, s.Dataset.Parts, seed)
 			a.LongRuns = longRunsOf(climbs, a.Scaling.Sizes)
 			a.advise(held)
 			s.Answers = append(s.Answers, &a)
@@ -154,8 +154,8 @@ func asTrained(s mlp.Setting) mlp.Setting {
 	return s
 }
 
-// measure finds each size's quickest rate, and fits the critical size.
-func (a *Answer) measure(courses map[int][]*Course, batches []int, parts mlp.Parts, seed uint64) {
+// measureSizes finds each size's quickest rate, and fits the critical size.
+func (a *Answer) measureSizes(courses map[int][]*Course, batches []int, parts mlp.Parts, seed uint64) {
 	var sizes []ScalingSize
 	var leaders []*Course
 	for _, batch := range slices.Compact(slices.Sorted(slices.Values(batches))) {
@@ -166,7 +166,7 @@ func (a *Answer) measure(courses map[int][]*Course, batches []int, parts mlp.Par
 		size := leader.Cost(*a.Target)
 		size.Epochs = size.Presentations / float64(parts.Train)
 		for _, c := range courses[batch] {
-			size.Rates = append(size.Rates, c.against(leader, *a.Target, a.Ladder.Chance))
+			size.Rates = append(size.Rates, c.rateCost(leader, *a.Target, a.Ladder.Chance))
 		}
 		sizes, leaders = append(sizes, size), append(leaders, leader)
 	}
@@ -201,7 +201,7 @@ func (a *Answer) measure(courses map[int][]*Course, batches []int, parts mlp.Par
 // reproducible drops the digits that could differ between processors.
 func reproducible(v float64) *float64 { return known(Significant(v, 4)) }
 
-func (c *Course) against(leader *Course, target, chance float64) RateCost {
+func (c *Course) rateCost(leader *Course, target, chance float64) RateCost {
 	m, point := c.Metric, c.Reach(target)
 	cost := RateCost{Rate: c.Rate, Reached: point > 0, Diverged: c.Diverged, Updates: c.Updates(cmp.Or(point, c.Last())), Estimate: math.NaN(), Best: c.Best()}
 	if led := leader.Reach(target); point == 0 && led > 0 && c.Last() >= led && !c.Diverged && m.Gain(chance, cost.Best) > m.Gain(chance, target)/2 {
@@ -223,7 +223,7 @@ func (s *Scaling) addIntervals(leaders []*Course, target float64, seed uint64) {
 		}
 		curve, updatesAt, all := metric.Curve{Metric: c.Metric, Values: slices.Clone(c.Values)}, map[int]float64{}, make([]float64, resamples)
 		for r := range resampled {
-			weightedMean(curve.Values, 1, c.scores, draw(seed, r, s.Trials))
+			weightedMean(curve.Values, 1, c.scores, drawTrials(seed, r, s.Trials))
 			point := cmp.Or(curve.Reach(target), c.Last())
 			if updatesAt[point] == 0 {
 				updatesAt[point] = c.Updates(point)

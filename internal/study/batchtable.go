@@ -35,7 +35,7 @@ func (s *Study) compareSizes(f *Family, seed uint64) {
 		return
 	}
 	if s.Options.Searched && len(sizes) >= MinFittedSizes {
-		t.Scaling = scaling(sizes, level, seed)
+		t.Scaling = fitAfterSearch(sizes, level, seed)
 	}
 	s.BatchTables = append(s.BatchTables, t)
 	if online, full := sizes[0], sizes[len(sizes)-1]; online[0].Batch == 1 && full[0].Batch == s.Dataset.Parts.Train {

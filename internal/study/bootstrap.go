@@ -40,7 +40,7 @@ func bootstrap[Figure any](groups []*Group, seed uint64, minTrials int, figure f
 				curves[i].Values = slices.Clone(curves[i].Values)
 			}
 			for r := first; r < resamples; r += workers {
-				times := draw(seed, r, len(trials))
+				times := drawTrials(seed, r, len(trials))
 				for i, g := range groups {
 					weightedMean(curves[i].Values, g.divisor(Holdout), holdouts[i], times)
 				}
@@ -52,8 +52,8 @@ func bootstrap[Figure any](groups []*Group, seed uint64, minTrials int, figure f
 	return figures
 }
 
-// draw says how many times a resample takes each trial.
-func draw(seed uint64, resample, trials int) []float64 {
+// drawTrials says how many times a resample takes each trial.
+func drawTrials(seed uint64, resample, trials int) []float64 {
 	stream := mlp.Stream(mlp.Stream(^seed).At(uint64(resample)))
 	times := make([]float64, trials)
 	for i := range trials {

@@ -38,8 +38,8 @@ func contrast(family string, online, batch []*Group, o Options, seed uint64) *Co
 	unknown := Interval{math.NaN(), math.NaN(), math.NaN()}
 	c := &Contrast{Setting: online[0].Setting, Family: family, Searched: o.Searched, Difference: unknown, TestDifference: unknown}
 	var a, b *Group
-	c.Online, a = method(online)
-	c.Batch, b = method(batch)
+	c.Online, a = bestOfRates(online)
+	c.Batch, b = bestOfRates(batch)
 	levels := safeLevels
 	if o.Searched {
 		levels = func(_, _ []Curve) (either, ownOnline, ownBatch float64) { return o.Target, math.NaN(), math.NaN() }
@@ -67,8 +67,8 @@ func contrast(family string, online, batch []*Group, o Options, seed uint64) *Co
 	return c
 }
 
-// method also returns the group with the best peak, or nil if none has a peak.
-func method(groups []*Group) (Method, *Group) {
+// bestOfRates also returns the group with the best peak, or nil if none has a peak.
+func bestOfRates(groups []*Group) (Method, *Group) {
 	i, peak := bestPeak(curvesOf(groups))
 	if i < 0 {
 		return Method{resultsOf(groups), math.NaN(), math.NaN()}, nil

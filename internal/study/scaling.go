@@ -60,7 +60,7 @@ func (s *Scaling) Updates(batch float64) float64 { return s.Least * (1 + s.Criti
 // FitsBadly reports whether some size is far from the model.
 func (s *Scaling) FitsBadly() bool { return s.Misfit > maxMisfit }
 
-func scaling(bySize [][]*Group, target float64, seed uint64) *Scaling {
+func fitAfterSearch(bySize [][]*Group, target float64, seed uint64) *Scaling {
 	var sizes []ScalingSize
 	var fitted []*Group
 	for _, groups := range bySize {

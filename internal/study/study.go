@@ -178,7 +178,7 @@ func (s *Study) conclude(scorer Scorer, families []*Family, seed uint64) {
 	for _, f := range families {
 		all = append(all, f.Groups...)
 	}
-	if s.answer(scorer, all, seed); len(s.Answers) > 0 {
+	if s.addAnswers(scorer, all, seed); len(s.Answers) > 0 {
 		s.Leading = s.Ranked()[0]
 		s.addRowsOfLadders(families)
 		return

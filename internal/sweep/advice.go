@@ -64,7 +64,7 @@ func (l *ladder) advise() {
 	for _, c := range choices {
 		l.stage, l.done = fmt.Sprintf("%s, longer runs at batch %d", l.record.Dataset, c.long.Batch), float64(len(l.rungs)+1)/float64(len(l.rungs)+3)
 		c.long.Trials = trials
-		l.trainOn(c.rung, slices.Index(plan.SearchedRates, c.ScalingSize.Rate), c.long)
+		l.trainLongRuns(c.rung, slices.Index(plan.SearchedRates, c.ScalingSize.Rate), c.long)
 	}
 }
 
@@ -92,8 +92,8 @@ func (l *ladder) longEpochs(r *rung, size study.ScalingSize, operations float64)
 	return int(allowed), allowed < wanted && (allowed < leastLongFactor*needed || r.Schedule != "")
 }
 
-// trainOn begins with the quickest rate, and goes on to smaller ones for as long as they end better. One that ends about as well as the best does not stop it.
-func (l *ladder) trainOn(r *rung, quickest int, long *store.LongRuns) {
+// trainLongRuns begins with the quickest rate, and goes on to smaller ones for as long as they end better. One that ends about as well as the best does not stop it.
+func (l *ladder) trainLongRuns(r *rung, quickest int, long *store.LongRuns) {
 	longRun := func(rate int) Goal {
 		p := r.AtRate(plan.SearchedRates[rate])
 		p.WithinEpochs, p.Epochs, p.Trials = false, long.Epochs, long.Trials

@@ -42,7 +42,7 @@ func (l *ladder) race(r *rung, target float64, guide *study.ScalingSize, measure
 	rate, updates, last := r.LikelyRate(), float64(firstUpdates), r.PointAfterEpochs(r.Limit)
 	if guide != nil {
 		var most float64
-		rate, updates, most = r.expect(guide, measured)
+		rate, updates, most = r.firstGuess(guide, measured)
 		last = min(last, line.PointAfterUpdates(int64(most)))
 	}
 	for ; ; updates *= 1.5 {
@@ -76,8 +76,8 @@ func (l *ladder) race(r *rung, target float64, guide *study.ScalingSize, measure
 	}
 }
 
-// expect gives the rate with which to start, the updates of the first round, and the most that are worth training.
-func (r *rung) expect(guide *study.ScalingSize, measured []study.ScalingSize) (rate int, first, most float64) {
+// firstGuess gives the rate with which to start, the updates of the first round, and the most that are worth training.
+func (r *rung) firstGuess(guide *study.ScalingSize, measured []study.ScalingSize) (rate int, first, most float64) {
 	larger := float64(r.Batch) / float64(guide.Batch)
 	// Under the critical size the best rate grows as the batch does for plain descent, and as its root for Adam. Over it, it stays.
 	growth := math.Sqrt(larger)

@@ -18,6 +18,7 @@ type assignment struct {
 	began    time.Time
 	stop     context.CancelFunc
 	stopping bool
+	err      error // of Advance, once it has ended
 
 	// Only a device sets these: when its training began, and when a run last reached a scoring point.
 	loaded, lastEpoch atomic.Pointer[time.Time]
@@ -65,12 +66,6 @@ func (a *assignment) Finished(job *mlp.Job) error {
 	a.listener.Finished(job)
 	a.runs[job].finished.Store(true)
 	return nil
-}
-
-// ended is the outcome of an assignment.
-type ended struct {
-	*assignment
-	err error
 }
 
 // enact starts and stops trainers until each has the runs that its worker owns.
@@ -121,7 +116,7 @@ func (t *training) start(ctx context.Context, at place, runs []*run) {
 	ctx, a.stop = context.WithCancel(ctx)
 	t.running[at] = a
 	go func() {
-		err := at.worker.Trainer().Advance(ctx, slices.Clone(jobs), a)
+		a.err = at.worker.Trainer().Advance(ctx, slices.Clone(jobs), a)
 		for i, r := range runs {
 			// A trainer that is stopped hands its states back without a word.
 			if !r.finished.Load() && r.job.Epoch() > from[i] {
@@ -130,33 +125,33 @@ func (t *training) start(ctx context.Context, at place, runs []*run) {
 				}
 			}
 		}
-		t.ended <- ended{a, err}
+		t.ended <- a
 	}()
 }
 
 // settle takes back the runs of an assignment that has ended.
-func (t *training) settle(e ended) {
+func (t *training) settle(ended *assignment) {
 	t.poll()
-	if e.err == nil || e.stopping {
-		t.measureWhole(e.assignment)
+	if ended.err == nil || ended.stopping {
+		t.measureWhole(ended)
 	}
-	e.stop()
-	if delete(t.running, e.place); len(t.running) == 0 {
+	ended.stop()
+	if delete(t.running, ended.place); len(t.running) == 0 {
 		t.trained += time.Since(t.busySince)
 	}
-	for _, r := range e.runs {
+	for _, r := range ended.runs {
 		if r.held = nil; !r.done {
 			r.sync()
 		}
 	}
 	for at, a := range t.running {
-		if at.worker == e.worker { // it has more of the device now
+		if at.worker == ended.worker { // it has more of the device now
 			a.meter = meter{}
 		}
 	}
-	if e.worker.OnDevice() && !e.stopping && e.err == nil {
+	if ended.worker.OnDevice() && !ended.stopping && ended.err == nil {
 		for _, k := range t.kinds {
-			k.on(e.worker).retry = time.Time{} // the device has more room now
+			k.on(ended.worker).retry = time.Time{} // the device has more room now
 		}
 	}
 }

@@ -6,5 +6,5 @@
 // whole gets no faster, the runs go back. A round that is too short for a trial is
 // divided at its start, by the speeds of earlier rounds or earlier sweeps.
 //
-// A run moves by stopping its trainer, which leaves it at the end of an epoch. No move changes a bit.
+// A run moves by stopping its trainer, which leaves it at a scoring point. No move changes a bit.
 package schedule

@@ -39,7 +39,8 @@ func (t *training) pollRun(r *run) (finished bool) {
 		}
 	}
 	if r.done {
-		t.count(r)
+		t.runsDone++
+		t.finishedOn[r.job] = a.worker
 	}
 	return r.done
 }

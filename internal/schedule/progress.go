@@ -8,7 +8,6 @@ import (
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
-	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
 const progressInterval = 200 * time.Millisecond
@@ -33,19 +32,11 @@ func (t *training) reportProgress() {
 	t.Progress(p)
 }
 
-// tally says where each run was last finished. A run comes again in each round that takes it further.
-type tally map[*mlp.Job]*Worker
-
-func (t *training) count(r *run) {
-	t.runsDone++
-	t.tally[r.job] = r.held.worker
-}
-
 // Summary says what ran where, as in "4 batch runs on device 0 (X); 4 on-line runs on cpu (2 threads)".
 // A run that moved counts where it ended. It is empty if nothing was finished.
 func (s *Scheduler) Summary() string {
 	online, batch := map[*Worker]int{}, map[*Worker]int{}
-	for job, w := range s.tally {
+	for job, w := range s.finishedOn {
 		if job.Batch == 1 {
 			online[w]++
 		} else {

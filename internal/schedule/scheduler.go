@@ -32,7 +32,8 @@ type Scheduler struct {
 	byKey map[string]*kind
 	// opened are the devices that Find gave, and lost those that failed.
 	opened, lost []*Worker
-	tally        tally
+	// finishedOn says where each run was last finished. A run comes again in each round that takes it further.
+	finishedOn   map[*mlp.Job]*Worker
 	expectedWork float64
 	// trained is the wall time for which some trainer was running.
 	trained time.Duration
@@ -47,7 +48,7 @@ type Scheduler struct {
 
 // New returns a Scheduler, which the caller must Close.
 func New(options Options) *Scheduler {
-	s := &Scheduler{Options: options, byKey: map[string]*kind{}, tally: tally{}, building: map[*Worker]int{}, found: make(chan found), built: make(chan buildResult)}
+	s := &Scheduler{Options: options, byKey: map[string]*kind{}, finishedOn: map[*mlp.Job]*Worker{}, building: map[*Worker]int{}, found: make(chan found), built: make(chan buildResult)}
 	s.Devices = slices.Clone(s.Devices)
 	s.background, s.cancel = context.WithCancel(context.Background())
 	return s
@@ -86,7 +87,7 @@ type training struct {
 	*Scheduler
 	listener Listener
 	running  map[place]*assignment
-	ended    chan ended
+	ended    chan *assignment
 	trial    *trial
 	// perWork is as secondsPerWork last gave it.
 	perWork float64
@@ -101,7 +102,7 @@ type training struct {
 
 // Train takes the jobs to their ends. Whatever it returns, every job's state is that of a scoring point.
 func (s *Scheduler) Train(ctx context.Context, jobs []*mlp.Job, listener Listener) error {
-	t := &training{Scheduler: s, listener: listener, running: map[place]*assignment{}, ended: make(chan ended), began: time.Now(), trainedBefore: s.trained}
+	t := &training{Scheduler: s, listener: listener, running: map[place]*assignment{}, ended: make(chan *assignment), began: time.Now(), trainedBefore: s.trained}
 	t.enter(jobs)
 	defer t.reportProgress()
 	err := t.loop(ctx)
@@ -167,21 +168,21 @@ func (t *training) loop(ctx context.Context) (err error) {
 			}
 		case b := <-t.built:
 			err = t.takeBuild(b)
-		case e := <-t.ended:
-			t.settle(e)
-			err = t.failure(ctx, e)
+		case a := <-t.ended:
+			t.settle(a)
+			err = t.failure(ctx, a)
 		}
 	}
 	return err
 }
 
 // failure returns the error of an assignment, unless that is only its being stopped, or the cores can make up for it.
-func (t *training) failure(ctx context.Context, e ended) error {
+func (t *training) failure(ctx context.Context, a *assignment) error {
 	switch {
-	case e.err == nil, ctx.Err() != nil, e.stopping && errors.Is(e.err, context.Canceled):
+	case a.err == nil, ctx.Err() != nil, a.stopping && errors.Is(a.err, context.Canceled):
 		return nil
-	case e.worker.OnDevice():
-		return t.lose(e.worker, e.err)
+	case a.worker.OnDevice():
+		return t.lose(a.worker, a.err)
 	}
-	return e.err
+	return a.err
 }

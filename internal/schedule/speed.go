@@ -79,23 +79,23 @@ func (p packSpeed) finish(runs []*run) (seconds float64) {
 
 // meter measures the epochs of runs that an assignment gets through in a second.
 type meter struct {
-	// from and until are moments at which epochs ended. Timing from one such moment to another is exact however long an epoch is.
-	from, until time.Time
-	epochs      map[*kind]float64
+	// from is a moment at which an epoch ended. Timing from one such moment to another is exact however long an epoch is.
+	from   time.Time
+	epochs map[*kind]float64
 	// rates are those of the last whole window, or nil.
 	rates map[*kind]float64
 }
 
 // add takes epochs of which the last ended at a time. It reports whether that completes a window.
 func (m *meter) add(epochs map[*kind]float64, at time.Time) bool {
-	if m.until = at; m.from.IsZero() { // the first epochs also paid for the start
+	if m.from.IsZero() { // the first epochs also paid for the start
 		m.from, m.epochs = at, map[*kind]float64{}
 		return false
 	}
 	for k, n := range epochs {
 		m.epochs[k] += n
 	}
-	span := m.until.Sub(m.from)
+	span := at.Sub(m.from)
 	if span < window {
 		return false
 	}

@@ -1,5 +1,5 @@
 // Package cltest finds OpenCL for tests, and skips them where it is absent.
-// Importing it also keeps the tests, and their child processes, away from the user's remembered plans.
+// Importing it also keeps the tests, and their child processes, away from the user's remembered variants.
 package cltest
 
 import (

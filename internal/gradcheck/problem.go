@@ -80,25 +80,25 @@ func (p problem) forward(weights []float64) []*mat.Dense {
 // gradient is that of half the summed squared error, or of the summed cross-entropy.
 func (p problem) gradient(weights []float64) []float64 {
 	levels, gradient := p.forward(weights), make([]float64, len(weights))
-	timesSlope := func(blame *mat.Dense, level int, name string) {
+	timesSlope := func(deltas *mat.Dense, level int, name string) {
 		_, slope := unit(name)
-		blame.Apply(func(i, j int, v float64) float64 { return v * slope(levels[level].At(i, j)) }, blame)
+		deltas.Apply(func(i, j int, v float64) float64 { return v * slope(levels[level].At(i, j)) }, deltas)
 	}
-	blame := new(mat.Dense)
-	blame.Sub(levels[len(p.layers)], p.targets)
+	deltas := new(mat.Dense)
+	deltas.Sub(levels[len(p.layers)], p.targets)
 	if p.Loss != api.CrossEntropy && !p.Regression() {
-		timesSlope(blame, len(p.layers), api.Sigmoid)
+		timesSlope(deltas, len(p.layers), api.Sigmoid)
 	}
 	for k := len(p.layers) - 1; k >= 0; k-- {
 		l := p.layers[k]
-		matrixOf(l, gradient).Mul(blame.T(), levels[k])
+		matrixOf(l, gradient).Mul(deltas.T(), levels[k])
 		for j := range l.Out {
-			gradient[l.Bias(j)] = mat.Sum(blame.ColView(j))
+			gradient[l.Bias(j)] = mat.Sum(deltas.ColView(j))
 		}
 		below := new(mat.Dense)
-		below.Mul(blame, matrixOf(l, weights))
+		below.Mul(deltas, matrixOf(l, weights))
 		timesSlope(below, k, p.Activation)
-		blame = below
+		deltas = below
 	}
 	return gradient
 }

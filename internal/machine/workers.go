@@ -82,7 +82,7 @@ func (w *Workers) Summary() string {
 		summary += "; used " + english.Count(remembered, "remembered variant")
 	}
 	if tuned > 0 {
-		summary += "; tuned " + english.Count(tuned, "plan")
+		summary += "; tuned " + english.Count(tuned, "variant")
 	}
 	return "trained " + summary
 }

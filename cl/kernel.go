@@ -106,13 +106,21 @@ func (q *Queue) launch(k *Kernel, groups [2]int, groupSize int, args []any) erro
 	}
 	k.launching.Lock()
 	defer k.launching.Unlock()
+	held := 0 // a defer for each buffer would allocate
+	defer func() {
+		for _, value := range args[:held] {
+			if buffer, ok := value.(*Buffer); ok {
+				buffer.drop()
+			}
+		}
+	}()
 	for i, value := range args {
 		if buffer, ok := value.(*Buffer); ok {
 			if err := buffer.holdFor(k.context); err != nil {
 				return fmt.Errorf("argument %d: %w", i, err)
 			}
-			defer buffer.drop()
 		}
+		held++
 		if err := k.setArgument(i, value); err != nil {
 			return fmt.Errorf("argument %d: %w", i, err)
 		}

@@ -46,9 +46,7 @@ func Fit(ctx context.Context, data *Data, options FitOptions) (*Fitting, error) 
 	}
 	reading := data.reading
 	reading.Test = "" // the stored runs never see the test rows
-	if options.Notice != nil {
-		options.Notice(data.Describe().Line())
-	}
+	tell(options.Notice, data.Describe().Line())
 	outcome, err := fit.Run(ctx, plan.Data{Set: data.set, Reading: reading.Encode()}, fit.Options{FitOptions: options, Version: Version()})
 	if err != nil {
 		return nil, err

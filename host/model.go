@@ -21,13 +21,7 @@ var errEmptyModel = badInput("the model is empty: get one from Fit, Train or Loa
 func (m *Model) empty() bool { return m == nil || m.file == nil }
 
 // LoadModel reads a file that [Model.Save] wrote.
-func LoadModel(path string) (*Model, error) {
-	file, err := modelfile.ReadFile(path, modelfile.Read)
-	if err != nil {
-		return nil, err
-	}
-	return &Model{file}, nil
-}
+func LoadModel(path string) (*Model, error) { return modelfile.ReadFile(path, ReadModel) }
 
 // ReadModel reads what [Model.WriteTo] or [Model.Save] wrote.
 func ReadModel(r io.Reader) (*Model, error) {

@@ -81,7 +81,7 @@ func (m *Model) PredictColumns(ctx context.Context, columns []TypedColumn, notic
 	if err != nil {
 		return nil, nil, err
 	}
-	tell(notice, notices)
+	tell(notice, notices...)
 	if len(all.scores) == 0 {
 		return nil, nil, badInput("the columns have no rows: give one or more")
 	}
@@ -140,11 +140,12 @@ func (m *Model) PredictFile(ctx context.Context, name string, w io.Writer, optio
 		return nil, err
 	}
 	evaluation, notices, err := predictor.WriteCSV(w, m.file, reader, options.Scores)
-	tell(options.Notice, notices)
+	tell(options.Notice, notices...)
 	return evaluation, err
 }
 
-func tell(notice func(string), lines []string) {
+// tell gives lines to a caller's callback, which may be nil.
+func tell(notice func(string), lines ...string) {
 	for _, line := range lines {
 		if notice != nil {
 			notice(line)

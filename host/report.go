@@ -62,10 +62,6 @@ func (o ReportOptions) report(dir string, open func() (*store.Store, error)) (*R
 	return newResult(found, began), nil
 }
 
-func (o ReportOptions) say(notice string) {
-	if o.Notice != nil {
-		o.Notice(notice)
-	}
-}
+func (o ReportOptions) say(notice string) { tell(o.Notice, notice) }
 
 func (o ReportOptions) warn(damage string) { o.say("warning: " + damage) }

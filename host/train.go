@@ -54,8 +54,8 @@ func Train(ctx context.Context, data *Data, grid Grid, options TrainOptions) (*T
 		return nil, err
 	case job.BestEpoch < 1:
 		return nil, badInput("training on %s diverged in its first epoch, so there is no model: give a --rate below %g", data.set.Name, job.Rate)
-	case job.Diverged && options.Notice != nil:
-		options.Notice(fmt.Sprintf("warning: training diverged in epoch %d, and the model is that of epoch %d; a lower --rate may do better", job.Epoch(), job.BestEpoch))
+	case job.Diverged:
+		tell(options.Notice, fmt.Sprintf("warning: training diverged in epoch %d, and the model is that of epoch %d; a lower --rate may do better", job.Epoch(), job.BestEpoch))
 	}
 	model := &Model{modelfile.OfRun(data.set.Schema, job)}
 	evaluation := predictor.EvaluateTrial(model.file, data.set.Data, job.Trial)

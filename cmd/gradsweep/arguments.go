@@ -49,12 +49,14 @@ func isHelp(flag string) bool {
 	return slices.Contains(cli.HelpFlag.Names(), strings.TrimLeft(flag, "-"))
 }
 
-// needArguments checks that a command has from least to most arguments.
-func needArguments(c *cli.Context, least, most int) error {
-	if c.NArg() < least || c.NArg() > most {
-		return usageError("%s takes %s, but the number of arguments is %d: run `gradsweep %[1]s --help` for examples", c.Command.Name, c.Command.ArgsUsage, c.NArg())
+// takes refuses a command that does not have from least to most arguments.
+func takes(least, most int) cli.BeforeFunc {
+	return func(c *cli.Context) error {
+		if c.NArg() < least || c.NArg() > most {
+			return usageError("%s takes %s, but the number of arguments is %d: run `gradsweep %[1]s --help` for examples", c.Command.Name, c.Command.ArgsUsage, c.NArg())
+		}
+		return nil
 	}
-	return nil
 }
 
 // commandLineKey finds, in the app's metadata, the command line as it was typed.

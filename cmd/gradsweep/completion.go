@@ -16,12 +16,10 @@ func completionCommand() *cli.Command {
 		Name:      "completion",
 		Usage:     "print a script that completes commands, flags and bundled names in a shell",
 		ArgsUsage: "bash | zsh | fish",
+		Before:    takes(1, 1),
 		Description: `   source <(gradsweep completion bash)
    gradsweep completion fish | source`,
 		Action: func(c *cli.Context) error {
-			if err := needArguments(c, 1, 1); err != nil {
-				return err
-			}
 			script, err := completionScript(c.App, c.Args().First())
 			if err == nil {
 				_, err = io.WriteString(os.Stdout, script)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -15,6 +14,7 @@ func costCommand() *cli.Command {
 		Name:      "cost",
 		Usage:     "give the operation counts that a sweep will take, without training",
 		ArgsUsage: "DATA...",
+		Before:    takes(1, math.MaxInt),
 		Description: `Takes the data and the grid as sweep does.
 
    gradsweep cost letter
@@ -26,7 +26,7 @@ func costCommand() *cli.Command {
 
 func cost(c *cli.Context) error {
 	grid, err := gridFrom(c, host.ScalingGrid())
-	if err = cmp.Or(needArguments(c, 1, math.MaxInt), err); err != nil {
+	if err != nil {
 		return err
 	}
 	options := host.CostOptions{Extend: c.Int("extend")}

@@ -14,14 +14,12 @@ func dataCommand() *cli.Command {
 		Name:      "data",
 		Usage:     "list the bundled data sets, or show how a file is read",
 		ArgsUsage: "[DATA]",
+		Before:    takes(0, 1),
 		Description: `   gradsweep data
    gradsweep data letter --json
    gradsweep data mydata.csv --class diagnosis --ignore id`,
 		Flags: append(dataFlags(), jsonFlag()),
 		Action: func(c *cli.Context) error {
-			if err := needArguments(c, 0, 1); err != nil {
-				return err
-			}
 			if c.NArg() == 0 {
 				return show(c, map[string]any{"datasets": host.Bundled()}, writeBundled)
 			}

@@ -28,15 +28,13 @@ func devicesCommand() *cli.Command {
 		Name:      "devices",
 		Usage:     "list the OpenCL devices, or say why there are none and what to install",
 		ArgsUsage: "[no argument]",
+		Before:    takes(0, 0),
 		Description: `Give --device an index from this list to train there.
 
    gradsweep devices
    gradsweep devices --json`,
 		Flags: []cli.Flag{jsonFlag()},
 		Action: func(c *cli.Context) error {
-			if err := needArguments(c, 0, 0); err != nil {
-				return err
-			}
 			devices, problem := host.Devices()
 			found := inventory{Threads: runtime.GOMAXPROCS(0), Vector: cpuref.Vectorised(), InstructionSet: announceInstructionSet(), Devices: devices}
 			if problem != nil {

@@ -11,6 +11,7 @@ func exportCommand() *cli.Command {
 		Name:      "export",
 		Usage:     "write a model as an ONNX graph, for use from Python or elsewhere",
 		ArgsUsage: "MODEL",
+		Before:    takes(1, 1),
 		Description: `The graph takes the raw columns by name, and holds the encoding, the scaling and the mix.
 
    gradsweep export my.safetensors --onnx my.onnx`,
@@ -20,9 +21,6 @@ func exportCommand() *cli.Command {
 }
 
 func export(c *cli.Context) error {
-	if err := needArguments(c, 1, 1); err != nil {
-		return err
-	}
 	model, err := host.LoadModel(c.Args().First())
 	if err != nil {
 		return err

@@ -19,6 +19,7 @@ func fitCommand() *cli.Command {
 		Name:      "fit",
 		Usage:     "make the best model of a table that a budget allows: a mix of networks, chosen on folds",
 		ArgsUsage: "DATA",
+		Before:    takes(1, 1),
 		Description: `It trains candidate settings on five folds, drops poor ones in rounds, and saves a weighted mix
 of the best. Every row is used, and the model has the same bits on every machine.
 
@@ -39,7 +40,7 @@ of the best. Every row is used, and the model has the same bits on every machine
 
 func fit(c *cli.Context) error {
 	options, err := fitOptions(c)
-	if err = cmp.Or(needArguments(c, 1, 1), err); err != nil {
+	if err != nil {
 		return err
 	}
 	if err := checkModelPath(c); err != nil {

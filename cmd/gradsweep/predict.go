@@ -18,6 +18,7 @@ func predictCommand() *cli.Command {
 		Name:      "predict",
 		Usage:     "predict a file's rows with a model, and write them as CSV",
 		ArgsUsage: "MODEL DATA",
+		Before:    takes(2, 2),
 		Description: `Columns are matched by name, or by position if there is no header. If the rows have their
 classes or targets, an evaluation goes to standard error.
 
@@ -34,9 +35,6 @@ classes or targets, an evaluation goes to standard error.
 }
 
 func predict(c *cli.Context) error {
-	if err := needArguments(c, 2, 2); err != nil {
-		return err
-	}
 	toFile := c.IsSet("out") && c.String("out") != "-"
 	if c.Bool("json") && !toFile {
 		return usageError("--json and the predictions cannot share standard output: add --out FILE")

@@ -11,6 +11,7 @@ func reportCommand() *cli.Command {
 		Name:      "report",
 		Usage:     "rebuild a sweep's tables and report.html from its stored results",
 		ArgsUsage: "DIR",
+		Before:    takes(1, 1),
 		Description: `Trains nothing, and needs no data file.
 
    gradsweep report study
@@ -21,9 +22,6 @@ func reportCommand() *cli.Command {
 			&cli.StringFlag{Name: "figures", Usage: "write each chart into `DIR`, as an SVG file that stands alone", TakesFile: true},
 		},
 		Action: func(c *cli.Context) error {
-			if err := needArguments(c, 1, 1); err != nil {
-				return err
-			}
 			options, err := reportOptions(c)
 			if err != nil {
 				return err

@@ -20,6 +20,7 @@ func sweepCommand() *cli.Command {
 		Name:      "sweep",
 		Usage:     "find the learning rate and the batch size to use, or train a grid of settings",
 		ArgsUsage: "DATA...",
+		Before:    takes(1, math.MaxInt),
 		Description: `DATA is a bundled name, a file, a folder of files, or "bundled" for all the embedded sets.
 With no flags it searches for both on train's network, and measures the critical batch size. A flag replaces
 only its own default, and a listed --batch or --rates replaces that search. Run the same command again to resume.
@@ -58,7 +59,7 @@ func extendFlag() cli.Flag {
 func sweep(c *cli.Context) error {
 	began := time.Now()
 	grid, err := gridFrom(c, host.ScalingGrid())
-	if err = cmp.Or(needArguments(c, 1, math.MaxInt), err); err != nil {
+	if err != nil {
 		return err
 	}
 	options, err := sweepOptions(c, &grid)

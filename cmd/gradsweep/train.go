@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,7 @@ func trainCommand() *cli.Command {
 		Name:      "train",
 		Usage:     "train one network, and save the weights of its best epoch as a model",
 		ArgsUsage: "DATA",
+		Before:    takes(1, 1),
 		Description: `It takes seconds, and a sweep ends with the train command for the setting that it recommends.
 For the best model, with no setting to choose, use fit.
 
@@ -38,7 +38,7 @@ func modelFlag() cli.Flag {
 func train(c *cli.Context) error {
 	began := time.Now()
 	grid, err := settingFrom(c)
-	if err = cmp.Or(needArguments(c, 1, 1), err); err != nil {
+	if err != nil {
 		return err
 	}
 	path := c.String("model")

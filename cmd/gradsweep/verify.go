@@ -69,7 +69,7 @@ func verifyData(c *cli.Context, machine host.Machine) (*host.Verification, error
 	}
 	small := host.VerifyGrid()
 	grid, err := gridFrom(c, small)
-	if err = cmp.Or(needArguments(c, 1, 1), err); err != nil {
+	if err = cmp.Or(takes(1, 1)(c), err); err != nil {
 		return nil, err
 	}
 	// A preset gives the settings, but verify keeps its own short length.

@@ -183,7 +183,7 @@ func measure(ctx context.Context, p place, t task, l load, each time.Duration, p
 func caseOf(p place, t task, l load, runs []host.Run, seconds, peak float64) Case {
 	var total mlp.Counts
 	for _, run := range runs {
-		total.Add(mlp.Counts(run.Counts), 1)
+		total.Add(run.Counts, 1)
 	}
 	d, epochs := t.data.Describe(), int(runs[0].Counts.Epochs)
 	return Case{

@@ -29,7 +29,6 @@ func NewForward(net mlp.Network, activation, loss string, weights []float32, sca
 }
 
 func newForward(set *simd.Set, net mlp.Network, activation, loss string, weights []float32, scaling mlp.Scaling) *Forward {
-	scaling.Sources = nil // the rows come expanded
 	run := mlp.Run{
 		Setting: mlp.Setting{Hidden: net[1 : len(net)-1], Activation: activation, Loss: loss},
 		Trial:   &mlp.Trial{Scaling: scaling, Data: &mlp.Data{Inputs: net[0], Classes: net[len(net)-1]}},

@@ -17,10 +17,9 @@ var gap = math.Float32frombits(0x7fc00000)
 
 // encode writes a field's inputs, which must be all zeros.
 func (r *Reader) encode(f *field, inputs []float32) (err error) {
-	if f.unspelt && r.encodeUnspelt(f, &inputs[0]) {
-		return nil
-	}
 	switch cell := r.cells[f.cell]; {
+	case f.numbers != nil:
+		return r.encodeNumbers(f, inputs, r.row.Line-1)
 	case f.seen.Empty && !r.earlierRules:
 		f.gaps++
 		oneHot(inputs, NoClass)

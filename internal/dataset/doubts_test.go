@@ -376,6 +376,20 @@ func TestATestFileIsScoredOnlyOnNewRows(t *testing.T) {
 	}
 }
 
+func TestTypedTestRowsAreKnownByANumericTime(t *testing.T) {
+	rows := func(from, to int, x float64) *source.Source {
+		columns := []api.TypedColumn{{Name: "year"}, {Name: "x"}, {Name: "y"}}
+		for i := from; i < to; i++ {
+			for j, n := range []float64{float64(1900 + i), x + float64(i%3), float64(i) / 7} {
+				columns[j].Numbers = append(columns[j].Numbers, n)
+			}
+		}
+		return source.FromColumns("typed", columns)
+	}
+	s := must(Read(t.Context(), rows(0, 100, 0), api.ReadOptions{Regress: "y"}))
+	wantLine(t, must(s.WithTest(t.Context(), rows(70, 120, 0.5), api.ReadOptions{})), nil, "training has seen 30 test rows")
+}
+
 func TestCategoriesThatAreAllSpeltOtherwiseStop(t *testing.T) {
 	text := func(male, female string) string {
 		return madeUp("x,sex,class", func(i int, x string, coin int) string { return joined(x, cycle(male, female)(i), coin) })

@@ -93,8 +93,14 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	for _, o := range orderings {
 		needed = append(needed, o.Column)
 	}
-	aside := r.setNumbersAside(needed)
+	r.setNumbersAside(needed)
+	aside := slices.DeleteFunc(slices.Clone(r.inputs), func(f *field) bool { return f.numbers == nil })
+	r.inputs = slices.DeleteFunc(r.inputs, func(f *field) bool { return f.numbers != nil })
+	var labelled []int // the table's rows that were added
 	err := s.appendRows(r, func() {
+		if len(aside) > 0 {
+			labelled = append(labelled, r.row.Line-1)
+		}
 		if s.groups != nil {
 			s.Groups = append(s.Groups, s.groups.add(r))
 		}
@@ -109,7 +115,7 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	if len(s.Data.Labels)+s.unlabelled != inferred.Rows {
 		return t.Changed()
 	}
-	if err := s.encodeNumbers(r, aside); err != nil {
+	if err := s.fillInNumbers(r, aside, labelled); err != nil {
 		return err
 	}
 	for _, f := range r.fields() {
@@ -148,7 +154,6 @@ func (s *Set) appendRows(r *Reader, added func()) error {
 			return err
 		case r.row.Class == NoClass:
 			s.unlabelled++
-			r.unlabelled.Add(r.row.Line - 1)
 			continue
 		case r.row.Class == UnseenClass:
 			return r.table.Fault(r.class.cell+1,

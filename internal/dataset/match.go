@@ -21,10 +21,19 @@ import (
 // either side has no names. The class column may be absent; o.Class or o.Regress finds it under
 // another name. keep names the columns whose cells come with each row.
 func NewReader(ctx context.Context, src *source.Source, s schema.Schema, keep []string, o api.ReadOptions) (*Reader, error) {
-	return openReader(ctx, src, s, keep, table.Options{ReadOptions: o})
+	r, err := openReader(ctx, src, s, table.Options{ReadOptions: o})
+	if err != nil {
+		return nil, err
+	}
+	r.keep, err = r.table.FindColumns("--keep", keep)
+	r.setNumbersAside(r.keep)
+	for _, i := range r.keep {
+		r.KeptNames = append(r.KeptNames, cmp.Or(r.table.Columns[i].Name, fmt.Sprint("column", i+1)))
+	}
+	return r, err
 }
 
-func openReader(ctx context.Context, src *source.Source, s schema.Schema, keep []string, options table.Options) (*Reader, error) {
+func openReader(ctx context.Context, src *source.Source, s schema.Schema, options table.Options) (*Reader, error) {
 	o := options.ReadOptions
 	if o.Regress != "" && !s.Regression() {
 		return nil, &api.InputError{Cause: "the model predicts a class, so --regress does not apply", Remedy: "name the class column with --class"}
@@ -80,12 +89,7 @@ func openReader(ctx context.Context, src *source.Source, s schema.Schema, keep [
 			t.Columns[cell].Name = s.Columns[i].Name
 		}
 	}
-	r.keep, err = t.FindColumns("--keep", keep)
-	r.leaveNumbersUnspelt()
-	for _, i := range r.keep {
-		r.KeptNames = append(r.KeptNames, cmp.Or(t.Columns[i].Name, fmt.Sprint("column", i+1)))
-	}
-	return r, err
+	return r, nil
 }
 
 // foldName drops what programs change in a column's name: case, width, spaces, dots, hyphens and underscores.

@@ -30,7 +30,8 @@ type Reader struct {
 
 	table         *table.Table
 	inputs        []*field
-	byCell        []*field // in a sparse table whose omitted cells stay 0, the input that each cell feeds; otherwise nil
+	byCell        []*field // the field that each cell feeds, or nil
+	sparse        bool     // the table omits cells, and their inputs stay 0
 	class         *field   // nil if the file has no class column
 	cellOf        []int    // for each column of the schema, its index in the file or -1
 	keep          []int
@@ -39,7 +40,6 @@ type Reader struct {
 	markSpellings *table.Spellings
 	cells         []string // of the current row
 	row           Row
-	unlabelled    table.RowSet // the lines, from 0, that were left out for having no class
 
 	training        bool     // the rows are those from which the schema was inferred
 	earlierRules    bool     // as in table.Options
@@ -55,7 +55,7 @@ type field struct {
 	seen          schema.Seen
 	// perCent says whether its numbers have a per cent sign, if perCentKnown.
 	perCent, perCentKnown bool
-	unspelt               bool // the table gives its numbers, and not their cells
+	numbers               *table.Cursor // if the table gives its numbers, and not their cells
 	categories            *table.Spellings
 	gaps                  int
 	unseen                occurrences // values that training never saw
@@ -65,7 +65,7 @@ type field struct {
 // newReader takes, for each column of the schema, its index in the table or -1.
 func newReader(t *table.Table, s schema.Schema, cells []int, o table.Options) *Reader {
 	r := &Reader{
-		table: t, cellOf: cells, row: Row{Inputs: make([]float32, s.Inputs())},
+		table: t, cellOf: cells, byCell: make([]*field, len(t.Columns)), row: Row{Inputs: make([]float32, s.Inputs())},
 		missing: t.MissingRule(s.Missing, o.NotMissing), earlierRules: o.EarlierRules, marks: slices.Compact(slices.Sorted(slices.Values(s.Missing))),
 	}
 	r.markSpellings = table.NewSpellings(r.marks, t.Decimal)
@@ -82,18 +82,14 @@ func newReader(t *table.Table, s schema.Schema, cells []int, o table.Options) *R
 			f.categories = table.NewSpellings(c.Categories, t.Decimal)
 			f.categories.AddKnown(f.seen.Spellings)
 		}
+		r.byCell[f.cell] = f
 		if c.IsOutput() {
 			r.class = f
 		} else {
 			r.inputs = append(r.inputs, f)
 		}
 	}
-	if t.Sparse && !slices.ContainsFunc(r.inputs, func(f *field) bool { return f.Type == api.TypeNominal || f.Origin != 0 }) && !r.missing.Marked("0") {
-		r.byCell = make([]*field, len(t.Columns))
-		for _, f := range r.inputs {
-			r.byCell[f.cell] = f
-		}
-	}
+	r.sparse = t.Sparse && !slices.ContainsFunc(r.inputs, func(f *field) bool { return f.Type == api.TypeNominal || f.Origin != 0 }) && !r.missing.Marked("0")
 	return r
 }
 
@@ -137,9 +133,9 @@ func (r *Reader) advance() (err error) {
 
 // encodeInputs writes the current row to inputs, which must be all zeros.
 func (r *Reader) encodeInputs(inputs []float32) error {
-	if r.byCell != nil {
+	if r.sparse {
 		for _, i := range r.table.Present() {
-			if f := r.byCell[i]; f != nil {
+			if f := r.byCell[i]; f != nil && f != r.class {
 				if err := r.encode(f, inputs[f.offset:][:1]); err != nil {
 					return err
 				}

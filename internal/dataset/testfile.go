@@ -21,7 +21,7 @@ func (s *Set) WithTest(ctx context.Context, src *source.Source, o api.ReadOption
 		return nil, &api.InputError{Cause: "standard input cannot give both the training and the test rows", Remedy: "name a file for one of them"}
 	}
 	o.Class, o.Regress = "", ""
-	r, err := openReader(ctx, src, s.Schema, nil, table.Options{ReadOptions: o, EarlierRules: s.earlierRules})
+	r, err := openReader(ctx, src, s.Schema, table.Options{ReadOptions: o, EarlierRules: s.earlierRules})
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +31,11 @@ func (s *Set) WithTest(ctx context.Context, src *source.Source, o api.ReadOption
 			Cause:  "the test file lacks the " + s.Schema.Columns[class].Role + ", " + english.Column(class, s.Schema.Columns[class].Name),
 			Remedy: "add that column, or use `gradsweep predict` for rows with no class"}
 	}
+	var needed []int
+	if s.time != nil {
+		needed = append(needed, r.cellOf[s.time.Column])
+	}
+	r.setNumbersAside(needed)
 	joined, data := *s, *s.Data
 	data.Raw, data.Labels, data.Targets = slices.Clip(data.Raw), slices.Clip(data.Labels), slices.Clip(data.Targets)
 	joined.Data, joined.gaps = &data, slices.Clone(s.gaps)

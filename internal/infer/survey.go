@@ -131,7 +131,7 @@ func (s *survey) profileRows(class *profile) error {
 	given := make([]int, len(s.columns)) // cells of a sparse table
 	var unlabelled table.RowSet
 	aside := t.SetNumbersAside(func(i int) bool { return class == nil || i != class.index })
-	inRows := filter(s.columns, func(p *profile) bool { _, found := slices.BinarySearch(aside, p.index); return !found })
+	inRows := filter(s.columns, func(p *profile) bool { return aside[p.index] == nil })
 	for s.rows = 0; ; {
 		cells, err := t.Next()
 		if err == io.EOF {
@@ -162,16 +162,18 @@ func (s *survey) profileRows(class *profile) error {
 			p.addInOrder(cells[p.index], t.Line())
 		}
 	}
-	if err := s.profileNumbers(aside, unlabelled); err != nil {
-		return err
+	if s.labelled = profiled; s.rows == 0 {
+		return &api.InputError{File: s.table.Name, Cause: "the file has no rows of data", Remedy: "give a file with a row for each example"}
 	}
 	for i, p := range s.columns {
 		if t.Sparse && given[i] < profiled {
 			p.add("0", t.Line(), profiled-given[i])
 		}
-	}
-	if s.labelled = profiled; s.rows == 0 {
-		return &api.InputError{File: s.table.Name, Cause: "the file has no rows of data", Remedy: "give a file with a row for each example"}
+		if aside[i] != nil {
+			if err := cmp.Or(p.addNumbers(aside[i], s.rows, unlabelled), s.checkMemory(i+1)); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -122,7 +122,8 @@ func (r *columnReader) close() {
 
 // convertBatch fills numbers.
 func (r *columnReader) convertBatch(rows int) {
-	r.numbers = slices.Grow(r.numbers[:0], rows)[:rows]
+	const spare = 8 // buffers of exactly 8 KiB would all compete for the same sets of the processor's cache
+	r.numbers = slices.Grow(r.numbers[:0], rows+spare)[:rows]
 	present := r.numbers[:r.value-r.first]
 	if r.page.Dictionary() == nil {
 		r.convert(present, &r.values, r.first)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math"
@@ -24,171 +25,104 @@ type Batch struct {
 type ColumnReader struct {
 	// Next is not called after the last row.
 	Next func() (Batch, error)
-	// Release, unless it is nil, may be called after the last batch has been used, so that its memory serves the next column.
+	// Release, unless it is nil, may be called once a batch has been read, and no more are needed.
 	Release func()
+}
+
+// Cursor is a place in a column of a table that is stored a column at a time. It only moves forwards.
+type Cursor struct {
+	Batch
+	First int // the row, from 0, with which the batch starts
+
+	ctx    context.Context
+	column int
+	reader ColumnReader
+}
+
+// MoveTo reads on until the batch holds a row.
+func (c *Cursor) MoveTo(row int) error {
+	if row < c.First+c.Rows { // the usual case, which is inlined
+		return nil
+	}
+	return c.readTo(row)
+}
+
+func (c *Cursor) readTo(row int) (err error) {
+	for err == nil && row >= c.First+c.Rows {
+		c.First += c.Rows
+		c.Batch, err = c.reader.Next()
+	}
+	return cmp.Or(err, context.Cause(c.ctx))
+}
+
+// Close frees the memory of a column that has been read, so that it serves the next one.
+func (c *Cursor) Close() {
+	if c.reader.Release != nil {
+		c.reader.Release()
+	}
+	*c = Cursor{}
 }
 
 // columnar reads a table that is stored a column at a time.
 type columnar struct {
-	ctx    context.Context
 	rows   int
-	open   func(column int) ColumnReader
-	inRows []cursor // the columns whose cells Next gives
-	cells  []string
-}
-
-// cursor is a place in a column.
-type cursor struct {
-	column  int
-	read    ColumnReader
-	batch   Batch
-	row     int  // in the batch
-	unspelt bool // see LeaveUnspelt
+	open   func(column int) *Cursor
+	inRows []*Cursor // the columns whose cells Next gives
 }
 
 // NewColumnar makes a table of typed columns. open starts reading one of them. A row's line is its number from 1.
 func NewColumnar(ctx context.Context, name, format string, columns []Column, rows int, open func(column int) ColumnReader) (*Table, error) {
-	t := &Table{Name: name, Format: format, Columns: columns, Class: -1, Decimal: Point, DeclaresGaps: true}
+	c := &columnar{rows: rows, open: func(i int) *Cursor { return &Cursor{ctx: ctx, column: i, reader: open(i)} }}
+	t := &Table{Name: name, Format: format, Columns: columns, Class: -1, Decimal: Point, DeclaresGaps: true, columnar: c}
 	t.Named = slices.ContainsFunc(columns, func(c Column) bool { return c.Name != "" })
-	t.columnar, t.next = &columnar{ctx: ctx, rows: rows, open: open, cells: make([]string, len(columns))}, t.columnarRow
 	for i := range columns {
-		t.columnar.inRows = append(t.columnar.inRows, cursor{column: i})
+		c.inRows = append(c.inRows, c.open(i))
+	}
+	cells := make([]string, len(columns))
+	t.next = func() ([]string, error) {
+		row := t.line
+		if row == rows {
+			return nil, io.EOF
+		}
+		t.line++
+		for _, at := range c.inRows {
+			if err := at.MoveTo(row); err != nil {
+				return nil, err
+			}
+			cells[at.column] = at.Cell(row - at.First)
+		}
+		return cells, context.Cause(ctx)
 	}
 	return t, t.CheckSize(rows, len(columns))
 }
 
-func (t *Table) columnarRow() ([]string, error) {
-	c := t.columnar
-	if t.line == c.rows {
-		return nil, io.EOF
-	}
-	t.line++
-	for i := range c.inRows {
-		at := &c.inRows[i]
-		if err := c.fill(at); err != nil {
-			return nil, err
-		}
-		if !at.unspelt {
-			c.cells[at.column] = at.batch.Cell(at.row)
-		}
-		at.row++
-	}
-	return c.cells, context.Cause(c.ctx)
-}
-
 // head spells a column's first batch, without its gaps. A fault in it is left for the reading of the rows to report.
 func (c *columnar) head(column int) (cells []string) {
-	at := cursor{column: column}
-	if c.rows == 0 || c.fill(&at) != nil {
+	at := c.open(column)
+	if c.rows == 0 || at.MoveTo(0) != nil {
 		return nil
 	}
-	for row := range at.batch.Rows {
-		if cell := at.batch.Cell(row); cell != Gap {
+	for row := range at.Rows {
+		if cell := at.Cell(row); cell != Gap {
 			cells = append(cells, cell)
 		}
 	}
 	return cells
 }
 
-// fill reads a cursor's next batch, if it has used up the last.
-func (c *columnar) fill(at *cursor) (err error) {
-	if at.row < at.batch.Rows {
-		return nil
-	}
-	if at.read.Next == nil {
-		at.read = c.open(at.column)
-	}
-	at.row = 0
-	at.batch, err = at.read.Next()
-	return err
-}
-
-// LeaveUnspelt makes Next leave a column's cell empty, if it is a Numeric column of a columnar table, and reports whether it is.
-// NumberIn and CellIn then give its value in the last row. It cannot be used with SetNumbersAside.
-func (t *Table) LeaveUnspelt(column int) bool {
-	if t.columnar == nil || t.Columns[column].Kind != Numeric {
-		return false
-	}
-	t.columnar.inRows[column].unspelt = true
-	return true
-}
-
-// NumberIn gives the value of an unspelt column, as in Batch.
-func (t *Table) NumberIn(column int) float64 {
-	at := &t.columnar.inRows[column]
-	return at.batch.Numbers[at.row-1]
-}
-
-// CellIn spells the value of an unspelt column.
-func (t *Table) CellIn(column int) string {
-	at := &t.columnar.inRows[column]
-	return at.batch.Cell(at.row - 1)
-}
-
-// SetNumbersAside takes out of the rows those Numeric columns of a columnar table for which wanted holds, and lists them.
-// Next then leaves their cells empty, and ReadNumbers gives their values, which saves spelling and parsing them.
-func (t *Table) SetNumbersAside(wanted func(column int) bool) (columns []int) {
+// SetNumbersAside takes out of the rows those Numeric columns of a columnar table for which wanted holds, and returns their cursors
+// by column. Next then leaves their cells empty. Taking numbers from a cursor saves spelling and parsing them.
+func (t *Table) SetNumbersAside(wanted func(column int) bool) map[int]*Cursor {
+	aside := map[int]*Cursor{}
 	if c := t.columnar; c != nil {
-		c.inRows = slices.DeleteFunc(c.inRows, func(at cursor) bool {
-			aside := t.Columns[at.column].Kind == Numeric && wanted(at.column)
-			if aside {
-				columns = append(columns, at.column)
+		for _, at := range c.inRows {
+			if t.Columns[at.column].Kind == Numeric && wanted(at.column) {
+				aside[at.column] = at
 			}
-			return aside
-		})
+		}
+		c.inRows = slices.DeleteFunc(c.inRows, func(at *Cursor) bool { return aside[at.column] != nil })
 	}
-	return columns
-}
-
-// NumberBlock has the same rows of a few Numeric columns.
-type NumberBlock struct {
-	FirstRow int // from 0
-	Columns  []int
-	Numbers  [][]float64 // for each of the columns, as in Batch
-
-	cursors []cursor
-}
-
-// Cell spells Numbers[i][row].
-func (b *NumberBlock) Cell(i, row int) string { return b.cursors[i].batch.Cell(b.cursors[i].row + row) }
-
-// ReadNumbers hands take all the rows of some columns that were set aside, then all the rows of the next few, and so on.
-func (t *Table) ReadNumbers(columns []int, take func(*NumberBlock) error) error {
-	const width = 16 // as float32 they fill a cache line, and their pages take little memory
-	c := t.columnar
-	for some := range slices.Chunk(columns, width) {
-		b := &NumberBlock{Columns: some, Numbers: make([][]float64, len(some))}
-		for _, column := range some {
-			b.cursors = append(b.cursors, cursor{column: column})
-		}
-		for b.FirstRow < c.rows {
-			rows := math.MaxInt
-			for i := range b.cursors {
-				if err := c.fill(&b.cursors[i]); err != nil {
-					return err
-				}
-				rows = min(rows, b.cursors[i].batch.Rows-b.cursors[i].row)
-			}
-			for i, at := range b.cursors {
-				b.Numbers[i] = at.batch.Numbers[at.row:][:rows]
-			}
-			if err := take(b); err != nil {
-				return err
-			} else if c.ctx.Err() != nil {
-				return context.Cause(c.ctx)
-			}
-			for i := range b.cursors {
-				b.cursors[i].row += rows
-			}
-			b.FirstRow += rows
-		}
-		for _, at := range b.cursors {
-			if at.read.Release != nil {
-				at.read.Release()
-			}
-		}
-	}
-	return nil
+	return aside
 }
 
 // SpellFloat gives the cell for a float of 32 or 64 bits: the fewest digits that parse back to it, as programs write it in CSV.

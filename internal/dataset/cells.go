@@ -66,7 +66,7 @@ func (r *Reader) category(f *field, cell string) int {
 		f.gaps++
 		return NoClass
 	}
-	f.unseen.add(func() string { return fmt.Sprintf("%s on line %d", english.Quote(cell), r.table.Line()) })
+	f.unseen.add(func() string { return fmt.Sprintf("%s on line %d", english.Quote(cell), r.table.Line) })
 	return UnseenClass
 }
 
@@ -81,7 +81,7 @@ func (r *Reader) resemblesMark(f *field, cell string) bool {
 
 func (r *Reader) noteRespelt(f *field, cell, known string) {
 	f.respelt.add(func() string {
-		return fmt.Sprintf("%s on line %d, read as %s", english.Quote(cell), r.table.Line(), english.Quote(known))
+		return fmt.Sprintf("%s on line %d, read as %s", english.Quote(cell), r.table.Line, english.Quote(known))
 	})
 }
 
@@ -112,7 +112,7 @@ func (r *Reader) number(f *field, cell string) (float32, error) {
 		f.gaps++
 		return gap, nil
 	}
-	return 0, r.table.BadNumber(r.table.Line(), f.cell, cell)
+	return 0, r.table.BadNumber(r.table.Line, f.cell, cell)
 }
 
 // checkSigns refuses 9 in a column that has had 9%, and the reverse, since they differ a hundredfold. In training it also records the signs.
@@ -178,9 +178,9 @@ func (r *Reader) date(f *field, cell string, inputs []float32) error {
 		oneHot(inputs, NoClass)
 		return nil
 	case !ok || m.Fields == "" && f.Parts[0] == schema.Elapsed || len(m.Fields) < len("ymd") && slices.Contains(f.Parts, schema.Weekday):
-		return r.table.BadDate(r.table.Line(), f.cell, cell)
+		return r.table.BadDate(r.table.Line, f.cell, cell)
 	case m.Ambiguous:
-		return r.table.AmbiguousDate(r.table.Line(), f.cell, cell)
+		return r.table.AmbiguousDate(r.table.Line, f.cell, cell)
 	}
 	if err := r.checkClock(f, cell); err != nil {
 		return err

@@ -76,11 +76,8 @@ func keepTogether(groups []int32, copies [][]int32, rows int) []int32 {
 	if len(copies) == 0 {
 		return groups
 	}
-	joinedTo := make([]int32, rows) // a lower number, or its own
-	for i := range joinedTo {
-		joinedTo[i] = int32(i)
-	}
-	largest := rows / 5 // a few chance copies must not chain a column's groups into one
+	joinedTo := Consecutive(0, rows) // a lower number, or its own
+	largest := rows / 5              // a few chance copies must not chain a column's groups into one
 	if groups == nil {
 		groups, largest = slices.Clone(joinedTo), rows
 	}

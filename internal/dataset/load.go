@@ -18,12 +18,16 @@ import (
 
 // Load reads and encodes a bundled set, a file, or standard input for "-".
 func Load(name string, o api.ReadOptions) (*Set, error) {
+	return load(context.Background(), name, table.Options{ReadOptions: o})
+}
+
+func load(ctx context.Context, name string, o table.Options) (*Set, error) {
 	src, err := source.Open(name, o.Stdin)
 	if err != nil {
 		return nil, err
 	}
 	defer src.Close()
-	return Read(context.Background(), src, o)
+	return read(ctx, src, o)
 }
 
 // Read infers a source's schema, and then reads it again to encode its rows. It stops with the context's cause once that ends.
@@ -80,18 +84,12 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 		f.perCentKnown = false
 	}
 	var orderings []*ordering // the times, and then any doubtful IDs
-	for _, time := range inferred.Times {
-		orderings = append(orderings, &ordering{Time: time})
-	}
-	for _, column := range inferred.DoubtfulIDs {
-		orderings = append(orderings, &ordering{Time: infer.Time{Column: column}})
+	needed := []int{inferred.Group}
+	for _, by := range slices.Concat(inferred.Times, inferred.DoubtfulIDs) {
+		orderings, needed = append(orderings, &ordering{Order: by}), append(needed, by.Column)
 	}
 	if inferred.Group >= 0 {
-		s.groups = &groupNumbers{column: inferred.Group, guessed: o.Group == "", byCell: map[string]int32{}, byKey: map[string]int32{}}
-	}
-	needed := []int{inferred.Group}
-	for _, o := range orderings {
-		needed = append(needed, o.Column)
+		s.groups = &groupNumbers{column: inferred.Group, guessed: o.Group == "", numbers: map[string]int32{}}
 	}
 	r.setNumbersAside(needed)
 	aside := slices.DeleteFunc(slices.Clone(r.inputs), func(f *field) bool { return f.numbers == nil })
@@ -146,9 +144,8 @@ func (s *Set) appendRows(r *Reader, added func()) error {
 			for _, f := range r.fields() {
 				s.gaps[f.index] += f.gaps + f.unseen.rows
 			}
-			for _, skipped := range r.table.Skipped {
-				s.passedOver += skipped.Count
-			}
+			_, skipped := r.table.PassedOver()
+			s.passedOver += skipped
 			return nil
 		case err != nil:
 			return err

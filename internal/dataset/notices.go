@@ -29,11 +29,7 @@ func (r *Reader) Notices() []string {
 // notes gives the notices that also apply to a training file.
 func (r *Reader) notes() []string {
 	notes := slices.Clone(r.table.Notes)
-	var skipped []string
-	for _, s := range r.table.Skipped {
-		skipped = append(skipped, s.String())
-	}
-	if len(skipped) > 0 {
+	if skipped, _ := r.table.PassedOver(); skipped != nil {
 		notes = append(notes, "passed over "+strings.Join(skipped, ", "))
 	}
 	for _, f := range r.fields() {

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/gradsweep/gradsweep/host/api"
-	"github.com/gradsweep/gradsweep/internal/english"
 	"github.com/gradsweep/gradsweep/internal/infer"
 	"github.com/gradsweep/gradsweep/internal/schema"
 	"github.com/gradsweep/gradsweep/internal/table"
@@ -21,7 +20,7 @@ const leastOrderedRows = 30
 
 // ordering collects the values of a column that may put the rows in order, whether or not it is an input.
 type ordering struct {
-	infer.Time
+	infer.Order
 	values      []float64
 	first, last float64 // of the values, once they make stretches
 }
@@ -52,7 +51,7 @@ func (o *ordering) read(r *Reader) float64 {
 
 // sorted returns the rows in the order of their values, and each row's rank among the different values.
 func (o *ordering) sorted() (rows, ranks []int32, different int) {
-	rows, ranks = fileOrder(len(o.values)), make([]int32, len(o.values))
+	rows, ranks = Consecutive(0, len(o.values)), make([]int32, len(o.values))
 	slices.SortFunc(rows, func(a, b int32) int { return cmp.Or(cmp.Compare(o.values[a], o.values[b]), cmp.Compare(a, b)) })
 	for i, row := range rows {
 		if i == 0 || cmp.Compare(o.values[row], o.values[rows[i-1]]) != 0 {
@@ -74,14 +73,6 @@ func (o *ordering) followsFile() bool {
 		}
 	}
 	return min(up, down) == 0 || o.IsDate && 10*min(up, down) < up+down
-}
-
-func fileOrder(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
 }
 
 // difference measures how much two rows differ in one respect, or is NaN.
@@ -132,7 +123,7 @@ func (s *Set) findStretches(times []*ordering) {
 		steady := func(differ difference) bool {
 			// Where several series are interleaved, a row's neighbour is the row of the same series at the next time.
 			return nearness(rows, 1, differ) < near || nearness(rows, (len(rows)+different/2)/different, differ) < near ||
-				o.followsFile() && nearness(fileOrder(len(rows)), 1, differ) < near
+				o.followsFile() && nearness(Consecutive(0, len(rows)), 1, differ) < near
 		}
 		steadyInput := func(a schema.Attribute) bool {
 			isTime := slices.ContainsFunc(times, func(other *ordering) bool { return other.Column == a.Column })
@@ -141,8 +132,8 @@ func (s *Set) findStretches(times []*ordering) {
 		if steady(s.outputDifference) && (o.followsFile() || (o.IsDate || s.Schema.Columns[o.Column].Origin != 0) && slices.ContainsFunc(s.Schema.Attributes(), steadyInput)) {
 			s.Together, s.InTime, s.hashesTime = ranks, true, !s.Schema.Columns[o.Column].IsInput()
 			known := slices.DeleteFunc(o.values, math.IsNaN)
-			s.time = &ordering{Time: o.Time, first: slices.Min(known), last: slices.Max(known)}
-			s.notes = append(s.notes, "rows that are neighbours by "+english.Column(o.Column, s.Schema.Columns[o.Column].Name)+" are alike, so they are split into stretches of time")
+			s.time = &ordering{Order: o.Order, first: slices.Min(known), last: slices.Max(known)}
+			s.notes = append(s.notes, "rows that are neighbours by "+s.label(o.Column)+" are alike, so they are split into stretches of time")
 			return
 		}
 	}
@@ -156,6 +147,6 @@ func (s *Set) checkID(file string, id *ordering) error {
 	}
 	number := strconv.Itoa(id.Column + 1)
 	return &api.InputError{File: file, Column: id.Column + 1, Flags: []string{"--ignore", number},
-		Cause:  english.Column(id.Column, s.Schema.Columns[id.Column].Name) + " may be an ID or a measurement, and the " + s.Schema.Columns[s.Schema.OutputColumn()].Role + " follows it",
+		Cause:  s.label(id.Column) + " may be an ID or a measurement, and the " + s.Schema.Columns[s.Schema.OutputColumn()].Role + " follows it",
 		Remedy: fmt.Sprintf("add --ignore %s if it is an ID, or --numeric %[1]s if it is a measurement", number)}
 }

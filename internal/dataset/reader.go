@@ -68,7 +68,7 @@ func newReader(t *table.Table, s schema.Schema, cells []int, o table.Options) *R
 		table: t, cellOf: cells, byCell: make([]*field, len(t.Columns)), row: Row{Inputs: make([]float32, s.Inputs())},
 		missing: t.MissingRule(s.Missing, o.NotMissing), earlierRules: o.EarlierRules, marks: slices.Compact(slices.Sorted(slices.Values(s.Missing))),
 	}
-	r.markSpellings = table.NewSpellings(r.marks, t.Decimal)
+	r.markSpellings = table.NewSpellings(r.marks, nil, t.Decimal)
 	offset := 0
 	for i, c := range s.Columns {
 		if c.Role == api.RoleIgnored || cells[i] < 0 {
@@ -79,8 +79,7 @@ func newReader(t *table.Table, s schema.Schema, cells []int, o table.Options) *R
 		f.perCent = strings.ContainsAny(f.seen.Signs, "%％")
 		offset += c.Width()
 		if c.Type == api.TypeNominal {
-			f.categories = table.NewSpellings(c.Categories, t.Decimal)
-			f.categories.AddKnown(f.seen.Spellings)
+			f.categories = table.NewSpellings(c.Categories, f.seen.Spellings, t.Decimal)
 		}
 		r.byCell[f.cell] = f
 		if c.IsOutput() {
@@ -118,7 +117,7 @@ func (r *Reader) advance() (err error) {
 	if r.cells, err = r.table.Next(); err != nil {
 		return err
 	}
-	r.row.Line, r.row.Class = r.table.Line(), NoClass
+	r.row.Line, r.row.Class = r.table.Line, NoClass
 	switch {
 	case r.class == nil:
 	case r.class.Role == api.RoleClass:
@@ -134,7 +133,7 @@ func (r *Reader) advance() (err error) {
 // encodeInputs writes the current row to inputs, which must be all zeros.
 func (r *Reader) encodeInputs(inputs []float32) error {
 	if r.sparse {
-		for _, i := range r.table.Present() {
+		for _, i := range r.table.Present {
 			if f := r.byCell[i]; f != nil && f != r.class {
 				if err := r.encode(f, inputs[f.offset:][:1]); err != nil {
 					return err

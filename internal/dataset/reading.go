@@ -41,12 +41,7 @@ func Reload(ctx context.Context, name, encoded string) (*Set, error) {
 	if err != nil {
 		return nil, badinput.New("the stored options for reading %s are damaged (%v): name the data after the folder", name, err)
 	}
-	src, err := source.Open(name, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer src.Close()
-	set, err := read(ctx, src, table.Options{ReadOptions: r.Options, EarlierRules: r.Rules < rulesVersion})
+	set, err := load(ctx, name, table.Options{ReadOptions: r.Options, EarlierRules: r.Rules < rulesVersion})
 	if err != nil || r.Test == "" {
 		return set, err
 	}

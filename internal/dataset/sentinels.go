@@ -18,7 +18,7 @@ func (s *Set) removeSentinels(columns []int) {
 	for _, a := range s.Schema.Attributes() {
 		if _, listed := slices.BinarySearch(columns, a.Column); listed && s.removeSentinelsOf(a) {
 			c := s.Schema.Columns[a.Column]
-			found = append(found, strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.10g", c.Sentinels), "[]"), " ", " and ")+" in "+english.Column(a.Column, c.Name))
+			found = append(found, strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.10g", c.Sentinels), "[]"), " ", " and ")+" in "+s.label(a.Column))
 		}
 	}
 	if found != nil {

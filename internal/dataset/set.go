@@ -50,7 +50,7 @@ type Set struct {
 	gaps          []int // missing cells in each column
 	ignored       map[int]infer.Ignored
 	unlabelled    int // rows left out for having no class
-	passedOver    int // the sum of the counts of table.Skipped
+	passedOver    int // as table.PassedOver counts
 	notes         []string
 	time          *ordering // that makes the stretches
 	hashesTime    bool      // Together comes from a column that is no input, and so the hash must cover it
@@ -62,6 +62,18 @@ func (s *Set) Regression() bool { return s.Data.Targets != nil }
 
 // OwnRows is the number of rows that are not a test file's.
 func (s *Set) OwnRows() int { return len(s.Data.Labels) - s.TestRows }
+
+// label names a column of the schema in a message.
+func (s *Set) label(column int) string { return english.Column(column, s.Schema.Columns[column].Name) }
+
+// Consecutive lists n rows from the first on.
+func Consecutive(first, n int) []int32 {
+	rows := make([]int32, n)
+	for i := range rows {
+		rows[i] = int32(first + i)
+	}
+	return rows
+}
 
 // finish completes a set that has no test rows.
 func (s *Set) finish(ctx context.Context) error {
@@ -114,6 +126,6 @@ func (s *Set) checkTargetVaries(file string) error {
 	}
 	i := s.Schema.OutputColumn()
 	return &api.InputError{File: file, Column: i + 1,
-		Cause:  fmt.Sprintf("the target, %s, is %g in every row", english.Column(i, s.Schema.Columns[i].Name), s.Data.Targets[0]),
+		Cause:  fmt.Sprintf("the target, %s, is %g in every row", s.label(i), s.Data.Targets[0]),
 		Remedy: "give --regress a column that varies"}
 }

@@ -18,7 +18,7 @@ func (s *Set) checkSubjects(file string, columns []int) error {
 	if s.Groups != nil || len(columns) == 0 || len(attributes) < 2 {
 		return nil
 	}
-	rows := fileOrder(s.OwnRows())
+	rows := Consecutive(0, s.OwnRows())
 	if s.Together != nil && !s.InTime { // copies are no evidence
 		rows = slices.DeleteFunc(rows, func(row int32) bool { return s.Together[row] != row })
 	}

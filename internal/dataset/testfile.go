@@ -28,7 +28,7 @@ func (s *Set) WithTest(ctx context.Context, src *source.Source, o api.ReadOption
 	if !r.HasClass() {
 		class := s.Schema.OutputColumn()
 		return nil, &api.InputError{File: r.table.Name,
-			Cause:  "the test file lacks the " + s.Schema.Columns[class].Role + ", " + english.Column(class, s.Schema.Columns[class].Name),
+			Cause:  "the test file lacks the " + s.Schema.Columns[class].Role + ", " + s.label(class),
 			Remedy: "add that column, or use `gradsweep predict` for rows with no class"}
 	}
 	var needed []int
@@ -79,12 +79,11 @@ func (s *Set) coversRow(r *Reader) bool {
 }
 
 func (s *Set) howRowsAreKnown() string {
-	label := func(column int) string { return english.Column(column, s.Schema.Columns[column].Name) }
 	switch {
 	case s.time != nil:
-		return "as a copy or as a neighbour by " + label(s.time.Column)
+		return "as a copy or as a neighbour by " + s.label(s.time.Column)
 	case s.groups != nil:
-		return "as a copy or by " + label(s.groups.column)
+		return "as a copy or by " + s.label(s.groups.column)
 	}
 	return "as a copy"
 }
@@ -93,13 +92,7 @@ func (s *Set) howRowsAreKnown() string {
 func (s *Set) WithoutTest() *Set { return cmp.Or(s.beforeTest, s) }
 
 // TestFileRows lists the rows that came from a test file.
-func (s *Set) TestFileRows() []int32 {
-	rows := make([]int32, s.TestRows)
-	for i := range rows {
-		rows[i] = int32(s.OwnRows() + i)
-	}
-	return rows
-}
+func (s *Set) TestFileRows() []int32 { return Consecutive(s.OwnRows(), s.TestRows) }
 
 func (s *Set) newTestRows() []int32 {
 	return slices.DeleteFunc(s.TestFileRows(), func(row int32) bool { return s.knownTestRows[int(row)-s.OwnRows()] })

@@ -134,13 +134,13 @@ func (p *profile) holdsTimeStamps() bool {
 }
 
 // timeIn reports whether a column may put the rows in order of time.
-func (s *survey) timeIn(p *profile) (Time, bool) {
+func (s *survey) timeIn(p *profile) (Order, bool) {
 	switch {
 	case p == s.class || p.earlierRules || len(p.values) <= manyValues:
 	case p.holdsManyDates():
-		return Time{p.index, true, s.dateOrder(p)}, true
+		return Order{p.index, true, s.dateOrder(p)}, true
 	case !p.holdsWords() && (namesTime(p.Name) || p.holdsTimeStamps() && !idName.MatchString(p.Name)):
-		return Time{Column: p.index}, true
+		return Order{Column: p.index}, true
 	}
-	return Time{}, false
+	return Order{}, false
 }

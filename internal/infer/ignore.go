@@ -34,9 +34,7 @@ func (s *survey) reasonToIgnore(p *profile) string {
 		return "dates"
 	case p.Kind == table.Date && !p.mostlyDates():
 		return "dates in a form that is not known"
-	case p.holdsManyDates():
-		return ""
-	case s.options.AllInputs:
+	case p.holdsManyDates(), s.options.AllInputs:
 		return ""
 	case p.Name == "" && p.counted == 0:
 		return "empty"

@@ -18,9 +18,9 @@ type Result struct {
 	// Group is the index of the column that makes the groups, or -1.
 	Group int
 	// Times lists the columns that may put the rows in order of time, whatever their roles.
-	Times []Time
+	Times []Order
 	// DoubtfulIDs lists the columns that could be IDs or measurements.
-	DoubtfulIDs []int
+	DoubtfulIDs []Order
 	// MaybeSubjects lists the inputs that have enough values to be subjects' names or numbers, and that no flag names.
 	MaybeSubjects []int
 	// MaybeSentinels lists the numeric inputs that no flag names.
@@ -31,8 +31,8 @@ type Result struct {
 	Notices []string
 }
 
-// Time is a column of dates, or of numbers that count time.
-type Time struct {
+// Order is a column of dates or numbers by which the rows can be sorted.
+type Order struct {
 	Column    int
 	IsDate    bool
 	DateOrder string
@@ -70,7 +70,7 @@ func Columns(open func() (*table.Table, error), o table.Options) (*Result, error
 			r.Ignored[i] = Ignored{p.leftOut, s.labelled - p.numbers - p.words}
 		}
 		if p.doubtfulID && p != s.class {
-			r.DoubtfulIDs = append(r.DoubtfulIDs, i)
+			r.DoubtfulIDs = append(r.DoubtfulIDs, Order{Column: i})
 		}
 		if c.IsInput() && c.Type == api.TypeNumeric && s.mayGuessAt(p) {
 			r.MaybeSentinels = append(r.MaybeSentinels, i)

@@ -152,14 +152,14 @@ func (s *survey) profileRows(class *profile) error {
 		}
 		profiled++
 		if t.Sparse {
-			for _, i := range t.Present() {
-				s.columns[i].add(cells[i], t.Line(), 1)
+			for _, i := range t.Present {
+				s.columns[i].add(cells[i], t.Line, 1)
 				given[i]++
 			}
 			continue
 		}
 		for _, p := range inRows {
-			p.addInOrder(cells[p.index], t.Line())
+			p.addInOrder(cells[p.index], t.Line)
 		}
 	}
 	if s.labelled = profiled; s.rows == 0 {
@@ -167,7 +167,7 @@ func (s *survey) profileRows(class *profile) error {
 	}
 	for i, p := range s.columns {
 		if t.Sparse && given[i] < profiled {
-			p.add("0", t.Line(), profiled-given[i])
+			p.add("0", t.Line, profiled-given[i])
 		}
 		if aside[i] != nil {
 			if err := cmp.Or(p.addNumbers(aside[i], s.rows, unlabelled), s.checkMemory(i+1)); err != nil {

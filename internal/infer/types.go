@@ -102,10 +102,17 @@ func (p *profile) isUnlikeCodes() bool {
 
 // checkNumbers finds whether every cell of a numeric column can be encoded.
 func (s *survey) checkNumbers(p *profile) *problem {
-	if len(p.notNumbers) == 0 {
-		return s.checkDecimalMark(p)
+	switch {
+	case len(p.notNumbers) > 0:
+		return s.strayCells(p, p.notNumbers, s.table.BadNumber(p.notNumbers[0].line, p.index, p.notNumbers[0].text))
+	case p.ambiguous.line == 0:
+		return nil
 	}
-	return s.strayCells(p, p.notNumbers, s.table.BadNumber(p.notNumbers[0].line, p.index, p.notNumbers[0].text))
+	likelier := "point"
+	if p.decimal == table.Undecided {
+		likelier = "comma"
+	}
+	return &problem{s.table.AmbiguousNumber(p.ambiguous.line, p.index, p.ambiguous.text), "--decimal", []string{likelier}}
 }
 
 // strayCells offers to take a column's first few unreadable cells as missing, or else to leave the column out.
@@ -124,17 +131,4 @@ func (s *survey) strayCells(p *profile, cells []placedCell, fault *api.InputErro
 		marks = append(marks, cell.text)
 	}
 	return &problem{fault, "--missing", marks}
-}
-
-func (s *survey) checkDecimalMark(p *profile) *problem {
-	if p.ambiguous.line == 0 {
-		return nil
-	}
-	fault := s.fault(p, table.AmbiguousCause(p.ambiguous.text), "give --decimal comma or --decimal point")
-	fault.Line = p.ambiguous.line
-	likelier := "point"
-	if p.decimal == table.Undecided {
-		likelier = "comma"
-	}
-	return &problem{fault, "--decimal", []string{likelier}}
 }

@@ -133,8 +133,7 @@ func wordsOf(text string) []string {
 
 // spellingsOf lists the spellings that training saw, and the likeliest others, with the category that predict takes each for.
 func spellingsOf(c schema.Column, seen schema.Seen) map[string]float32 {
-	known, indexOf := table.NewSpellings(c.Categories, table.Point), map[string]float32{}
-	known.AddKnown(seen.Spellings)
+	known, indexOf := table.NewSpellings(c.Categories, seen.Spellings, table.Point), map[string]float32{}
 	for _, name := range slices.Concat(c.Categories, slices.Collect(maps.Keys(seen.Spellings))) {
 		for _, spelling := range append(cases(name), name, name+".", name+".0", strings.TrimSuffix(name, ".0")) {
 			i, found := known.Find(spelling)

@@ -50,7 +50,7 @@ func (r *columnReader) next() (batch table.Batch, err error) {
 		r.close()
 		r.groups = r.groups[1:]
 	}
-	defer r.groups[0].explain(&err)
+	defer explain(&err, r.groups[0].Name)
 	for r.page == nil || r.row == int(r.page.NumValues()) {
 		if err := r.nextPage(); err != nil {
 			return batch, err

@@ -2,10 +2,10 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -16,14 +16,8 @@ import (
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
-// Part is a file that holds some or all of a table's rows.
-type Part struct {
-	Name    string // for messages
-	Content *io.SectionReader
-}
-
-// File is a table whose description has been read.
-type File struct {
+// footers is what the footers of a table's files say of it.
+type footers struct {
 	name    string
 	columns []column
 	groups  []rowGroup
@@ -39,25 +33,25 @@ type column struct {
 }
 
 type rowGroup struct {
-	Part
+	table.File
 	parquet.RowGroup
 	file  *parquet.File
 	index int // in the file
 }
 
 // Open reads the footers of a table's parts, which must have the same columns.
-func Open(name string, parts ...Part) (*File, error) {
-	f := &File{name: name}
+func Open(name string, parts ...table.File) (table.Opener, error) {
+	f := &footers{name: name}
 	for _, part := range parts {
 		if err := f.add(part); err != nil {
 			return nil, err
 		}
 	}
-	return f, nil
+	return f.table, nil
 }
 
-func (f *File) add(part Part) (err error) {
-	defer part.explain(&err)
+func (f *footers) add(part table.File) (err error) {
+	defer explain(&err, part.Name)
 	file, err := parquet.OpenFile(part.Content, part.Content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), boundedCodecs)
 	if err != nil {
 		return err
@@ -115,29 +109,31 @@ func columnsOf(file *parquet.File) []column {
 	return append(index, others...)
 }
 
-// Table starts a pass over the rows.
-func (f *File) Table(ctx context.Context) (*table.Table, error) {
+// table starts a pass over the rows.
+func (f *footers) table(ctx context.Context, o table.Options) (*table.Table, error) {
 	columns := make([]table.Column, len(f.columns))
 	for i, c := range f.columns {
 		columns[i] = c.Column
 	}
 	memory := &pageMemory{}
-	return table.NewColumnar(ctx, f.name, "parquet", columns, f.rows, func(i int) table.ColumnReader {
+	t, err := table.NewColumnar(ctx, f.name, "parquet", columns, f.rows, func(i int) table.ColumnReader {
 		if f.columns[i].spell == nil {
 			return gaps()
 		}
 		r := &columnReader{column: &f.columns[i], groups: f.groups, memory: memory}
 		return table.ColumnReader{Next: r.next, Release: r.close}
 	})
+	t.Named = t.Named && o.Header != "no"
+	return t, cmp.Or(o.Check(), err)
 }
 
 // explain turns the library's error, or its panic, into a refusal. It must be deferred.
-func (p Part) explain(err *error) {
+func explain(err *error, file string) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%v", cause)
 	}
 	if *err != nil && !errors.Is(*err, badinput.Err) {
-		*err = &api.InputError{File: p.Name,
+		*err = &api.InputError{File: file,
 			Cause:  "the Parquet file is cut short, damaged or in a form that cannot be read (" + english.Printable(fmt.Sprintf("%.200v", *err)) + ")",
 			Remedy: "download or write it again, unencrypted, with snappy, zstd or gzip"}
 	}

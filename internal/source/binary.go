@@ -21,11 +21,8 @@ const (
 	zipMagic     = "PK\x03\x04"
 )
 
-// opener starts a pass over a table.
-type opener func(context.Context, table.Options) (*table.Table, error)
-
 // findFormat looks at the first bytes, and does once the work that all passes share.
-func (s *Source) findFormat(ctx context.Context, o table.Options) (opener, error) {
+func (s *Source) findFormat(ctx context.Context, o table.Options) (table.Opener, error) {
 	start := s.firstBytes(ctx, len(parquetMagic))
 	if start != parquetMagic && !strings.HasPrefix(start, zipMagic) {
 		return func(ctx context.Context, o table.Options) (*table.Table, error) {
@@ -36,10 +33,11 @@ func (s *Source) findFormat(ctx context.Context, o table.Options) (opener, error
 	if err != nil {
 		return nil, err
 	}
+	file := table.File{Name: s.label, Content: content}
 	if start == parquetMagic {
-		return openParquet(s.label, parquetPart{Name: s.label, Content: content})
+		return openParquet(s.label, file)
 	}
-	return openWorkbook(ctx, s.label, content, o)
+	return openWorkbook(ctx, file, o)
 }
 
 // firstBytes leaves them to be read again. So does a failure to read, which the reader of text then reports.
@@ -92,7 +90,7 @@ func isPartition(entry os.DirEntry) bool { return entry.IsDir() && strings.Conta
 
 // openFolder opens the parts of one table.
 func (s *Source) openFolder() (err error) {
-	var parts []parquetPart
+	var parts []table.File
 	for _, path := range partsIn(s.label) {
 		file, err := os.Open(path)
 		if err != nil {
@@ -103,7 +101,7 @@ func (s *Source) openFolder() (err error) {
 		if err != nil {
 			return unreadable(path, err)
 		}
-		parts = append(parts, parquetPart{Name: path, Content: io.NewSectionReader(file, 0, size)})
+		parts = append(parts, table.File{Name: path, Content: io.NewSectionReader(file, 0, size)})
 	}
 	if entries, _ := os.ReadDir(s.label); slices.ContainsFunc(entries, isPartition) {
 		return &api.InputError{File: s.label, Cause: "the folder is partitioned by a column", Remedy: "write the table without partitions, or name one file in it"}

@@ -27,7 +27,7 @@ type Source struct {
 
 	label   string // for messages, as the user gave it
 	content io.Reader
-	open    opener // set at once if there is no content, and otherwise by the first pass
+	open    table.Opener // set at once if there is no content, and otherwise by the first pass
 	closers []func()
 }
 
@@ -63,16 +63,14 @@ func Open(given string, stdin io.Reader) (*Source, error) {
 	} else if err != nil {
 		return nil, unreadable(given, err)
 	}
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		file.Close()
-		s := &Source{Name: nameOf(path), Path: path, label: given}
-		if err := s.openFolder(); err != nil {
-			s.Close()
-			return nil, err
-		}
-		return s, nil
+	s := &Source{Name: nameOf(path), Path: path, label: given, closers: []func(){func() { file.Close() }}}
+	if info, err := file.Stat(); err != nil || !info.IsDir() {
+		s.content = file
+	} else if err := s.openFolder(); err != nil {
+		s.Close()
+		return nil, err
 	}
-	return &Source{Name: nameOf(path), Path: path, label: given, content: file, closers: []func(){func() { file.Close() }}}, nil
+	return s, nil
 }
 
 // Close releases the file.

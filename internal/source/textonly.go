@@ -4,21 +4,15 @@ package source
 
 import (
 	"context"
-	"io"
 
 	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/table"
 )
 
-type parquetPart struct {
-	Name    string
-	Content *io.SectionReader
-}
+func openParquet(label string, _ ...table.File) (table.Opener, error) { return nil, notText(label) }
 
-func openParquet(label string, _ ...parquetPart) (opener, error) { return nil, notText(label) }
-
-func openWorkbook(_ context.Context, label string, _ *io.SectionReader, _ table.Options) (opener, error) {
-	return nil, notText(label)
+func openWorkbook(_ context.Context, file table.File, _ table.Options) (table.Opener, error) {
+	return nil, notText(file.Name)
 }
 
 func notText(label string) error {

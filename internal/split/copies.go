@@ -45,20 +45,18 @@ func withCopies(s *dataset.Set, o Options, groups []group, parts mlp.Parts) rows
 
 // drawPart chooses among the parts that have room for so many rows, in proportion to their room. If none has, it takes the roomiest.
 func drawPart(room [3]int, rows int, below func(n int) int) int {
-	total := 0
-	for _, n := range room {
-		if n >= rows {
-			total += n
-		}
+	roomiest := slices.Index(room[:], slices.Max(room[:]))
+	if room[roomiest] < rows {
+		return roomiest
 	}
-	if total == 0 {
-		return slices.Index(room[:], slices.Max(room[:]))
+	for part := range room {
+		if room[part] < rows {
+			room[part] = 0
+		}
 	}
 	part := 0
-	for drawn := below(total); room[part] < rows || drawn >= room[part]; part++ {
-		if room[part] >= rows {
-			drawn -= room[part]
-		}
+	for drawn := below(room[0] + room[1] + room[2]); drawn >= room[part]; part++ {
+		drawn -= room[part]
 	}
 	return part
 }

@@ -52,7 +52,9 @@ func (o Options) groupsOf(s *dataset.Set, rows []int32) (groups []group) {
 }
 
 // MostFolds is the number of folds at which each has one group, or one row, if no test share is set aside.
-func MostFolds(s *dataset.Set) int { return len(Options{}.groupsOf(s, firstRows(s.OwnRows()))) }
+func MostFolds(s *dataset.Set) int {
+	return len(Options{}.groupsOf(s, dataset.Consecutive(0, s.OwnRows())))
+}
 
 // divide gives each part its rows, in the file's order. The parts' sizes are near their shares, and none
 // with a share is empty. There must be as many groups as such parts.
@@ -128,7 +130,7 @@ func cutInOrder(groups []group, shares []float64) [][]int32 {
 
 // byGroups draws each trial's split anew, from whole groups.
 func byGroups(s *dataset.Set, o Options, sizes mlp.Parts) (rowsOfTrial, error) {
-	groups := o.groupsOf(s, firstRows(s.OwnRows()))
+	groups := o.groupsOf(s, dataset.Consecutive(0, s.OwnRows()))
 	if needed := len(slices.DeleteFunc(slices.Clone(o.Shares[:]), func(share float64) bool { return share == 0 })); len(groups) < needed {
 		return nil, &api.InputError{File: s.Name, Cause: fmt.Sprintf("a split into %d parts cannot be made of %s", needed, o.countGroups(s, len(groups))),
 			Remedy: "give more data, or --group a column with more values"}

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gradsweep/gradsweep/host/api"
+	"github.com/gradsweep/gradsweep/internal/dataset"
 	"github.com/gradsweep/gradsweep/internal/mlp"
 )
 
@@ -30,13 +31,13 @@ func TestFoldsHoldOutEachRowOnceBesideOneTestPart(t *testing.T) {
 		var ofClassA []int
 		for _, trial := range trials {
 			parts := partsOf(trial)
-			if !slices.Equal(parts[2], test) || !slices.Equal(slices.Sorted(slices.Values(trial.Rows)), firstRows(rows)) || len(parts[1]) == 0 {
+			if !slices.Equal(parts[2], test) || !slices.Equal(slices.Sorted(slices.Values(trial.Rows)), dataset.Consecutive(0, rows)) || len(parts[1]) == 0 {
 				t.Fatalf("trial %d has the parts %v", trial.Index, parts)
 			}
 			seen = append(seen, parts[1]...)
 			ofClassA = append(ofClassA, len(slices.DeleteFunc(parts[1], func(row int32) bool { return s.Data.Labels[row] != 0 })))
 		}
-		if slices.Sort(seen); !slices.Equal(seen, firstRows(rows)) {
+		if slices.Sort(seen); !slices.Equal(seen, dataset.Consecutive(0, rows)) {
 			t.Fatalf("the folds and the test part have the rows %v", seen)
 		}
 		if !o.KeepOrder && slices.Max(ofClassA)-slices.Min(ofClassA) > 1 {

@@ -98,7 +98,7 @@ func choose(s *dataset.Set, o Options) (rowsOfTrial, error) {
 	case o.together(s) != nil && !s.TrainsOnAll:
 		return byGroups(s, o, parts)
 	case o.KeepOrder || s.TrainsOnAll:
-		return func(int) ([]int32, mlp.Parts) { return firstRows(parts.Rows()), parts }, nil
+		return func(int) ([]int32, mlp.Parts) { return dataset.Consecutive(0, parts.Rows()), parts }, nil
 	}
 	return stratified(s, o.Seed, parts), nil
 }
@@ -128,12 +128,4 @@ func sizes(s *dataset.Set, shares [3]float64) (mlp.Parts, error) {
 	}
 	parts.Test += s.TestRows
 	return parts, nil
-}
-
-func firstRows(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
 }

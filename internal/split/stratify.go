@@ -16,7 +16,7 @@ func stratified(s *dataset.Set, seed uint64, parts mlp.Parts) rowsOfTrial {
 	}
 	slots := stratify(members, parts)
 	return func(trial int) ([]int32, mlp.Parts) {
-		rows, shuffled := firstRows(parts.Rows()), shuffleEach(members, mlp.NewStream(seed, trial, mlp.ForSplit))
+		rows, shuffled := dataset.Consecutive(0, parts.Rows()), shuffleEach(members, mlp.NewStream(seed, trial, mlp.ForSplit))
 		for position, slot := range slots {
 			rows[position] = shuffled[slot.class][slot.rank]
 		}

@@ -39,7 +39,7 @@ func isARFFComment(text string) bool {
 
 func (t *Table) openARFF() error {
 	a := &arff{Table: t}
-	t.Named, t.DeclaresGaps, t.next = true, true, a.row
+	t.Named, t.DeclaresGaps, t.Next = true, true, a.row
 	for {
 		l, err := t.nextLine()
 		if err == io.EOF {

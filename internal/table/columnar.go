@@ -79,12 +79,12 @@ func NewColumnar(ctx context.Context, name, format string, columns []Column, row
 		c.inRows = append(c.inRows, c.open(i))
 	}
 	cells := make([]string, len(columns))
-	t.next = func() ([]string, error) {
-		row := t.line
+	t.Next = func() ([]string, error) {
+		row := t.Line
 		if row == rows {
 			return nil, io.EOF
 		}
-		t.line++
+		t.Line++
 		for _, at := range c.inRows {
 			if err := at.MoveTo(row); err != nil {
 				return nil, err

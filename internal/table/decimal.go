@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gradsweep/gradsweep/host/api"
 	"github.com/gradsweep/gradsweep/internal/english"
 )
 
@@ -30,16 +31,18 @@ func (t *Table) Number(column int, cell string) (value float64, ok bool, err err
 	value, reading := t.Decimal.Parse(cell)
 	switch {
 	case reading == Ambiguous:
-		return 0, false, t.Fault(column, AmbiguousCause(cell), "give --decimal comma or --decimal point")
+		return 0, false, t.AmbiguousNumber(t.Line, column-1, cell)
 	case reading == Number && t.marks.decimal.number > 0 && (ownMarkGroupsDigits || !t.Decimal.IsPlain(cell)):
 		err = t.checkMarks(column, cell)
 	}
 	return value, reading == Number, err
 }
 
-// AmbiguousCause says why a cell such as 1,234 cannot be read.
-func AmbiguousCause(cell string) string {
-	return "the mark in " + english.Quote(cell) + " may stand before decimals or between thousands"
+// AmbiguousNumber describes a cell such as 1,234.
+func (t *Table) AmbiguousNumber(line, index int, cell string) *api.InputError {
+	return &api.InputError{File: t.Name, Line: line, Column: index + 1,
+		Cause:  "the mark in " + english.Quote(cell) + " may stand before decimals or between thousands",
+		Remedy: "give --decimal comma or --decimal point"}
 }
 
 // checkMarks refuses a file in which one mark seems to stand before decimals in one cell and between thousands in another.
@@ -52,17 +55,17 @@ func (t *Table) checkMarks(column int, cell string) error {
 	m := &t.marks
 	if strings.IndexByte(cell, t.Decimal.mark()) >= 0 && !math.IsNaN(other) {
 		if math.IsNaN(own) && m.ownThousands.number == 0 {
-			m.ownThousands = line{number: t.line, text: cell}
+			m.ownThousands = line{number: t.Line, text: cell}
 		} else if !math.IsNaN(own) && own != other && m.ownThousands.number > 0 {
-			return t.bothMarks(column, m.ownThousands, line{number: t.line, text: cell}, "comma or --decimal point")
+			return t.bothMarks(column, m.ownThousands, line{number: t.Line, text: cell}, "comma or --decimal point")
 		}
 	}
 	switch {
 	case !strings.Contains(cell, otherMark) || math.IsNaN(other):
 	case math.IsNaN(own) && m.otherDecimal.number == 0:
-		m.otherDecimal = line{number: t.line, text: cell}
+		m.otherDecimal = line{number: t.Line, text: cell}
 	case !math.IsNaN(own) && m.otherThousands.number == 0:
-		m.otherThousands = line{number: t.line, text: cell}
+		m.otherThousands = line{number: t.Line, text: cell}
 	}
 	if m.otherDecimal.number == 0 || m.otherThousands.number == 0 {
 		return nil

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,13 +40,13 @@ func (t *Table) openDelimited(o Options) error {
 		}
 	}
 	d.splitter = newSplitter(t.lines, s.separator)
-	d.comments, t.next = s.findComments(!o.EarlierRules), d.row
+	d.comments, t.Next = s.findComments(!o.EarlierRules), d.row
 	t.Decimal, t.marks.decimal = s.decimal()
 	start := s.start()
 	if start == len(s.rows) {
 		return t.Fault(0, "the file has no rows of data", "give a file with a row for each example")
 	}
-	t.line = s.rows[start].number
+	t.Line = s.rows[start].number
 	if err := t.CheckSize(1, s.width); err != nil {
 		return err
 	}
@@ -64,19 +65,12 @@ func isMarkup(first string) bool {
 // findHeader names the columns, and moves to the first row of data.
 func (d *delimited) findHeader(s sample, start int, o Options) error {
 	top := s.rows[start]
-	var kind rowKind
-	switch o.Header {
-	case "yes":
-		kind = isHeader
-	case "no":
-		kind = isData
-	default:
-		kind = s.classifyRow(top.cells, s.rows[start+1:], o.Expect)
-	}
+	guess := s.classifyRow(top.cells, s.rows[start+1:], o.Expect)
+	kind := cmp.Or(headerKinds[o.Header], guess)
 	if kind == unclear {
 		return d.Fault(0, "the row "+english.Quote(top.text)+" could be column names or data", "give --header yes or --header no")
 	}
-	if o.Header != "no" && s.classifyRow(top.cells, s.rows[start+1:], o.Expect) == isData {
+	if o.Header != "no" && guess == isData {
 		if d.header = s.commentedHeader(start); d.header != nil {
 			kind, s.rows[start-1].holdsHeader = isData, true
 		}
@@ -111,7 +105,7 @@ func (d *delimited) skipTitles(s sample, start int, kind rowKind) error {
 	for _, r := range titles {
 		// With no header below it, a row of many cells is a damaged row or header rather than a title.
 		if kind == isData && s.separator != blanks && 2*filled(r.cells) > s.width && filled(r.cells) > 1 {
-			d.line = r.number
+			d.Line = r.number
 			return d.ragged(len(r.cells), s.width)
 		}
 	}
@@ -256,7 +250,7 @@ func (d *delimited) ragged(cells, width int) *api.InputError {
 	if d.Format == "xlsx" {
 		return d.Fault(width+1, "the row has a cell to the right of the table", "clear it, or give its column a name")
 	}
-	if d.line <= 20 {
+	if d.Line <= 20 {
 		remedy += "; --skip N passes over N lines at the top"
 	}
 	return d.Fault(0, fmt.Sprintf("the row's number of cells, cut at %s, is %d, but the table's is %d", d.splitter, cells, width), remedy)

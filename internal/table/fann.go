@@ -38,7 +38,7 @@ func parseFANNCounts(fields []string) (c fannCounts, ok bool) {
 }
 
 // looksLikeFANN distinguishes a FANN file from a table whose first row happens to be three whole numbers.
-func (t *Table) looksLikeFANN(restart func() (*lines, error)) (bool, error) {
+func (t *Table) looksLikeFANN() (bool, error) {
 	head := t.lines.ahead
 	c, ok := parseFANNCounts(strings.Fields(head[0].text))
 	if !ok || len(head) < 3 {
@@ -59,7 +59,7 @@ func (t *Table) looksLikeFANN(restart func() (*lines, error)) (bool, error) {
 		return false, nil
 	}
 	// With one row on each line, only the number of lines tells them apart.
-	rows, err := t.countLines(restart)
+	rows, err := t.countLines()
 	if rows-1 == c.rows {
 		t.Notes = append(t.Notes, fmt.Sprintf("line %d is read as FANN's counts (--format csv reads it as a row)", head[0].number))
 	}
@@ -67,10 +67,10 @@ func (t *Table) looksLikeFANN(restart func() (*lines, error)) (bool, error) {
 }
 
 // countLines counts the lines that are not blank, and stays at the start. It gives 0 for a stream that goes on past its head.
-func (t *Table) countLines(restart func() (*lines, error)) (count int, err error) {
+func (t *Table) countLines() (count int, err error) {
 	if t.lines.ended {
 		return len(t.lines.ahead), nil
-	} else if restart == nil {
+	} else if t.restart == nil {
 		return 0, nil
 	}
 	for ; err == nil; count++ {
@@ -79,8 +79,7 @@ func (t *Table) countLines(restart func() (*lines, error)) (count int, err error
 	if err != io.EOF {
 		return 0, err
 	}
-	t.lines, err = restart()
-	return count - 1, err
+	return count - 1, t.restart()
 }
 
 func (t *Table) openFANN() error {
@@ -101,7 +100,7 @@ func (t *Table) openFANN() error {
 	if f.outputs > 1 {
 		class.Kind = Nominal
 	}
-	t.Columns, t.Class, t.next = append(t.Columns, class), f.inputs, f.row
+	t.Columns, t.Class, t.Next = append(t.Columns, class), f.inputs, f.row
 	return nil
 }
 
@@ -125,7 +124,7 @@ func (f *fann) row() ([]string, error) {
 		outputs[0] = fmt.Sprintf("%0*d", len(strconv.Itoa(f.outputs-1)), class) // padded, so that sorting keeps the outputs' order
 	}
 	f.rowsRead++
-	f.line = f.rowLine
+	f.Line = f.rowLine
 	return f.cells[:f.inputs+1], nil
 }
 
@@ -139,8 +138,8 @@ func (f *fann) take(n int) error {
 			}
 			f.unread, f.unreadLine = strings.Fields(l.text), l.number
 		}
-		if f.line = f.unreadLine; len(f.cells) == 0 {
-			f.rowLine = f.line
+		if f.Line = f.unreadLine; len(f.cells) == 0 {
+			f.rowLine = f.Line
 		}
 		taken := min(n-len(f.cells), len(f.unread))
 		f.cells, f.unread = append(f.cells, f.unread[:taken]...), f.unread[taken:]

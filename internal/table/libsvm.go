@@ -38,27 +38,26 @@ func withoutComment(text string) string {
 	return strings.TrimSpace(text)
 }
 
-func (t *Table) openLIBSVM(o Options, restart func() (*lines, error)) error {
+func (t *Table) openLIBSVM(o Options) (err error) {
 	s := &libsvm{Table: t, first: 1}
 	features := len(o.Expect)
 	switch {
 	case features > 0 && o.Expect[0] == "x0":
 		s.first = 0
 	case features > 0:
-	case restart == nil:
+	case t.restart == nil:
 		return t.Fault(0, "a LIBSVM stream does not say how wide it is", "save it as a file")
 	default:
-		var err error
-		skipped := slices.Clone(t.Skipped)
+		skipped := slices.Clone(t.skipped)
 		if features, err = s.measure(); err != nil {
 			return err
 		}
-		t.Skipped = skipped // the same lines are about to be counted again
-		if t.lines, err = restart(); err != nil {
+		t.skipped = skipped // the same lines are about to be counted again
+		if err := t.restart(); err != nil {
 			return err
 		}
 	}
-	t.Columns, t.Class, t.next = []Column{{Name: "label"}}, 0, s.row
+	t.Columns, t.Class, t.Next = []Column{{Name: "label"}}, 0, s.row
 	for i := range features {
 		t.Columns = append(t.Columns, Column{Name: fmt.Sprint("x", s.first+i), Kind: Numeric})
 	}
@@ -125,20 +124,20 @@ func (s *libsvm) readLine(take func(index int, value string) error) (label strin
 
 // row touches only the cells of this row and the one before, so its time does not depend on the table's width.
 func (s *libsvm) row() ([]string, error) {
-	for _, i := range s.present {
+	for _, i := range s.Present {
 		s.cells[i] = "0"
 	}
-	s.present = append(s.present[:0], 0)
+	s.Present = append(s.Present[:0], 0)
 	label, err := s.readLine(func(index int, value string) error {
 		switch i := 1 + index - s.first; {
 		case i < 1:
 			return s.Fault(0, "the row has the index 0, but the training file's start at 1", "number the features as that file did")
 		case i >= len(s.cells):
-			s.skip(unknownFeature, line{number: s.line, text: fmt.Sprint(index, ":", value)}, 1)
-		case s.givenOn[i] == s.line:
+			s.skip(unknownFeature, line{number: s.Line, text: fmt.Sprint(index, ":", value)}, 1)
+		case s.givenOn[i] == s.Line:
 			return s.Fault(0, fmt.Sprintf("the index %d comes twice", index), "give each feature once")
 		default:
-			s.cells[i], s.givenOn[i], s.present = value, s.line, append(s.present, i)
+			s.cells[i], s.givenOn[i], s.Present = value, s.Line, append(s.Present, i)
 		}
 		return nil
 	})

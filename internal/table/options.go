@@ -24,9 +24,10 @@ type Options struct {
 const blanks = ' '
 
 var (
-	formats    = []string{"csv", "arff", "keel", "libsvm", "fann", "parquet", "xlsx"}
-	separators = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": blanks}
-	decimals   = map[string]Decimal{"point": Point, ".": Point, "comma": Comma, ",": Comma}
+	formats     = []string{"csv", "arff", "keel", "libsvm", "fann", "parquet", "xlsx"}
+	separators  = map[string]rune{"comma": ',', "semicolon": ';', "tab": '\t', `\t`: '\t', "space": blanks}
+	headerKinds = map[string]rowKind{"yes": isHeader, "no": isData}
+	decimals    = map[string]Decimal{"point": Point, ".": Point, "comma": Comma, ",": Comma}
 )
 
 // Check refuses an option's unknown value.
@@ -39,7 +40,7 @@ func (o Options) Check() error {
 		return refuse("--format", o.Format, "one of "+strings.Join(formats, ", "))
 	case o.Separator != "" && o.separator() == 0:
 		return refuse("--separator", o.Separator, "comma, semicolon, tab, space or one ASCII punctuation mark")
-	case o.Header != "" && o.Header != "yes" && o.Header != "no":
+	case o.Header != "" && headerKinds[o.Header] == unclear:
 		return refuse("--header", o.Header, "yes or no")
 	case o.Decimal != "" && decimals[o.Decimal] == Undecided:
 		return refuse("--decimal", o.Decimal, "point or comma")

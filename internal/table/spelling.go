@@ -92,8 +92,8 @@ type spellingMatch struct {
 	obvious bool
 }
 
-// NewSpellings indexes the names.
-func NewSpellings(names []string, decimal Decimal) *Spellings {
+// NewSpellings indexes the names. nameOf has the other spellings that training took for them.
+func NewSpellings(names []string, nameOf map[string]string, decimal Decimal) *Spellings {
 	s := &Spellings{decimal, map[string]int{}, map[string]int{}, map[string]int{}, map[string]spellingMatch{}}
 	add := func(index map[string]int, key string, i int) {
 		if _, taken := index[key]; taken {
@@ -106,16 +106,12 @@ func NewSpellings(names []string, decimal Decimal) *Spellings {
 		add(s.same, decimal.SameKey(name), i)
 		add(s.similar, decimal.SimilarKey(name), i)
 	}
-	return s
-}
-
-// AddKnown records other spellings of the names, which training took for them.
-func (s *Spellings) AddKnown(nameOf map[string]string) {
 	for spelling, name := range nameOf {
 		if i, ok := s.exact[name]; ok {
-			s.found[spelling] = spellingMatch{i, s.decimal.IsNumber(spelling)}
+			s.found[spelling] = spellingMatch{i, decimal.IsNumber(spelling)}
 		}
 	}
+	return s
 }
 
 // Find returns the index of the name that equals a cell.

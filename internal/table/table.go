@@ -50,37 +50,57 @@ type Table struct {
 	Named   bool // the names come from the file, and are not made up
 	Class   int  // index of the column that the format makes the class, or -1
 	Decimal Decimal
-	Notes   []string  // what was assumed about the file's form
-	Skipped []Skipped // what has been passed over so far
-	// Sparse says that rows list only some of their cells, and that the others are "0". See Present.
+	Notes   []string // what was assumed about the file's form
+	// Sparse says that rows list only some of their cells, and that the others are "0".
 	Sparse bool
 	// DeclaresGaps says that the format has its own mark for a missing value, which comes as Gap.
 	DeclaresGaps bool
 
+	// Next returns a row with one cell for each column, valid until the next call, or io.EOF.
+	Next    func() ([]string, error)
+	Line    int   // where the last row began
+	Present []int // in a Sparse table, the cells that the last row gave
+
 	head     [][]string // the first rows of delimited text
 	columnar *columnar  // of typed columns, in which Gap is the only missing cell
 	lines    *lines
-	line     int // where the last row began
-	present  []int
+	restart  func() error // goes back to the first line; nil for a stream
+	skipped  []skipped
 	marks    markEvidence
-	next     func() ([]string, error)
+}
+
+// Opener starts a pass over a table.
+type Opener func(context.Context, Options) (*Table, error)
+
+// File is a file that can be read in any order.
+type File struct {
+	Name    string // for messages
+	Content *io.SectionReader
 }
 
 // Open reads the start of a file, gzipped or not, and works out its form. The name is for messages.
 // A LIBSVM file states no width, so it needs Options.Expect or a reader that can seek.
-func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, error) {
+func Open(ctx context.Context, name string, r io.Reader, o Options) (_ *Table, err error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	restart := restarter(ctx, name, r, o)
-	lines, err := openLines(ctx, name, r, o)
-	if err != nil {
+	t := &Table{Name: name, Format: o.Format, Class: -1, Decimal: Point}
+	if seeker, ok := r.(io.Seeker); ok {
+		if start, err := seeker.Seek(0, io.SeekCurrent); err == nil {
+			t.restart = func() (err error) {
+				if _, err = seeker.Seek(start, io.SeekStart); err == nil {
+					t.lines, err = openLines(ctx, name, r, o)
+				}
+				return err
+			}
+		}
+	}
+	if t.lines, err = openLines(ctx, name, r, o); err != nil {
 		return nil, err
 	}
-	t := &Table{Name: name, Format: o.Format, Class: -1, Decimal: Point, lines: lines}
 	t.skip(skippedByFlag, line{number: 1}, o.Skip)
 	if t.Format == "" {
-		if t.Format, err = t.guessFormat(o, restart); err != nil {
+		if t.Format, err = t.guessFormat(o); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +108,7 @@ func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, err
 	case "arff", "keel":
 		err = t.openARFF()
 	case "libsvm":
-		err = t.openLIBSVM(o, restart)
+		err = t.openLIBSVM(o)
 	case "fann":
 		err = t.openFANN()
 	case "parquet", "xlsx":
@@ -105,17 +125,7 @@ func Open(ctx context.Context, name string, r io.Reader, o Options) (*Table, err
 	return t, nil
 }
 
-// OpenSheet is Open for the CSV text of a workbook's sheet.
-func OpenSheet(ctx context.Context, name string, r io.Reader, o Options) (*Table, error) {
-	o.Format, o.Separator, o.Encoding = "csv", "comma", ""
-	t, err := Open(ctx, name, r, o)
-	if err == nil {
-		t.Format = "xlsx"
-	}
-	return t, err
-}
-
-func (t *Table) guessFormat(o Options, restart func() (*lines, error)) (string, error) {
+func (t *Table) guessFormat(o Options) (string, error) {
 	switch head := t.lines.ahead; {
 	case o.Separator != "":
 		return "csv", nil
@@ -124,32 +134,11 @@ func (t *Table) guessFormat(o Options, restart func() (*lines, error)) (string, 
 	case looksLikeLIBSVM(head):
 		return "libsvm", nil
 	}
-	if isFANN, err := t.looksLikeFANN(restart); isFANN || err != nil {
+	if isFANN, err := t.looksLikeFANN(); isFANN || err != nil {
 		return "fann", err
 	}
 	return "csv", nil
 }
-
-// restarter returns a function that reads r again from where it now is, or nil if r cannot seek.
-func restarter(ctx context.Context, name string, r io.Reader, o Options) func() (*lines, error) {
-	seeker, ok := r.(io.Seeker)
-	if !ok {
-		return nil
-	}
-	start, err := seeker.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return nil
-	}
-	return func() (*lines, error) {
-		if _, err := seeker.Seek(start, io.SeekStart); err != nil {
-			return nil, err
-		}
-		return openLines(ctx, name, r, o)
-	}
-}
-
-// Next returns a row with one cell for each column, valid until the next call, or io.EOF.
-func (t *Table) Next() ([]string, error) { return t.next() }
 
 // Head returns a column's cells in the first rows of delimited text or of a columnar table, without reading on. Other formats give none.
 func (t *Table) Head(column int) (cells []string) {
@@ -162,15 +151,9 @@ func (t *Table) Head(column int) (cells []string) {
 	return cells
 }
 
-// Present lists the indices of the cells that the last row of a Sparse table gave.
-func (t *Table) Present() []int { return t.present }
-
-// Line is the line on which the last row began.
-func (t *Table) Line() int { return t.line }
-
 // Fault describes a fault in the last row, at a column counted from 1 or at 0 for the whole row.
 func (t *Table) Fault(column int, cause, remedy string) *api.InputError {
-	return &api.InputError{File: t.Name, Line: t.line, Column: column, Cause: cause, Remedy: remedy}
+	return &api.InputError{File: t.Name, Line: t.Line, Column: column, Cause: cause, Remedy: remedy}
 }
 
 // Changed describes a file that differs between two passes over it.
@@ -209,7 +192,7 @@ func (t *Table) CheckMemory(bytes int, what string) error {
 func (t *Table) nextLine() (line, error) {
 	l, err := t.lines.next()
 	if err == nil {
-		t.line = l.number
+		t.Line = l.number
 	}
 	return l, err
 }

@@ -4,6 +4,7 @@ package workbook
 
 import (
 	"archive/zip"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -34,11 +35,11 @@ type workbook struct {
 	uncalculated []string
 }
 
-// CSV gives the sheet that o.Sheet names, or else the only one that holds a table. The name is for messages.
-func CSV(ctx context.Context, name string, content *io.SectionReader, o table.Options) (text []byte, err error) {
-	w := &workbook{ctx: ctx, name: name}
+// Open reads the sheet that o.Sheet names, or else the only one that holds a table.
+func Open(ctx context.Context, file table.File, o table.Options) (_ table.Opener, err error) {
+	w := &workbook{ctx: ctx, name: file.Name}
 	defer w.explain(&err)
-	archive, err := zip.NewReader(content, content.Size())
+	archive, err := zip.NewReader(file.Content, file.Content.Size())
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +48,18 @@ func CSV(ctx context.Context, name string, content *io.SectionReader, o table.Op
 	}
 	var damage errgroup.Group // finding it takes more than half as long as reading the sheet
 	damage.Go(func() error { return w.checkParts(archive) })
-	sheet, err := w.read(content, o)
+	sheet, err := w.read(file.Content, o)
 	if err := cmp.Or(damage.Wait(), err); err != nil {
 		return nil, err
 	}
-	return sheet.text, w.checkFormulas(sheet)
+	return func(ctx context.Context, o table.Options) (*table.Table, error) {
+		o.Format, o.Separator, o.Encoding = "csv", "comma", ""
+		t, err := table.Open(ctx, file.Name, bytes.NewReader(sheet.text), o)
+		if err == nil {
+			t.Format = "xlsx"
+		}
+		return t, err
+	}, w.checkFormulas(sheet)
 }
 
 func (w *workbook) read(content io.Reader, o table.Options) (_ sheetText, err error) {

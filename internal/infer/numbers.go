@@ -22,15 +22,20 @@ func (p *profile) addNumbers(c *table.Cursor, rows int, unlabelled table.RowSet)
 
 func (p *profile) addBatch(c *table.Cursor, counted map[float64]*value, unlabelled table.RowSet) {
 	const exactBelow = 1 << 53 // larger integers may differ, and yet be one float64
-	const minusZero = 1 << 63  // it equals 0, but is spelt otherwise
 	var last *value
-	lastNumber, countsOnly := math.NaN(), p.countsOnly()
+	lastNumber := math.NaN()
+	if p.countsOnly() && len(unlabelled) == 0 && !p.missing.HasMarks() {
+		if present, ok := countFinite(c.Numbers); ok {
+			p.numbers += present
+			return
+		}
+	}
 	for i, n := range c.Numbers {
-		if unlabelled.Has(c.First+i) || n != n && p.steps.abandoned {
+		if unlabelled.Has(c.First + i) {
 			continue
 		}
-		isUsual := math.Abs(n) < exactBelow && math.Float64bits(n) != minusZero && !p.missing.MayMark(n)
-		if isUsual && countsOnly {
+		isUsual := math.Abs(n) < exactBelow && (n != 0 || !math.Signbit(n)) && !p.missing.MayMark(n)
+		if isUsual && p.countsOnly() {
 			p.numbers++
 			continue
 		}
@@ -49,11 +54,22 @@ func (p *profile) addBatch(c *table.Cursor, counted map[float64]*value, unlabell
 		if p.addInOrder(cell, c.First+i+1); isUsual && !p.tooManyValues {
 			counted[n], lastNumber = p.values[cell], math.NaN()
 		}
-		countsOnly = p.countsOnly()
 	}
 }
 
 // countsOnly reports whether nothing more is learnt from the column's numbers but how many there are.
 func (p *profile) countsOnly() bool {
 	return p.tooManyValues && p.allRows == nil && p.steps.abandoned && !p.isTarget()
+}
+
+// countFinite counts the numbers that are not NaN. It reports false if one is infinite.
+func countFinite(numbers []float64) (count int, ok bool) {
+	for _, n := range numbers {
+		if n-n == 0 {
+			count++
+		} else if n == n {
+			return 0, false
+		}
+	}
+	return count, true
 }

@@ -39,6 +39,9 @@ func (t *Table) MissingRule(marks, notMissing []string) *MissingRule {
 // Marked reports whether --missing names a cell. A number matches by value, so -999 matches -999.0.
 func (m *MissingRule) Marked(cell string) bool { return len(m.marks) > 0 && m.match(cell) }
 
+// HasMarks reports whether --missing was given.
+func (m *MissingRule) HasMarks() bool { return len(m.marks) > 0 }
+
 // MayMark reports whether the cell of a Batch's number could be Marked. It compares in float32, because 0.1 is also the cell of the nearest float32.
 func (m *MissingRule) MayMark(n float64) bool {
 	for i := range m.marks {

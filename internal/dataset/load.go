@@ -94,9 +94,12 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	r.setNumbersAside(needed)
 	aside := slices.DeleteFunc(slices.Clone(r.inputs), func(f *field) bool { return f.numbers == nil })
 	r.inputs = slices.DeleteFunc(r.inputs, func(f *field) bool { return f.numbers != nil })
-	var labelled []int // the table's rows that were added
+	var labelled []int // the table's rows that were added, if any numbers were set aside
+	if len(aside) > 0 {
+		labelled = make([]int, 0, inferred.Rows)
+	}
 	err := s.appendRows(r, func() {
-		if len(aside) > 0 {
+		if labelled != nil {
 			labelled = append(labelled, r.row.Line-1)
 		}
 		if s.groups != nil {

@@ -52,6 +52,8 @@ type outlook struct {
 	// onCores is the load of each kind there, and packs counts each device's.
 	onCores map[*kind]coreLoad
 	packs   map[*Worker]int
+	// leads has each device's lead over the cores.
+	leads map[*Worker]float64
 	// coreRuns counts the runs that the cores own.
 	coreRuns int
 }
@@ -59,6 +61,10 @@ type outlook struct {
 func (t *training) outlook() *outlook {
 	t.perWork = t.secondsPerWork()
 	o := &outlook{training: t, owned: map[place][]*run{}, onCores: map[*kind]coreLoad{}, packs: map[*Worker]int{}}
+	o.leads = map[*Worker]float64{}
+	for _, device := range t.Devices {
+		o.leads[device] = t.lead(device)
+	}
 	for _, k := range t.kinds {
 		slices.SortStableFunc(k.runs, mostLeftFirst)
 		for _, r := range k.runs {

@@ -17,7 +17,7 @@ const (
 
 // considerNewPack completes a move to a device that has no runs of the kind, or returns nil.
 func (o *outlook) considerNewPack(m *move, offered []*run) *move {
-	record, lead := m.kind.on(m.to), o.lead(m.to)
+	record, lead := m.kind.on(m.to), o.leads[m.to]
 	fromCores := m.from == o.Cores && o.perWork > 0
 	// A device that outruns all the cores makes the machine quicker, whatever it takes from them.
 	quick := fromCores && lead >= 1 && m.donorFinish/(1+lead) < shortRound

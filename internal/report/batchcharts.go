@@ -47,7 +47,7 @@ func batchFigures(s *study.Study) (all []figure) {
 // drawnFits are those of the leading family, and of the others that need the fewest presentations to the easiest target.
 func drawnFits(s *study.Study) []scalingFit {
 	fits := scalingFits(s)
-	families := groupAdjacent(fits, func(a, b scalingFit) bool { return a.family == b.family })
+	families := study.GroupAdjacent(fits, func(a, b scalingFit) bool { return a.family == b.family })
 	cost := func(family []scalingFit) float64 {
 		if slices.ContainsFunc(family, isLeading) {
 			return 0
@@ -92,7 +92,7 @@ func updatesFigures(fits []scalingFit) (all []figure) {
 	byTarget := [][]scalingFit{fits}
 	if len(families) > 1 {
 		sorted := slices.SortedStableFunc(slices.Values(fits), func(a, b scalingFit) int { return a.measure.BetterFirst(b.target, a.target) })
-		byTarget = groupAdjacent(sorted, func(a, b scalingFit) bool { return a.target == b.target })
+		byTarget = study.GroupAdjacent(sorted, func(a, b scalingFit) bool { return a.target == b.target })
 		byTarget = byTarget[max(0, len(byTarget)-maxTargetsDrawn):]
 	}
 	plots := mapped(byTarget, func(drawn []scalingFit) *chart.Plot {

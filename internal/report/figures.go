@@ -36,7 +36,7 @@ func figures(s *study.Study) []figure {
 	if len(trained) == 0 {
 		return all
 	}
-	families := groupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family })
+	families := study.GroupAdjacent(trained, func(a, b *study.Result) bool { return a.Family == b.Family })
 	all = append(all, curvesFigures(s, cheapest(s, families, 1)[0])...)
 	bestRates := mapped(cheapest(s, byMethod(trained), maxBestRates), func(method []*study.Result) *study.Result {
 		if s.Options.Searched {
@@ -68,20 +68,9 @@ func nearBestRates(results []*study.Result) (kept []*study.Result) {
 	return kept
 }
 
-// groupAdjacent splits the items wherever two neighbours do not belong together.
-func groupAdjacent[T any](items []T, together func(a, b T) bool) (groups [][]T) {
-	for i, item := range items {
-		if i == 0 || !together(items[i-1], item) {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], item)
-	}
-	return groups
-}
-
 // byMethod groups the results that differ only in rate.
 func byMethod(results []*study.Result) [][]*study.Result {
-	return groupAdjacent(results, func(a, b *study.Result) bool { return a.Family == b.Family && a.Batch == b.Batch })
+	return study.GroupAdjacent(results, func(a, b *study.Result) bool { return a.Family == b.Family && a.Batch == b.Batch })
 }
 
 // keepSmallest keeps so many of the smallest items, in their order.

@@ -159,14 +159,19 @@ func resultsOf(groups []*Group) (results []*Result) {
 }
 
 // bySize splits the family's settings by batch size, rising.
-func (f *Family) bySize() (sizes [][]*Group) {
-	for i, g := range f.Groups {
-		if i == 0 || g.Batch != f.Groups[i-1].Batch {
-			sizes = append(sizes, nil)
+func (f *Family) bySize() [][]*Group {
+	return GroupAdjacent(f.Groups, func(a, b *Group) bool { return a.Batch == b.Batch })
+}
+
+// GroupAdjacent splits the items wherever two neighbours do not belong together.
+func GroupAdjacent[T any](items []T, together func(a, b T) bool) (groups [][]T) {
+	for i, item := range items {
+		if i == 0 || !together(items[i-1], item) {
+			groups = append(groups, nil)
 		}
-		sizes[len(sizes)-1] = append(sizes[len(sizes)-1], g)
+		groups[len(groups)-1] = append(groups[len(groups)-1], item)
 	}
-	return sizes
+	return groups
 }
 
 // Has reports whether a part has any rows.

@@ -60,5 +60,5 @@ func newLayered(set *simd.Set, run mlp.Run, from *mlp.State) layeredLearner {
 }
 
 func (s step) forRoutines() simd.Step {
-	return simd.Step{Rate: s.rate, Momentum: s.momentum, Decay: s.decay, GradientScale: s.gradientScale, Shrink: s.shrink}
+	return simd.Step{Rate: s.rate, Momentum: s.momentum, Decay: s.decay, Shrink: s.shrink}
 }

@@ -46,9 +46,11 @@ func (v *vectorLoops) quickpropDeltas(deltas, outputs matrix, classes []int32) {
 	v.set.SquaredDeltas(deltas.vectors(), outputs.vectors(), deltas.stride, classes[:deltas.rows], flatSpotOffset)
 }
 
+var unscaled float32 = 1
+
 func (v *vectorLoops) quickpropSteps(weights, gradient, lastGradient, lastMove matrix, rate float32) {
-	v.set.Steps[mlp.QuickpropRule](weights.vectors(), gradient.vectors(), lastGradient.vectors(), lastMove.vectors(),
-		simd.Step{Rate: rate, GradientScale: 1})
+	gradients := simd.Gradients{Cells: &gradient.cells[0], CellStride: simd.PanelVectors * v.set.Lanes, Scales: &unscaled}
+	v.set.Steps[mlp.QuickpropRule](weights.vectors(), lastGradient.vectors(), lastMove.vectors(), gradients, simd.Step{Rate: rate})
 }
 
 func (v *vectorLoops) predict(classes []int32, sums matrix) {

@@ -266,14 +266,23 @@ func TestHiddenRoutines(t *testing.T) {
 func TestStepRoutines(t *testing.T) {
 	for rule := range (simd.Set{}).Steps {
 		forManyOperands(t, func(o *operands) {
-			n := o.vectors(0, 13)
-			s := step{mlp.Rule(rule), o.float(), o.float(), []float32{0, o.float()}[o.IntN(2)], []float32{1, o.float()}[o.IntN(2)], o.float()}
-			gradients := o.floats(n)
+			n, width := o.vectors(0, 31), simd.PanelVectors*o.Lanes
+			s := step{rule: mlp.Rule(rule), rate: o.float(), momentum: o.float(), decay: []float32{0, o.float()}[o.IntN(2)], shrink: o.float()}
+			cellStride, scaleStride := o.between(0, 2*width), o.between(0, 2)
+			cells, scales := o.floats(n/width*cellStride+width), o.floats(n/width*scaleStride+1)
+			scales[0] = []float32{1, scales[0]}[o.IntN(2)]
 			gotWeights, weights := o.results(n)
 			gotMemory, memory := o.results(2 * n)
-			o.Steps[rule](gotWeights, gradients, gotMemory[:n], gotMemory[n:], s.forRoutines())
+			if s.rule == mlp.AdamRule || s.rule == mlp.AdamWRule {
+				for i := n; i < 2*n; i++ {
+					gotMemory[i], memory[i] = magnitude(memory[i]), magnitude(memory[i])
+				}
+			}
+			gradients := simd.Gradients{Cells: &cells[0], CellStride: cellStride, Scales: &scales[0], ScaleStride: scaleStride}
+			o.Steps[rule](gotWeights, gotMemory[:n], gotMemory[n:], gradients, s.forRoutines())
 			for i := range weights {
-				weights[i] = s.stepped(i, false, weights[i], gradients[i], memory)
+				s.gradientScale = scales[i/width*scaleStride]
+				weights[i] = s.stepped(i, false, weights[i], cells[i/width*cellStride+i%width], memory)
 			}
 			o.same(gotMemory, memory)
 			o.same(gotWeights, weights)

@@ -43,27 +43,30 @@ func expMinus(z group) group {
 	return power.with(addIntegers, whole.shifted(23))
 }
 
-func reciprocal(d group) group {
+func reciprocal(d group) group { return reciprocalInPieces(d, len(d)) }
+
+// reciprocalInPieces takes each of Newton's steps for so many vectors at a time. Fewer need fewer registers.
+func reciprocalInPieces(d group, size int) group {
 	r, one := integer(0x7EF311C7).with(subtractIntegers, d), number(1)
 	for range 3 {
-		r = r.inPieces(func(piece func(group) group) group {
-			r, d := piece(r), piece(d)
-			return r.plusProduct(one.copied(d).minusProduct(d, r), r)
-		})
+		for i := 0; i < len(d); i += size {
+			r, d := r[i:i+size], d[i:i+size]
+			r.plusProduct(one.copied(d).minusProduct(d, r), r)
+		}
 	}
 	return r
 }
 
-// reciprocalRoot is squareRoot before its last product.
+// reciprocalRoot is squareRoot before its last product. It takes each of Newton's steps a vector at a time.
 func reciprocalRoot(x group) group {
 	r := x.shifted(-1)
 	r = integer(0x5F375A86).with(subtractIntegers, r)
-	halves := number(0.5).times(x)
+	halves, threeHalves := number(0.5).times(x), number(1.5)
 	for range 3 {
-		r = r.inPieces(func(piece func(group) group) group {
-			r := piece(r)
-			return r.times(piece(halves).times(r).timesTakenFrom(r, number(1.5)))
-		})
+		for i := range r {
+			r, half := r[i:i+1], halves[i:i+1]
+			copy(r, r.times(half.times(r).timesTakenFrom(r, threeHalves)))
+		}
 	}
 	return r
 }

@@ -32,19 +32,6 @@ func generate(vector func(i int) Op, like ...group) (g group) {
 	return g
 }
 
-// inPieces emits a calculation for a pair of vectors at a time, if all of g at once would need too many registers.
-// The processor still overlaps the pairs. The calculation calls piece to get its part of a group.
-func (g group) inPieces(calculate func(piece func(group) group) group) (result group) {
-	size := len(g)
-	if 4*size > set.registers {
-		size = 2
-	}
-	for from := 0; from < len(g); from += size {
-		result = append(result, calculate(func(whole group) group { return whole[from:min(from+size, len(whole))] })...)
-	}
-	return result
-}
-
 // vectors addresses n vectors from a pointer on.
 func vectors(pointer Register, n int) group {
 	return generate(func(i int) Op { return vector(pointer, i) }, make(group, n))
@@ -103,25 +90,6 @@ func (g group) multiplyAdd(factor, addend group, negate bool) group {
 // choose gives yes in the lanes where a comparison holds, and no in the others. One of the two may be nil, for +0.
 func choose(a group, c comparison, b, yes, no group) group {
 	return generate(func(i int) Op { return set.choose(a.register(i), c, b.at(i), yes.at(i), no.at(i)) }, a, b)
-}
-
-// alongSlices emits a loop over some slices in step, for the length of the first.
-func alongSlices(sizes []int, names []string, body func(slices []group)) {
-	var pointers []Register
-	for _, name := range names {
-		pointers = append(pointers, base(name))
-	}
-	left := length(names[0])
-	for _, size := range sizes {
-		countDown(left, size*set.lanes, func() {
-			var slices []group
-			for _, pointer := range pointers {
-				slices = append(slices, vectors(pointer, size))
-			}
-			body(slices)
-			advanceVectors(size, pointers...)
-		})
-	}
 }
 
 // inRegisters loads those of the vectors that are in memory.

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"math"
-
-	. "github.com/mmcloughlin/avo/operand"
-)
+import . "github.com/mmcloughlin/avo/operand"
 
 // These mirror the functions of the same names in cpuref/rule.go.
 
@@ -12,42 +8,29 @@ type rule struct {
 	name string
 	// decay applies weight decay to the gradients or to the weights.
 	decay func(s stepper, gradients group)
-	// next turns gradients into the next weights.
-	next  func(s stepper, gradients group) group
-	sizes []int
+	// next turns so many vectors of gradients at once into the next weights.
+	next   func(s stepper, gradients group) group
+	atOnce int
+	// finish is nil unless next only updates the memory. It then gives the next weights.
+	finish func(s stepper) group
 }
 
 // rules are in the order of mlp's constants.
 var rules = []rule{
-	{"Descent", decayGradients, descentStep, groupSizes},
-	{"Momentum", decayGradients, momentumStep, groupSizes},
-	{"Adam", decayGradients, adamStep, adamSizes},
-	{"Quickprop", decayGradients, quickpropStep, []int{1}},
-	{"Rprop", decayGradients, rpropStep, []int{1}},
-	{"Nesterov", decayGradients, nesterovStep, groupSizes},
-	{"AdamW", decayWeights, adamStep, adamSizes},
+	{"Descent", decayGradients, descentStep, 4, nil},
+	{"Momentum", decayGradients, momentumStep, 4, nil},
+	{"Adam", decayGradients, adamMoments, 1, adamStep},
+	{"Quickprop", decayGradients, quickpropStep, 1, nil},
+	{"Rprop", decayGradients, rpropStep, 1, nil},
+	{"Nesterov", decayGradients, nesterovStep, 4, nil},
+	{"AdamW", decayWeights, adamMoments, 1, adamStep},
 }
-
-// adamSizes start higher than groupSizes, because Adam's step is one chain of over twenty operations.
-var adamSizes = []int{6, 4, 1}
 
 // stepper addresses a group of weights, and their memory.
 type stepper struct{ weights, first, second group }
 
 // step loads a field of simd.Step.
 func step(field string) group { return broadcast(parameter("step." + field)) }
-
-func steps(r rule) {
-	decay := int32At(parameter("step.Decay"))
-	unless(decay, "NE", math.MinInt32, func() { set.clearWord(decay) }) // -0 is no decay either
-	alongSlices(r.sizes, []string{"weights", "gradients", "first", "second"}, func(in []group) {
-		s, gradients := stepper{in[0], in[2], in[3]}, step("GradientScale").times(in[1])
-		unless(decay, "EQ", 0, func() { r.decay(s, gradients) })
-		weights := r.next(s, gradients)
-		unless(decay, "EQ", 0, func() { weights.assign(flushed(weights)) })
-		s.weights.assign(weights)
-	})
-}
 
 func decayGradients(s stepper, gradients group) { gradients.minusProduct(step("Decay"), s.weights) }
 
@@ -59,12 +42,12 @@ func decayWeights(s stepper, _ group) {
 const negligible = 0x1p-100
 
 // zeroBelow gives +0 for the values whose magnitude is under a limit, which is a power of two.
-func zeroBelow(x group, limit float32) group {
-	magnitudes, edge := magnitude(x), number(limit)
+func zeroBelow(x, magnitudes group, limit float32) group {
+	edge := number(limit)
 	return generate(func(i int) Op { return set.zeroBelow(x.register(i), magnitudes.register(i), edge.register(i)) }, x)
 }
 
-func flushed(x group) group { return zeroBelow(x, negligible) }
+func flushed(x group) group { return zeroBelow(x, magnitude(x), negligible) }
 
 func descentStep(s stepper, gradients group) group {
 	return gradients.timesPlus(step("Rate"), s.weights)
@@ -89,16 +72,17 @@ func nesterovStep(s stepper, gradients group) group {
 	return accelerated(nextVelocity(s, gradients), gradients).plus(s.weights)
 }
 
-func adamStep(s stepper, gradients group) group {
-	square := gradients.inPieces(func(piece func(group) group) group {
-		g, first, second := zeroBelow(piece(gradients), 0x1p-50), piece(s.first), piece(s.second)
-		first.assign(flushed(g.times(number(0.1)).plusProduct(number(0.9), first)))
-		square := flushed(g.times(number(0.001)).times(g).plusProduct(number(0.999), second))
-		second.assign(square)
-		return square
-	})
-	root := reciprocalRoot(square).times(s.second) // from memory, since AVX2 has too few registers to keep it
-	return reciprocal(root.plus(number(1e-8))).timesPlus(step("Rate").times(s.first), s.weights)
+func adamMoments(s stepper, gradients group) group {
+	g := zeroBelow(gradients, magnitude(gradients), 0x1p-50)
+	s.first.assign(flushed(g.times(number(0.1)).plusProduct(number(0.9), s.first)))
+	square := g.times(number(0.001)).times(g).plusProduct(number(0.999), s.second)
+	s.second.assign(zeroBelow(square, square, negligible)) // it is never negative
+	return nil
+}
+
+func adamStep(s stepper) group {
+	root := reciprocalRoot(s.second.copied()).times(s.second) // from memory, since there are too few registers to keep it
+	return reciprocalInPieces(root.plus(number(1e-8)), 1).timesPlus(step("Rate").times(s.first), s.weights)
 }
 
 // ifBeyond gives yes where x lies above the edge after a move up, or below it after any other.

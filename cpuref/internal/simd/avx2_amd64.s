@@ -7545,44 +7545,100 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func avx2DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx2DescentSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx2DescentSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx2DescentSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+32
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y1
-	VMULPS       32(DX), Y0, Y2
-	VMULPS       64(DX), Y0, Y3
-	VMULPS       96(DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Y4
-	VFNMADD231PS (CX), Y4, Y1
-	VFNMADD231PS 32(CX), Y4, Y2
-	VFNMADD231PS 64(CX), Y4, Y3
-	VFNMADD231PS 96(CX), Y4, Y0
+loop5:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       32(SI), Y0, Y2
+	VMULPS       64(SI), Y0, Y3
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD213PS  (AX), Y4, Y1
+	VFMADD213PS  32(AX), Y4, Y2
+	VFMADD213PS  64(AX), Y4, Y3
+	VFMADD213PS  96(AX), Y4, Y0
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop5
 
 skip4:
-	VBROADCASTSS step_Rate+96(FP), Y4
-	VFMADD213PS  (CX), Y4, Y1
-	VFMADD213PS  32(CX), Y4, Y2
-	VFMADD213PS  64(CX), Y4, Y3
-	VFMADD213PS  96(CX), Y4, Y0
-	CMPQ         AX, $+0
-	JEQ          skip5
+	CMPQ BX, $+8
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Rate+104(FP), Y1
+	VFMADD213PS  (AX), Y1, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       32(SI), Y0, Y2
+	VMULPS       64(SI), Y0, Y3
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y4
+	VFNMADD231PS (AX), Y4, Y1
+	VFNMADD231PS 32(AX), Y4, Y2
+	VFNMADD231PS 64(AX), Y4, Y3
+	VFNMADD231PS 96(AX), Y4, Y0
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD213PS  (AX), Y4, Y1
+	VFMADD213PS  32(AX), Y4, Y2
+	VFMADD213PS  64(AX), Y4, Y3
+	VFMADD213PS  96(AX), Y4, Y0
 	VBROADCASTSS constants<>+528(SB), Y4
 	VANDPS       Y1, Y4, Y5
 	VANDPS       Y2, Y4, Y6
@@ -7597,99 +7653,82 @@ skip4:
 	VANDNPS      Y3, Y5, Y3
 	VCMPPS       $0x11, Y8, Y4, Y4
 	VANDNPS      Y0, Y4, Y0
-	VMOVUPS      Y1, Y1
-	VMOVUPS      Y2, Y2
-	VMOVUPS      Y3, Y3
-	VMOVUPS      Y0, Y0
-
-skip5:
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y0, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	ADDQ    $+128, SI
-	ADDQ    $-32, DI
-	CMPQ    DI, $+32
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+8
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Y1
-	VFNMADD231PS (CX), Y1, Y0
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop9
 
 skip8:
-	VBROADCASTSS step_Rate+96(FP), Y1
-	VFMADD213PS  (CX), Y1, Y0
-	CMPQ         AX, $+0
-	JEQ          skip9
+	CMPQ BX, $+8
+	JLT  skip10
+
+loop11:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VBROADCASTSS step_Rate+104(FP), Y1
+	VFMADD213PS  (AX), Y1, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
 	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop11
 
-skip9:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	ADDQ    $+32, SI
-	ADDQ    $-8, DI
-	CMPQ    DI, $+8
-	JGE     loop7
-
-skip6:
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx2MomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx2MomentumSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx2MomentumSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx2MomentumSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+32
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y1
-	VMULPS       32(DX), Y0, Y2
-	VMULPS       64(DX), Y0, Y3
-	VMULPS       96(DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Y4
-	VFNMADD231PS (CX), Y4, Y1
-	VFNMADD231PS 32(CX), Y4, Y2
-	VFNMADD231PS 64(CX), Y4, Y3
-	VFNMADD231PS 96(CX), Y4, Y0
-
-skip4:
-	VBROADCASTSS step_Momentum+100(FP), Y4
-	VMULPS       (BX), Y4, Y5
-	VMULPS       32(BX), Y4, Y6
-	VMULPS       64(BX), Y4, Y7
-	VMULPS       96(BX), Y4, Y4
-	VBROADCASTSS step_Rate+96(FP), Y8
+loop5:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       32(SI), Y0, Y2
+	VMULPS       64(SI), Y0, Y3
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y4
+	VMULPS       (CX), Y4, Y5
+	VMULPS       32(CX), Y4, Y6
+	VMULPS       64(CX), Y4, Y7
+	VMULPS       96(CX), Y4, Y4
+	VBROADCASTSS step_Rate+104(FP), Y8
 	VFMADD231PS  Y1, Y8, Y5
 	VFMADD231PS  Y2, Y8, Y6
 	VFMADD231PS  Y3, Y8, Y7
@@ -7708,679 +7747,90 @@ skip4:
 	VANDNPS      Y7, Y3, Y3
 	VCMPPS       $0x11, Y8, Y0, Y0
 	VANDNPS      Y4, Y0, Y0
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      Y2, 32(BX)
-	VMOVUPS      Y3, 64(BX)
-	VMOVUPS      Y0, 96(BX)
-	VADDPS       (CX), Y1, Y1
-	VADDPS       32(CX), Y2, Y2
-	VADDPS       64(CX), Y3, Y3
-	VADDPS       96(CX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Y4
-	VANDPS       Y1, Y4, Y5
-	VANDPS       Y2, Y4, Y6
-	VANDPS       Y3, Y4, Y7
-	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y5, Y5
-	VANDNPS      Y1, Y5, Y1
-	VCMPPS       $0x11, Y8, Y6, Y5
-	VANDNPS      Y2, Y5, Y2
-	VCMPPS       $0x11, Y8, Y7, Y5
-	VANDNPS      Y3, Y5, Y3
-	VCMPPS       $0x11, Y8, Y4, Y4
-	VANDNPS      Y0, Y4, Y0
-	VMOVUPS      Y1, Y1
-	VMOVUPS      Y2, Y2
-	VMOVUPS      Y3, Y3
-	VMOVUPS      Y0, Y0
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y0, 96(CX)
+	VADDPS       (AX), Y1, Y1
+	VADDPS       32(AX), Y2, Y2
+	VADDPS       64(AX), Y3, Y3
+	VADDPS       96(AX), Y0, Y0
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop5
 
-skip5:
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y0, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	ADDQ    $+128, SI
-	ADDQ    $-32, DI
-	CMPQ    DI, $+32
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+8
+skip4:
+	CMPQ BX, $+8
 	JLT  skip6
 
 loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Y1
-	VFNMADD231PS (CX), Y1, Y0
-
-skip8:
-	VBROADCASTSS step_Momentum+100(FP), Y1
-	VMULPS       (BX), Y1, Y1
-	VBROADCASTSS step_Rate+96(FP), Y2
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS step_Rate+104(FP), Y2
 	VFMADD231PS  Y0, Y2, Y1
 	VBROADCASTSS constants<>+528(SB), Y0
 	VANDPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VANDNPS      Y1, Y0, Y0
-	VMOVUPS      Y0, (BX)
-	VADDPS       (CX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Y1
-	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+544(SB), Y2
-	VCMPPS       $0x11, Y2, Y1, Y1
-	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, Y0
-
-skip9:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	ADDQ    $+32, SI
-	ADDQ    $-8, DI
-	CMPQ    DI, $+8
-	JGE     loop7
+	VMOVUPS      Y0, (CX)
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop7
 
 skip6:
-	VZEROUPPER
-	RET
+	JMP done2
 
-// func avx2AdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx2AdamSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
-	CMPQ    AX, $-2147483648
-	JNE     skip1
-	XORQ    AX, AX
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip8
 
-skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+48
-	JLT  skip2
-
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y1
-	VMULPS       32(DX), Y0, Y2
-	VMULPS       64(DX), Y0, Y3
-	VMULPS       96(DX), Y0, Y4
-	VMULPS       128(DX), Y0, Y5
-	VMULPS       160(DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Y6
-	VFNMADD231PS (CX), Y6, Y1
-	VFNMADD231PS 32(CX), Y6, Y2
-	VFNMADD231PS 64(CX), Y6, Y3
-	VFNMADD231PS 96(CX), Y6, Y4
-	VFNMADD231PS 128(CX), Y6, Y5
-	VFNMADD231PS 160(CX), Y6, Y0
-
-skip4:
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y1, Y6, Y7
-	VANDPS       Y2, Y6, Y6
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y1, Y7, Y1
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y2, Y6, Y2
-	VBROADCASTSS constants<>+576(SB), Y6
-	VMULPS       Y6, Y1, Y7
-	VMULPS       Y6, Y2, Y6
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  (BX), Y8, Y7
-	VFMADD231PS  32(BX), Y8, Y6
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y7, Y8, Y9
-	VANDPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y10
-	VCMPPS       $0x11, Y10, Y9, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y10, Y8, Y8
-	VANDNPS      Y6, Y8, Y6
-	VMOVUPS      Y7, (BX)
-	VMOVUPS      Y6, 32(BX)
-	VBROADCASTSS constants<>+608(SB), Y6
-	VMULPS       Y6, Y1, Y7
-	VMULPS       Y6, Y2, Y6
-	VMULPS       Y1, Y7, Y1
-	VMULPS       Y2, Y6, Y2
-	VBROADCASTSS constants<>+624(SB), Y6
-	VFMADD231PS  (SI), Y6, Y1
-	VFMADD231PS  32(SI), Y6, Y2
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y1, Y6, Y7
-	VANDPS       Y2, Y6, Y6
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y1, Y7, Y1
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y2, Y6, Y2
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y3, Y6, Y7
-	VANDPS       Y4, Y6, Y6
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y3, Y7, Y3
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y4, Y6, Y4
-	VBROADCASTSS constants<>+576(SB), Y6
-	VMULPS       Y6, Y3, Y7
-	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  64(BX), Y8, Y7
-	VFMADD231PS  96(BX), Y8, Y6
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y7, Y8, Y9
-	VANDPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y10
-	VCMPPS       $0x11, Y10, Y9, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y10, Y8, Y8
-	VANDNPS      Y6, Y8, Y6
-	VMOVUPS      Y7, 64(BX)
-	VMOVUPS      Y6, 96(BX)
-	VBROADCASTSS constants<>+608(SB), Y6
-	VMULPS       Y6, Y3, Y7
-	VMULPS       Y6, Y4, Y6
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y4, Y6, Y4
-	VBROADCASTSS constants<>+624(SB), Y6
-	VFMADD231PS  64(SI), Y6, Y3
-	VFMADD231PS  96(SI), Y6, Y4
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y3, Y6, Y7
-	VANDPS       Y4, Y6, Y6
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y3, Y7, Y3
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y4, Y6, Y4
-	VMOVUPS      Y3, 64(SI)
-	VMOVUPS      Y4, 96(SI)
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y5, Y6, Y7
-	VANDPS       Y0, Y6, Y6
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y5, Y7, Y5
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y0, Y6, Y0
-	VBROADCASTSS constants<>+576(SB), Y6
-	VMULPS       Y6, Y5, Y7
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  128(BX), Y8, Y7
-	VFMADD231PS  160(BX), Y8, Y6
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y7, Y8, Y9
-	VANDPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y10
-	VCMPPS       $0x11, Y10, Y9, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y10, Y8, Y8
-	VANDNPS      Y6, Y8, Y6
-	VMOVUPS      Y7, 128(BX)
-	VMOVUPS      Y6, 160(BX)
-	VBROADCASTSS constants<>+608(SB), Y6
-	VMULPS       Y6, Y5, Y7
-	VMULPS       Y6, Y0, Y6
-	VMULPS       Y5, Y7, Y5
-	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constants<>+624(SB), Y6
-	VFMADD231PS  128(SI), Y6, Y5
-	VFMADD231PS  160(SI), Y6, Y0
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y5, Y6, Y7
-	VANDPS       Y0, Y6, Y6
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y5, Y7, Y5
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y0, Y6, Y0
-	VMOVUPS      Y5, 128(SI)
-	VMOVUPS      Y0, 160(SI)
-	VPSRLD       $0x01, Y1, Y6
-	VPSRLD       $0x01, Y2, Y7
-	VPSRLD       $0x01, Y3, Y8
-	VPSRLD       $0x01, Y4, Y9
-	VPSRLD       $0x01, Y5, Y10
-	VPSRLD       $0x01, Y0, Y11
-	VBROADCASTSS constants<>+640(SB), Y12
-	VPSUBD       Y6, Y12, Y6
-	VPSUBD       Y7, Y12, Y7
-	VPSUBD       Y8, Y12, Y8
-	VPSUBD       Y9, Y12, Y9
-	VPSUBD       Y10, Y12, Y10
-	VPSUBD       Y11, Y12, Y11
-	VBROADCASTSS constants<>+416(SB), Y12
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y2, Y12, Y2
-	VMULPS       Y3, Y12, Y3
-	VMULPS       Y4, Y12, Y4
-	VMULPS       Y5, Y12, Y5
-	VMULPS       Y0, Y12, Y0
-	VMULPS       Y6, Y1, Y12
-	VMULPS       Y7, Y2, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y6, Y12
-	VFNMADD213PS Y14, Y7, Y13
-	VMULPS       Y12, Y6, Y6
-	VMULPS       Y13, Y7, Y7
-	VMULPS       Y8, Y3, Y12
-	VMULPS       Y9, Y4, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y8, Y12
-	VFNMADD213PS Y14, Y9, Y13
-	VMULPS       Y12, Y8, Y8
-	VMULPS       Y13, Y9, Y9
-	VMULPS       Y10, Y5, Y12
-	VMULPS       Y11, Y0, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y10, Y12
-	VFNMADD213PS Y14, Y11, Y13
-	VMULPS       Y12, Y10, Y10
-	VMULPS       Y13, Y11, Y11
-	VMULPS       Y6, Y1, Y12
-	VMULPS       Y7, Y2, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y6, Y12
-	VFNMADD213PS Y14, Y7, Y13
-	VMULPS       Y12, Y6, Y6
-	VMULPS       Y13, Y7, Y7
-	VMULPS       Y8, Y3, Y12
-	VMULPS       Y9, Y4, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y8, Y12
-	VFNMADD213PS Y14, Y9, Y13
-	VMULPS       Y12, Y8, Y8
-	VMULPS       Y13, Y9, Y9
-	VMULPS       Y10, Y5, Y12
-	VMULPS       Y11, Y0, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y10, Y12
-	VFNMADD213PS Y14, Y11, Y13
-	VMULPS       Y12, Y10, Y10
-	VMULPS       Y13, Y11, Y11
-	VMULPS       Y6, Y1, Y1
-	VMULPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+656(SB), Y12
-	VFNMADD213PS Y12, Y6, Y1
-	VFNMADD213PS Y12, Y7, Y2
-	VMULPS       Y1, Y6, Y1
-	VMULPS       Y2, Y7, Y2
-	VMULPS       Y8, Y3, Y3
-	VMULPS       Y9, Y4, Y4
-	VBROADCASTSS constants<>+656(SB), Y6
-	VFNMADD213PS Y6, Y8, Y3
-	VFNMADD213PS Y6, Y9, Y4
-	VMULPS       Y3, Y8, Y3
-	VMULPS       Y4, Y9, Y4
-	VMULPS       Y10, Y5, Y5
-	VMULPS       Y11, Y0, Y0
-	VBROADCASTSS constants<>+656(SB), Y6
-	VFNMADD213PS Y6, Y10, Y5
-	VFNMADD213PS Y6, Y11, Y0
-	VMULPS       Y5, Y10, Y5
-	VMULPS       Y0, Y11, Y0
-	VMULPS       (SI), Y1, Y1
-	VMULPS       32(SI), Y2, Y2
-	VMULPS       64(SI), Y3, Y3
-	VMULPS       96(SI), Y4, Y4
-	VMULPS       128(SI), Y5, Y5
-	VMULPS       160(SI), Y0, Y0
-	VBROADCASTSS constants<>+672(SB), Y6
-	VADDPS       Y6, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y6, Y3, Y3
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y6, Y0, Y0
-	VBROADCASTSS constants<>+336(SB), Y6
-	VPSUBD       Y1, Y6, Y7
-	VPSUBD       Y2, Y6, Y8
-	VPSUBD       Y3, Y6, Y9
-	VPSUBD       Y4, Y6, Y10
-	VPSUBD       Y5, Y6, Y11
-	VPSUBD       Y0, Y6, Y6
-	VBROADCASTSS constants<>+320(SB), Y12
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y7, Y1, Y13
-	VFNMADD231PS Y8, Y2, Y14
-	VFMADD231PS  Y7, Y13, Y7
-	VFMADD231PS  Y8, Y14, Y8
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y9, Y3, Y13
-	VFNMADD231PS Y10, Y4, Y14
-	VFMADD231PS  Y9, Y13, Y9
-	VFMADD231PS  Y10, Y14, Y10
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y11, Y5, Y13
-	VFNMADD231PS Y6, Y0, Y14
-	VFMADD231PS  Y11, Y13, Y11
-	VFMADD231PS  Y6, Y14, Y6
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y7, Y1, Y13
-	VFNMADD231PS Y8, Y2, Y14
-	VFMADD231PS  Y7, Y13, Y7
-	VFMADD231PS  Y8, Y14, Y8
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y9, Y3, Y13
-	VFNMADD231PS Y10, Y4, Y14
-	VFMADD231PS  Y9, Y13, Y9
-	VFMADD231PS  Y10, Y14, Y10
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y11, Y5, Y13
-	VFNMADD231PS Y6, Y0, Y14
-	VFMADD231PS  Y11, Y13, Y11
-	VFMADD231PS  Y6, Y14, Y6
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y7, Y1, Y13
-	VFNMADD231PS Y8, Y2, Y14
-	VFMADD231PS  Y7, Y13, Y7
-	VFMADD231PS  Y8, Y14, Y8
-	VMOVUPS      Y12, Y1
-	VMOVUPS      Y12, Y2
-	VFNMADD231PS Y9, Y3, Y1
-	VFNMADD231PS Y10, Y4, Y2
-	VFMADD231PS  Y9, Y1, Y9
-	VFMADD231PS  Y10, Y2, Y10
-	VMOVUPS      Y12, Y1
-	VMOVUPS      Y12, Y2
-	VFNMADD231PS Y11, Y5, Y1
-	VFNMADD231PS Y6, Y0, Y2
-	VFMADD231PS  Y11, Y1, Y11
-	VFMADD231PS  Y6, Y2, Y6
-	VBROADCASTSS step_Rate+96(FP), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       32(BX), Y0, Y2
-	VMULPS       64(BX), Y0, Y3
-	VMULPS       96(BX), Y0, Y4
-	VMULPS       128(BX), Y0, Y5
-	VMULPS       160(BX), Y0, Y0
-	VFMADD213PS  (CX), Y1, Y7
-	VFMADD213PS  32(CX), Y2, Y8
-	VFMADD213PS  64(CX), Y3, Y9
-	VFMADD213PS  96(CX), Y4, Y10
-	VFMADD213PS  128(CX), Y5, Y11
-	VFMADD213PS  160(CX), Y0, Y6
-	CMPQ         AX, $+0
-	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Y0
-	VANDPS       Y7, Y0, Y1
-	VANDPS       Y8, Y0, Y2
-	VANDPS       Y9, Y0, Y3
-	VANDPS       Y10, Y0, Y4
-	VANDPS       Y11, Y0, Y5
-	VANDPS       Y6, Y0, Y0
-	VBROADCASTSS constants<>+544(SB), Y12
-	VCMPPS       $0x11, Y12, Y1, Y1
-	VANDNPS      Y7, Y1, Y1
-	VCMPPS       $0x11, Y12, Y2, Y2
-	VANDNPS      Y8, Y2, Y2
-	VCMPPS       $0x11, Y12, Y3, Y3
-	VANDNPS      Y9, Y3, Y3
-	VCMPPS       $0x11, Y12, Y4, Y4
-	VANDNPS      Y10, Y4, Y4
-	VCMPPS       $0x11, Y12, Y5, Y5
-	VANDNPS      Y11, Y5, Y5
-	VCMPPS       $0x11, Y12, Y0, Y0
-	VANDNPS      Y6, Y0, Y0
-	VMOVUPS      Y1, Y7
-	VMOVUPS      Y2, Y8
-	VMOVUPS      Y3, Y9
-	VMOVUPS      Y4, Y10
-	VMOVUPS      Y5, Y11
-	VMOVUPS      Y0, Y6
-
-skip5:
-	VMOVUPS Y7, (CX)
-	VMOVUPS Y8, 32(CX)
-	VMOVUPS Y9, 64(CX)
-	VMOVUPS Y10, 96(CX)
-	VMOVUPS Y11, 128(CX)
-	VMOVUPS Y6, 160(CX)
-	ADDQ    $+192, CX
-	ADDQ    $+192, DX
-	ADDQ    $+192, BX
-	ADDQ    $+192, SI
-	ADDQ    $-48, DI
-	CMPQ    DI, $+48
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+32
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y1
-	VMULPS       32(DX), Y0, Y2
-	VMULPS       64(DX), Y0, Y3
-	VMULPS       96(DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Y4
-	VFNMADD231PS (CX), Y4, Y1
-	VFNMADD231PS 32(CX), Y4, Y2
-	VFNMADD231PS 64(CX), Y4, Y3
-	VFNMADD231PS 96(CX), Y4, Y0
-
-skip8:
-	VBROADCASTSS constants<>+528(SB), Y4
-	VANDPS       Y1, Y4, Y5
-	VANDPS       Y2, Y4, Y6
-	VANDPS       Y3, Y4, Y7
-	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y5, Y5
-	VANDNPS      Y1, Y5, Y1
-	VCMPPS       $0x11, Y8, Y6, Y5
-	VANDNPS      Y2, Y5, Y2
-	VCMPPS       $0x11, Y8, Y7, Y5
-	VANDNPS      Y3, Y5, Y3
-	VCMPPS       $0x11, Y8, Y4, Y4
-	VANDNPS      Y0, Y4, Y0
-	VBROADCASTSS constants<>+576(SB), Y4
-	VMULPS       Y4, Y1, Y5
-	VMULPS       Y4, Y2, Y6
-	VMULPS       Y4, Y3, Y7
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  (BX), Y8, Y5
-	VFMADD231PS  32(BX), Y8, Y6
-	VFMADD231PS  64(BX), Y8, Y7
-	VFMADD231PS  96(BX), Y8, Y4
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y5, Y8, Y9
-	VANDPS       Y6, Y8, Y10
-	VANDPS       Y7, Y8, Y11
-	VANDPS       Y4, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y12
-	VCMPPS       $0x11, Y12, Y9, Y9
-	VANDNPS      Y5, Y9, Y5
-	VCMPPS       $0x11, Y12, Y10, Y9
-	VANDNPS      Y6, Y9, Y6
-	VCMPPS       $0x11, Y12, Y11, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y12, Y8, Y8
-	VANDNPS      Y4, Y8, Y4
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y6, 32(BX)
-	VMOVUPS      Y7, 64(BX)
-	VMOVUPS      Y4, 96(BX)
-	VBROADCASTSS constants<>+608(SB), Y4
-	VMULPS       Y4, Y1, Y5
-	VMULPS       Y4, Y2, Y6
-	VMULPS       Y4, Y3, Y7
-	VMULPS       Y4, Y0, Y4
-	VMULPS       Y1, Y5, Y1
-	VMULPS       Y2, Y6, Y2
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS constants<>+624(SB), Y4
-	VFMADD231PS  (SI), Y4, Y1
-	VFMADD231PS  32(SI), Y4, Y2
-	VFMADD231PS  64(SI), Y4, Y3
-	VFMADD231PS  96(SI), Y4, Y0
-	VBROADCASTSS constants<>+528(SB), Y4
-	VANDPS       Y1, Y4, Y5
-	VANDPS       Y2, Y4, Y6
-	VANDPS       Y3, Y4, Y7
-	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y5, Y5
-	VANDNPS      Y1, Y5, Y1
-	VCMPPS       $0x11, Y8, Y6, Y5
-	VANDNPS      Y2, Y5, Y2
-	VCMPPS       $0x11, Y8, Y7, Y5
-	VANDNPS      Y3, Y5, Y3
-	VCMPPS       $0x11, Y8, Y4, Y4
-	VANDNPS      Y0, Y4, Y0
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VMOVUPS      Y3, 64(SI)
-	VMOVUPS      Y0, 96(SI)
-	VPSRLD       $0x01, Y1, Y4
-	VPSRLD       $0x01, Y2, Y5
-	VPSRLD       $0x01, Y3, Y6
-	VPSRLD       $0x01, Y0, Y7
-	VBROADCASTSS constants<>+640(SB), Y8
-	VPSUBD       Y4, Y8, Y4
-	VPSUBD       Y5, Y8, Y5
-	VPSUBD       Y6, Y8, Y6
-	VPSUBD       Y7, Y8, Y7
-	VBROADCASTSS constants<>+416(SB), Y8
-	VMULPS       Y1, Y8, Y1
-	VMULPS       Y2, Y8, Y2
-	VMULPS       Y3, Y8, Y3
-	VMULPS       Y0, Y8, Y0
-	VMULPS       Y4, Y1, Y8
-	VMULPS       Y5, Y2, Y9
-	VMULPS       Y6, Y3, Y10
-	VMULPS       Y7, Y0, Y11
-	VBROADCASTSS constants<>+656(SB), Y12
-	VFNMADD213PS Y12, Y4, Y8
-	VFNMADD213PS Y12, Y5, Y9
-	VFNMADD213PS Y12, Y6, Y10
-	VFNMADD213PS Y12, Y7, Y11
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y10, Y6, Y6
-	VMULPS       Y11, Y7, Y7
-	VMULPS       Y4, Y1, Y8
-	VMULPS       Y5, Y2, Y9
-	VMULPS       Y6, Y3, Y10
-	VMULPS       Y7, Y0, Y11
-	VBROADCASTSS constants<>+656(SB), Y12
-	VFNMADD213PS Y12, Y4, Y8
-	VFNMADD213PS Y12, Y5, Y9
-	VFNMADD213PS Y12, Y6, Y10
-	VFNMADD213PS Y12, Y7, Y11
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y10, Y6, Y6
-	VMULPS       Y11, Y7, Y7
-	VMULPS       Y4, Y1, Y1
-	VMULPS       Y5, Y2, Y2
-	VMULPS       Y6, Y3, Y3
-	VMULPS       Y7, Y0, Y0
-	VBROADCASTSS constants<>+656(SB), Y8
-	VFNMADD213PS Y8, Y4, Y1
-	VFNMADD213PS Y8, Y5, Y2
-	VFNMADD213PS Y8, Y6, Y3
-	VFNMADD213PS Y8, Y7, Y0
-	VMULPS       Y1, Y4, Y1
-	VMULPS       Y2, Y5, Y2
-	VMULPS       Y3, Y6, Y3
-	VMULPS       Y0, Y7, Y0
-	VMULPS       (SI), Y1, Y1
-	VMULPS       32(SI), Y2, Y2
-	VMULPS       64(SI), Y3, Y3
+loop9:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       32(SI), Y0, Y2
+	VMULPS       64(SI), Y0, Y3
 	VMULPS       96(SI), Y0, Y0
-	VBROADCASTSS constants<>+672(SB), Y4
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+336(SB), Y4
-	VPSUBD       Y1, Y4, Y5
-	VPSUBD       Y2, Y4, Y6
-	VPSUBD       Y3, Y4, Y7
-	VPSUBD       Y0, Y4, Y4
-	VBROADCASTSS constants<>+320(SB), Y8
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y8, Y10
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y8, Y12
-	VFNMADD231PS Y5, Y1, Y9
-	VFNMADD231PS Y6, Y2, Y10
-	VFNMADD231PS Y7, Y3, Y11
-	VFNMADD231PS Y4, Y0, Y12
-	VFMADD231PS  Y5, Y9, Y5
-	VFMADD231PS  Y6, Y10, Y6
-	VFMADD231PS  Y7, Y11, Y7
-	VFMADD231PS  Y4, Y12, Y4
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y8, Y10
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y8, Y12
-	VFNMADD231PS Y5, Y1, Y9
-	VFNMADD231PS Y6, Y2, Y10
-	VFNMADD231PS Y7, Y3, Y11
-	VFNMADD231PS Y4, Y0, Y12
-	VFMADD231PS  Y5, Y9, Y5
-	VFMADD231PS  Y6, Y10, Y6
-	VFMADD231PS  Y7, Y11, Y7
-	VFMADD231PS  Y4, Y12, Y4
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y8, Y10
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y8, Y8
-	VFNMADD231PS Y5, Y1, Y9
-	VFNMADD231PS Y6, Y2, Y10
-	VFNMADD231PS Y7, Y3, Y11
-	VFNMADD231PS Y4, Y0, Y8
-	VFMADD231PS  Y5, Y9, Y5
-	VFMADD231PS  Y6, Y10, Y6
-	VFMADD231PS  Y7, Y11, Y7
-	VFMADD231PS  Y4, Y8, Y4
-	VBROADCASTSS step_Rate+96(FP), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       32(BX), Y0, Y2
-	VMULPS       64(BX), Y0, Y3
-	VMULPS       96(BX), Y0, Y0
-	VFMADD213PS  (CX), Y1, Y5
-	VFMADD213PS  32(CX), Y2, Y6
-	VFMADD213PS  64(CX), Y3, Y7
-	VFMADD213PS  96(CX), Y0, Y4
-	CMPQ         AX, $+0
-	JEQ          skip9
+	VBROADCASTSS step_Decay+112(FP), Y4
+	VFNMADD231PS (AX), Y4, Y1
+	VFNMADD231PS 32(AX), Y4, Y2
+	VFNMADD231PS 64(AX), Y4, Y3
+	VFNMADD231PS 96(AX), Y4, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y4
+	VMULPS       (CX), Y4, Y5
+	VMULPS       32(CX), Y4, Y6
+	VMULPS       64(CX), Y4, Y7
+	VMULPS       96(CX), Y4, Y4
+	VBROADCASTSS step_Rate+104(FP), Y8
+	VFMADD231PS  Y1, Y8, Y5
+	VFMADD231PS  Y2, Y8, Y6
+	VFMADD231PS  Y3, Y8, Y7
+	VFMADD231PS  Y0, Y8, Y4
 	VBROADCASTSS constants<>+528(SB), Y0
 	VANDPS       Y5, Y0, Y1
 	VANDPS       Y6, Y0, Y2
@@ -8395,37 +7845,102 @@ skip8:
 	VANDNPS      Y7, Y3, Y3
 	VCMPPS       $0x11, Y8, Y0, Y0
 	VANDNPS      Y4, Y0, Y0
-	VMOVUPS      Y1, Y5
-	VMOVUPS      Y2, Y6
-	VMOVUPS      Y3, Y7
-	VMOVUPS      Y0, Y4
+	VMOVUPS      Y1, (CX)
+	VMOVUPS      Y2, 32(CX)
+	VMOVUPS      Y3, 64(CX)
+	VMOVUPS      Y0, 96(CX)
+	VADDPS       (AX), Y1, Y1
+	VADDPS       32(AX), Y2, Y2
+	VADDPS       64(AX), Y3, Y3
+	VADDPS       96(AX), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y4
+	VANDPS       Y1, Y4, Y5
+	VANDPS       Y2, Y4, Y6
+	VANDPS       Y3, Y4, Y7
+	VANDPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+544(SB), Y8
+	VCMPPS       $0x11, Y8, Y5, Y5
+	VANDNPS      Y1, Y5, Y1
+	VCMPPS       $0x11, Y8, Y6, Y5
+	VANDNPS      Y2, Y5, Y2
+	VCMPPS       $0x11, Y8, Y7, Y5
+	VANDNPS      Y3, Y5, Y3
+	VCMPPS       $0x11, Y8, Y4, Y4
+	VANDNPS      Y0, Y4, Y0
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop9
 
-skip9:
-	VMOVUPS Y5, (CX)
-	VMOVUPS Y6, 32(CX)
-	VMOVUPS Y7, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	ADDQ    $+128, SI
-	ADDQ    $-32, DI
-	CMPQ    DI, $+32
-	JGE     loop7
-
-skip6:
-	CMPQ DI, $+8
+skip8:
+	CMPQ BX, $+8
 	JLT  skip10
 
 loop11:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip12
-	VBROADCASTSS step_Decay+104(FP), Y1
-	VFNMADD231PS (CX), Y1, Y0
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS step_Rate+104(FP), Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y0
+	VANDPS       Y1, Y0, Y0
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y0, Y0
+	VANDNPS      Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	VADDPS       (AX), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop11
 
-skip12:
+skip10:
+done2:
+	VZEROUPPER
+	RET
+
+// func avx2AdamSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx2AdamSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
+	CMPQ    AX, $-2147483648
+	JNE     skip1
+	XORQ    AX, AX
+
+skip1:
+	CMPQ         AX, $+0
+	JNE          skip3
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+32
+	JLT          skip4
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
 	VBROADCASTSS constants<>+560(SB), Y2
@@ -8434,42 +7949,512 @@ skip12:
 	VBROADCASTSS constants<>+576(SB), Y1
 	VMULPS       Y1, Y0, Y1
 	VBROADCASTSS constants<>+592(SB), Y2
-	VFMADD231PS  (BX), Y2, Y1
+	VFMADD231PS  (CX), Y2, Y1
 	VBROADCASTSS constants<>+528(SB), Y2
 	VANDPS       Y1, Y2, Y2
 	VBROADCASTSS constants<>+544(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
-	VMOVUPS      Y1, (BX)
+	VMOVUPS      Y1, (CX)
 	VBROADCASTSS constants<>+608(SB), Y1
 	VMULPS       Y1, Y0, Y1
 	VMULPS       Y0, Y1, Y0
 	VBROADCASTSS constants<>+624(SB), Y1
-	VFMADD231PS  (SI), Y1, Y0
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+544(SB), Y2
+	VBROADCASTSS constants<>+560(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, (SI)
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  32(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 32(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  32(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  64(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 64(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  64(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  96(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 96(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  96(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JLT          skip5
+
+loop6:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      64(DX), Y3
+	VMULPS       (SI), Y2, Y2
+	VMOVUPS      96(DX), Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VPSRLD       $0x01, Y0, Y6
+	VANDPS       Y2, Y5, Y5
+	VPSRLD       $0x01, Y1, Y7
+	VBROADCASTSS constants<>+560(SB), Y8
+	VPSRLD       $0x01, Y3, Y9
+	VCMPPS       $0x11, Y8, Y5, Y5
+	VPSRLD       $0x01, Y4, Y8
+	VANDNPS      Y2, Y5, Y2
+	VBROADCASTSS constants<>+640(SB), Y5
+	VBROADCASTSS constants<>+576(SB), Y10
+	VPSUBD       Y6, Y5, Y6
+	VPSUBD       Y7, Y5, Y7
+	VMULPS       Y10, Y2, Y10
+	VPSUBD       Y9, Y5, Y9
+	VBROADCASTSS constants<>+592(SB), Y11
+	VPSUBD       Y8, Y5, Y5
+	VFMADD231PS  128(CX), Y11, Y10
+	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMULPS       Y0, Y8, Y0
+	VANDPS       Y10, Y11, Y11
+	VMULPS       Y1, Y8, Y1
+	VBROADCASTSS constants<>+544(SB), Y12
+	VMULPS       Y3, Y8, Y3
+	VCMPPS       $0x11, Y12, Y11, Y11
+	VMULPS       Y4, Y8, Y4
+	VANDNPS      Y10, Y11, Y8
+	VBROADCASTSS constants<>+656(SB), Y10
+	VMULPS       Y6, Y0, Y11
+	VMOVUPS      Y8, 128(CX)
+	VFNMADD213PS Y10, Y6, Y11
+	VBROADCASTSS constants<>+608(SB), Y8
+	VMULPS       Y11, Y6, Y6
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y7, Y1, Y11
+	VMULPS       Y2, Y8, Y2
+	VFNMADD213PS Y10, Y7, Y11
+	VBROADCASTSS constants<>+624(SB), Y8
+	VMULPS       Y11, Y7, Y7
+	VFMADD231PS  128(DX), Y8, Y2
+	VMULPS       Y9, Y3, Y8
+	VBROADCASTSS constants<>+544(SB), Y11
+	VFNMADD213PS Y10, Y9, Y8
+	VCMPPS       $0x11, Y11, Y2, Y11
+	VMULPS       Y8, Y9, Y8
+	VMULPS       Y5, Y4, Y9
+	VANDNPS      Y2, Y11, Y2
+	VFNMADD213PS Y10, Y5, Y9
+	VMOVUPS      Y2, 128(DX)
+	VMULPS       Y9, Y5, Y2
+	VBROADCASTSS (R8), Y5
+	VMULPS       Y6, Y0, Y9
+	VMULPS       32(SI), Y5, Y5
+	VFNMADD213PS Y10, Y6, Y9
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMULPS       Y9, Y6, Y6
+	VANDPS       Y5, Y11, Y9
+	VMULPS       Y7, Y1, Y11
+	VBROADCASTSS constants<>+560(SB), Y12
+	VFNMADD213PS Y10, Y7, Y11
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VMULPS       Y11, Y7, Y7
+	VMULPS       Y8, Y3, Y11
+	VANDNPS      Y5, Y9, Y5
+	VFNMADD213PS Y10, Y8, Y11
+	VBROADCASTSS constants<>+576(SB), Y9
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y9, Y5, Y9
+	VMULPS       Y2, Y4, Y11
+	VBROADCASTSS constants<>+592(SB), Y12
+	VFNMADD213PS Y10, Y2, Y11
+	VFMADD231PS  160(CX), Y12, Y9
+	VMULPS       Y11, Y2, Y2
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMULPS       Y6, Y0, Y0
+	VANDPS       Y9, Y11, Y11
+	VFNMADD213PS Y10, Y6, Y0
+	VBROADCASTSS constants<>+544(SB), Y12
+	VMULPS       Y0, Y6, Y0
+	VMULPS       Y7, Y1, Y1
+	VCMPPS       $0x11, Y12, Y11, Y6
+	VFNMADD213PS Y10, Y7, Y1
+	VANDNPS      Y9, Y6, Y6
+	VMULPS       Y1, Y7, Y1
+	VMOVUPS      Y6, 160(CX)
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS constants<>+608(SB), Y6
+	VFNMADD213PS Y10, Y8, Y3
+	VMULPS       Y6, Y5, Y6
+	VMULPS       Y3, Y8, Y3
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y2, Y4, Y4
+	VBROADCASTSS constants<>+624(SB), Y6
+	VFNMADD213PS Y10, Y2, Y4
+	VFMADD231PS  160(DX), Y6, Y5
+	VMULPS       Y4, Y2, Y2
+	VMULPS       (DX), Y0, Y0
+	VBROADCASTSS constants<>+544(SB), Y4
+	VMULPS       32(DX), Y1, Y1
+	VCMPPS       $0x11, Y4, Y5, Y4
+	VMULPS       64(DX), Y3, Y3
+	VANDNPS      Y5, Y4, Y4
+	VMULPS       96(DX), Y2, Y2
+	VMOVUPS      Y4, 160(DX)
+	VBROADCASTSS constants<>+672(SB), Y4
+	VBROADCASTSS (R8), Y5
+	VADDPS       Y4, Y0, Y0
+	VMULPS       64(SI), Y5, Y5
+	VADDPS       Y4, Y1, Y1
+	VBROADCASTSS constants<>+528(SB), Y6
+	VADDPS       Y4, Y3, Y3
+	VANDPS       Y5, Y6, Y6
+	VADDPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+560(SB), Y4
+	VBROADCASTSS constants<>+336(SB), Y7
+	VPSUBD       Y0, Y7, Y8
+	VCMPPS       $0x11, Y4, Y6, Y4
+	VPSUBD       Y1, Y7, Y6
+	VANDNPS      Y5, Y4, Y4
+	VPSUBD       Y3, Y7, Y5
+	VBROADCASTSS constants<>+576(SB), Y9
+	VPSUBD       Y2, Y7, Y7
+	VMULPS       Y9, Y4, Y9
+	VBROADCASTSS constants<>+320(SB), Y10
+	VBROADCASTSS constants<>+592(SB), Y11
+	VMOVUPS      Y10, Y12
+	VFMADD231PS  192(CX), Y11, Y9
+	VFNMADD231PS Y8, Y0, Y12
+	VBROADCASTSS constants<>+528(SB), Y11
+	VFMADD231PS  Y8, Y12, Y8
+	VANDPS       Y9, Y11, Y11
+	VMOVUPS      Y10, Y12
+	VFNMADD231PS Y6, Y1, Y12
+	VBROADCASTSS constants<>+544(SB), Y13
+	VFMADD231PS  Y6, Y12, Y6
+	VCMPPS       $0x11, Y13, Y11, Y11
+	VMOVUPS      Y10, Y12
+	VANDNPS      Y9, Y11, Y9
+	VFNMADD231PS Y5, Y3, Y12
+	VMOVUPS      Y9, 192(CX)
+	VFMADD231PS  Y5, Y12, Y5
+	VBROADCASTSS constants<>+608(SB), Y9
+	VMOVUPS      Y10, Y11
+	VMULPS       Y9, Y4, Y9
+	VFNMADD231PS Y7, Y2, Y11
+	VMULPS       Y4, Y9, Y4
+	VFMADD231PS  Y7, Y11, Y7
+	VBROADCASTSS constants<>+624(SB), Y9
+	VMOVUPS      Y10, Y11
+	VFNMADD231PS Y8, Y0, Y11
+	VFMADD231PS  192(DX), Y9, Y4
+	VFMADD231PS  Y8, Y11, Y8
+	VBROADCASTSS constants<>+544(SB), Y9
+	VMOVUPS      Y10, Y11
+	VCMPPS       $0x11, Y9, Y4, Y9
+	VFNMADD231PS Y6, Y1, Y11
+	VANDNPS      Y4, Y9, Y4
+	VFMADD231PS  Y6, Y11, Y6
+	VMOVUPS      Y4, 192(DX)
+	VMOVUPS      Y10, Y4
+	VBROADCASTSS (R8), Y9
+	VFNMADD231PS Y5, Y3, Y4
+	VMULPS       96(SI), Y9, Y9
+	VFMADD231PS  Y5, Y4, Y5
+	VBROADCASTSS constants<>+528(SB), Y4
+	VMOVUPS      Y10, Y11
+	VFNMADD231PS Y7, Y2, Y11
+	VANDPS       Y9, Y4, Y4
+	VFMADD231PS  Y7, Y11, Y7
+	VBROADCASTSS constants<>+560(SB), Y11
+	VMOVUPS      Y10, Y12
+	VCMPPS       $0x11, Y11, Y4, Y4
+	VFNMADD231PS Y8, Y0, Y12
+	VANDNPS      Y9, Y4, Y0
+	VFMADD231PS  Y8, Y12, Y8
+	VBROADCASTSS constants<>+576(SB), Y4
+	VMOVUPS      Y10, Y9
+	VMULPS       Y4, Y0, Y4
+	VFNMADD231PS Y6, Y1, Y9
+	VBROADCASTSS constants<>+592(SB), Y1
+	VFMADD231PS  Y6, Y9, Y6
+	VFMADD231PS  224(CX), Y1, Y4
+	VMOVUPS      Y10, Y1
+	VFNMADD231PS Y5, Y3, Y1
+	VBROADCASTSS constants<>+528(SB), Y3
+	VFMADD231PS  Y5, Y1, Y5
+	VANDPS       Y4, Y3, Y1
+	VMOVUPS      Y10, Y3
+	VBROADCASTSS constants<>+544(SB), Y9
+	VFNMADD231PS Y7, Y2, Y3
+	VCMPPS       $0x11, Y9, Y1, Y1
+	VFMADD231PS  Y7, Y3, Y7
+	VANDNPS      Y4, Y1, Y1
+	VBROADCASTSS step_Rate+104(FP), Y2
+	VMOVUPS      Y1, 224(CX)
+	VMULPS       (CX), Y2, Y1
+	VBROADCASTSS constants<>+608(SB), Y3
+	VMULPS       32(CX), Y2, Y4
+	VMULPS       Y3, Y0, Y3
+	VMULPS       64(CX), Y2, Y9
+	VMULPS       96(CX), Y2, Y2
+	VMULPS       Y0, Y3, Y0
+	VFMADD213PS  (AX), Y1, Y8
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD213PS  32(AX), Y4, Y6
+	VFMADD231PS  224(DX), Y1, Y0
+	VFMADD213PS  64(AX), Y9, Y5
+	VBROADCASTSS constants<>+544(SB), Y1
+	VFMADD213PS  96(AX), Y2, Y7
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VMOVUPS      Y8, (AX)
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y6, 32(AX)
+	VMOVUPS      Y0, 224(DX)
+	VMOVUPS      Y5, 64(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Y7, 96(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop6
+
+skip5:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      64(DX), Y2
+	VMOVUPS      96(DX), Y3
+	VPSRLD       $0x01, Y0, Y4
+	VPSRLD       $0x01, Y1, Y5
+	VPSRLD       $0x01, Y2, Y6
+	VPSRLD       $0x01, Y3, Y7
+	VBROADCASTSS constants<>+640(SB), Y8
+	VPSUBD       Y4, Y8, Y4
+	VPSUBD       Y5, Y8, Y5
+	VPSUBD       Y6, Y8, Y6
+	VPSUBD       Y7, Y8, Y7
+	VBROADCASTSS constants<>+416(SB), Y8
+	VMULPS       Y0, Y8, Y0
+	VMULPS       Y1, Y8, Y1
+	VMULPS       Y2, Y8, Y2
+	VMULPS       Y3, Y8, Y3
+	VBROADCASTSS constants<>+656(SB), Y8
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y0
+	VFNMADD213PS Y8, Y4, Y0
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y5, Y1, Y1
+	VFNMADD213PS Y8, Y5, Y1
+	VMULPS       Y1, Y5, Y1
+	VMULPS       Y6, Y2, Y2
+	VFNMADD213PS Y8, Y6, Y2
+	VMULPS       Y2, Y6, Y2
+	VMULPS       Y7, Y3, Y3
+	VFNMADD213PS Y8, Y7, Y3
+	VMULPS       Y3, Y7, Y3
+	VMULPS       (DX), Y0, Y0
+	VMULPS       32(DX), Y1, Y1
+	VMULPS       64(DX), Y2, Y2
+	VMULPS       96(DX), Y3, Y3
+	VBROADCASTSS constants<>+672(SB), Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+336(SB), Y4
+	VPSUBD       Y0, Y4, Y5
+	VPSUBD       Y1, Y4, Y6
+	VPSUBD       Y2, Y4, Y7
+	VPSUBD       Y3, Y4, Y4
+	VBROADCASTSS constants<>+320(SB), Y8
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y6, Y1, Y0
+	VFMADD231PS  Y6, Y0, Y6
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y7, Y2, Y0
+	VFMADD231PS  Y7, Y0, Y7
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y4, Y3, Y0
+	VFMADD231PS  Y4, Y0, Y4
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y1
+	VMULPS       32(CX), Y0, Y2
+	VMULPS       64(CX), Y0, Y3
+	VMULPS       96(CX), Y0, Y0
+	VFMADD213PS  (AX), Y1, Y5
+	VFMADD213PS  32(AX), Y2, Y6
+	VFMADD213PS  64(AX), Y3, Y7
+	VFMADD213PS  96(AX), Y0, Y4
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y6, 32(AX)
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+
+skip4:
+	CMPQ BX, $+8
+	JLT  skip7
+
+loop8:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, SI
+	VMOVUPS      (DX), Y0
 	VPSRLD       $0x01, Y0, Y1
 	VBROADCASTSS constants<>+640(SB), Y2
 	VPSUBD       Y1, Y2, Y1
 	VBROADCASTSS constants<>+416(SB), Y2
 	VMULPS       Y0, Y2, Y0
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS constants<>+656(SB), Y3
-	VFNMADD213PS Y3, Y1, Y2
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS constants<>+656(SB), Y3
-	VFNMADD213PS Y3, Y1, Y2
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+656(SB), Y2
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	VFNMADD213PS Y2, Y1, Y0
 	VMULPS       Y0, Y1, Y0
-	VMULPS       (SI), Y0, Y0
+	VMULPS       (DX), Y0, Y0
 	VBROADCASTSS constants<>+672(SB), Y1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+336(SB), Y1
@@ -8484,63 +8469,658 @@ skip12:
 	VMOVUPS      Y2, Y2
 	VFNMADD231PS Y1, Y0, Y2
 	VFMADD231PS  Y1, Y2, Y1
-	VBROADCASTSS step_Rate+96(FP), Y0
-	VMULPS       (BX), Y0, Y0
-	VFMADD213PS  (CX), Y0, Y1
-	CMPQ         AX, $+0
-	JEQ          skip13
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y1
+	VMOVUPS      Y1, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop8
+
+skip7:
+	JMP done2
+
+skip3:
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+32
+	JLT          skip9
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 32(AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  32(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 32(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  32(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 64(AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  64(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 64(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  64(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 96(AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  96(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 96(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  96(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JLT          skip10
+
+loop11:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      64(DX), Y3
+	VMULPS       (SI), Y2, Y2
+	VMOVUPS      96(DX), Y4
+	VBROADCASTSS step_Decay+112(FP), Y5
+	VPSRLD       $0x01, Y0, Y6
+	VFNMADD231PS 128(AX), Y5, Y2
+	VPSRLD       $0x01, Y1, Y5
+	VBROADCASTSS constants<>+528(SB), Y7
+	VPSRLD       $0x01, Y3, Y8
+	VANDPS       Y2, Y7, Y7
+	VPSRLD       $0x01, Y4, Y9
+	VBROADCASTSS constants<>+640(SB), Y10
+	VBROADCASTSS constants<>+560(SB), Y11
+	VPSUBD       Y6, Y10, Y6
+	VCMPPS       $0x11, Y11, Y7, Y7
+	VPSUBD       Y5, Y10, Y5
+	VANDNPS      Y2, Y7, Y2
+	VPSUBD       Y8, Y10, Y7
+	VBROADCASTSS constants<>+576(SB), Y8
+	VPSUBD       Y9, Y10, Y9
+	VMULPS       Y8, Y2, Y8
+	VBROADCASTSS constants<>+416(SB), Y10
+	VBROADCASTSS constants<>+592(SB), Y11
+	VMULPS       Y0, Y10, Y0
+	VMULPS       Y1, Y10, Y1
+	VFMADD231PS  128(CX), Y11, Y8
+	VMULPS       Y3, Y10, Y3
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMULPS       Y4, Y10, Y4
+	VANDPS       Y8, Y11, Y10
+	VBROADCASTSS constants<>+656(SB), Y11
+	VBROADCASTSS constants<>+544(SB), Y12
+	VMULPS       Y6, Y0, Y13
+	VCMPPS       $0x11, Y12, Y10, Y10
+	VFNMADD213PS Y11, Y6, Y13
+	VANDNPS      Y8, Y10, Y8
+	VMULPS       Y13, Y6, Y6
+	VMULPS       Y5, Y1, Y10
+	VMOVUPS      Y8, 128(CX)
+	VFNMADD213PS Y11, Y5, Y10
+	VBROADCASTSS constants<>+608(SB), Y8
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y7, Y3, Y10
+	VMULPS       Y2, Y8, Y2
+	VFNMADD213PS Y11, Y7, Y10
+	VBROADCASTSS constants<>+624(SB), Y8
+	VMULPS       Y10, Y7, Y7
+	VFMADD231PS  128(DX), Y8, Y2
+	VMULPS       Y9, Y4, Y8
+	VFNMADD213PS Y11, Y9, Y8
+	VBROADCASTSS constants<>+544(SB), Y10
+	VMULPS       Y8, Y9, Y8
+	VCMPPS       $0x11, Y10, Y2, Y9
+	VMULPS       Y6, Y0, Y10
+	VANDNPS      Y2, Y9, Y2
+	VFNMADD213PS Y11, Y6, Y10
+	VMOVUPS      Y2, 128(DX)
+	VMULPS       Y10, Y6, Y2
+	VBROADCASTSS (R8), Y6
+	VMULPS       Y5, Y1, Y9
+	VMULPS       32(SI), Y6, Y6
+	VFNMADD213PS Y11, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VBROADCASTSS step_Decay+112(FP), Y9
+	VMULPS       Y7, Y3, Y10
+	VFNMADD231PS 160(AX), Y9, Y6
+	VFNMADD213PS Y11, Y7, Y10
+	VBROADCASTSS constants<>+528(SB), Y9
+	VMULPS       Y10, Y7, Y7
+	VANDPS       Y6, Y9, Y9
+	VMULPS       Y8, Y4, Y10
+	VBROADCASTSS constants<>+560(SB), Y12
+	VFNMADD213PS Y11, Y8, Y10
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y2, Y0, Y0
+	VANDNPS      Y6, Y9, Y6
+	VFNMADD213PS Y11, Y2, Y0
+	VBROADCASTSS constants<>+576(SB), Y9
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y9, Y6, Y2
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+592(SB), Y9
+	VFNMADD213PS Y11, Y5, Y1
+	VFMADD231PS  160(CX), Y9, Y2
+	VMULPS       Y1, Y5, Y1
+	VBROADCASTSS constants<>+528(SB), Y5
+	VMULPS       Y7, Y3, Y3
+	VFNMADD213PS Y11, Y7, Y3
+	VANDPS       Y2, Y5, Y5
+	VMULPS       Y3, Y7, Y3
+	VBROADCASTSS constants<>+544(SB), Y7
+	VMULPS       Y8, Y4, Y4
+	VCMPPS       $0x11, Y7, Y5, Y5
+	VFNMADD213PS Y11, Y8, Y4
+	VANDNPS      Y2, Y5, Y2
+	VMULPS       Y4, Y8, Y4
+	VMOVUPS      Y2, 160(CX)
+	VMULPS       (DX), Y0, Y0
+	VBROADCASTSS constants<>+608(SB), Y2
+	VMULPS       32(DX), Y1, Y1
+	VMULPS       64(DX), Y3, Y3
+	VMULPS       Y2, Y6, Y2
+	VMULPS       96(DX), Y4, Y4
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constants<>+672(SB), Y5
+	VBROADCASTSS constants<>+624(SB), Y6
+	VADDPS       Y5, Y0, Y0
+	VFMADD231PS  160(DX), Y6, Y2
+	VADDPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y6
+	VADDPS       Y5, Y3, Y3
+	VCMPPS       $0x11, Y6, Y2, Y6
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS constants<>+336(SB), Y5
+	VANDNPS      Y2, Y6, Y2
+	VPSUBD       Y0, Y5, Y6
+	VMOVUPS      Y2, 160(DX)
+	VPSUBD       Y1, Y5, Y2
+	VBROADCASTSS (R8), Y7
+	VPSUBD       Y3, Y5, Y8
+	VMULPS       64(SI), Y7, Y7
+	VPSUBD       Y4, Y5, Y5
+	VBROADCASTSS step_Decay+112(FP), Y9
+	VBROADCASTSS constants<>+320(SB), Y10
+	VFNMADD231PS 192(AX), Y9, Y7
+	VMOVUPS      Y10, Y9
+	VFNMADD231PS Y6, Y0, Y9
+	VBROADCASTSS constants<>+528(SB), Y11
+	VFMADD231PS  Y6, Y9, Y6
+	VANDPS       Y7, Y11, Y9
+	VMOVUPS      Y10, Y11
+	VBROADCASTSS constants<>+560(SB), Y12
+	VFNMADD231PS Y2, Y1, Y11
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VFMADD231PS  Y2, Y11, Y2
+	VANDNPS      Y7, Y9, Y7
+	VMOVUPS      Y10, Y9
+	VBROADCASTSS constants<>+576(SB), Y11
+	VFNMADD231PS Y8, Y3, Y9
+	VFMADD231PS  Y8, Y9, Y8
+	VMULPS       Y11, Y7, Y9
+	VMOVUPS      Y10, Y11
+	VBROADCASTSS constants<>+592(SB), Y12
+	VFNMADD231PS Y5, Y4, Y11
+	VFMADD231PS  192(CX), Y12, Y9
+	VFMADD231PS  Y5, Y11, Y5
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMOVUPS      Y10, Y12
+	VANDPS       Y9, Y11, Y11
+	VFNMADD231PS Y6, Y0, Y12
+	VBROADCASTSS constants<>+544(SB), Y13
+	VFMADD231PS  Y6, Y12, Y6
+	VMOVUPS      Y10, Y12
+	VCMPPS       $0x11, Y13, Y11, Y11
+	VFNMADD231PS Y2, Y1, Y12
+	VANDNPS      Y9, Y11, Y9
+	VFMADD231PS  Y2, Y12, Y2
+	VMOVUPS      Y9, 192(CX)
+	VMOVUPS      Y10, Y9
+	VBROADCASTSS constants<>+608(SB), Y11
+	VFNMADD231PS Y8, Y3, Y9
+	VMULPS       Y11, Y7, Y11
+	VFMADD231PS  Y8, Y9, Y8
+	VMULPS       Y7, Y11, Y7
+	VMOVUPS      Y10, Y9
+	VFNMADD231PS Y5, Y4, Y9
+	VBROADCASTSS constants<>+624(SB), Y11
+	VFMADD231PS  Y5, Y9, Y5
+	VFMADD231PS  192(DX), Y11, Y7
+	VMOVUPS      Y10, Y9
+	VBROADCASTSS constants<>+544(SB), Y11
+	VFNMADD231PS Y6, Y0, Y9
+	VCMPPS       $0x11, Y11, Y7, Y0
+	VFMADD231PS  Y6, Y9, Y6
+	VANDNPS      Y7, Y0, Y0
+	VMOVUPS      Y10, Y7
+	VMOVUPS      Y0, 192(DX)
+	VFNMADD231PS Y2, Y1, Y7
+	VFMADD231PS  Y2, Y7, Y2
+	VBROADCASTSS (R8), Y0
+	VMOVUPS      Y10, Y1
+	VMULPS       96(SI), Y0, Y0
+	VFNMADD231PS Y8, Y3, Y1
+	VBROADCASTSS step_Decay+112(FP), Y3
+	VFMADD231PS  Y8, Y1, Y8
+	VFNMADD231PS 224(AX), Y3, Y0
+	VMOVUPS      Y10, Y1
+	VBROADCASTSS constants<>+528(SB), Y3
+	VFNMADD231PS Y5, Y4, Y1
+	VANDPS       Y0, Y3, Y3
+	VFMADD231PS  Y5, Y1, Y5
+	VBROADCASTSS step_Rate+104(FP), Y1
+	VBROADCASTSS constants<>+560(SB), Y4
+	VMULPS       (CX), Y1, Y7
+	VCMPPS       $0x11, Y4, Y3, Y3
+	VMULPS       32(CX), Y1, Y4
+	VANDNPS      Y0, Y3, Y0
+	VMULPS       64(CX), Y1, Y3
+	VBROADCASTSS constants<>+576(SB), Y9
+	VMULPS       96(CX), Y1, Y1
+	VMULPS       Y9, Y0, Y9
+	VFMADD213PS  (AX), Y7, Y6
+	VBROADCASTSS constants<>+592(SB), Y7
+	VFMADD213PS  32(AX), Y4, Y2
+	VFMADD213PS  64(AX), Y3, Y8
+	VFMADD231PS  224(CX), Y7, Y9
+	VFMADD213PS  96(AX), Y1, Y5
+	VBROADCASTSS constants<>+528(SB), Y1
+	VBROADCASTSS constants<>+528(SB), Y3
+	VANDPS       Y9, Y1, Y1
+	VANDPS       Y6, Y3, Y4
+	VBROADCASTSS constants<>+544(SB), Y7
+	VANDPS       Y2, Y3, Y10
+	VCMPPS       $0x11, Y7, Y1, Y1
+	VANDPS       Y8, Y3, Y7
+	VANDNPS      Y9, Y1, Y1
+	VANDPS       Y5, Y3, Y3
+	VBROADCASTSS constants<>+544(SB), Y9
+	VMOVUPS      Y1, 224(CX)
+	VCMPPS       $0x11, Y9, Y4, Y1
+	VBROADCASTSS constants<>+608(SB), Y4
+	VANDNPS      Y6, Y1, Y1
+	VMULPS       Y4, Y0, Y4
+	VCMPPS       $0x11, Y9, Y10, Y6
+	VMULPS       Y0, Y4, Y0
+	VANDNPS      Y2, Y6, Y2
+	VBROADCASTSS constants<>+624(SB), Y4
+	VCMPPS       $0x11, Y9, Y7, Y6
+	VFMADD231PS  224(DX), Y4, Y0
+	VANDNPS      Y8, Y6, Y4
+	VCMPPS       $0x11, Y9, Y3, Y3
+	VBROADCASTSS constants<>+544(SB), Y6
+	VANDNPS      Y5, Y3, Y3
+	VCMPPS       $0x11, Y6, Y0, Y5
+	VMOVUPS      Y1, (AX)
+	VANDNPS      Y0, Y5, Y0
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y0, 224(DX)
+	VMOVUPS      Y4, 64(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Y3, 96(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop11
+
+skip10:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      64(DX), Y2
+	VMOVUPS      96(DX), Y3
+	VPSRLD       $0x01, Y0, Y4
+	VPSRLD       $0x01, Y1, Y5
+	VPSRLD       $0x01, Y2, Y6
+	VPSRLD       $0x01, Y3, Y7
+	VBROADCASTSS constants<>+640(SB), Y8
+	VPSUBD       Y4, Y8, Y4
+	VPSUBD       Y5, Y8, Y5
+	VPSUBD       Y6, Y8, Y6
+	VPSUBD       Y7, Y8, Y7
+	VBROADCASTSS constants<>+416(SB), Y8
+	VMULPS       Y0, Y8, Y0
+	VMULPS       Y1, Y8, Y1
+	VMULPS       Y2, Y8, Y2
+	VMULPS       Y3, Y8, Y3
+	VBROADCASTSS constants<>+656(SB), Y8
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y0
+	VFNMADD213PS Y8, Y4, Y0
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y5, Y1, Y1
+	VFNMADD213PS Y8, Y5, Y1
+	VMULPS       Y1, Y5, Y1
+	VMULPS       Y6, Y2, Y2
+	VFNMADD213PS Y8, Y6, Y2
+	VMULPS       Y2, Y6, Y2
+	VMULPS       Y7, Y3, Y3
+	VFNMADD213PS Y8, Y7, Y3
+	VMULPS       Y3, Y7, Y3
+	VMULPS       (DX), Y0, Y0
+	VMULPS       32(DX), Y1, Y1
+	VMULPS       64(DX), Y2, Y2
+	VMULPS       96(DX), Y3, Y3
+	VBROADCASTSS constants<>+672(SB), Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+336(SB), Y4
+	VPSUBD       Y0, Y4, Y5
+	VPSUBD       Y1, Y4, Y6
+	VPSUBD       Y2, Y4, Y7
+	VPSUBD       Y3, Y4, Y4
+	VBROADCASTSS constants<>+320(SB), Y8
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y6, Y1, Y0
+	VFMADD231PS  Y6, Y0, Y6
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y7, Y2, Y0
+	VFMADD231PS  Y7, Y0, Y7
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y4, Y3, Y0
+	VFMADD231PS  Y4, Y0, Y4
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y1
+	VMULPS       32(CX), Y0, Y2
+	VMULPS       64(CX), Y0, Y3
+	VMULPS       96(CX), Y0, Y0
+	VFMADD213PS  (AX), Y1, Y5
+	VFMADD213PS  32(AX), Y2, Y6
+	VFMADD213PS  64(AX), Y3, Y7
+	VFMADD213PS  96(AX), Y0, Y4
+	VBROADCASTSS constants<>+528(SB), Y0
+	VANDPS       Y5, Y0, Y1
+	VANDPS       Y6, Y0, Y2
+	VANDPS       Y7, Y0, Y3
+	VANDPS       Y4, Y0, Y0
+	VBROADCASTSS constants<>+544(SB), Y8
+	VCMPPS       $0x11, Y8, Y1, Y1
+	VANDNPS      Y5, Y1, Y1
+	VCMPPS       $0x11, Y8, Y2, Y2
+	VANDNPS      Y6, Y2, Y2
+	VCMPPS       $0x11, Y8, Y3, Y3
+	VANDNPS      Y7, Y3, Y3
+	VCMPPS       $0x11, Y8, Y0, Y0
+	VANDNPS      Y4, Y0, Y0
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+
+skip9:
+	CMPQ BX, $+8
+	JLT  skip12
+
+loop13:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, SI
+	VMOVUPS      (DX), Y0
+	VPSRLD       $0x01, Y0, Y1
+	VBROADCASTSS constants<>+640(SB), Y2
+	VPSUBD       Y1, Y2, Y1
+	VBROADCASTSS constants<>+416(SB), Y2
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constants<>+656(SB), Y2
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VFNMADD213PS Y2, Y1, Y0
+	VMULPS       Y0, Y1, Y0
+	VMULPS       (DX), Y0, Y0
+	VBROADCASTSS constants<>+672(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS constants<>+336(SB), Y1
+	VPSUBD       Y0, Y1, Y1
+	VBROADCASTSS constants<>+320(SB), Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y0, Y3
+	VFMADD231PS  Y1, Y3, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y0, Y3
+	VFMADD231PS  Y1, Y3, Y1
+	VMOVUPS      Y2, Y2
+	VFNMADD231PS Y1, Y0, Y2
+	VFMADD231PS  Y1, Y2, Y1
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y1
 	VBROADCASTSS constants<>+528(SB), Y0
 	VANDPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VANDNPS      Y1, Y0, Y0
-	VMOVUPS      Y0, Y1
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop13
 
-skip13:
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	ADDQ    $+32, SI
-	ADDQ    $-8, DI
-	CMPQ    DI, $+8
-	JGE     loop11
-
-skip10:
+skip12:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx2QuickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx2QuickpropSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx2QuickpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx2QuickpropSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+8
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Y1
-	VFNMADD231PS (CX), Y1, Y0
-
-skip4:
+loop5:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
 	VBROADCASTSS constants<>+688(SB), Y1
-	VFNMADD231PS (CX), Y1, Y0
-	VMOVUPS      (SI), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VMOVUPS      (DX), Y1
 	VBROADCASTSS constants<>+144(SB), Y2
 	VBROADCASTSS constants<>+704(SB), Y3
-	VMOVUPS      (BX), Y4
+	VMOVUPS      (CX), Y4
 	VSUBPS       Y0, Y4, Y4
 	VBROADCASTSS constants<>+528(SB), Y5
 	VANDPS       Y4, Y5, Y5
@@ -8569,7 +9149,7 @@ skip4:
 	VCMPPS       $0x11, Y6, Y4, Y4
 	VANDNPS      Y5, Y4, Y4
 	VBROADCASTSS constants<>+752(SB), Y5
-	VMULPS       (BX), Y5, Y5
+	VMULPS       (CX), Y5, Y5
 	VBROADCASTSS constants<>+144(SB), Y6
 	VCMPPS       $0x1e, Y5, Y0, Y7
 	VBLENDVPS    Y7, Y3, Y4, Y7
@@ -8581,7 +9161,7 @@ skip4:
 	VCMPPS       $0x00, Y2, Y1, Y2
 	VANDNPS      Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
-	VBROADCASTSS step_Rate+96(FP), Y4
+	VBROADCASTSS step_Rate+104(FP), Y4
 	VFMADD231PS  Y0, Y4, Y3
 	VBROADCASTSS constants<>+144(SB), Y4
 	VBROADCASTSS constants<>+144(SB), Y5
@@ -8599,60 +9179,767 @@ skip4:
 	VBROADCASTSS constants<>+544(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
-	VMOVUPS      Y0, (BX)
-	VMOVUPS      Y1, (SI)
-	VADDPS       (CX), Y1, Y0
-	CMPQ         AX, $+0
-	JEQ          skip5
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (DX)
+	VADDPS       (AX), Y1, Y0
+	VMOVUPS      Y0, (AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS 32(AX), Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      32(CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      Y1, 32(DX)
+	VADDPS       32(AX), Y1, Y0
+	VMOVUPS      Y0, 32(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS 64(AX), Y1, Y0
+	VMOVUPS      64(DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      64(CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       64(CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      Y1, 64(DX)
+	VADDPS       64(AX), Y1, Y0
+	VMOVUPS      Y0, 64(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS 96(AX), Y1, Y0
+	VMOVUPS      96(DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      96(CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       96(CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      Y1, 96(DX)
+	VADDPS       96(AX), Y1, Y0
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop5
+
+skip4:
+	CMPQ BX, $+8
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VMOVUPS      (DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      (CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       (CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (DX)
+	VADDPS       (AX), Y1, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VMOVUPS      (DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      (CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       (CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (DX)
+	VADDPS       (AX), Y1, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
 	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 32(AX), Y1, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS 32(AX), Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      32(CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      Y1, 32(DX)
+	VADDPS       32(AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 64(AX), Y1, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS 64(AX), Y1, Y0
+	VMOVUPS      64(DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      64(CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       64(CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      Y1, 64(DX)
+	VADDPS       64(AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 96(AX), Y1, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS 96(AX), Y1, Y0
+	VMOVUPS      96(DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      96(CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       96(CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      Y1, 96(DX)
+	VADDPS       96(AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop9
 
-skip5:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	ADDQ    $+32, SI
-	ADDQ    $-8, DI
-	CMPQ    DI, $+8
-	JGE     loop3
+skip8:
+	CMPQ BX, $+8
+	JLT  skip10
 
-skip2:
+loop11:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VBROADCASTSS constants<>+688(SB), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VMOVUPS      (DX), Y1
+	VBROADCASTSS constants<>+144(SB), Y2
+	VBROADCASTSS constants<>+704(SB), Y3
+	VMOVUPS      (CX), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VANDPS       Y4, Y5, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VPSUBD       Y5, Y6, Y6
+	VBROADCASTSS constants<>+320(SB), Y7
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y8
+	VFNMADD231PS Y6, Y5, Y8
+	VFMADD231PS  Y6, Y8, Y6
+	VMOVUPS      Y7, Y7
+	VFNMADD231PS Y6, Y5, Y7
+	VFMADD231PS  Y6, Y7, Y6
+	VMULPS       Y6, Y0, Y5
+	VBROADCASTSS constants<>+720(SB), Y6
+	VANDPS       Y4, Y6, Y6
+	VXORPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+736(SB), Y6
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y6, Y5
+	VBROADCASTSS constants<>+528(SB), Y6
+	VANDPS       Y4, Y6, Y4
+	VBROADCASTSS constants<>+544(SB), Y6
+	VCMPPS       $0x11, Y6, Y4, Y4
+	VANDNPS      Y5, Y4, Y4
+	VBROADCASTSS constants<>+752(SB), Y5
+	VMULPS       (CX), Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y4, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y4, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y3
+	VBLENDVPS    Y3, Y7, Y5, Y3
+	VMULPS       Y3, Y1, Y3
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVUPS      Y2, Y3
+	VBROADCASTSS step_Rate+104(FP), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+144(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VCMPPS       $0x1e, Y5, Y0, Y7
+	VBLENDVPS    Y7, Y3, Y2, Y7
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y3, Y2, Y5
+	VCMPPS       $0x1e, Y6, Y1, Y2
+	VBLENDVPS    Y2, Y7, Y5, Y2
+	VCMPPS       $0x00, Y4, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y1, (DX)
+	VADDPS       (AX), Y1, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop11
+
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx2RpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx2RpropSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx2RpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx2RpropSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+8
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Y1
-	VFNMADD231PS (CX), Y1, Y0
-
-skip4:
-	VMOVUPS      (SI), Y1
-	VMOVUPS      (CX), Y2
-	VMOVUPS      (BX), Y3
+loop5:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VMOVUPS      (DX), Y1
+	VMOVUPS      (AX), Y2
+	VMOVUPS      (CX), Y3
 	VBROADCASTSS constants<>+144(SB), Y4
 	VBROADCASTSS constants<>+320(SB), Y5
 	VBROADCASTSS constants<>+144(SB), Y6
@@ -8671,7 +9958,7 @@ skip4:
 	VBLENDVPS    Y4, Y5, Y6, Y4
 	VMULPS       Y4, Y3, Y3
 	VBROADCASTSS constants<>+144(SB), Y4
-	VBROADCASTSS step_Rate+96(FP), Y5
+	VBROADCASTSS step_Rate+104(FP), Y5
 	VCMPPS       $0x00, Y4, Y1, Y4
 	VBLENDVPS    Y4, Y5, Y1, Y4
 	VBROADCASTSS constants<>+768(SB), Y1
@@ -8691,8 +9978,8 @@ skip4:
 	VBROADCASTSS constants<>+144(SB), Y1
 	VCMPPS       $0x11, Y1, Y3, Y1
 	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, (BX)
-	VMOVUPS      Y4, (SI)
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y4, (DX)
 	VBROADCASTSS constants<>+144(SB), Y1
 	VADDPS       Y4, Y2, Y3
 	VBROADCASTSS constants<>+144(SB), Y5
@@ -8701,66 +9988,626 @@ skip4:
 	VBLENDVPS    Y5, Y4, Y2, Y5
 	VCMPPS       $0x1e, Y1, Y0, Y0
 	VBLENDVPS    Y0, Y3, Y5, Y0
-	CMPQ         AX, $+0
-	JEQ          skip5
+	VMOVUPS      Y0, (AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      32(AX), Y2
+	VMOVUPS      32(CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      Y4, 32(DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VMOVUPS      Y0, 32(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VMOVUPS      64(DX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      64(CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      Y4, 64(DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VMOVUPS      Y0, 64(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VMOVUPS      96(DX), Y1
+	VMOVUPS      96(AX), Y2
+	VMOVUPS      96(CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      Y4, 96(DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop5
+
+skip4:
+	CMPQ BX, $+8
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VMOVUPS      (DX), Y1
+	VMOVUPS      (AX), Y2
+	VMOVUPS      (CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y4, (DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VMOVUPS      (DX), Y1
+	VMOVUPS      (AX), Y2
+	VMOVUPS      (CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y4, (DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
 	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 32(AX), Y1, Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      32(AX), Y2
+	VMOVUPS      32(CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMOVUPS      Y4, 32(DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 64(AX), Y1, Y0
+	VMOVUPS      64(DX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      64(CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMOVUPS      Y4, 64(DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(AX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS 96(AX), Y1, Y0
+	VMOVUPS      96(DX), Y1
+	VMOVUPS      96(AX), Y2
+	VMOVUPS      96(CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(CX)
+	VMOVUPS      Y4, 96(DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop9
 
-skip5:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	ADDQ    $+32, SI
-	ADDQ    $-8, DI
-	CMPQ    DI, $+8
-	JGE     loop3
+skip8:
+	CMPQ BX, $+8
+	JLT  skip10
 
-skip2:
+loop11:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VMOVUPS      (DX), Y1
+	VMOVUPS      (AX), Y2
+	VMOVUPS      (CX), Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y3, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS constants<>+320(SB), Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+368(SB), Y7
+	VCMPPS       $0x11, Y6, Y0, Y6
+	VANDPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y4, Y0, Y4
+	VBLENDVPS    Y4, Y5, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+144(SB), Y4
+	VBROADCASTSS step_Rate+104(FP), Y5
+	VCMPPS       $0x00, Y4, Y1, Y4
+	VBLENDVPS    Y4, Y5, Y1, Y4
+	VBROADCASTSS constants<>+768(SB), Y1
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS constants<>+784(SB), Y5
+	VMINPS       Y5, Y1, Y1
+	VBROADCASTSS constants<>+416(SB), Y5
+	VMULPS       Y5, Y4, Y5
+	VBROADCASTSS constants<>+800(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constants<>+144(SB), Y6
+	VBROADCASTSS constants<>+144(SB), Y7
+	VCMPPS       $0x11, Y7, Y3, Y7
+	VBLENDVPS    Y7, Y5, Y4, Y7
+	VCMPPS       $0x1e, Y6, Y3, Y4
+	VBLENDVPS    Y4, Y1, Y7, Y4
+	VBROADCASTSS constants<>+144(SB), Y1
+	VCMPPS       $0x11, Y1, Y3, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)
+	VMOVUPS      Y4, (DX)
+	VBROADCASTSS constants<>+144(SB), Y1
+	VADDPS       Y4, Y2, Y3
+	VBROADCASTSS constants<>+144(SB), Y5
+	VSUBPS       Y4, Y2, Y4
+	VCMPPS       $0x11, Y5, Y0, Y5
+	VBLENDVPS    Y5, Y4, Y2, Y5
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VBLENDVPS    Y0, Y3, Y5, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+544(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop11
+
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx2NesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx2NesterovSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx2NesterovSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx2NesterovSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+32
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y1
-	VMULPS       32(DX), Y0, Y2
-	VMULPS       64(DX), Y0, Y3
-	VMULPS       96(DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Y4
-	VFNMADD231PS (CX), Y4, Y1
-	VFNMADD231PS 32(CX), Y4, Y2
-	VFNMADD231PS 64(CX), Y4, Y3
-	VFNMADD231PS 96(CX), Y4, Y0
-
-skip4:
-	VBROADCASTSS step_Momentum+100(FP), Y4
-	VMULPS       (BX), Y4, Y5
-	VMULPS       32(BX), Y4, Y6
-	VMULPS       64(BX), Y4, Y7
-	VMULPS       96(BX), Y4, Y4
-	VBROADCASTSS step_Rate+96(FP), Y8
+loop5:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       32(SI), Y0, Y2
+	VMULPS       64(SI), Y0, Y3
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y4
+	VMULPS       (CX), Y4, Y5
+	VMULPS       32(CX), Y4, Y6
+	VMULPS       64(CX), Y4, Y7
+	VMULPS       96(CX), Y4, Y4
+	VBROADCASTSS step_Rate+104(FP), Y8
 	VFMADD231PS  Y1, Y8, Y5
 	VFMADD231PS  Y2, Y8, Y6
 	VFMADD231PS  Y3, Y8, Y7
@@ -8779,26 +10626,136 @@ skip4:
 	VANDNPS      Y7, Y9, Y7
 	VCMPPS       $0x11, Y12, Y8, Y8
 	VANDNPS      Y4, Y8, Y4
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y6, 32(BX)
-	VMOVUPS      Y7, 64(BX)
-	VMOVUPS      Y4, 96(BX)
-	VBROADCASTSS step_Momentum+100(FP), Y8
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      Y6, 32(CX)
+	VMOVUPS      Y7, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VBROADCASTSS step_Momentum+108(FP), Y8
 	VMULPS       Y5, Y8, Y5
 	VMULPS       Y6, Y8, Y6
 	VMULPS       Y7, Y8, Y7
 	VMULPS       Y4, Y8, Y4
-	VBROADCASTSS step_Rate+96(FP), Y8
+	VBROADCASTSS step_Rate+104(FP), Y8
 	VFMADD231PS  Y1, Y8, Y5
 	VFMADD231PS  Y2, Y8, Y6
 	VFMADD231PS  Y3, Y8, Y7
 	VFMADD231PS  Y0, Y8, Y4
-	VADDPS       (CX), Y5, Y0
-	VADDPS       32(CX), Y6, Y1
-	VADDPS       64(CX), Y7, Y2
-	VADDPS       96(CX), Y4, Y3
-	CMPQ         AX, $+0
-	JEQ          skip5
+	VADDPS       (AX), Y5, Y0
+	VADDPS       32(AX), Y6, Y1
+	VADDPS       64(AX), Y7, Y2
+	VADDPS       96(AX), Y4, Y3
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop5
+
+skip4:
+	CMPQ BX, $+8
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS step_Rate+104(FP), Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS step_Momentum+108(FP), Y2
+	VMULPS       Y1, Y2, Y1
+	VBROADCASTSS step_Rate+104(FP), Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VADDPS       (AX), Y1, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+32
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       32(SI), Y0, Y2
+	VMULPS       64(SI), Y0, Y3
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y4
+	VFNMADD231PS (AX), Y4, Y1
+	VFNMADD231PS 32(AX), Y4, Y2
+	VFNMADD231PS 64(AX), Y4, Y3
+	VFNMADD231PS 96(AX), Y4, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y4
+	VMULPS       (CX), Y4, Y5
+	VMULPS       32(CX), Y4, Y6
+	VMULPS       64(CX), Y4, Y7
+	VMULPS       96(CX), Y4, Y4
+	VBROADCASTSS step_Rate+104(FP), Y8
+	VFMADD231PS  Y1, Y8, Y5
+	VFMADD231PS  Y2, Y8, Y6
+	VFMADD231PS  Y3, Y8, Y7
+	VFMADD231PS  Y0, Y8, Y4
+	VBROADCASTSS constants<>+528(SB), Y8
+	VANDPS       Y5, Y8, Y9
+	VANDPS       Y6, Y8, Y10
+	VANDPS       Y7, Y8, Y11
+	VANDPS       Y4, Y8, Y8
+	VBROADCASTSS constants<>+544(SB), Y12
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VANDNPS      Y5, Y9, Y5
+	VCMPPS       $0x11, Y12, Y10, Y9
+	VANDNPS      Y6, Y9, Y6
+	VCMPPS       $0x11, Y12, Y11, Y9
+	VANDNPS      Y7, Y9, Y7
+	VCMPPS       $0x11, Y12, Y8, Y8
+	VANDNPS      Y4, Y8, Y4
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      Y6, 32(CX)
+	VMOVUPS      Y7, 64(CX)
+	VMOVUPS      Y4, 96(CX)
+	VBROADCASTSS step_Momentum+108(FP), Y8
+	VMULPS       Y5, Y8, Y5
+	VMULPS       Y6, Y8, Y6
+	VMULPS       Y7, Y8, Y7
+	VMULPS       Y4, Y8, Y4
+	VBROADCASTSS step_Rate+104(FP), Y8
+	VFMADD231PS  Y1, Y8, Y5
+	VFMADD231PS  Y2, Y8, Y6
+	VFMADD231PS  Y3, Y8, Y7
+	VFMADD231PS  Y0, Y8, Y4
+	VADDPS       (AX), Y5, Y0
+	VADDPS       32(AX), Y6, Y1
+	VADDPS       64(AX), Y7, Y2
+	VADDPS       96(AX), Y4, Y3
 	VBROADCASTSS constants<>+528(SB), Y4
 	VANDPS       Y0, Y4, Y5
 	VANDPS       Y1, Y4, Y6
@@ -8813,726 +10770,84 @@ skip4:
 	VANDNPS      Y2, Y5, Y2
 	VCMPPS       $0x11, Y8, Y4, Y4
 	VANDNPS      Y3, Y4, Y3
-	VMOVUPS      Y0, Y0
-	VMOVUPS      Y1, Y1
-	VMOVUPS      Y2, Y2
-	VMOVUPS      Y3, Y3
-
-skip5:
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	ADDQ    $+128, SI
-	ADDQ    $-32, DI
-	CMPQ    DI, $+32
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+8
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Y1
-	VFNMADD231PS (CX), Y1, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop9
 
 skip8:
-	VBROADCASTSS step_Momentum+100(FP), Y1
-	VMULPS       (BX), Y1, Y1
-	VBROADCASTSS step_Rate+96(FP), Y2
+	CMPQ BX, $+8
+	JLT  skip10
+
+loop11:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS step_Decay+112(FP), Y1
+	VFNMADD231PS (AX), Y1, Y0
+	VBROADCASTSS step_Momentum+108(FP), Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS step_Rate+104(FP), Y2
 	VFMADD231PS  Y0, Y2, Y1
 	VBROADCASTSS constants<>+528(SB), Y2
 	VANDPS       Y1, Y2, Y2
 	VBROADCASTSS constants<>+544(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
-	VMOVUPS      Y1, (BX)
-	VBROADCASTSS step_Momentum+100(FP), Y2
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS step_Momentum+108(FP), Y2
 	VMULPS       Y1, Y2, Y1
-	VBROADCASTSS step_Rate+96(FP), Y2
+	VBROADCASTSS step_Rate+104(FP), Y2
 	VFMADD231PS  Y0, Y2, Y1
-	VADDPS       (CX), Y1, Y0
-	CMPQ         AX, $+0
-	JEQ          skip9
+	VADDPS       (AX), Y1, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
 	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, SI
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop11
 
-skip9:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	ADDQ    $+32, SI
-	ADDQ    $-8, DI
-	CMPQ    DI, $+8
-	JGE     loop7
-
-skip6:
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx2AdamWSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx2AdamWSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx2AdamWSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx2AdamWSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+48
-	JLT  skip2
-
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y1
-	VMULPS       32(DX), Y0, Y2
-	VMULPS       64(DX), Y0, Y3
-	VMULPS       96(DX), Y0, Y4
-	VMULPS       128(DX), Y0, Y5
-	VMULPS       160(DX), Y0, Y0
 	CMPQ         AX, $+0
-	JEQ          skip4
-	VMOVUPS      (CX), Y6
-	VMOVUPS      32(CX), Y7
-	VMOVUPS      64(CX), Y8
-	VMOVUPS      96(CX), Y9
-	VMOVUPS      128(CX), Y10
-	VMOVUPS      160(CX), Y11
-	VBROADCASTSS step_Shrink+112(FP), Y12
-	VFNMADD231PS Y6, Y12, Y6
-	VFNMADD231PS Y7, Y12, Y7
-	VFNMADD231PS Y8, Y12, Y8
-	VFNMADD231PS Y9, Y12, Y9
-	VFNMADD231PS Y10, Y12, Y10
-	VFNMADD231PS Y11, Y12, Y11
-	VMOVUPS      Y6, (CX)
-	VMOVUPS      Y7, 32(CX)
-	VMOVUPS      Y8, 64(CX)
-	VMOVUPS      Y9, 96(CX)
-	VMOVUPS      Y10, 128(CX)
-	VMOVUPS      Y11, 160(CX)
-
-skip4:
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y1, Y6, Y7
-	VANDPS       Y2, Y6, Y6
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y1, Y7, Y1
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y2, Y6, Y2
-	VBROADCASTSS constants<>+576(SB), Y6
-	VMULPS       Y6, Y1, Y7
-	VMULPS       Y6, Y2, Y6
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  (BX), Y8, Y7
-	VFMADD231PS  32(BX), Y8, Y6
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y7, Y8, Y9
-	VANDPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y10
-	VCMPPS       $0x11, Y10, Y9, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y10, Y8, Y8
-	VANDNPS      Y6, Y8, Y6
-	VMOVUPS      Y7, (BX)
-	VMOVUPS      Y6, 32(BX)
-	VBROADCASTSS constants<>+608(SB), Y6
-	VMULPS       Y6, Y1, Y7
-	VMULPS       Y6, Y2, Y6
-	VMULPS       Y1, Y7, Y1
-	VMULPS       Y2, Y6, Y2
-	VBROADCASTSS constants<>+624(SB), Y6
-	VFMADD231PS  (SI), Y6, Y1
-	VFMADD231PS  32(SI), Y6, Y2
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y1, Y6, Y7
-	VANDPS       Y2, Y6, Y6
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y1, Y7, Y1
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y2, Y6, Y2
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y3, Y6, Y7
-	VANDPS       Y4, Y6, Y6
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y3, Y7, Y3
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y4, Y6, Y4
-	VBROADCASTSS constants<>+576(SB), Y6
-	VMULPS       Y6, Y3, Y7
-	VMULPS       Y6, Y4, Y6
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  64(BX), Y8, Y7
-	VFMADD231PS  96(BX), Y8, Y6
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y7, Y8, Y9
-	VANDPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y10
-	VCMPPS       $0x11, Y10, Y9, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y10, Y8, Y8
-	VANDNPS      Y6, Y8, Y6
-	VMOVUPS      Y7, 64(BX)
-	VMOVUPS      Y6, 96(BX)
-	VBROADCASTSS constants<>+608(SB), Y6
-	VMULPS       Y6, Y3, Y7
-	VMULPS       Y6, Y4, Y6
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y4, Y6, Y4
-	VBROADCASTSS constants<>+624(SB), Y6
-	VFMADD231PS  64(SI), Y6, Y3
-	VFMADD231PS  96(SI), Y6, Y4
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y3, Y6, Y7
-	VANDPS       Y4, Y6, Y6
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y3, Y7, Y3
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y4, Y6, Y4
-	VMOVUPS      Y3, 64(SI)
-	VMOVUPS      Y4, 96(SI)
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y5, Y6, Y7
-	VANDPS       Y0, Y6, Y6
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y5, Y7, Y5
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y0, Y6, Y0
-	VBROADCASTSS constants<>+576(SB), Y6
-	VMULPS       Y6, Y5, Y7
-	VMULPS       Y6, Y0, Y6
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  128(BX), Y8, Y7
-	VFMADD231PS  160(BX), Y8, Y6
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y7, Y8, Y9
-	VANDPS       Y6, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y10
-	VCMPPS       $0x11, Y10, Y9, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y10, Y8, Y8
-	VANDNPS      Y6, Y8, Y6
-	VMOVUPS      Y7, 128(BX)
-	VMOVUPS      Y6, 160(BX)
-	VBROADCASTSS constants<>+608(SB), Y6
-	VMULPS       Y6, Y5, Y7
-	VMULPS       Y6, Y0, Y6
-	VMULPS       Y5, Y7, Y5
-	VMULPS       Y0, Y6, Y0
-	VBROADCASTSS constants<>+624(SB), Y6
-	VFMADD231PS  128(SI), Y6, Y5
-	VFMADD231PS  160(SI), Y6, Y0
-	VBROADCASTSS constants<>+528(SB), Y6
-	VANDPS       Y5, Y6, Y7
-	VANDPS       Y0, Y6, Y6
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y7, Y7
-	VANDNPS      Y5, Y7, Y5
-	VCMPPS       $0x11, Y8, Y6, Y6
-	VANDNPS      Y0, Y6, Y0
-	VMOVUPS      Y5, 128(SI)
-	VMOVUPS      Y0, 160(SI)
-	VPSRLD       $0x01, Y1, Y6
-	VPSRLD       $0x01, Y2, Y7
-	VPSRLD       $0x01, Y3, Y8
-	VPSRLD       $0x01, Y4, Y9
-	VPSRLD       $0x01, Y5, Y10
-	VPSRLD       $0x01, Y0, Y11
-	VBROADCASTSS constants<>+640(SB), Y12
-	VPSUBD       Y6, Y12, Y6
-	VPSUBD       Y7, Y12, Y7
-	VPSUBD       Y8, Y12, Y8
-	VPSUBD       Y9, Y12, Y9
-	VPSUBD       Y10, Y12, Y10
-	VPSUBD       Y11, Y12, Y11
-	VBROADCASTSS constants<>+416(SB), Y12
-	VMULPS       Y1, Y12, Y1
-	VMULPS       Y2, Y12, Y2
-	VMULPS       Y3, Y12, Y3
-	VMULPS       Y4, Y12, Y4
-	VMULPS       Y5, Y12, Y5
-	VMULPS       Y0, Y12, Y0
-	VMULPS       Y6, Y1, Y12
-	VMULPS       Y7, Y2, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y6, Y12
-	VFNMADD213PS Y14, Y7, Y13
-	VMULPS       Y12, Y6, Y6
-	VMULPS       Y13, Y7, Y7
-	VMULPS       Y8, Y3, Y12
-	VMULPS       Y9, Y4, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y8, Y12
-	VFNMADD213PS Y14, Y9, Y13
-	VMULPS       Y12, Y8, Y8
-	VMULPS       Y13, Y9, Y9
-	VMULPS       Y10, Y5, Y12
-	VMULPS       Y11, Y0, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y10, Y12
-	VFNMADD213PS Y14, Y11, Y13
-	VMULPS       Y12, Y10, Y10
-	VMULPS       Y13, Y11, Y11
-	VMULPS       Y6, Y1, Y12
-	VMULPS       Y7, Y2, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y6, Y12
-	VFNMADD213PS Y14, Y7, Y13
-	VMULPS       Y12, Y6, Y6
-	VMULPS       Y13, Y7, Y7
-	VMULPS       Y8, Y3, Y12
-	VMULPS       Y9, Y4, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y8, Y12
-	VFNMADD213PS Y14, Y9, Y13
-	VMULPS       Y12, Y8, Y8
-	VMULPS       Y13, Y9, Y9
-	VMULPS       Y10, Y5, Y12
-	VMULPS       Y11, Y0, Y13
-	VBROADCASTSS constants<>+656(SB), Y14
-	VFNMADD213PS Y14, Y10, Y12
-	VFNMADD213PS Y14, Y11, Y13
-	VMULPS       Y12, Y10, Y10
-	VMULPS       Y13, Y11, Y11
-	VMULPS       Y6, Y1, Y1
-	VMULPS       Y7, Y2, Y2
-	VBROADCASTSS constants<>+656(SB), Y12
-	VFNMADD213PS Y12, Y6, Y1
-	VFNMADD213PS Y12, Y7, Y2
-	VMULPS       Y1, Y6, Y1
-	VMULPS       Y2, Y7, Y2
-	VMULPS       Y8, Y3, Y3
-	VMULPS       Y9, Y4, Y4
-	VBROADCASTSS constants<>+656(SB), Y6
-	VFNMADD213PS Y6, Y8, Y3
-	VFNMADD213PS Y6, Y9, Y4
-	VMULPS       Y3, Y8, Y3
-	VMULPS       Y4, Y9, Y4
-	VMULPS       Y10, Y5, Y5
-	VMULPS       Y11, Y0, Y0
-	VBROADCASTSS constants<>+656(SB), Y6
-	VFNMADD213PS Y6, Y10, Y5
-	VFNMADD213PS Y6, Y11, Y0
-	VMULPS       Y5, Y10, Y5
-	VMULPS       Y0, Y11, Y0
-	VMULPS       (SI), Y1, Y1
-	VMULPS       32(SI), Y2, Y2
-	VMULPS       64(SI), Y3, Y3
-	VMULPS       96(SI), Y4, Y4
-	VMULPS       128(SI), Y5, Y5
-	VMULPS       160(SI), Y0, Y0
-	VBROADCASTSS constants<>+672(SB), Y6
-	VADDPS       Y6, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y6, Y3, Y3
-	VADDPS       Y6, Y4, Y4
-	VADDPS       Y6, Y5, Y5
-	VADDPS       Y6, Y0, Y0
-	VBROADCASTSS constants<>+336(SB), Y6
-	VPSUBD       Y1, Y6, Y7
-	VPSUBD       Y2, Y6, Y8
-	VPSUBD       Y3, Y6, Y9
-	VPSUBD       Y4, Y6, Y10
-	VPSUBD       Y5, Y6, Y11
-	VPSUBD       Y0, Y6, Y6
-	VBROADCASTSS constants<>+320(SB), Y12
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y7, Y1, Y13
-	VFNMADD231PS Y8, Y2, Y14
-	VFMADD231PS  Y7, Y13, Y7
-	VFMADD231PS  Y8, Y14, Y8
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y9, Y3, Y13
-	VFNMADD231PS Y10, Y4, Y14
-	VFMADD231PS  Y9, Y13, Y9
-	VFMADD231PS  Y10, Y14, Y10
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y11, Y5, Y13
-	VFNMADD231PS Y6, Y0, Y14
-	VFMADD231PS  Y11, Y13, Y11
-	VFMADD231PS  Y6, Y14, Y6
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y7, Y1, Y13
-	VFNMADD231PS Y8, Y2, Y14
-	VFMADD231PS  Y7, Y13, Y7
-	VFMADD231PS  Y8, Y14, Y8
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y9, Y3, Y13
-	VFNMADD231PS Y10, Y4, Y14
-	VFMADD231PS  Y9, Y13, Y9
-	VFMADD231PS  Y10, Y14, Y10
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y11, Y5, Y13
-	VFNMADD231PS Y6, Y0, Y14
-	VFMADD231PS  Y11, Y13, Y11
-	VFMADD231PS  Y6, Y14, Y6
-	VMOVUPS      Y12, Y13
-	VMOVUPS      Y12, Y14
-	VFNMADD231PS Y7, Y1, Y13
-	VFNMADD231PS Y8, Y2, Y14
-	VFMADD231PS  Y7, Y13, Y7
-	VFMADD231PS  Y8, Y14, Y8
-	VMOVUPS      Y12, Y1
-	VMOVUPS      Y12, Y2
-	VFNMADD231PS Y9, Y3, Y1
-	VFNMADD231PS Y10, Y4, Y2
-	VFMADD231PS  Y9, Y1, Y9
-	VFMADD231PS  Y10, Y2, Y10
-	VMOVUPS      Y12, Y1
-	VMOVUPS      Y12, Y2
-	VFNMADD231PS Y11, Y5, Y1
-	VFNMADD231PS Y6, Y0, Y2
-	VFMADD231PS  Y11, Y1, Y11
-	VFMADD231PS  Y6, Y2, Y6
-	VBROADCASTSS step_Rate+96(FP), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       32(BX), Y0, Y2
-	VMULPS       64(BX), Y0, Y3
-	VMULPS       96(BX), Y0, Y4
-	VMULPS       128(BX), Y0, Y5
-	VMULPS       160(BX), Y0, Y0
-	VFMADD213PS  (CX), Y1, Y7
-	VFMADD213PS  32(CX), Y2, Y8
-	VFMADD213PS  64(CX), Y3, Y9
-	VFMADD213PS  96(CX), Y4, Y10
-	VFMADD213PS  128(CX), Y5, Y11
-	VFMADD213PS  160(CX), Y0, Y6
-	CMPQ         AX, $+0
-	JEQ          skip5
-	VBROADCASTSS constants<>+528(SB), Y0
-	VANDPS       Y7, Y0, Y1
-	VANDPS       Y8, Y0, Y2
-	VANDPS       Y9, Y0, Y3
-	VANDPS       Y10, Y0, Y4
-	VANDPS       Y11, Y0, Y5
-	VANDPS       Y6, Y0, Y0
-	VBROADCASTSS constants<>+544(SB), Y12
-	VCMPPS       $0x11, Y12, Y1, Y1
-	VANDNPS      Y7, Y1, Y1
-	VCMPPS       $0x11, Y12, Y2, Y2
-	VANDNPS      Y8, Y2, Y2
-	VCMPPS       $0x11, Y12, Y3, Y3
-	VANDNPS      Y9, Y3, Y3
-	VCMPPS       $0x11, Y12, Y4, Y4
-	VANDNPS      Y10, Y4, Y4
-	VCMPPS       $0x11, Y12, Y5, Y5
-	VANDNPS      Y11, Y5, Y5
-	VCMPPS       $0x11, Y12, Y0, Y0
-	VANDNPS      Y6, Y0, Y0
-	VMOVUPS      Y1, Y7
-	VMOVUPS      Y2, Y8
-	VMOVUPS      Y3, Y9
-	VMOVUPS      Y4, Y10
-	VMOVUPS      Y5, Y11
-	VMOVUPS      Y0, Y6
-
-skip5:
-	VMOVUPS Y7, (CX)
-	VMOVUPS Y8, 32(CX)
-	VMOVUPS Y9, 64(CX)
-	VMOVUPS Y10, 96(CX)
-	VMOVUPS Y11, 128(CX)
-	VMOVUPS Y6, 160(CX)
-	ADDQ    $+192, CX
-	ADDQ    $+192, DX
-	ADDQ    $+192, BX
-	ADDQ    $+192, SI
-	ADDQ    $-48, DI
-	CMPQ    DI, $+48
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+32
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y1
-	VMULPS       32(DX), Y0, Y2
-	VMULPS       64(DX), Y0, Y3
-	VMULPS       96(DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VMOVUPS      (CX), Y4
-	VMOVUPS      32(CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      96(CX), Y7
-	VBROADCASTSS step_Shrink+112(FP), Y8
-	VFNMADD231PS Y4, Y8, Y4
-	VFNMADD231PS Y5, Y8, Y5
-	VFNMADD231PS Y6, Y8, Y6
-	VFNMADD231PS Y7, Y8, Y7
-	VMOVUPS      Y4, (CX)
-	VMOVUPS      Y5, 32(CX)
-	VMOVUPS      Y6, 64(CX)
-	VMOVUPS      Y7, 96(CX)
-
-skip8:
-	VBROADCASTSS constants<>+528(SB), Y4
-	VANDPS       Y1, Y4, Y5
-	VANDPS       Y2, Y4, Y6
-	VANDPS       Y3, Y4, Y7
-	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+560(SB), Y8
-	VCMPPS       $0x11, Y8, Y5, Y5
-	VANDNPS      Y1, Y5, Y1
-	VCMPPS       $0x11, Y8, Y6, Y5
-	VANDNPS      Y2, Y5, Y2
-	VCMPPS       $0x11, Y8, Y7, Y5
-	VANDNPS      Y3, Y5, Y3
-	VCMPPS       $0x11, Y8, Y4, Y4
-	VANDNPS      Y0, Y4, Y0
-	VBROADCASTSS constants<>+576(SB), Y4
-	VMULPS       Y4, Y1, Y5
-	VMULPS       Y4, Y2, Y6
-	VMULPS       Y4, Y3, Y7
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS constants<>+592(SB), Y8
-	VFMADD231PS  (BX), Y8, Y5
-	VFMADD231PS  32(BX), Y8, Y6
-	VFMADD231PS  64(BX), Y8, Y7
-	VFMADD231PS  96(BX), Y8, Y4
-	VBROADCASTSS constants<>+528(SB), Y8
-	VANDPS       Y5, Y8, Y9
-	VANDPS       Y6, Y8, Y10
-	VANDPS       Y7, Y8, Y11
-	VANDPS       Y4, Y8, Y8
-	VBROADCASTSS constants<>+544(SB), Y12
-	VCMPPS       $0x11, Y12, Y9, Y9
-	VANDNPS      Y5, Y9, Y5
-	VCMPPS       $0x11, Y12, Y10, Y9
-	VANDNPS      Y6, Y9, Y6
-	VCMPPS       $0x11, Y12, Y11, Y9
-	VANDNPS      Y7, Y9, Y7
-	VCMPPS       $0x11, Y12, Y8, Y8
-	VANDNPS      Y4, Y8, Y4
-	VMOVUPS      Y5, (BX)
-	VMOVUPS      Y6, 32(BX)
-	VMOVUPS      Y7, 64(BX)
-	VMOVUPS      Y4, 96(BX)
-	VBROADCASTSS constants<>+608(SB), Y4
-	VMULPS       Y4, Y1, Y5
-	VMULPS       Y4, Y2, Y6
-	VMULPS       Y4, Y3, Y7
-	VMULPS       Y4, Y0, Y4
-	VMULPS       Y1, Y5, Y1
-	VMULPS       Y2, Y6, Y2
-	VMULPS       Y3, Y7, Y3
-	VMULPS       Y0, Y4, Y0
-	VBROADCASTSS constants<>+624(SB), Y4
-	VFMADD231PS  (SI), Y4, Y1
-	VFMADD231PS  32(SI), Y4, Y2
-	VFMADD231PS  64(SI), Y4, Y3
-	VFMADD231PS  96(SI), Y4, Y0
-	VBROADCASTSS constants<>+528(SB), Y4
-	VANDPS       Y1, Y4, Y5
-	VANDPS       Y2, Y4, Y6
-	VANDPS       Y3, Y4, Y7
-	VANDPS       Y0, Y4, Y4
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y5, Y5
-	VANDNPS      Y1, Y5, Y1
-	VCMPPS       $0x11, Y8, Y6, Y5
-	VANDNPS      Y2, Y5, Y2
-	VCMPPS       $0x11, Y8, Y7, Y5
-	VANDNPS      Y3, Y5, Y3
-	VCMPPS       $0x11, Y8, Y4, Y4
-	VANDNPS      Y0, Y4, Y0
-	VMOVUPS      Y1, (SI)
-	VMOVUPS      Y2, 32(SI)
-	VMOVUPS      Y3, 64(SI)
-	VMOVUPS      Y0, 96(SI)
-	VPSRLD       $0x01, Y1, Y4
-	VPSRLD       $0x01, Y2, Y5
-	VPSRLD       $0x01, Y3, Y6
-	VPSRLD       $0x01, Y0, Y7
-	VBROADCASTSS constants<>+640(SB), Y8
-	VPSUBD       Y4, Y8, Y4
-	VPSUBD       Y5, Y8, Y5
-	VPSUBD       Y6, Y8, Y6
-	VPSUBD       Y7, Y8, Y7
-	VBROADCASTSS constants<>+416(SB), Y8
-	VMULPS       Y1, Y8, Y1
-	VMULPS       Y2, Y8, Y2
-	VMULPS       Y3, Y8, Y3
-	VMULPS       Y0, Y8, Y0
-	VMULPS       Y4, Y1, Y8
-	VMULPS       Y5, Y2, Y9
-	VMULPS       Y6, Y3, Y10
-	VMULPS       Y7, Y0, Y11
-	VBROADCASTSS constants<>+656(SB), Y12
-	VFNMADD213PS Y12, Y4, Y8
-	VFNMADD213PS Y12, Y5, Y9
-	VFNMADD213PS Y12, Y6, Y10
-	VFNMADD213PS Y12, Y7, Y11
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y10, Y6, Y6
-	VMULPS       Y11, Y7, Y7
-	VMULPS       Y4, Y1, Y8
-	VMULPS       Y5, Y2, Y9
-	VMULPS       Y6, Y3, Y10
-	VMULPS       Y7, Y0, Y11
-	VBROADCASTSS constants<>+656(SB), Y12
-	VFNMADD213PS Y12, Y4, Y8
-	VFNMADD213PS Y12, Y5, Y9
-	VFNMADD213PS Y12, Y6, Y10
-	VFNMADD213PS Y12, Y7, Y11
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y9, Y5, Y5
-	VMULPS       Y10, Y6, Y6
-	VMULPS       Y11, Y7, Y7
-	VMULPS       Y4, Y1, Y1
-	VMULPS       Y5, Y2, Y2
-	VMULPS       Y6, Y3, Y3
-	VMULPS       Y7, Y0, Y0
-	VBROADCASTSS constants<>+656(SB), Y8
-	VFNMADD213PS Y8, Y4, Y1
-	VFNMADD213PS Y8, Y5, Y2
-	VFNMADD213PS Y8, Y6, Y3
-	VFNMADD213PS Y8, Y7, Y0
-	VMULPS       Y1, Y4, Y1
-	VMULPS       Y2, Y5, Y2
-	VMULPS       Y3, Y6, Y3
-	VMULPS       Y0, Y7, Y0
-	VMULPS       (SI), Y1, Y1
-	VMULPS       32(SI), Y2, Y2
-	VMULPS       64(SI), Y3, Y3
-	VMULPS       96(SI), Y0, Y0
-	VBROADCASTSS constants<>+672(SB), Y4
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+336(SB), Y4
-	VPSUBD       Y1, Y4, Y5
-	VPSUBD       Y2, Y4, Y6
-	VPSUBD       Y3, Y4, Y7
-	VPSUBD       Y0, Y4, Y4
-	VBROADCASTSS constants<>+320(SB), Y8
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y8, Y10
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y8, Y12
-	VFNMADD231PS Y5, Y1, Y9
-	VFNMADD231PS Y6, Y2, Y10
-	VFNMADD231PS Y7, Y3, Y11
-	VFNMADD231PS Y4, Y0, Y12
-	VFMADD231PS  Y5, Y9, Y5
-	VFMADD231PS  Y6, Y10, Y6
-	VFMADD231PS  Y7, Y11, Y7
-	VFMADD231PS  Y4, Y12, Y4
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y8, Y10
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y8, Y12
-	VFNMADD231PS Y5, Y1, Y9
-	VFNMADD231PS Y6, Y2, Y10
-	VFNMADD231PS Y7, Y3, Y11
-	VFNMADD231PS Y4, Y0, Y12
-	VFMADD231PS  Y5, Y9, Y5
-	VFMADD231PS  Y6, Y10, Y6
-	VFMADD231PS  Y7, Y11, Y7
-	VFMADD231PS  Y4, Y12, Y4
-	VMOVUPS      Y8, Y9
-	VMOVUPS      Y8, Y10
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y8, Y8
-	VFNMADD231PS Y5, Y1, Y9
-	VFNMADD231PS Y6, Y2, Y10
-	VFNMADD231PS Y7, Y3, Y11
-	VFNMADD231PS Y4, Y0, Y8
-	VFMADD231PS  Y5, Y9, Y5
-	VFMADD231PS  Y6, Y10, Y6
-	VFMADD231PS  Y7, Y11, Y7
-	VFMADD231PS  Y4, Y8, Y4
-	VBROADCASTSS step_Rate+96(FP), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       32(BX), Y0, Y2
-	VMULPS       64(BX), Y0, Y3
-	VMULPS       96(BX), Y0, Y0
-	VFMADD213PS  (CX), Y1, Y5
-	VFMADD213PS  32(CX), Y2, Y6
-	VFMADD213PS  64(CX), Y3, Y7
-	VFMADD213PS  96(CX), Y0, Y4
-	CMPQ         AX, $+0
-	JEQ          skip9
-	VBROADCASTSS constants<>+528(SB), Y0
-	VANDPS       Y5, Y0, Y1
-	VANDPS       Y6, Y0, Y2
-	VANDPS       Y7, Y0, Y3
-	VANDPS       Y4, Y0, Y0
-	VBROADCASTSS constants<>+544(SB), Y8
-	VCMPPS       $0x11, Y8, Y1, Y1
-	VANDNPS      Y5, Y1, Y1
-	VCMPPS       $0x11, Y8, Y2, Y2
-	VANDNPS      Y6, Y2, Y2
-	VCMPPS       $0x11, Y8, Y3, Y3
-	VANDNPS      Y7, Y3, Y3
-	VCMPPS       $0x11, Y8, Y0, Y0
-	VANDNPS      Y4, Y0, Y0
-	VMOVUPS      Y1, Y5
-	VMOVUPS      Y2, Y6
-	VMOVUPS      Y3, Y7
-	VMOVUPS      Y0, Y4
-
-skip9:
-	VMOVUPS Y5, (CX)
-	VMOVUPS Y6, 32(CX)
-	VMOVUPS Y7, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	ADDQ    $+128, SI
-	ADDQ    $-32, DI
-	CMPQ    DI, $+32
-	JGE     loop7
-
-skip6:
-	CMPQ DI, $+8
-	JLT  skip10
-
-loop11:
-	VBROADCASTSS step_GradientScale+108(FP), Y0
-	VMULPS       (DX), Y0, Y0
-	CMPQ         AX, $+0
-	JEQ          skip12
-	VMOVUPS      (CX), Y1
-	VBROADCASTSS step_Shrink+112(FP), Y2
-	VFNMADD231PS Y1, Y2, Y1
-	VMOVUPS      Y1, (CX)
-
-skip12:
+	JNE          skip3
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+32
+	JLT          skip4
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
 	VBROADCASTSS constants<>+560(SB), Y2
@@ -9541,42 +10856,512 @@ skip12:
 	VBROADCASTSS constants<>+576(SB), Y1
 	VMULPS       Y1, Y0, Y1
 	VBROADCASTSS constants<>+592(SB), Y2
-	VFMADD231PS  (BX), Y2, Y1
+	VFMADD231PS  (CX), Y2, Y1
 	VBROADCASTSS constants<>+528(SB), Y2
 	VANDPS       Y1, Y2, Y2
 	VBROADCASTSS constants<>+544(SB), Y3
 	VCMPPS       $0x11, Y3, Y2, Y2
 	VANDNPS      Y1, Y2, Y1
-	VMOVUPS      Y1, (BX)
+	VMOVUPS      Y1, (CX)
 	VBROADCASTSS constants<>+608(SB), Y1
 	VMULPS       Y1, Y0, Y1
 	VMULPS       Y0, Y1, Y0
 	VBROADCASTSS constants<>+624(SB), Y1
-	VFMADD231PS  (SI), Y1, Y0
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
 	VBROADCASTSS constants<>+528(SB), Y1
 	VANDPS       Y0, Y1, Y1
-	VBROADCASTSS constants<>+544(SB), Y2
+	VBROADCASTSS constants<>+560(SB), Y2
 	VCMPPS       $0x11, Y2, Y1, Y1
 	VANDNPS      Y0, Y1, Y0
-	VMOVUPS      Y0, (SI)
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  32(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 32(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  32(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  64(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 64(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  64(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  96(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 96(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  96(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JLT          skip5
+
+loop6:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      64(DX), Y3
+	VMULPS       (SI), Y2, Y2
+	VMOVUPS      96(DX), Y4
+	VBROADCASTSS constants<>+528(SB), Y5
+	VPSRLD       $0x01, Y0, Y6
+	VANDPS       Y2, Y5, Y5
+	VPSRLD       $0x01, Y1, Y7
+	VBROADCASTSS constants<>+560(SB), Y8
+	VPSRLD       $0x01, Y3, Y9
+	VCMPPS       $0x11, Y8, Y5, Y5
+	VPSRLD       $0x01, Y4, Y8
+	VANDNPS      Y2, Y5, Y2
+	VBROADCASTSS constants<>+640(SB), Y5
+	VBROADCASTSS constants<>+576(SB), Y10
+	VPSUBD       Y6, Y5, Y6
+	VPSUBD       Y7, Y5, Y7
+	VMULPS       Y10, Y2, Y10
+	VPSUBD       Y9, Y5, Y9
+	VBROADCASTSS constants<>+592(SB), Y11
+	VPSUBD       Y8, Y5, Y5
+	VFMADD231PS  128(CX), Y11, Y10
+	VBROADCASTSS constants<>+416(SB), Y8
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMULPS       Y0, Y8, Y0
+	VANDPS       Y10, Y11, Y11
+	VMULPS       Y1, Y8, Y1
+	VBROADCASTSS constants<>+544(SB), Y12
+	VMULPS       Y3, Y8, Y3
+	VCMPPS       $0x11, Y12, Y11, Y11
+	VMULPS       Y4, Y8, Y4
+	VANDNPS      Y10, Y11, Y8
+	VBROADCASTSS constants<>+656(SB), Y10
+	VMULPS       Y6, Y0, Y11
+	VMOVUPS      Y8, 128(CX)
+	VFNMADD213PS Y10, Y6, Y11
+	VBROADCASTSS constants<>+608(SB), Y8
+	VMULPS       Y11, Y6, Y6
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y7, Y1, Y11
+	VMULPS       Y2, Y8, Y2
+	VFNMADD213PS Y10, Y7, Y11
+	VBROADCASTSS constants<>+624(SB), Y8
+	VMULPS       Y11, Y7, Y7
+	VFMADD231PS  128(DX), Y8, Y2
+	VMULPS       Y9, Y3, Y8
+	VBROADCASTSS constants<>+544(SB), Y11
+	VFNMADD213PS Y10, Y9, Y8
+	VCMPPS       $0x11, Y11, Y2, Y11
+	VMULPS       Y8, Y9, Y8
+	VMULPS       Y5, Y4, Y9
+	VANDNPS      Y2, Y11, Y2
+	VFNMADD213PS Y10, Y5, Y9
+	VMOVUPS      Y2, 128(DX)
+	VMULPS       Y9, Y5, Y2
+	VBROADCASTSS (R8), Y5
+	VMULPS       Y6, Y0, Y9
+	VMULPS       32(SI), Y5, Y5
+	VFNMADD213PS Y10, Y6, Y9
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMULPS       Y9, Y6, Y6
+	VANDPS       Y5, Y11, Y9
+	VMULPS       Y7, Y1, Y11
+	VBROADCASTSS constants<>+560(SB), Y12
+	VFNMADD213PS Y10, Y7, Y11
+	VCMPPS       $0x11, Y12, Y9, Y9
+	VMULPS       Y11, Y7, Y7
+	VMULPS       Y8, Y3, Y11
+	VANDNPS      Y5, Y9, Y5
+	VFNMADD213PS Y10, Y8, Y11
+	VBROADCASTSS constants<>+576(SB), Y9
+	VMULPS       Y11, Y8, Y8
+	VMULPS       Y9, Y5, Y9
+	VMULPS       Y2, Y4, Y11
+	VBROADCASTSS constants<>+592(SB), Y12
+	VFNMADD213PS Y10, Y2, Y11
+	VFMADD231PS  160(CX), Y12, Y9
+	VMULPS       Y11, Y2, Y2
+	VBROADCASTSS constants<>+528(SB), Y11
+	VMULPS       Y6, Y0, Y0
+	VANDPS       Y9, Y11, Y11
+	VFNMADD213PS Y10, Y6, Y0
+	VBROADCASTSS constants<>+544(SB), Y12
+	VMULPS       Y0, Y6, Y0
+	VMULPS       Y7, Y1, Y1
+	VCMPPS       $0x11, Y12, Y11, Y6
+	VFNMADD213PS Y10, Y7, Y1
+	VANDNPS      Y9, Y6, Y6
+	VMULPS       Y1, Y7, Y1
+	VMOVUPS      Y6, 160(CX)
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS constants<>+608(SB), Y6
+	VFNMADD213PS Y10, Y8, Y3
+	VMULPS       Y6, Y5, Y6
+	VMULPS       Y3, Y8, Y3
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y2, Y4, Y4
+	VBROADCASTSS constants<>+624(SB), Y6
+	VFNMADD213PS Y10, Y2, Y4
+	VFMADD231PS  160(DX), Y6, Y5
+	VMULPS       Y4, Y2, Y2
+	VMULPS       (DX), Y0, Y0
+	VBROADCASTSS constants<>+544(SB), Y4
+	VMULPS       32(DX), Y1, Y1
+	VCMPPS       $0x11, Y4, Y5, Y4
+	VMULPS       64(DX), Y3, Y3
+	VANDNPS      Y5, Y4, Y4
+	VMULPS       96(DX), Y2, Y2
+	VMOVUPS      Y4, 160(DX)
+	VBROADCASTSS constants<>+672(SB), Y4
+	VBROADCASTSS (R8), Y5
+	VADDPS       Y4, Y0, Y0
+	VMULPS       64(SI), Y5, Y5
+	VADDPS       Y4, Y1, Y1
+	VBROADCASTSS constants<>+528(SB), Y6
+	VADDPS       Y4, Y3, Y3
+	VANDPS       Y5, Y6, Y6
+	VADDPS       Y4, Y2, Y2
+	VBROADCASTSS constants<>+560(SB), Y4
+	VBROADCASTSS constants<>+336(SB), Y7
+	VPSUBD       Y0, Y7, Y8
+	VCMPPS       $0x11, Y4, Y6, Y4
+	VPSUBD       Y1, Y7, Y6
+	VANDNPS      Y5, Y4, Y4
+	VPSUBD       Y3, Y7, Y5
+	VBROADCASTSS constants<>+576(SB), Y9
+	VPSUBD       Y2, Y7, Y7
+	VMULPS       Y9, Y4, Y9
+	VBROADCASTSS constants<>+320(SB), Y10
+	VBROADCASTSS constants<>+592(SB), Y11
+	VMOVUPS      Y10, Y12
+	VFMADD231PS  192(CX), Y11, Y9
+	VFNMADD231PS Y8, Y0, Y12
+	VBROADCASTSS constants<>+528(SB), Y11
+	VFMADD231PS  Y8, Y12, Y8
+	VANDPS       Y9, Y11, Y11
+	VMOVUPS      Y10, Y12
+	VFNMADD231PS Y6, Y1, Y12
+	VBROADCASTSS constants<>+544(SB), Y13
+	VFMADD231PS  Y6, Y12, Y6
+	VCMPPS       $0x11, Y13, Y11, Y11
+	VMOVUPS      Y10, Y12
+	VANDNPS      Y9, Y11, Y9
+	VFNMADD231PS Y5, Y3, Y12
+	VMOVUPS      Y9, 192(CX)
+	VFMADD231PS  Y5, Y12, Y5
+	VBROADCASTSS constants<>+608(SB), Y9
+	VMOVUPS      Y10, Y11
+	VMULPS       Y9, Y4, Y9
+	VFNMADD231PS Y7, Y2, Y11
+	VMULPS       Y4, Y9, Y4
+	VFMADD231PS  Y7, Y11, Y7
+	VBROADCASTSS constants<>+624(SB), Y9
+	VMOVUPS      Y10, Y11
+	VFNMADD231PS Y8, Y0, Y11
+	VFMADD231PS  192(DX), Y9, Y4
+	VFMADD231PS  Y8, Y11, Y8
+	VBROADCASTSS constants<>+544(SB), Y9
+	VMOVUPS      Y10, Y11
+	VCMPPS       $0x11, Y9, Y4, Y9
+	VFNMADD231PS Y6, Y1, Y11
+	VANDNPS      Y4, Y9, Y4
+	VFMADD231PS  Y6, Y11, Y6
+	VMOVUPS      Y4, 192(DX)
+	VMOVUPS      Y10, Y4
+	VBROADCASTSS (R8), Y9
+	VFNMADD231PS Y5, Y3, Y4
+	VMULPS       96(SI), Y9, Y9
+	VFMADD231PS  Y5, Y4, Y5
+	VBROADCASTSS constants<>+528(SB), Y4
+	VMOVUPS      Y10, Y11
+	VFNMADD231PS Y7, Y2, Y11
+	VANDPS       Y9, Y4, Y4
+	VFMADD231PS  Y7, Y11, Y7
+	VBROADCASTSS constants<>+560(SB), Y11
+	VMOVUPS      Y10, Y12
+	VCMPPS       $0x11, Y11, Y4, Y4
+	VFNMADD231PS Y8, Y0, Y12
+	VANDNPS      Y9, Y4, Y0
+	VFMADD231PS  Y8, Y12, Y8
+	VBROADCASTSS constants<>+576(SB), Y4
+	VMOVUPS      Y10, Y9
+	VMULPS       Y4, Y0, Y4
+	VFNMADD231PS Y6, Y1, Y9
+	VBROADCASTSS constants<>+592(SB), Y1
+	VFMADD231PS  Y6, Y9, Y6
+	VFMADD231PS  224(CX), Y1, Y4
+	VMOVUPS      Y10, Y1
+	VFNMADD231PS Y5, Y3, Y1
+	VBROADCASTSS constants<>+528(SB), Y3
+	VFMADD231PS  Y5, Y1, Y5
+	VANDPS       Y4, Y3, Y1
+	VMOVUPS      Y10, Y3
+	VBROADCASTSS constants<>+544(SB), Y9
+	VFNMADD231PS Y7, Y2, Y3
+	VCMPPS       $0x11, Y9, Y1, Y1
+	VFMADD231PS  Y7, Y3, Y7
+	VANDNPS      Y4, Y1, Y1
+	VBROADCASTSS step_Rate+104(FP), Y2
+	VMOVUPS      Y1, 224(CX)
+	VMULPS       (CX), Y2, Y1
+	VBROADCASTSS constants<>+608(SB), Y3
+	VMULPS       32(CX), Y2, Y4
+	VMULPS       Y3, Y0, Y3
+	VMULPS       64(CX), Y2, Y9
+	VMULPS       96(CX), Y2, Y2
+	VMULPS       Y0, Y3, Y0
+	VFMADD213PS  (AX), Y1, Y8
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD213PS  32(AX), Y4, Y6
+	VFMADD231PS  224(DX), Y1, Y0
+	VFMADD213PS  64(AX), Y9, Y5
+	VBROADCASTSS constants<>+544(SB), Y1
+	VFMADD213PS  96(AX), Y2, Y7
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VMOVUPS      Y8, (AX)
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y6, 32(AX)
+	VMOVUPS      Y0, 224(DX)
+	VMOVUPS      Y5, 64(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Y7, 96(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop6
+
+skip5:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      64(DX), Y2
+	VMOVUPS      96(DX), Y3
+	VPSRLD       $0x01, Y0, Y4
+	VPSRLD       $0x01, Y1, Y5
+	VPSRLD       $0x01, Y2, Y6
+	VPSRLD       $0x01, Y3, Y7
+	VBROADCASTSS constants<>+640(SB), Y8
+	VPSUBD       Y4, Y8, Y4
+	VPSUBD       Y5, Y8, Y5
+	VPSUBD       Y6, Y8, Y6
+	VPSUBD       Y7, Y8, Y7
+	VBROADCASTSS constants<>+416(SB), Y8
+	VMULPS       Y0, Y8, Y0
+	VMULPS       Y1, Y8, Y1
+	VMULPS       Y2, Y8, Y2
+	VMULPS       Y3, Y8, Y3
+	VBROADCASTSS constants<>+656(SB), Y8
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y0
+	VFNMADD213PS Y8, Y4, Y0
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y5, Y1, Y1
+	VFNMADD213PS Y8, Y5, Y1
+	VMULPS       Y1, Y5, Y1
+	VMULPS       Y6, Y2, Y2
+	VFNMADD213PS Y8, Y6, Y2
+	VMULPS       Y2, Y6, Y2
+	VMULPS       Y7, Y3, Y3
+	VFNMADD213PS Y8, Y7, Y3
+	VMULPS       Y3, Y7, Y3
+	VMULPS       (DX), Y0, Y0
+	VMULPS       32(DX), Y1, Y1
+	VMULPS       64(DX), Y2, Y2
+	VMULPS       96(DX), Y3, Y3
+	VBROADCASTSS constants<>+672(SB), Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+336(SB), Y4
+	VPSUBD       Y0, Y4, Y5
+	VPSUBD       Y1, Y4, Y6
+	VPSUBD       Y2, Y4, Y7
+	VPSUBD       Y3, Y4, Y4
+	VBROADCASTSS constants<>+320(SB), Y8
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y6, Y1, Y0
+	VFMADD231PS  Y6, Y0, Y6
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y7, Y2, Y0
+	VFMADD231PS  Y7, Y0, Y7
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y4, Y3, Y0
+	VFMADD231PS  Y4, Y0, Y4
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y1
+	VMULPS       32(CX), Y0, Y2
+	VMULPS       64(CX), Y0, Y3
+	VMULPS       96(CX), Y0, Y0
+	VFMADD213PS  (AX), Y1, Y5
+	VFMADD213PS  32(AX), Y2, Y6
+	VFMADD213PS  64(AX), Y3, Y7
+	VFMADD213PS  96(AX), Y0, Y4
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y6, 32(AX)
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+
+skip4:
+	CMPQ BX, $+8
+	JLT  skip7
+
+loop8:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, SI
+	VMOVUPS      (DX), Y0
 	VPSRLD       $0x01, Y0, Y1
 	VBROADCASTSS constants<>+640(SB), Y2
 	VPSUBD       Y1, Y2, Y1
 	VBROADCASTSS constants<>+416(SB), Y2
 	VMULPS       Y0, Y2, Y0
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS constants<>+656(SB), Y3
-	VFNMADD213PS Y3, Y1, Y2
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y1, Y0, Y2
-	VBROADCASTSS constants<>+656(SB), Y3
-	VFNMADD213PS Y3, Y1, Y2
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+656(SB), Y2
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
 	VFNMADD213PS Y2, Y1, Y0
 	VMULPS       Y0, Y1, Y0
-	VMULPS       (SI), Y0, Y0
+	VMULPS       (DX), Y0, Y0
 	VBROADCASTSS constants<>+672(SB), Y1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+336(SB), Y1
@@ -9591,29 +11376,643 @@ skip12:
 	VMOVUPS      Y2, Y2
 	VFNMADD231PS Y1, Y0, Y2
 	VFMADD231PS  Y1, Y2, Y1
-	VBROADCASTSS step_Rate+96(FP), Y0
-	VMULPS       (BX), Y0, Y0
-	VFMADD213PS  (CX), Y0, Y1
-	CMPQ         AX, $+0
-	JEQ          skip13
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y1
+	VMOVUPS      Y1, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop8
+
+skip7:
+	JMP done2
+
+skip3:
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+32
+	JLT          skip9
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VMOVUPS      (AX), Y1
+	VBROADCASTSS step_Shrink+116(FP), Y2
+	VFNMADD231PS Y1, Y2, Y1
+	VMOVUPS      Y1, (AX)
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       32(SI), Y0, Y0
+	VMOVUPS      32(AX), Y1
+	VBROADCASTSS step_Shrink+116(FP), Y2
+	VFNMADD231PS Y1, Y2, Y1
+	VMOVUPS      Y1, 32(AX)
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  32(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 32(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  32(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       64(SI), Y0, Y0
+	VMOVUPS      64(AX), Y1
+	VBROADCASTSS step_Shrink+116(FP), Y2
+	VFNMADD231PS Y1, Y2, Y1
+	VMOVUPS      Y1, 64(AX)
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  64(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 64(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  64(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 64(DX)
+	VBROADCASTSS (R8), Y0
+	VMULPS       96(SI), Y0, Y0
+	VMOVUPS      96(AX), Y1
+	VBROADCASTSS step_Shrink+116(FP), Y2
+	VFNMADD231PS Y1, Y2, Y1
+	VMOVUPS      Y1, 96(AX)
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  96(CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, 96(CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  96(DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, 96(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JLT          skip10
+
+loop11:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VBROADCASTSS (R8), Y2
+	VMOVUPS      64(DX), Y3
+	VMULPS       (SI), Y2, Y2
+	VMOVUPS      96(DX), Y4
+	VMOVUPS      128(AX), Y5
+	VPSRLD       $0x01, Y0, Y6
+	VBROADCASTSS step_Shrink+116(FP), Y7
+	VPSRLD       $0x01, Y1, Y8
+	VFNMADD231PS Y5, Y7, Y5
+	VPSRLD       $0x01, Y3, Y7
+	VMOVUPS      Y5, 128(AX)
+	VPSRLD       $0x01, Y4, Y5
+	VBROADCASTSS constants<>+528(SB), Y9
+	VBROADCASTSS constants<>+640(SB), Y10
+	VANDPS       Y2, Y9, Y9
+	VPSUBD       Y6, Y10, Y6
+	VBROADCASTSS constants<>+560(SB), Y11
+	VPSUBD       Y8, Y10, Y8
+	VCMPPS       $0x11, Y11, Y9, Y9
+	VPSUBD       Y7, Y10, Y7
+	VANDNPS      Y2, Y9, Y2
+	VPSUBD       Y5, Y10, Y5
+	VBROADCASTSS constants<>+416(SB), Y9
+	VBROADCASTSS constants<>+576(SB), Y10
+	VMULPS       Y0, Y9, Y0
+	VMULPS       Y10, Y2, Y10
+	VMULPS       Y1, Y9, Y1
+	VBROADCASTSS constants<>+592(SB), Y11
+	VMULPS       Y3, Y9, Y3
+	VFMADD231PS  128(CX), Y11, Y10
+	VMULPS       Y4, Y9, Y4
+	VBROADCASTSS constants<>+528(SB), Y9
+	VBROADCASTSS constants<>+656(SB), Y11
+	VANDPS       Y10, Y9, Y9
+	VMULPS       Y6, Y0, Y12
+	VBROADCASTSS constants<>+544(SB), Y13
+	VFNMADD213PS Y11, Y6, Y12
+	VCMPPS       $0x11, Y13, Y9, Y9
+	VMULPS       Y12, Y6, Y6
+	VANDNPS      Y10, Y9, Y9
+	VMULPS       Y8, Y1, Y10
+	VMOVUPS      Y9, 128(CX)
+	VFNMADD213PS Y11, Y8, Y10
+	VBROADCASTSS constants<>+608(SB), Y9
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y7, Y3, Y10
+	VMULPS       Y9, Y2, Y9
+	VFNMADD213PS Y11, Y7, Y10
+	VMULPS       Y2, Y9, Y2
+	VMULPS       Y10, Y7, Y7
+	VBROADCASTSS constants<>+624(SB), Y9
+	VMULPS       Y5, Y4, Y10
+	VFMADD231PS  128(DX), Y9, Y2
+	VFNMADD213PS Y11, Y5, Y10
+	VBROADCASTSS constants<>+544(SB), Y9
+	VMULPS       Y10, Y5, Y5
+	VCMPPS       $0x11, Y9, Y2, Y9
+	VMULPS       Y6, Y0, Y10
+	VANDNPS      Y2, Y9, Y2
+	VFNMADD213PS Y11, Y6, Y10
+	VMOVUPS      Y2, 128(DX)
+	VMULPS       Y10, Y6, Y2
+	VBROADCASTSS (R8), Y6
+	VMULPS       Y8, Y1, Y9
+	VMULPS       32(SI), Y6, Y6
+	VFNMADD213PS Y11, Y8, Y9
+	VMOVUPS      160(AX), Y10
+	VMULPS       Y9, Y8, Y8
+	VMULPS       Y7, Y3, Y9
+	VBROADCASTSS step_Shrink+116(FP), Y12
+	VFNMADD213PS Y11, Y7, Y9
+	VFNMADD231PS Y10, Y12, Y10
+	VMULPS       Y9, Y7, Y7
+	VMOVUPS      Y10, 160(AX)
+	VMULPS       Y5, Y4, Y9
+	VBROADCASTSS constants<>+528(SB), Y10
+	VFNMADD213PS Y11, Y5, Y9
+	VANDPS       Y6, Y10, Y10
+	VMULPS       Y9, Y5, Y5
+	VBROADCASTSS constants<>+560(SB), Y9
+	VMULPS       Y2, Y0, Y0
+	VCMPPS       $0x11, Y9, Y10, Y9
+	VFNMADD213PS Y11, Y2, Y0
+	VANDNPS      Y6, Y9, Y6
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constants<>+576(SB), Y2
+	VMULPS       Y8, Y1, Y1
+	VMULPS       Y2, Y6, Y2
+	VFNMADD213PS Y11, Y8, Y1
+	VBROADCASTSS constants<>+592(SB), Y9
+	VMULPS       Y1, Y8, Y1
+	VMULPS       Y7, Y3, Y3
+	VFMADD231PS  160(CX), Y9, Y2
+	VFNMADD213PS Y11, Y7, Y3
+	VBROADCASTSS constants<>+528(SB), Y8
+	VMULPS       Y3, Y7, Y3
+	VANDPS       Y2, Y8, Y7
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constants<>+544(SB), Y8
+	VFNMADD213PS Y11, Y5, Y4
+	VCMPPS       $0x11, Y8, Y7, Y7
+	VMULPS       Y4, Y5, Y4
+	VANDNPS      Y2, Y7, Y2
+	VMULPS       (DX), Y0, Y0
+	VMOVUPS      Y2, 160(CX)
+	VMULPS       32(DX), Y1, Y1
+	VBROADCASTSS constants<>+608(SB), Y2
+	VMULPS       64(DX), Y3, Y3
+	VMULPS       Y2, Y6, Y2
+	VMULPS       96(DX), Y4, Y4
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constants<>+672(SB), Y5
+	VBROADCASTSS constants<>+624(SB), Y6
+	VADDPS       Y5, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VFMADD231PS  160(DX), Y6, Y2
+	VADDPS       Y5, Y3, Y3
+	VBROADCASTSS constants<>+544(SB), Y6
+	VADDPS       Y5, Y4, Y4
+	VCMPPS       $0x11, Y6, Y2, Y5
+	VBROADCASTSS constants<>+336(SB), Y6
+	VANDNPS      Y2, Y5, Y2
+	VPSUBD       Y0, Y6, Y5
+	VMOVUPS      Y2, 160(DX)
+	VPSUBD       Y1, Y6, Y2
+	VBROADCASTSS (R8), Y7
+	VPSUBD       Y3, Y6, Y8
+	VMULPS       64(SI), Y7, Y7
+	VPSUBD       Y4, Y6, Y6
+	VMOVUPS      192(AX), Y9
+	VBROADCASTSS constants<>+320(SB), Y10
+	VBROADCASTSS step_Shrink+116(FP), Y11
+	VMOVUPS      Y10, Y12
+	VFNMADD231PS Y9, Y11, Y9
+	VFNMADD231PS Y5, Y0, Y12
+	VMOVUPS      Y9, 192(AX)
+	VFMADD231PS  Y5, Y12, Y5
+	VMOVUPS      Y10, Y9
+	VBROADCASTSS constants<>+528(SB), Y11
+	VFNMADD231PS Y2, Y1, Y9
+	VANDPS       Y7, Y11, Y11
+	VFMADD231PS  Y2, Y9, Y2
+	VBROADCASTSS constants<>+560(SB), Y9
+	VMOVUPS      Y10, Y12
+	VCMPPS       $0x11, Y9, Y11, Y9
+	VFNMADD231PS Y8, Y3, Y12
+	VANDNPS      Y7, Y9, Y7
+	VFMADD231PS  Y8, Y12, Y8
+	VBROADCASTSS constants<>+576(SB), Y9
+	VMOVUPS      Y10, Y11
+	VMULPS       Y9, Y7, Y9
+	VFNMADD231PS Y6, Y4, Y11
+	VBROADCASTSS constants<>+592(SB), Y12
+	VFMADD231PS  Y6, Y11, Y6
+	VFMADD231PS  192(CX), Y12, Y9
+	VMOVUPS      Y10, Y11
+	VBROADCASTSS constants<>+528(SB), Y12
+	VFNMADD231PS Y5, Y0, Y11
+	VANDPS       Y9, Y12, Y12
+	VFMADD231PS  Y5, Y11, Y5
+	VMOVUPS      Y10, Y11
+	VBROADCASTSS constants<>+544(SB), Y13
+	VFNMADD231PS Y2, Y1, Y11
+	VCMPPS       $0x11, Y13, Y12, Y12
+	VFMADD231PS  Y2, Y11, Y2
+	VANDNPS      Y9, Y12, Y9
+	VMOVUPS      Y10, Y11
+	VMOVUPS      Y9, 192(CX)
+	VFNMADD231PS Y8, Y3, Y11
+	VBROADCASTSS constants<>+608(SB), Y9
+	VFMADD231PS  Y8, Y11, Y8
+	VMULPS       Y9, Y7, Y9
+	VMOVUPS      Y10, Y11
+	VMULPS       Y7, Y9, Y7
+	VFNMADD231PS Y6, Y4, Y11
+	VBROADCASTSS constants<>+624(SB), Y9
+	VFMADD231PS  Y6, Y11, Y6
+	VFMADD231PS  192(DX), Y9, Y7
+	VMOVUPS      Y10, Y9
+	VBROADCASTSS constants<>+544(SB), Y11
+	VFNMADD231PS Y5, Y0, Y9
+	VCMPPS       $0x11, Y11, Y7, Y0
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y10, Y9
+	VANDNPS      Y7, Y0, Y0
+	VFNMADD231PS Y2, Y1, Y9
+	VMOVUPS      Y0, 192(DX)
+	VFMADD231PS  Y2, Y9, Y2
+	VBROADCASTSS (R8), Y0
+	VMOVUPS      Y10, Y1
+	VMULPS       96(SI), Y0, Y0
+	VFNMADD231PS Y8, Y3, Y1
+	VMOVUPS      224(AX), Y3
+	VFMADD231PS  Y8, Y1, Y8
+	VBROADCASTSS step_Shrink+116(FP), Y1
+	VMOVUPS      Y10, Y7
+	VFNMADD231PS Y3, Y1, Y3
+	VFNMADD231PS Y6, Y4, Y7
+	VMOVUPS      Y3, 224(AX)
+	VFMADD231PS  Y6, Y7, Y6
+	VBROADCASTSS constants<>+528(SB), Y1
+	VBROADCASTSS step_Rate+104(FP), Y3
+	VANDPS       Y0, Y1, Y1
+	VMULPS       (CX), Y3, Y4
+	VBROADCASTSS constants<>+560(SB), Y7
+	VMULPS       32(CX), Y3, Y9
+	VMULPS       64(CX), Y3, Y10
+	VCMPPS       $0x11, Y7, Y1, Y1
+	VMULPS       96(CX), Y3, Y3
+	VANDNPS      Y0, Y1, Y0
+	VFMADD213PS  (AX), Y4, Y5
+	VBROADCASTSS constants<>+576(SB), Y1
+	VFMADD213PS  32(AX), Y9, Y2
+	VMULPS       Y1, Y0, Y1
+	VFMADD213PS  64(AX), Y10, Y8
+	VBROADCASTSS constants<>+592(SB), Y4
+	VFMADD213PS  96(AX), Y3, Y6
+	VFMADD231PS  224(CX), Y4, Y1
+	VBROADCASTSS constants<>+528(SB), Y3
+	VBROADCASTSS constants<>+528(SB), Y4
+	VANDPS       Y5, Y3, Y7
+	VANDPS       Y1, Y4, Y4
+	VANDPS       Y2, Y3, Y9
+	VBROADCASTSS constants<>+544(SB), Y10
+	VANDPS       Y8, Y3, Y11
+	VCMPPS       $0x11, Y10, Y4, Y4
+	VANDPS       Y6, Y3, Y3
+	VANDNPS      Y1, Y4, Y1
+	VBROADCASTSS constants<>+544(SB), Y4
+	VCMPPS       $0x11, Y4, Y7, Y7
+	VMOVUPS      Y1, 224(CX)
+	VANDNPS      Y5, Y7, Y1
+	VBROADCASTSS constants<>+608(SB), Y5
+	VCMPPS       $0x11, Y4, Y9, Y7
+	VMULPS       Y5, Y0, Y5
+	VANDNPS      Y2, Y7, Y2
+	VMULPS       Y0, Y5, Y0
+	VCMPPS       $0x11, Y4, Y11, Y5
+	VBROADCASTSS constants<>+624(SB), Y7
+	VANDNPS      Y8, Y5, Y5
+	VFMADD231PS  224(DX), Y7, Y0
+	VCMPPS       $0x11, Y4, Y3, Y3
+	VBROADCASTSS constants<>+544(SB), Y4
+	VANDNPS      Y6, Y3, Y3
+	VCMPPS       $0x11, Y4, Y0, Y4
+	VMOVUPS      Y1, (AX)
+	VANDNPS      Y0, Y4, Y0
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y0, 224(DX)
+	VMOVUPS      Y5, 64(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Y3, 96(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+	ADDQ         $-32, BX
+	CMPQ         BX, $+32
+	JGE          loop11
+
+skip10:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      64(DX), Y2
+	VMOVUPS      96(DX), Y3
+	VPSRLD       $0x01, Y0, Y4
+	VPSRLD       $0x01, Y1, Y5
+	VPSRLD       $0x01, Y2, Y6
+	VPSRLD       $0x01, Y3, Y7
+	VBROADCASTSS constants<>+640(SB), Y8
+	VPSUBD       Y4, Y8, Y4
+	VPSUBD       Y5, Y8, Y5
+	VPSUBD       Y6, Y8, Y6
+	VPSUBD       Y7, Y8, Y7
+	VBROADCASTSS constants<>+416(SB), Y8
+	VMULPS       Y0, Y8, Y0
+	VMULPS       Y1, Y8, Y1
+	VMULPS       Y2, Y8, Y2
+	VMULPS       Y3, Y8, Y3
+	VBROADCASTSS constants<>+656(SB), Y8
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y9
+	VFNMADD213PS Y8, Y4, Y9
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y5, Y1, Y9
+	VFNMADD213PS Y8, Y5, Y9
+	VMULPS       Y9, Y5, Y5
+	VMULPS       Y6, Y2, Y9
+	VFNMADD213PS Y8, Y6, Y9
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y7, Y3, Y9
+	VFNMADD213PS Y8, Y7, Y9
+	VMULPS       Y9, Y7, Y7
+	VMULPS       Y4, Y0, Y0
+	VFNMADD213PS Y8, Y4, Y0
+	VMULPS       Y0, Y4, Y0
+	VMULPS       Y5, Y1, Y1
+	VFNMADD213PS Y8, Y5, Y1
+	VMULPS       Y1, Y5, Y1
+	VMULPS       Y6, Y2, Y2
+	VFNMADD213PS Y8, Y6, Y2
+	VMULPS       Y2, Y6, Y2
+	VMULPS       Y7, Y3, Y3
+	VFNMADD213PS Y8, Y7, Y3
+	VMULPS       Y3, Y7, Y3
+	VMULPS       (DX), Y0, Y0
+	VMULPS       32(DX), Y1, Y1
+	VMULPS       64(DX), Y2, Y2
+	VMULPS       96(DX), Y3, Y3
+	VBROADCASTSS constants<>+672(SB), Y4
+	VADDPS       Y4, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y2, Y2
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constants<>+336(SB), Y4
+	VPSUBD       Y0, Y4, Y5
+	VPSUBD       Y1, Y4, Y6
+	VPSUBD       Y2, Y4, Y7
+	VPSUBD       Y3, Y4, Y4
+	VBROADCASTSS constants<>+320(SB), Y8
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y6, Y1, Y9
+	VFMADD231PS  Y6, Y9, Y6
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y7, Y2, Y9
+	VFMADD231PS  Y7, Y9, Y7
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y4, Y3, Y9
+	VFMADD231PS  Y4, Y9, Y4
+	VMOVUPS      Y8, Y9
+	VFNMADD231PS Y5, Y0, Y9
+	VFMADD231PS  Y5, Y9, Y5
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y6, Y1, Y0
+	VFMADD231PS  Y6, Y0, Y6
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y7, Y2, Y0
+	VFMADD231PS  Y7, Y0, Y7
+	VMOVUPS      Y8, Y0
+	VFNMADD231PS Y4, Y3, Y0
+	VFMADD231PS  Y4, Y0, Y4
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y1
+	VMULPS       32(CX), Y0, Y2
+	VMULPS       64(CX), Y0, Y3
+	VMULPS       96(CX), Y0, Y0
+	VFMADD213PS  (AX), Y1, Y5
+	VFMADD213PS  32(AX), Y2, Y6
+	VFMADD213PS  64(AX), Y3, Y7
+	VFMADD213PS  96(AX), Y0, Y4
+	VBROADCASTSS constants<>+528(SB), Y0
+	VANDPS       Y5, Y0, Y1
+	VANDPS       Y6, Y0, Y2
+	VANDPS       Y7, Y0, Y3
+	VANDPS       Y4, Y0, Y0
+	VBROADCASTSS constants<>+544(SB), Y8
+	VCMPPS       $0x11, Y8, Y1, Y1
+	VANDNPS      Y5, Y1, Y1
+	VCMPPS       $0x11, Y8, Y2, Y2
+	VANDNPS      Y6, Y2, Y2
+	VCMPPS       $0x11, Y8, Y3, Y3
+	VANDNPS      Y7, Y3, Y3
+	VCMPPS       $0x11, Y8, Y0, Y0
+	VANDNPS      Y4, Y0, Y0
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y0, 96(AX)
+	ADDQ         $+128, AX
+	ADDQ         $+128, CX
+	ADDQ         $+128, DX
+
+skip9:
+	CMPQ BX, $+8
+	JLT  skip12
+
+loop13:
+	VBROADCASTSS (R8), Y0
+	VMULPS       (SI), Y0, Y0
+	VMOVUPS      (AX), Y1
+	VBROADCASTSS step_Shrink+116(FP), Y2
+	VFNMADD231PS Y1, Y2, Y1
+	VMOVUPS      Y1, (AX)
+	VBROADCASTSS constants<>+528(SB), Y1
+	VANDPS       Y0, Y1, Y1
+	VBROADCASTSS constants<>+560(SB), Y2
+	VCMPPS       $0x11, Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS constants<>+576(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS constants<>+592(SB), Y2
+	VFMADD231PS  (CX), Y2, Y1
+	VBROADCASTSS constants<>+528(SB), Y2
+	VANDPS       Y1, Y2, Y2
+	VBROADCASTSS constants<>+544(SB), Y3
+	VCMPPS       $0x11, Y3, Y2, Y2
+	VANDNPS      Y1, Y2, Y1
+	VMOVUPS      Y1, (CX)
+	VBROADCASTSS constants<>+608(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS constants<>+624(SB), Y1
+	VFMADD231PS  (DX), Y1, Y0
+	VBROADCASTSS constants<>+544(SB), Y1
+	VCMPPS       $0x11, Y1, Y0, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $+32, SI
+	VMOVUPS      (DX), Y0
+	VPSRLD       $0x01, Y0, Y1
+	VBROADCASTSS constants<>+640(SB), Y2
+	VPSUBD       Y1, Y2, Y1
+	VBROADCASTSS constants<>+416(SB), Y2
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS constants<>+656(SB), Y2
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y3
+	VFNMADD213PS Y2, Y1, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VFNMADD213PS Y2, Y1, Y0
+	VMULPS       Y0, Y1, Y0
+	VMULPS       (DX), Y0, Y0
+	VBROADCASTSS constants<>+672(SB), Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS constants<>+336(SB), Y1
+	VPSUBD       Y0, Y1, Y1
+	VBROADCASTSS constants<>+320(SB), Y2
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y0, Y3
+	VFMADD231PS  Y1, Y3, Y1
+	VMOVUPS      Y2, Y3
+	VFNMADD231PS Y1, Y0, Y3
+	VFMADD231PS  Y1, Y3, Y1
+	VMOVUPS      Y2, Y2
+	VFNMADD231PS Y1, Y0, Y2
+	VFMADD231PS  Y1, Y2, Y1
+	VBROADCASTSS step_Rate+104(FP), Y0
+	VMULPS       (CX), Y0, Y0
+	VFMADD213PS  (AX), Y0, Y1
 	VBROADCASTSS constants<>+528(SB), Y0
 	VANDPS       Y1, Y0, Y0
 	VBROADCASTSS constants<>+544(SB), Y2
 	VCMPPS       $0x11, Y2, Y0, Y0
 	VANDNPS      Y1, Y0, Y0
-	VMOVUPS      Y0, Y1
+	VMOVUPS      Y0, (AX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, DX
+	ADDQ         $-8, BX
+	CMPQ         BX, $+8
+	JGE          loop13
 
-skip13:
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	ADDQ    $+32, SI
-	ADDQ    $-8, DI
-	CMPQ    DI, $+8
-	JGE     loop11
-
-skip10:
+skip12:
+done2:
 	VZEROUPPER
 	RET
 

@@ -13404,44 +13404,100 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func avx512DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx512DescentSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx512DescentSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx512DescentSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+64
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z1
-	VMULPS       64(DX), Z0, Z2
-	VMULPS       128(DX), Z0, Z3
-	VMULPS       192(DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Z4
-	VFNMADD231PS (CX), Z4, Z1
-	VFNMADD231PS 64(CX), Z4, Z2
-	VFNMADD231PS 128(CX), Z4, Z3
-	VFNMADD231PS 192(CX), Z4, Z0
+loop5:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z1
+	VMULPS       64(SI), Z0, Z2
+	VMULPS       128(SI), Z0, Z3
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD213PS  (AX), Z4, Z1
+	VFMADD213PS  64(AX), Z4, Z2
+	VFMADD213PS  128(AX), Z4, Z3
+	VFMADD213PS  192(AX), Z4, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop5
 
 skip4:
-	VBROADCASTSS step_Rate+96(FP), Z4
-	VFMADD213PS  (CX), Z4, Z1
-	VFMADD213PS  64(CX), Z4, Z2
-	VFMADD213PS  128(CX), Z4, Z3
-	VFMADD213PS  192(CX), Z4, Z0
-	CMPQ         AX, $+0
-	JEQ          skip5
+	CMPQ BX, $+16
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Rate+104(FP), Z1
+	VFMADD213PS  (AX), Z1, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z1
+	VMULPS       64(SI), Z0, Z2
+	VMULPS       128(SI), Z0, Z3
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z4
+	VFNMADD231PS (AX), Z4, Z1
+	VFNMADD231PS 64(AX), Z4, Z2
+	VFNMADD231PS 128(AX), Z4, Z3
+	VFNMADD231PS 192(AX), Z4, Z0
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD213PS  (AX), Z4, Z1
+	VFMADD213PS  64(AX), Z4, Z2
+	VFMADD213PS  128(AX), Z4, Z3
+	VFMADD213PS  192(AX), Z4, Z0
 	VBROADCASTSS constants<>+656(SB), Z4
 	VANDPS       Z1, Z4, Z5
 	VANDPS       Z2, Z4, Z6
@@ -13456,99 +13512,82 @@ skip4:
 	VPSLLVD      Z5, Z3, Z3
 	VPSUBUSW     Z4, Z8, Z4
 	VPSLLVD      Z4, Z0, Z0
-	VMOVUPS      Z1, Z1
-	VMOVUPS      Z2, Z2
-	VMOVUPS      Z3, Z3
-	VMOVUPS      Z0, Z0
-
-skip5:
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z0, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	ADDQ    $+256, SI
-	ADDQ    $-64, DI
-	CMPQ    DI, $+64
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+16
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Z1
-	VFNMADD231PS (CX), Z1, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop9
 
 skip8:
-	VBROADCASTSS step_Rate+96(FP), Z1
-	VFMADD213PS  (CX), Z1, Z0
-	CMPQ         AX, $+0
-	JEQ          skip9
+	CMPQ BX, $+16
+	JLT  skip10
+
+loop11:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS step_Rate+104(FP), Z1
+	VFMADD213PS  (AX), Z1, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+672(SB), Z2
 	VPSUBUSW     Z1, Z2, Z1
 	VPSLLVD      Z1, Z0, Z0
-	VMOVUPS      Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop11
 
-skip9:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	ADDQ    $+64, SI
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop7
-
-skip6:
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx512MomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx512MomentumSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx512MomentumSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx512MomentumSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+64
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z1
-	VMULPS       64(DX), Z0, Z2
-	VMULPS       128(DX), Z0, Z3
-	VMULPS       192(DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Z4
-	VFNMADD231PS (CX), Z4, Z1
-	VFNMADD231PS 64(CX), Z4, Z2
-	VFNMADD231PS 128(CX), Z4, Z3
-	VFNMADD231PS 192(CX), Z4, Z0
-
-skip4:
-	VBROADCASTSS step_Momentum+100(FP), Z4
-	VMULPS       (BX), Z4, Z5
-	VMULPS       64(BX), Z4, Z6
-	VMULPS       128(BX), Z4, Z7
-	VMULPS       192(BX), Z4, Z4
-	VBROADCASTSS step_Rate+96(FP), Z8
+loop5:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z1
+	VMULPS       64(SI), Z0, Z2
+	VMULPS       128(SI), Z0, Z3
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z4
+	VMULPS       (CX), Z4, Z5
+	VMULPS       64(CX), Z4, Z6
+	VMULPS       128(CX), Z4, Z7
+	VMULPS       192(CX), Z4, Z4
+	VBROADCASTSS step_Rate+104(FP), Z8
 	VFMADD231PS  Z1, Z8, Z5
 	VFMADD231PS  Z2, Z8, Z6
 	VFMADD231PS  Z3, Z8, Z7
@@ -13567,653 +13606,90 @@ skip4:
 	VPSLLVD      Z3, Z7, Z3
 	VPSUBUSW     Z0, Z8, Z0
 	VPSLLVD      Z0, Z4, Z0
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      Z2, 64(BX)
-	VMOVUPS      Z3, 128(BX)
-	VMOVUPS      Z0, 192(BX)
-	VADDPS       (CX), Z1, Z1
-	VADDPS       64(CX), Z2, Z2
-	VADDPS       128(CX), Z3, Z3
-	VADDPS       192(CX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip5
-	VBROADCASTSS constants<>+656(SB), Z4
-	VANDPS       Z1, Z4, Z5
-	VANDPS       Z2, Z4, Z6
-	VANDPS       Z3, Z4, Z7
-	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+672(SB), Z8
-	VPSUBUSW     Z5, Z8, Z5
-	VPSLLVD      Z5, Z1, Z1
-	VPSUBUSW     Z6, Z8, Z5
-	VPSLLVD      Z5, Z2, Z2
-	VPSUBUSW     Z7, Z8, Z5
-	VPSLLVD      Z5, Z3, Z3
-	VPSUBUSW     Z4, Z8, Z4
-	VPSLLVD      Z4, Z0, Z0
-	VMOVUPS      Z1, Z1
-	VMOVUPS      Z2, Z2
-	VMOVUPS      Z3, Z3
-	VMOVUPS      Z0, Z0
+	VMOVUPS      Z1, (CX)
+	VMOVUPS      Z2, 64(CX)
+	VMOVUPS      Z3, 128(CX)
+	VMOVUPS      Z0, 192(CX)
+	VADDPS       (AX), Z1, Z1
+	VADDPS       64(AX), Z2, Z2
+	VADDPS       128(AX), Z3, Z3
+	VADDPS       192(AX), Z0, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop5
 
-skip5:
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z0, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	ADDQ    $+256, SI
-	ADDQ    $-64, DI
-	CMPQ    DI, $+64
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+16
+skip4:
+	CMPQ BX, $+16
 	JLT  skip6
 
 loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Z1
-	VFNMADD231PS (CX), Z1, Z0
-
-skip8:
-	VBROADCASTSS step_Momentum+100(FP), Z1
-	VMULPS       (BX), Z1, Z1
-	VBROADCASTSS step_Rate+96(FP), Z2
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z1
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS step_Rate+104(FP), Z2
 	VFMADD231PS  Z0, Z2, Z1
 	VBROADCASTSS constants<>+656(SB), Z0
 	VANDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+672(SB), Z2
 	VPSUBUSW     Z0, Z2, Z0
 	VPSLLVD      Z0, Z1, Z0
-	VMOVUPS      Z0, (BX)
-	VADDPS       (CX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip9
-	VBROADCASTSS constants<>+656(SB), Z1
-	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+672(SB), Z2
-	VPSUBUSW     Z1, Z2, Z1
-	VPSLLVD      Z1, Z0, Z0
-	VMOVUPS      Z0, Z0
-
-skip9:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	ADDQ    $+64, SI
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop7
+	VMOVUPS      Z0, (CX)
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop7
 
 skip6:
-	VZEROUPPER
-	RET
+	JMP done2
 
-// func avx512AdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx512AdamSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
-	CMPQ    AX, $-2147483648
-	JNE     skip1
-	XORQ    AX, AX
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip8
 
-skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+96
-	JLT  skip2
-
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z1
-	VMULPS       64(DX), Z0, Z2
-	VMULPS       128(DX), Z0, Z3
-	VMULPS       192(DX), Z0, Z4
-	VMULPS       256(DX), Z0, Z5
-	VMULPS       320(DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Z6
-	VFNMADD231PS (CX), Z6, Z1
-	VFNMADD231PS 64(CX), Z6, Z2
-	VFNMADD231PS 128(CX), Z6, Z3
-	VFNMADD231PS 192(CX), Z6, Z4
-	VFNMADD231PS 256(CX), Z6, Z5
-	VFNMADD231PS 320(CX), Z6, Z0
-
-skip4:
-	VBROADCASTSS constants<>+656(SB), Z6
-	VANDPS       Z1, Z6, Z7
-	VANDPS       Z2, Z6, Z8
-	VANDPS       Z3, Z6, Z9
-	VANDPS       Z4, Z6, Z10
-	VANDPS       Z5, Z6, Z11
-	VANDPS       Z0, Z6, Z6
-	VBROADCASTSS constants<>+688(SB), Z12
-	VPSUBUSW     Z7, Z12, Z7
-	VPSLLVD      Z7, Z1, Z1
-	VPSUBUSW     Z8, Z12, Z7
-	VPSLLVD      Z7, Z2, Z2
-	VPSUBUSW     Z9, Z12, Z7
-	VPSLLVD      Z7, Z3, Z3
-	VPSUBUSW     Z10, Z12, Z7
-	VPSLLVD      Z7, Z4, Z4
-	VPSUBUSW     Z11, Z12, Z7
-	VPSLLVD      Z7, Z5, Z5
-	VPSUBUSW     Z6, Z12, Z6
-	VPSLLVD      Z6, Z0, Z0
-	VBROADCASTSS constants<>+704(SB), Z6
-	VMULPS       Z6, Z1, Z7
-	VMULPS       Z6, Z2, Z8
-	VMULPS       Z6, Z3, Z9
-	VMULPS       Z6, Z4, Z10
-	VMULPS       Z6, Z5, Z11
-	VMULPS       Z6, Z0, Z6
-	VBROADCASTSS constants<>+720(SB), Z12
-	VFMADD231PS  (BX), Z12, Z7
-	VFMADD231PS  64(BX), Z12, Z8
-	VFMADD231PS  128(BX), Z12, Z9
-	VFMADD231PS  192(BX), Z12, Z10
-	VFMADD231PS  256(BX), Z12, Z11
-	VFMADD231PS  320(BX), Z12, Z6
-	VBROADCASTSS constants<>+656(SB), Z12
-	VANDPS       Z7, Z12, Z13
-	VANDPS       Z8, Z12, Z14
-	VANDPS       Z9, Z12, Z15
-	VANDPS       Z10, Z12, Z16
-	VANDPS       Z11, Z12, Z17
-	VANDPS       Z6, Z12, Z12
-	VBROADCASTSS constants<>+672(SB), Z18
-	VPSUBUSW     Z13, Z18, Z13
-	VPSLLVD      Z13, Z7, Z7
-	VPSUBUSW     Z14, Z18, Z13
-	VPSLLVD      Z13, Z8, Z8
-	VPSUBUSW     Z15, Z18, Z13
-	VPSLLVD      Z13, Z9, Z9
-	VPSUBUSW     Z16, Z18, Z13
-	VPSLLVD      Z13, Z10, Z10
-	VPSUBUSW     Z17, Z18, Z13
-	VPSLLVD      Z13, Z11, Z11
-	VPSUBUSW     Z12, Z18, Z12
-	VPSLLVD      Z12, Z6, Z6
-	VMOVUPS      Z7, (BX)
-	VMOVUPS      Z8, 64(BX)
-	VMOVUPS      Z9, 128(BX)
-	VMOVUPS      Z10, 192(BX)
-	VMOVUPS      Z11, 256(BX)
-	VMOVUPS      Z6, 320(BX)
-	VBROADCASTSS constants<>+736(SB), Z6
-	VMULPS       Z6, Z1, Z7
-	VMULPS       Z6, Z2, Z8
-	VMULPS       Z6, Z3, Z9
-	VMULPS       Z6, Z4, Z10
-	VMULPS       Z6, Z5, Z11
-	VMULPS       Z6, Z0, Z6
-	VMULPS       Z1, Z7, Z1
-	VMULPS       Z2, Z8, Z2
-	VMULPS       Z3, Z9, Z3
-	VMULPS       Z4, Z10, Z4
-	VMULPS       Z5, Z11, Z5
-	VMULPS       Z0, Z6, Z0
-	VBROADCASTSS constants<>+752(SB), Z6
-	VFMADD231PS  (SI), Z6, Z1
-	VFMADD231PS  64(SI), Z6, Z2
-	VFMADD231PS  128(SI), Z6, Z3
-	VFMADD231PS  192(SI), Z6, Z4
-	VFMADD231PS  256(SI), Z6, Z5
-	VFMADD231PS  320(SI), Z6, Z0
-	VBROADCASTSS constants<>+656(SB), Z6
-	VANDPS       Z1, Z6, Z7
-	VANDPS       Z2, Z6, Z8
-	VANDPS       Z3, Z6, Z9
-	VANDPS       Z4, Z6, Z10
-	VANDPS       Z5, Z6, Z11
-	VANDPS       Z0, Z6, Z6
-	VBROADCASTSS constants<>+672(SB), Z12
-	VPSUBUSW     Z7, Z12, Z7
-	VPSLLVD      Z7, Z1, Z1
-	VPSUBUSW     Z8, Z12, Z7
-	VPSLLVD      Z7, Z2, Z2
-	VPSUBUSW     Z9, Z12, Z7
-	VPSLLVD      Z7, Z3, Z3
-	VPSUBUSW     Z10, Z12, Z7
-	VPSLLVD      Z7, Z4, Z4
-	VPSUBUSW     Z11, Z12, Z7
-	VPSLLVD      Z7, Z5, Z5
-	VPSUBUSW     Z6, Z12, Z6
-	VPSLLVD      Z6, Z0, Z0
-	VMOVUPS      Z1, (SI)
-	VMOVUPS      Z2, 64(SI)
-	VMOVUPS      Z3, 128(SI)
-	VMOVUPS      Z4, 192(SI)
-	VMOVUPS      Z5, 256(SI)
-	VMOVUPS      Z0, 320(SI)
-	VPSRLD       $0x01, Z1, Z6
-	VPSRLD       $0x01, Z2, Z7
-	VPSRLD       $0x01, Z3, Z8
-	VPSRLD       $0x01, Z4, Z9
-	VPSRLD       $0x01, Z5, Z10
-	VPSRLD       $0x01, Z0, Z11
-	VBROADCASTSS constants<>+768(SB), Z12
-	VPSUBD       Z6, Z12, Z6
-	VPSUBD       Z7, Z12, Z7
-	VPSUBD       Z8, Z12, Z8
-	VPSUBD       Z9, Z12, Z9
-	VPSUBD       Z10, Z12, Z10
-	VPSUBD       Z11, Z12, Z11
-	VBROADCASTSS constants<>+544(SB), Z12
-	VMULPS       Z1, Z12, Z1
-	VMULPS       Z2, Z12, Z2
-	VMULPS       Z3, Z12, Z3
-	VMULPS       Z4, Z12, Z4
-	VMULPS       Z5, Z12, Z5
-	VMULPS       Z0, Z12, Z0
-	VMULPS       Z6, Z1, Z12
-	VMULPS       Z7, Z2, Z13
-	VMULPS       Z8, Z3, Z14
-	VMULPS       Z9, Z4, Z15
-	VMULPS       Z10, Z5, Z16
-	VMULPS       Z11, Z0, Z17
-	VBROADCASTSS constants<>+784(SB), Z18
-	VFNMADD213PS Z18, Z6, Z12
-	VFNMADD213PS Z18, Z7, Z13
-	VFNMADD213PS Z18, Z8, Z14
-	VFNMADD213PS Z18, Z9, Z15
-	VFNMADD213PS Z18, Z10, Z16
-	VFNMADD213PS Z18, Z11, Z17
-	VMULPS       Z12, Z6, Z6
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z14, Z8, Z8
-	VMULPS       Z15, Z9, Z9
-	VMULPS       Z16, Z10, Z10
-	VMULPS       Z17, Z11, Z11
-	VMULPS       Z6, Z1, Z12
-	VMULPS       Z7, Z2, Z13
-	VMULPS       Z8, Z3, Z14
-	VMULPS       Z9, Z4, Z15
-	VMULPS       Z10, Z5, Z16
-	VMULPS       Z11, Z0, Z17
-	VBROADCASTSS constants<>+784(SB), Z18
-	VFNMADD213PS Z18, Z6, Z12
-	VFNMADD213PS Z18, Z7, Z13
-	VFNMADD213PS Z18, Z8, Z14
-	VFNMADD213PS Z18, Z9, Z15
-	VFNMADD213PS Z18, Z10, Z16
-	VFNMADD213PS Z18, Z11, Z17
-	VMULPS       Z12, Z6, Z6
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z14, Z8, Z8
-	VMULPS       Z15, Z9, Z9
-	VMULPS       Z16, Z10, Z10
-	VMULPS       Z17, Z11, Z11
-	VMULPS       Z6, Z1, Z1
-	VMULPS       Z7, Z2, Z2
-	VMULPS       Z8, Z3, Z3
-	VMULPS       Z9, Z4, Z4
-	VMULPS       Z10, Z5, Z5
-	VMULPS       Z11, Z0, Z0
-	VBROADCASTSS constants<>+784(SB), Z12
-	VFNMADD213PS Z12, Z6, Z1
-	VFNMADD213PS Z12, Z7, Z2
-	VFNMADD213PS Z12, Z8, Z3
-	VFNMADD213PS Z12, Z9, Z4
-	VFNMADD213PS Z12, Z10, Z5
-	VFNMADD213PS Z12, Z11, Z0
-	VMULPS       Z1, Z6, Z1
-	VMULPS       Z2, Z7, Z2
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z4, Z9, Z4
-	VMULPS       Z5, Z10, Z5
-	VMULPS       Z0, Z11, Z0
-	VMULPS       (SI), Z1, Z1
-	VMULPS       64(SI), Z2, Z2
-	VMULPS       128(SI), Z3, Z3
-	VMULPS       192(SI), Z4, Z4
-	VMULPS       256(SI), Z5, Z5
-	VMULPS       320(SI), Z0, Z0
-	VBROADCASTSS constants<>+800(SB), Z6
-	VADDPS       Z6, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z6, Z4, Z4
-	VADDPS       Z6, Z5, Z5
-	VADDPS       Z6, Z0, Z0
-	VBROADCASTSS constants<>+464(SB), Z6
-	VPSUBD       Z1, Z6, Z7
-	VPSUBD       Z2, Z6, Z8
-	VPSUBD       Z3, Z6, Z9
-	VPSUBD       Z4, Z6, Z10
-	VPSUBD       Z5, Z6, Z11
-	VPSUBD       Z0, Z6, Z6
-	VBROADCASTSS constants<>+448(SB), Z12
-	VMOVUPS      Z12, Z13
-	VMOVUPS      Z12, Z14
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z12, Z16
-	VMOVUPS      Z12, Z17
-	VMOVUPS      Z12, Z18
-	VFNMADD231PS Z7, Z1, Z13
-	VFNMADD231PS Z8, Z2, Z14
-	VFNMADD231PS Z9, Z3, Z15
-	VFNMADD231PS Z10, Z4, Z16
-	VFNMADD231PS Z11, Z5, Z17
-	VFNMADD231PS Z6, Z0, Z18
-	VFMADD231PS  Z7, Z13, Z7
-	VFMADD231PS  Z8, Z14, Z8
-	VFMADD231PS  Z9, Z15, Z9
-	VFMADD231PS  Z10, Z16, Z10
-	VFMADD231PS  Z11, Z17, Z11
-	VFMADD231PS  Z6, Z18, Z6
-	VMOVUPS      Z12, Z13
-	VMOVUPS      Z12, Z14
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z12, Z16
-	VMOVUPS      Z12, Z17
-	VMOVUPS      Z12, Z18
-	VFNMADD231PS Z7, Z1, Z13
-	VFNMADD231PS Z8, Z2, Z14
-	VFNMADD231PS Z9, Z3, Z15
-	VFNMADD231PS Z10, Z4, Z16
-	VFNMADD231PS Z11, Z5, Z17
-	VFNMADD231PS Z6, Z0, Z18
-	VFMADD231PS  Z7, Z13, Z7
-	VFMADD231PS  Z8, Z14, Z8
-	VFMADD231PS  Z9, Z15, Z9
-	VFMADD231PS  Z10, Z16, Z10
-	VFMADD231PS  Z11, Z17, Z11
-	VFMADD231PS  Z6, Z18, Z6
-	VMOVUPS      Z12, Z13
-	VMOVUPS      Z12, Z14
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z12, Z16
-	VMOVUPS      Z12, Z17
-	VMOVUPS      Z12, Z12
-	VFNMADD231PS Z7, Z1, Z13
-	VFNMADD231PS Z8, Z2, Z14
-	VFNMADD231PS Z9, Z3, Z15
-	VFNMADD231PS Z10, Z4, Z16
-	VFNMADD231PS Z11, Z5, Z17
-	VFNMADD231PS Z6, Z0, Z12
-	VFMADD231PS  Z7, Z13, Z7
-	VFMADD231PS  Z8, Z14, Z8
-	VFMADD231PS  Z9, Z15, Z9
-	VFMADD231PS  Z10, Z16, Z10
-	VFMADD231PS  Z11, Z17, Z11
-	VFMADD231PS  Z6, Z12, Z6
-	VBROADCASTSS step_Rate+96(FP), Z0
-	VMULPS       (BX), Z0, Z1
-	VMULPS       64(BX), Z0, Z2
-	VMULPS       128(BX), Z0, Z3
-	VMULPS       192(BX), Z0, Z4
-	VMULPS       256(BX), Z0, Z5
-	VMULPS       320(BX), Z0, Z0
-	VFMADD213PS  (CX), Z1, Z7
-	VFMADD213PS  64(CX), Z2, Z8
-	VFMADD213PS  128(CX), Z3, Z9
-	VFMADD213PS  192(CX), Z4, Z10
-	VFMADD213PS  256(CX), Z5, Z11
-	VFMADD213PS  320(CX), Z0, Z6
-	CMPQ         AX, $+0
-	JEQ          skip5
-	VBROADCASTSS constants<>+656(SB), Z0
-	VANDPS       Z7, Z0, Z1
-	VANDPS       Z8, Z0, Z2
-	VANDPS       Z9, Z0, Z3
-	VANDPS       Z10, Z0, Z4
-	VANDPS       Z11, Z0, Z5
-	VANDPS       Z6, Z0, Z0
-	VBROADCASTSS constants<>+672(SB), Z12
-	VPSUBUSW     Z1, Z12, Z1
-	VPSLLVD      Z1, Z7, Z1
-	VPSUBUSW     Z2, Z12, Z2
-	VPSLLVD      Z2, Z8, Z2
-	VPSUBUSW     Z3, Z12, Z3
-	VPSLLVD      Z3, Z9, Z3
-	VPSUBUSW     Z4, Z12, Z4
-	VPSLLVD      Z4, Z10, Z4
-	VPSUBUSW     Z5, Z12, Z5
-	VPSLLVD      Z5, Z11, Z5
-	VPSUBUSW     Z0, Z12, Z0
-	VPSLLVD      Z0, Z6, Z0
-	VMOVUPS      Z1, Z7
-	VMOVUPS      Z2, Z8
-	VMOVUPS      Z3, Z9
-	VMOVUPS      Z4, Z10
-	VMOVUPS      Z5, Z11
-	VMOVUPS      Z0, Z6
-
-skip5:
-	VMOVUPS Z7, (CX)
-	VMOVUPS Z8, 64(CX)
-	VMOVUPS Z9, 128(CX)
-	VMOVUPS Z10, 192(CX)
-	VMOVUPS Z11, 256(CX)
-	VMOVUPS Z6, 320(CX)
-	ADDQ    $+384, CX
-	ADDQ    $+384, DX
-	ADDQ    $+384, BX
-	ADDQ    $+384, SI
-	ADDQ    $-96, DI
-	CMPQ    DI, $+96
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+64
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z1
-	VMULPS       64(DX), Z0, Z2
-	VMULPS       128(DX), Z0, Z3
-	VMULPS       192(DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Z4
-	VFNMADD231PS (CX), Z4, Z1
-	VFNMADD231PS 64(CX), Z4, Z2
-	VFNMADD231PS 128(CX), Z4, Z3
-	VFNMADD231PS 192(CX), Z4, Z0
-
-skip8:
-	VBROADCASTSS constants<>+656(SB), Z4
-	VANDPS       Z1, Z4, Z5
-	VANDPS       Z2, Z4, Z6
-	VANDPS       Z3, Z4, Z7
-	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+688(SB), Z8
-	VPSUBUSW     Z5, Z8, Z5
-	VPSLLVD      Z5, Z1, Z1
-	VPSUBUSW     Z6, Z8, Z5
-	VPSLLVD      Z5, Z2, Z2
-	VPSUBUSW     Z7, Z8, Z5
-	VPSLLVD      Z5, Z3, Z3
-	VPSUBUSW     Z4, Z8, Z4
-	VPSLLVD      Z4, Z0, Z0
-	VBROADCASTSS constants<>+704(SB), Z4
-	VMULPS       Z4, Z1, Z5
-	VMULPS       Z4, Z2, Z6
-	VMULPS       Z4, Z3, Z7
-	VMULPS       Z4, Z0, Z4
-	VBROADCASTSS constants<>+720(SB), Z8
-	VFMADD231PS  (BX), Z8, Z5
-	VFMADD231PS  64(BX), Z8, Z6
-	VFMADD231PS  128(BX), Z8, Z7
-	VFMADD231PS  192(BX), Z8, Z4
-	VBROADCASTSS constants<>+656(SB), Z8
-	VANDPS       Z5, Z8, Z9
-	VANDPS       Z6, Z8, Z10
-	VANDPS       Z7, Z8, Z11
-	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+672(SB), Z12
-	VPSUBUSW     Z9, Z12, Z9
-	VPSLLVD      Z9, Z5, Z5
-	VPSUBUSW     Z10, Z12, Z9
-	VPSLLVD      Z9, Z6, Z6
-	VPSUBUSW     Z11, Z12, Z9
-	VPSLLVD      Z9, Z7, Z7
-	VPSUBUSW     Z8, Z12, Z8
-	VPSLLVD      Z8, Z4, Z4
-	VMOVUPS      Z5, (BX)
-	VMOVUPS      Z6, 64(BX)
-	VMOVUPS      Z7, 128(BX)
-	VMOVUPS      Z4, 192(BX)
-	VBROADCASTSS constants<>+736(SB), Z4
-	VMULPS       Z4, Z1, Z5
-	VMULPS       Z4, Z2, Z6
-	VMULPS       Z4, Z3, Z7
-	VMULPS       Z4, Z0, Z4
-	VMULPS       Z1, Z5, Z1
-	VMULPS       Z2, Z6, Z2
-	VMULPS       Z3, Z7, Z3
-	VMULPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+752(SB), Z4
-	VFMADD231PS  (SI), Z4, Z1
-	VFMADD231PS  64(SI), Z4, Z2
-	VFMADD231PS  128(SI), Z4, Z3
-	VFMADD231PS  192(SI), Z4, Z0
-	VBROADCASTSS constants<>+656(SB), Z4
-	VANDPS       Z1, Z4, Z5
-	VANDPS       Z2, Z4, Z6
-	VANDPS       Z3, Z4, Z7
-	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+672(SB), Z8
-	VPSUBUSW     Z5, Z8, Z5
-	VPSLLVD      Z5, Z1, Z1
-	VPSUBUSW     Z6, Z8, Z5
-	VPSLLVD      Z5, Z2, Z2
-	VPSUBUSW     Z7, Z8, Z5
-	VPSLLVD      Z5, Z3, Z3
-	VPSUBUSW     Z4, Z8, Z4
-	VPSLLVD      Z4, Z0, Z0
-	VMOVUPS      Z1, (SI)
-	VMOVUPS      Z2, 64(SI)
-	VMOVUPS      Z3, 128(SI)
-	VMOVUPS      Z0, 192(SI)
-	VPSRLD       $0x01, Z1, Z4
-	VPSRLD       $0x01, Z2, Z5
-	VPSRLD       $0x01, Z3, Z6
-	VPSRLD       $0x01, Z0, Z7
-	VBROADCASTSS constants<>+768(SB), Z8
-	VPSUBD       Z4, Z8, Z4
-	VPSUBD       Z5, Z8, Z5
-	VPSUBD       Z6, Z8, Z6
-	VPSUBD       Z7, Z8, Z7
-	VBROADCASTSS constants<>+544(SB), Z8
-	VMULPS       Z1, Z8, Z1
-	VMULPS       Z2, Z8, Z2
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z0, Z8, Z0
-	VMULPS       Z4, Z1, Z8
-	VMULPS       Z5, Z2, Z9
-	VMULPS       Z6, Z3, Z10
-	VMULPS       Z7, Z0, Z11
-	VBROADCASTSS constants<>+784(SB), Z12
-	VFNMADD213PS Z12, Z4, Z8
-	VFNMADD213PS Z12, Z5, Z9
-	VFNMADD213PS Z12, Z6, Z10
-	VFNMADD213PS Z12, Z7, Z11
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z10, Z6, Z6
-	VMULPS       Z11, Z7, Z7
-	VMULPS       Z4, Z1, Z8
-	VMULPS       Z5, Z2, Z9
-	VMULPS       Z6, Z3, Z10
-	VMULPS       Z7, Z0, Z11
-	VBROADCASTSS constants<>+784(SB), Z12
-	VFNMADD213PS Z12, Z4, Z8
-	VFNMADD213PS Z12, Z5, Z9
-	VFNMADD213PS Z12, Z6, Z10
-	VFNMADD213PS Z12, Z7, Z11
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z10, Z6, Z6
-	VMULPS       Z11, Z7, Z7
-	VMULPS       Z4, Z1, Z1
-	VMULPS       Z5, Z2, Z2
-	VMULPS       Z6, Z3, Z3
-	VMULPS       Z7, Z0, Z0
-	VBROADCASTSS constants<>+784(SB), Z8
-	VFNMADD213PS Z8, Z4, Z1
-	VFNMADD213PS Z8, Z5, Z2
-	VFNMADD213PS Z8, Z6, Z3
-	VFNMADD213PS Z8, Z7, Z0
-	VMULPS       Z1, Z4, Z1
-	VMULPS       Z2, Z5, Z2
-	VMULPS       Z3, Z6, Z3
-	VMULPS       Z0, Z7, Z0
-	VMULPS       (SI), Z1, Z1
-	VMULPS       64(SI), Z2, Z2
-	VMULPS       128(SI), Z3, Z3
+loop9:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z1
+	VMULPS       64(SI), Z0, Z2
+	VMULPS       128(SI), Z0, Z3
 	VMULPS       192(SI), Z0, Z0
-	VBROADCASTSS constants<>+800(SB), Z4
-	VADDPS       Z4, Z1, Z1
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z4, Z3, Z3
-	VADDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+464(SB), Z4
-	VPSUBD       Z1, Z4, Z5
-	VPSUBD       Z2, Z4, Z6
-	VPSUBD       Z3, Z4, Z7
-	VPSUBD       Z0, Z4, Z4
-	VBROADCASTSS constants<>+448(SB), Z8
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z8, Z10
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z8, Z12
-	VFNMADD231PS Z5, Z1, Z9
-	VFNMADD231PS Z6, Z2, Z10
-	VFNMADD231PS Z7, Z3, Z11
-	VFNMADD231PS Z4, Z0, Z12
-	VFMADD231PS  Z5, Z9, Z5
-	VFMADD231PS  Z6, Z10, Z6
-	VFMADD231PS  Z7, Z11, Z7
-	VFMADD231PS  Z4, Z12, Z4
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z8, Z10
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z8, Z12
-	VFNMADD231PS Z5, Z1, Z9
-	VFNMADD231PS Z6, Z2, Z10
-	VFNMADD231PS Z7, Z3, Z11
-	VFNMADD231PS Z4, Z0, Z12
-	VFMADD231PS  Z5, Z9, Z5
-	VFMADD231PS  Z6, Z10, Z6
-	VFMADD231PS  Z7, Z11, Z7
-	VFMADD231PS  Z4, Z12, Z4
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z8, Z10
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z8, Z8
-	VFNMADD231PS Z5, Z1, Z9
-	VFNMADD231PS Z6, Z2, Z10
-	VFNMADD231PS Z7, Z3, Z11
-	VFNMADD231PS Z4, Z0, Z8
-	VFMADD231PS  Z5, Z9, Z5
-	VFMADD231PS  Z6, Z10, Z6
-	VFMADD231PS  Z7, Z11, Z7
-	VFMADD231PS  Z4, Z8, Z4
-	VBROADCASTSS step_Rate+96(FP), Z0
-	VMULPS       (BX), Z0, Z1
-	VMULPS       64(BX), Z0, Z2
-	VMULPS       128(BX), Z0, Z3
-	VMULPS       192(BX), Z0, Z0
-	VFMADD213PS  (CX), Z1, Z5
-	VFMADD213PS  64(CX), Z2, Z6
-	VFMADD213PS  128(CX), Z3, Z7
-	VFMADD213PS  192(CX), Z0, Z4
-	CMPQ         AX, $+0
-	JEQ          skip9
+	VBROADCASTSS step_Decay+112(FP), Z4
+	VFNMADD231PS (AX), Z4, Z1
+	VFNMADD231PS 64(AX), Z4, Z2
+	VFNMADD231PS 128(AX), Z4, Z3
+	VFNMADD231PS 192(AX), Z4, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z4
+	VMULPS       (CX), Z4, Z5
+	VMULPS       64(CX), Z4, Z6
+	VMULPS       128(CX), Z4, Z7
+	VMULPS       192(CX), Z4, Z4
+	VBROADCASTSS step_Rate+104(FP), Z8
+	VFMADD231PS  Z1, Z8, Z5
+	VFMADD231PS  Z2, Z8, Z6
+	VFMADD231PS  Z3, Z8, Z7
+	VFMADD231PS  Z0, Z8, Z4
 	VBROADCASTSS constants<>+656(SB), Z0
 	VANDPS       Z5, Z0, Z1
 	VANDPS       Z6, Z0, Z2
@@ -14228,37 +13704,102 @@ skip8:
 	VPSLLVD      Z3, Z7, Z3
 	VPSUBUSW     Z0, Z8, Z0
 	VPSLLVD      Z0, Z4, Z0
-	VMOVUPS      Z1, Z5
-	VMOVUPS      Z2, Z6
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z0, Z4
+	VMOVUPS      Z1, (CX)
+	VMOVUPS      Z2, 64(CX)
+	VMOVUPS      Z3, 128(CX)
+	VMOVUPS      Z0, 192(CX)
+	VADDPS       (AX), Z1, Z1
+	VADDPS       64(AX), Z2, Z2
+	VADDPS       128(AX), Z3, Z3
+	VADDPS       192(AX), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z4
+	VANDPS       Z1, Z4, Z5
+	VANDPS       Z2, Z4, Z6
+	VANDPS       Z3, Z4, Z7
+	VANDPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+672(SB), Z8
+	VPSUBUSW     Z5, Z8, Z5
+	VPSLLVD      Z5, Z1, Z1
+	VPSUBUSW     Z6, Z8, Z5
+	VPSLLVD      Z5, Z2, Z2
+	VPSUBUSW     Z7, Z8, Z5
+	VPSLLVD      Z5, Z3, Z3
+	VPSUBUSW     Z4, Z8, Z4
+	VPSLLVD      Z4, Z0, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop9
 
-skip9:
-	VMOVUPS Z5, (CX)
-	VMOVUPS Z6, 64(CX)
-	VMOVUPS Z7, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	ADDQ    $+256, SI
-	ADDQ    $-64, DI
-	CMPQ    DI, $+64
-	JGE     loop7
-
-skip6:
-	CMPQ DI, $+16
+skip8:
+	CMPQ BX, $+16
 	JLT  skip10
 
 loop11:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip12
-	VBROADCASTSS step_Decay+104(FP), Z1
-	VFNMADD231PS (CX), Z1, Z0
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z1
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS step_Rate+104(FP), Z2
+	VFMADD231PS  Z0, Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z0
+	VANDPS       Z1, Z0, Z0
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z0, Z2, Z0
+	VPSLLVD      Z0, Z1, Z0
+	VMOVUPS      Z0, (CX)
+	VADDPS       (AX), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop11
 
-skip12:
+skip10:
+done2:
+	VZEROUPPER
+	RET
+
+// func avx512AdamSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx512AdamSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
+	CMPQ    AX, $-2147483648
+	JNE     skip1
+	XORQ    AX, AX
+
+skip1:
+	CMPQ         AX, $+0
+	JNE          skip3
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+128
+	JLT          skip4
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+688(SB), Z2
@@ -14267,42 +13808,1185 @@ skip12:
 	VBROADCASTSS constants<>+704(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VBROADCASTSS constants<>+720(SB), Z2
-	VFMADD231PS  (BX), Z2, Z1
+	VFMADD231PS  (CX), Z2, Z1
 	VBROADCASTSS constants<>+656(SB), Z2
 	VANDPS       Z1, Z2, Z2
 	VBROADCASTSS constants<>+672(SB), Z3
 	VPSUBUSW     Z2, Z3, Z2
 	VPSLLVD      Z2, Z1, Z1
-	VMOVUPS      Z1, (BX)
+	VMOVUPS      Z1, (CX)
 	VBROADCASTSS constants<>+736(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VMULPS       Z0, Z1, Z0
 	VBROADCASTSS constants<>+752(SB), Z1
-	VFMADD231PS  (SI), Z1, Z0
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+672(SB), Z2
+	VBROADCASTSS constants<>+688(SB), Z2
 	VPSUBUSW     Z1, Z2, Z1
 	VPSLLVD      Z1, Z0, Z0
-	VMOVUPS      Z0, (SI)
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  256(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 256(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  256(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 256(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  320(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 320(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  320(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 320(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  384(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 384(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  384(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  448(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 448(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  448(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 448(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JLT          skip5
+
+loop6:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      128(DX), Z3
+	VMULPS       (SI), Z2, Z2
+	VMOVUPS      192(DX), Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VMOVUPS      256(DX), Z6
+	VANDPS       Z2, Z5, Z5
+	VMOVUPS      320(DX), Z7
+	VBROADCASTSS constants<>+688(SB), Z8
+	VMOVUPS      384(DX), Z9
+	VPSUBUSW     Z5, Z8, Z5
+	VMOVUPS      448(DX), Z8
+	VPSLLVD      Z5, Z2, Z2
+	VPSRLD       $0x01, Z0, Z5
+	VBROADCASTSS constants<>+704(SB), Z10
+	VPSRLD       $0x01, Z1, Z11
+	VMULPS       Z10, Z2, Z10
+	VPSRLD       $0x01, Z3, Z12
+	VBROADCASTSS constants<>+720(SB), Z13
+	VPSRLD       $0x01, Z4, Z14
+	VFMADD231PS  512(CX), Z13, Z10
+	VPSRLD       $0x01, Z6, Z13
+	VPSRLD       $0x01, Z7, Z15
+	VBROADCASTSS constants<>+656(SB), Z16
+	VPSRLD       $0x01, Z9, Z17
+	VANDPS       Z10, Z16, Z16
+	VPSRLD       $0x01, Z8, Z18
+	VBROADCASTSS constants<>+672(SB), Z19
+	VBROADCASTSS constants<>+768(SB), Z20
+	VPSUBUSW     Z16, Z19, Z16
+	VPSUBD       Z5, Z20, Z5
+	VPSLLVD      Z16, Z10, Z10
+	VPSUBD       Z11, Z20, Z11
+	VMOVUPS      Z10, 512(CX)
+	VPSUBD       Z12, Z20, Z10
+	VBROADCASTSS constants<>+736(SB), Z12
+	VPSUBD       Z14, Z20, Z14
+	VMULPS       Z12, Z2, Z12
+	VPSUBD       Z13, Z20, Z13
+	VMULPS       Z2, Z12, Z2
+	VPSUBD       Z15, Z20, Z12
+	VBROADCASTSS constants<>+752(SB), Z15
+	VPSUBD       Z17, Z20, Z16
+	VFMADD231PS  512(DX), Z15, Z2
+	VPSUBD       Z18, Z20, Z15
+	VBROADCASTSS constants<>+544(SB), Z17
+	VBROADCASTSS constants<>+672(SB), Z18
+	VMULPS       Z0, Z17, Z0
+	VPSUBUSW     Z2, Z18, Z18
+	VMULPS       Z1, Z17, Z1
+	VPSLLVD      Z18, Z2, Z2
+	VMULPS       Z3, Z17, Z3
+	VMOVUPS      Z2, 512(DX)
+	VMULPS       Z4, Z17, Z2
+	VBROADCASTSS (R8), Z4
+	VMULPS       Z6, Z17, Z6
+	VMULPS       64(SI), Z4, Z4
+	VMULPS       Z7, Z17, Z7
+	VBROADCASTSS constants<>+656(SB), Z18
+	VMULPS       Z9, Z17, Z9
+	VANDPS       Z4, Z18, Z18
+	VMULPS       Z8, Z17, Z8
+	VBROADCASTSS constants<>+688(SB), Z17
+	VBROADCASTSS constants<>+784(SB), Z19
+	VPSUBUSW     Z18, Z17, Z17
+	VMULPS       Z5, Z0, Z18
+	VPSLLVD      Z17, Z4, Z4
+	VFNMADD213PS Z19, Z5, Z18
+	VMULPS       Z18, Z5, Z5
+	VBROADCASTSS constants<>+704(SB), Z17
+	VMULPS       Z11, Z1, Z18
+	VMULPS       Z17, Z4, Z17
+	VFNMADD213PS Z19, Z11, Z18
+	VBROADCASTSS constants<>+720(SB), Z20
+	VMULPS       Z18, Z11, Z11
+	VFMADD231PS  576(CX), Z20, Z17
+	VMULPS       Z10, Z3, Z18
+	VBROADCASTSS constants<>+656(SB), Z20
+	VFNMADD213PS Z19, Z10, Z18
+	VANDPS       Z17, Z20, Z20
+	VMULPS       Z18, Z10, Z10
+	VBROADCASTSS constants<>+672(SB), Z18
+	VMULPS       Z14, Z2, Z21
+	VPSUBUSW     Z20, Z18, Z18
+	VFNMADD213PS Z19, Z14, Z21
+	VPSLLVD      Z18, Z17, Z17
+	VMULPS       Z21, Z14, Z14
+	VMOVUPS      Z17, 576(CX)
+	VMULPS       Z13, Z6, Z17
+	VBROADCASTSS constants<>+736(SB), Z18
+	VFNMADD213PS Z19, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z18, Z4, Z17
+	VMULPS       Z12, Z7, Z18
+	VMULPS       Z4, Z17, Z4
+	VFNMADD213PS Z19, Z12, Z18
+	VBROADCASTSS constants<>+752(SB), Z17
+	VMULPS       Z18, Z12, Z12
+	VFMADD231PS  576(DX), Z17, Z4
+	VMULPS       Z16, Z9, Z17
+	VBROADCASTSS constants<>+672(SB), Z18
+	VFNMADD213PS Z19, Z16, Z17
+	VPSUBUSW     Z4, Z18, Z18
+	VMULPS       Z17, Z16, Z16
+	VPSLLVD      Z18, Z4, Z4
+	VMULPS       Z15, Z8, Z17
+	VMOVUPS      Z4, 576(DX)
+	VFNMADD213PS Z19, Z15, Z17
+	VBROADCASTSS (R8), Z4
+	VMULPS       Z17, Z15, Z15
+	VMULPS       128(SI), Z4, Z4
+	VMULPS       Z5, Z0, Z17
+	VBROADCASTSS constants<>+656(SB), Z18
+	VFNMADD213PS Z19, Z5, Z17
+	VMULPS       Z17, Z5, Z5
+	VANDPS       Z4, Z18, Z17
+	VMULPS       Z11, Z1, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD213PS Z19, Z11, Z18
+	VPSUBUSW     Z17, Z20, Z17
+	VMULPS       Z18, Z11, Z11
+	VPSLLVD      Z17, Z4, Z4
+	VMULPS       Z10, Z3, Z17
+	VBROADCASTSS constants<>+704(SB), Z18
+	VFNMADD213PS Z19, Z10, Z17
+	VMULPS       Z18, Z4, Z18
+	VMULPS       Z17, Z10, Z10
+	VBROADCASTSS constants<>+720(SB), Z17
+	VMULPS       Z14, Z2, Z20
+	VFMADD231PS  640(CX), Z17, Z18
+	VFNMADD213PS Z19, Z14, Z20
+	VBROADCASTSS constants<>+656(SB), Z17
+	VMULPS       Z20, Z14, Z14
+	VANDPS       Z18, Z17, Z17
+	VMULPS       Z13, Z6, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFNMADD213PS Z19, Z13, Z20
+	VMULPS       Z20, Z13, Z13
+	VPSUBUSW     Z17, Z21, Z17
+	VMULPS       Z12, Z7, Z20
+	VPSLLVD      Z17, Z18, Z17
+	VFNMADD213PS Z19, Z12, Z20
+	VMOVUPS      Z17, 640(CX)
+	VMULPS       Z20, Z12, Z12
+	VBROADCASTSS constants<>+736(SB), Z17
+	VMULPS       Z16, Z9, Z18
+	VMULPS       Z17, Z4, Z17
+	VFNMADD213PS Z19, Z16, Z18
+	VMULPS       Z4, Z17, Z4
+	VMULPS       Z18, Z16, Z16
+	VBROADCASTSS constants<>+752(SB), Z17
+	VMULPS       Z15, Z8, Z18
+	VFMADD231PS  640(DX), Z17, Z4
+	VFNMADD213PS Z19, Z15, Z18
+	VBROADCASTSS constants<>+672(SB), Z17
+	VMULPS       Z18, Z15, Z15
+	VPSUBUSW     Z4, Z17, Z17
+	VMULPS       Z5, Z0, Z0
+	VPSLLVD      Z17, Z4, Z4
+	VFNMADD213PS Z19, Z5, Z0
+	VMOVUPS      Z4, 640(DX)
+	VMULPS       Z0, Z5, Z0
+	VMULPS       Z11, Z1, Z1
+	VBROADCASTSS (R8), Z4
+	VFNMADD213PS Z19, Z11, Z1
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       Z1, Z11, Z1
+	VBROADCASTSS constants<>+656(SB), Z5
+	VMULPS       Z10, Z3, Z3
+	VANDPS       Z4, Z5, Z5
+	VFNMADD213PS Z19, Z10, Z3
+	VBROADCASTSS constants<>+688(SB), Z11
+	VMULPS       Z3, Z10, Z3
+	VPSUBUSW     Z5, Z11, Z5
+	VMULPS       Z14, Z2, Z2
+	VPSLLVD      Z5, Z4, Z4
+	VFNMADD213PS Z19, Z14, Z2
+	VBROADCASTSS constants<>+704(SB), Z5
+	VMULPS       Z2, Z14, Z2
+	VMULPS       Z5, Z4, Z5
+	VMULPS       Z13, Z6, Z6
+	VBROADCASTSS constants<>+720(SB), Z10
+	VFNMADD213PS Z19, Z13, Z6
+	VFMADD231PS  704(CX), Z10, Z5
+	VMULPS       Z6, Z13, Z6
+	VMULPS       Z12, Z7, Z7
+	VBROADCASTSS constants<>+656(SB), Z10
+	VFNMADD213PS Z19, Z12, Z7
+	VANDPS       Z5, Z10, Z10
+	VMULPS       Z7, Z12, Z7
+	VBROADCASTSS constants<>+672(SB), Z11
+	VMULPS       Z16, Z9, Z9
+	VPSUBUSW     Z10, Z11, Z10
+	VFNMADD213PS Z19, Z16, Z9
+	VPSLLVD      Z10, Z5, Z5
+	VMULPS       Z9, Z16, Z9
+	VMOVUPS      Z5, 704(CX)
+	VMULPS       Z15, Z8, Z5
+	VBROADCASTSS constants<>+736(SB), Z8
+	VFNMADD213PS Z19, Z15, Z5
+	VMULPS       Z8, Z4, Z8
+	VMULPS       Z5, Z15, Z5
+	VMULPS       Z4, Z8, Z4
+	VMULPS       (DX), Z0, Z0
+	VBROADCASTSS constants<>+752(SB), Z8
+	VMULPS       64(DX), Z1, Z1
+	VFMADD231PS  704(DX), Z8, Z4
+	VMULPS       128(DX), Z3, Z3
+	VMULPS       192(DX), Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z8
+	VMULPS       256(DX), Z6, Z6
+	VPSUBUSW     Z4, Z8, Z8
+	VMULPS       320(DX), Z7, Z7
+	VPSLLVD      Z8, Z4, Z4
+	VMULPS       384(DX), Z9, Z8
+	VMOVUPS      Z4, 704(DX)
+	VMULPS       448(DX), Z5, Z4
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSS constants<>+800(SB), Z5
+	LEAQ         (R8)(R9*4), R8
+	VADDPS       Z5, Z0, Z0
+	VBROADCASTSS (R8), Z9
+	VADDPS       Z5, Z1, Z1
+	VMULPS       (SI), Z9, Z9
+	VADDPS       Z5, Z3, Z3
+	VBROADCASTSS constants<>+656(SB), Z10
+	VADDPS       Z5, Z2, Z2
+	VANDPS       Z9, Z10, Z10
+	VADDPS       Z5, Z6, Z6
+	VBROADCASTSS constants<>+688(SB), Z11
+	VADDPS       Z5, Z7, Z7
+	VADDPS       Z5, Z8, Z8
+	VPSUBUSW     Z10, Z11, Z10
+	VADDPS       Z5, Z4, Z4
+	VPSLLVD      Z10, Z9, Z5
+	VBROADCASTSS constants<>+464(SB), Z9
+	VBROADCASTSS constants<>+704(SB), Z10
+	VPSUBD       Z0, Z9, Z11
+	VMULPS       Z10, Z5, Z10
+	VPSUBD       Z1, Z9, Z12
+	VBROADCASTSS constants<>+720(SB), Z13
+	VPSUBD       Z3, Z9, Z14
+	VFMADD231PS  768(CX), Z13, Z10
+	VPSUBD       Z2, Z9, Z13
+	VBROADCASTSS constants<>+656(SB), Z15
+	VPSUBD       Z6, Z9, Z16
+	VANDPS       Z10, Z15, Z15
+	VPSUBD       Z7, Z9, Z17
+	VBROADCASTSS constants<>+672(SB), Z18
+	VPSUBD       Z8, Z9, Z19
+	VPSUBUSW     Z15, Z18, Z15
+	VPSUBD       Z4, Z9, Z9
+	VPSLLVD      Z15, Z10, Z10
+	VBROADCASTSS constants<>+448(SB), Z15
+	VMOVUPS      Z15, Z18
+	VMOVUPS      Z10, 768(CX)
+	VFNMADD231PS Z11, Z0, Z18
+	VBROADCASTSS constants<>+736(SB), Z10
+	VFMADD231PS  Z11, Z18, Z11
+	VMULPS       Z10, Z5, Z10
+	VMOVUPS      Z15, Z18
+	VMULPS       Z5, Z10, Z5
+	VFNMADD231PS Z12, Z1, Z18
+	VBROADCASTSS constants<>+752(SB), Z10
+	VFMADD231PS  Z12, Z18, Z12
+	VFMADD231PS  768(DX), Z10, Z5
+	VMOVUPS      Z15, Z10
+	VBROADCASTSS constants<>+672(SB), Z18
+	VFNMADD231PS Z14, Z3, Z10
+	VPSUBUSW     Z5, Z18, Z18
+	VFMADD231PS  Z14, Z10, Z14
+	VPSLLVD      Z18, Z5, Z5
+	VMOVUPS      Z15, Z10
+	VMOVUPS      Z5, 768(DX)
+	VFNMADD231PS Z13, Z2, Z10
+	VBROADCASTSS (R8), Z5
+	VFMADD231PS  Z13, Z10, Z13
+	VMOVUPS      Z15, Z10
+	VMULPS       64(SI), Z5, Z5
+	VFNMADD231PS Z16, Z6, Z10
+	VBROADCASTSS constants<>+656(SB), Z18
+	VFMADD231PS  Z16, Z10, Z16
+	VANDPS       Z5, Z18, Z10
+	VMOVUPS      Z15, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD231PS Z17, Z7, Z18
+	VPSUBUSW     Z10, Z20, Z10
+	VFMADD231PS  Z17, Z18, Z17
+	VPSLLVD      Z10, Z5, Z5
+	VMOVUPS      Z15, Z10
+	VBROADCASTSS constants<>+704(SB), Z18
+	VFNMADD231PS Z19, Z8, Z10
+	VMULPS       Z18, Z5, Z18
+	VFMADD231PS  Z19, Z10, Z19
+	VBROADCASTSS constants<>+720(SB), Z10
+	VMOVUPS      Z15, Z20
+	VFMADD231PS  832(CX), Z10, Z18
+	VFNMADD231PS Z9, Z4, Z20
+	VBROADCASTSS constants<>+656(SB), Z10
+	VFMADD231PS  Z9, Z20, Z9
+	VANDPS       Z18, Z10, Z10
+	VMOVUPS      Z15, Z20
+	VFNMADD231PS Z11, Z0, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFMADD231PS  Z11, Z20, Z11
+	VPSUBUSW     Z10, Z21, Z10
+	VMOVUPS      Z15, Z20
+	VPSLLVD      Z10, Z18, Z10
+	VFNMADD231PS Z12, Z1, Z20
+	VMOVUPS      Z10, 832(CX)
+	VFMADD231PS  Z12, Z20, Z12
+	VBROADCASTSS constants<>+736(SB), Z10
+	VMOVUPS      Z15, Z18
+	VMULPS       Z10, Z5, Z10
+	VFNMADD231PS Z14, Z3, Z18
+	VMULPS       Z5, Z10, Z5
+	VFMADD231PS  Z14, Z18, Z14
+	VBROADCASTSS constants<>+752(SB), Z10
+	VMOVUPS      Z15, Z18
+	VFMADD231PS  832(DX), Z10, Z5
+	VFNMADD231PS Z13, Z2, Z18
+	VBROADCASTSS constants<>+672(SB), Z10
+	VFMADD231PS  Z13, Z18, Z13
+	VPSUBUSW     Z5, Z10, Z10
+	VMOVUPS      Z15, Z18
+	VFNMADD231PS Z16, Z6, Z18
+	VPSLLVD      Z10, Z5, Z5
+	VFMADD231PS  Z16, Z18, Z16
+	VMOVUPS      Z5, 832(DX)
+	VMOVUPS      Z15, Z5
+	VBROADCASTSS (R8), Z10
+	VFNMADD231PS Z17, Z7, Z5
+	VMULPS       128(SI), Z10, Z10
+	VFMADD231PS  Z17, Z5, Z17
+	VBROADCASTSS constants<>+656(SB), Z5
+	VMOVUPS      Z15, Z18
+	VANDPS       Z10, Z5, Z5
+	VFNMADD231PS Z19, Z8, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFMADD231PS  Z19, Z18, Z19
+	VPSUBUSW     Z5, Z20, Z5
+	VMOVUPS      Z15, Z18
+	VPSLLVD      Z5, Z10, Z5
+	VFNMADD231PS Z9, Z4, Z18
+	VBROADCASTSS constants<>+704(SB), Z10
+	VFMADD231PS  Z9, Z18, Z9
+	VMULPS       Z10, Z5, Z10
+	VMOVUPS      Z15, Z18
+	VFNMADD231PS Z11, Z0, Z18
+	VBROADCASTSS constants<>+720(SB), Z0
+	VFMADD231PS  Z11, Z18, Z11
+	VFMADD231PS  896(CX), Z0, Z10
+	VMOVUPS      Z15, Z0
+	VBROADCASTSS constants<>+656(SB), Z18
+	VFNMADD231PS Z12, Z1, Z0
+	VANDPS       Z10, Z18, Z1
+	VFMADD231PS  Z12, Z0, Z12
+	VBROADCASTSS constants<>+672(SB), Z0
+	VMOVUPS      Z15, Z18
+	VPSUBUSW     Z1, Z0, Z0
+	VFNMADD231PS Z14, Z3, Z18
+	VPSLLVD      Z0, Z10, Z0
+	VFMADD231PS  Z14, Z18, Z14
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      Z15, Z0
+	VBROADCASTSS constants<>+736(SB), Z1
+	VFNMADD231PS Z13, Z2, Z0
+	VMULPS       Z1, Z5, Z1
+	VFMADD231PS  Z13, Z0, Z13
+	VMULPS       Z5, Z1, Z0
+	VMOVUPS      Z15, Z1
+	VFNMADD231PS Z16, Z6, Z1
+	VBROADCASTSS constants<>+752(SB), Z2
+	VFMADD231PS  Z16, Z1, Z16
+	VFMADD231PS  896(DX), Z2, Z0
+	VMOVUPS      Z15, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VFNMADD231PS Z17, Z7, Z1
+	VPSUBUSW     Z0, Z2, Z2
+	VFMADD231PS  Z17, Z1, Z17
+	VPSLLVD      Z2, Z0, Z0
+	VMOVUPS      Z15, Z1
+	VMOVUPS      Z0, 896(DX)
+	VFNMADD231PS Z19, Z8, Z1
+	VBROADCASTSS (R8), Z0
+	VFMADD231PS  Z19, Z1, Z19
+	VMULPS       192(SI), Z0, Z0
+	VMOVUPS      Z15, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VFNMADD231PS Z9, Z4, Z1
+	VANDPS       Z0, Z2, Z2
+	VFMADD231PS  Z9, Z1, Z9
+	VBROADCASTSS constants<>+688(SB), Z1
+	VBROADCASTSS step_Rate+104(FP), Z3
+	VMULPS       (CX), Z3, Z4
+	VPSUBUSW     Z2, Z1, Z1
+	VMULPS       64(CX), Z3, Z2
+	VPSLLVD      Z1, Z0, Z0
+	VMULPS       128(CX), Z3, Z1
+	VBROADCASTSS constants<>+704(SB), Z5
+	VMULPS       192(CX), Z3, Z6
+	VMULPS       Z5, Z0, Z5
+	VMULPS       256(CX), Z3, Z7
+	VBROADCASTSS constants<>+720(SB), Z8
+	VMULPS       320(CX), Z3, Z10
+	VFMADD231PS  960(CX), Z8, Z5
+	VMULPS       384(CX), Z3, Z8
+	VBROADCASTSS constants<>+656(SB), Z15
+	VMULPS       448(CX), Z3, Z3
+	VANDPS       Z5, Z15, Z15
+	VFMADD213PS  (AX), Z4, Z11
+	VBROADCASTSS constants<>+672(SB), Z4
+	VFMADD213PS  64(AX), Z2, Z12
+	VPSUBUSW     Z15, Z4, Z2
+	VFMADD213PS  128(AX), Z1, Z14
+	VPSLLVD      Z2, Z5, Z1
+	VFMADD213PS  192(AX), Z6, Z13
+	VFMADD213PS  256(AX), Z7, Z16
+	VMOVUPS      Z1, 960(CX)
+	VFMADD213PS  320(AX), Z10, Z17
+	VBROADCASTSS constants<>+736(SB), Z1
+	VFMADD213PS  384(AX), Z8, Z19
+	VMULPS       Z1, Z0, Z1
+	VFMADD213PS  448(AX), Z3, Z9
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z11, (AX)
+	VBROADCASTSS constants<>+752(SB), Z1
+	VMOVUPS      Z12, 64(AX)
+	VFMADD231PS  960(DX), Z1, Z0
+	VMOVUPS      Z14, 128(AX)
+	VBROADCASTSS constants<>+672(SB), Z1
+	VMOVUPS      Z13, 192(AX)
+	VPSUBUSW     Z0, Z1, Z1
+	VMOVUPS      Z16, 256(AX)
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z17, 320(AX)
+	VMOVUPS      Z0, 960(DX)
+	VMOVUPS      Z19, 384(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z9, 448(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JGE          loop6
+
+skip5:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VMOVUPS      256(DX), Z4
+	VMOVUPS      320(DX), Z5
+	VMOVUPS      384(DX), Z6
+	VMOVUPS      448(DX), Z7
+	VPSRLD       $0x01, Z0, Z8
+	VPSRLD       $0x01, Z1, Z9
+	VPSRLD       $0x01, Z2, Z10
+	VPSRLD       $0x01, Z3, Z11
+	VPSRLD       $0x01, Z4, Z12
+	VPSRLD       $0x01, Z5, Z13
+	VPSRLD       $0x01, Z6, Z14
+	VPSRLD       $0x01, Z7, Z15
+	VBROADCASTSS constants<>+768(SB), Z16
+	VPSUBD       Z8, Z16, Z8
+	VPSUBD       Z9, Z16, Z9
+	VPSUBD       Z10, Z16, Z10
+	VPSUBD       Z11, Z16, Z11
+	VPSUBD       Z12, Z16, Z12
+	VPSUBD       Z13, Z16, Z13
+	VPSUBD       Z14, Z16, Z14
+	VPSUBD       Z15, Z16, Z15
+	VBROADCASTSS constants<>+544(SB), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VMULPS       Z2, Z16, Z2
+	VMULPS       Z3, Z16, Z3
+	VMULPS       Z4, Z16, Z4
+	VMULPS       Z5, Z16, Z5
+	VMULPS       Z6, Z16, Z6
+	VMULPS       Z7, Z16, Z7
+	VBROADCASTSS constants<>+784(SB), Z16
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z0
+	VFNMADD213PS Z16, Z8, Z0
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z9, Z1, Z1
+	VFNMADD213PS Z16, Z9, Z1
+	VMULPS       Z1, Z9, Z1
+	VMULPS       Z10, Z2, Z2
+	VFNMADD213PS Z16, Z10, Z2
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z11, Z3, Z3
+	VFNMADD213PS Z16, Z11, Z3
+	VMULPS       Z3, Z11, Z3
+	VMULPS       Z12, Z4, Z4
+	VFNMADD213PS Z16, Z12, Z4
+	VMULPS       Z4, Z12, Z4
+	VMULPS       Z13, Z5, Z5
+	VFNMADD213PS Z16, Z13, Z5
+	VMULPS       Z5, Z13, Z5
+	VMULPS       Z14, Z6, Z6
+	VFNMADD213PS Z16, Z14, Z6
+	VMULPS       Z6, Z14, Z6
+	VMULPS       Z15, Z7, Z7
+	VFNMADD213PS Z16, Z15, Z7
+	VMULPS       Z7, Z15, Z7
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VMULPS       256(DX), Z4, Z4
+	VMULPS       320(DX), Z5, Z5
+	VMULPS       384(DX), Z6, Z6
+	VMULPS       448(DX), Z7, Z7
+	VBROADCASTSS constants<>+800(SB), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VADDPS       Z8, Z2, Z2
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z8, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+464(SB), Z8
+	VPSUBD       Z0, Z8, Z9
+	VPSUBD       Z1, Z8, Z10
+	VPSUBD       Z2, Z8, Z11
+	VPSUBD       Z3, Z8, Z12
+	VPSUBD       Z4, Z8, Z13
+	VPSUBD       Z5, Z8, Z14
+	VPSUBD       Z6, Z8, Z15
+	VPSUBD       Z7, Z8, Z8
+	VBROADCASTSS constants<>+448(SB), Z16
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z10, Z1, Z0
+	VFMADD231PS  Z10, Z0, Z10
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z11, Z2, Z0
+	VFMADD231PS  Z11, Z0, Z11
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z12, Z3, Z0
+	VFMADD231PS  Z12, Z0, Z12
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z13, Z4, Z0
+	VFMADD231PS  Z13, Z0, Z13
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z14, Z5, Z0
+	VFMADD231PS  Z14, Z0, Z14
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z15, Z6, Z0
+	VFMADD231PS  Z15, Z0, Z15
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z8, Z7, Z0
+	VFMADD231PS  Z8, Z0, Z8
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z4
+	VMULPS       256(CX), Z0, Z5
+	VMULPS       320(CX), Z0, Z6
+	VMULPS       384(CX), Z0, Z7
+	VMULPS       448(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z9
+	VFMADD213PS  64(AX), Z2, Z10
+	VFMADD213PS  128(AX), Z3, Z11
+	VFMADD213PS  192(AX), Z4, Z12
+	VFMADD213PS  256(AX), Z5, Z13
+	VFMADD213PS  320(AX), Z6, Z14
+	VFMADD213PS  384(AX), Z7, Z15
+	VFMADD213PS  448(AX), Z0, Z8
+	VMOVUPS      Z9, (AX)
+	VMOVUPS      Z10, 64(AX)
+	VMOVUPS      Z11, 128(AX)
+	VMOVUPS      Z12, 192(AX)
+	VMOVUPS      Z13, 256(AX)
+	VMOVUPS      Z14, 320(AX)
+	VMOVUPS      Z15, 384(AX)
+	VMOVUPS      Z8, 448(AX)
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+
+skip4:
+	CMPQ BX, $+64
+	JLT  skip7
+
+loop8:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VPSRLD       $0x01, Z0, Z4
+	VPSRLD       $0x01, Z1, Z5
+	VPSRLD       $0x01, Z2, Z6
+	VPSRLD       $0x01, Z3, Z7
+	VBROADCASTSS constants<>+768(SB), Z8
+	VPSUBD       Z4, Z8, Z4
+	VPSUBD       Z5, Z8, Z5
+	VPSUBD       Z6, Z8, Z6
+	VPSUBD       Z7, Z8, Z7
+	VBROADCASTSS constants<>+544(SB), Z8
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z1, Z8, Z1
+	VMULPS       Z2, Z8, Z2
+	VMULPS       Z3, Z8, Z3
+	VBROADCASTSS constants<>+784(SB), Z8
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z0
+	VFNMADD213PS Z8, Z4, Z0
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z5, Z1, Z1
+	VFNMADD213PS Z8, Z5, Z1
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z6, Z2, Z2
+	VFNMADD213PS Z8, Z6, Z2
+	VMULPS       Z2, Z6, Z2
+	VMULPS       Z7, Z3, Z3
+	VFNMADD213PS Z8, Z7, Z3
+	VMULPS       Z3, Z7, Z3
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VBROADCASTSS constants<>+800(SB), Z4
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+464(SB), Z4
+	VPSUBD       Z0, Z4, Z5
+	VPSUBD       Z1, Z4, Z6
+	VPSUBD       Z2, Z4, Z7
+	VPSUBD       Z3, Z4, Z4
+	VBROADCASTSS constants<>+448(SB), Z8
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z6, Z1, Z0
+	VFMADD231PS  Z6, Z0, Z6
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z7, Z2, Z0
+	VFMADD231PS  Z7, Z0, Z7
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z4, Z3, Z0
+	VFMADD231PS  Z4, Z0, Z4
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z5
+	VFMADD213PS  64(AX), Z2, Z6
+	VFMADD213PS  128(AX), Z3, Z7
+	VFMADD213PS  192(AX), Z0, Z4
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z6, 64(AX)
+	VMOVUPS      Z7, 128(AX)
+	VMOVUPS      Z4, 192(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop8
+
+skip7:
+	CMPQ BX, $+16
+	JLT  skip9
+
+loop10:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $+64, SI
+	VMOVUPS      (DX), Z0
 	VPSRLD       $0x01, Z0, Z1
 	VBROADCASTSS constants<>+768(SB), Z2
 	VPSUBD       Z1, Z2, Z1
 	VBROADCASTSS constants<>+544(SB), Z2
 	VMULPS       Z0, Z2, Z0
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS constants<>+784(SB), Z3
-	VFNMADD213PS Z3, Z1, Z2
-	VMULPS       Z2, Z1, Z1
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS constants<>+784(SB), Z3
-	VFNMADD213PS Z3, Z1, Z2
-	VMULPS       Z2, Z1, Z1
-	VMULPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+784(SB), Z2
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z0
 	VFNMADD213PS Z2, Z1, Z0
 	VMULPS       Z0, Z1, Z0
-	VMULPS       (SI), Z0, Z0
+	VMULPS       (DX), Z0, Z0
 	VBROADCASTSS constants<>+800(SB), Z1
 	VADDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+464(SB), Z1
@@ -14317,63 +15001,1393 @@ skip12:
 	VMOVUPS      Z2, Z2
 	VFNMADD231PS Z1, Z0, Z2
 	VFMADD231PS  Z1, Z2, Z1
-	VBROADCASTSS step_Rate+96(FP), Z0
-	VMULPS       (BX), Z0, Z0
-	VFMADD213PS  (CX), Z0, Z1
-	CMPQ         AX, $+0
-	JEQ          skip13
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z0
+	VFMADD213PS  (AX), Z0, Z1
+	VMOVUPS      Z1, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop10
+
+skip9:
+	JMP done2
+
+skip3:
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+128
+	JLT          skip11
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 64(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 128(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 192(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 256(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  256(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 256(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  256(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 256(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 320(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  320(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 320(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  320(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 320(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 384(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  384(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 384(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  384(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 448(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  448(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 448(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  448(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 448(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JLT          skip12
+
+loop13:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      128(DX), Z3
+	VMULPS       (SI), Z2, Z2
+	VMOVUPS      192(DX), Z4
+	VBROADCASTSS step_Decay+112(FP), Z5
+	VMOVUPS      256(DX), Z6
+	VFNMADD231PS 512(AX), Z5, Z2
+	VMOVUPS      320(DX), Z5
+	VBROADCASTSS constants<>+656(SB), Z7
+	VMOVUPS      384(DX), Z8
+	VANDPS       Z2, Z7, Z7
+	VMOVUPS      448(DX), Z9
+	VBROADCASTSS constants<>+688(SB), Z10
+	VPSRLD       $0x01, Z0, Z11
+	VPSRLD       $0x01, Z1, Z12
+	VPSUBUSW     Z7, Z10, Z7
+	VPSRLD       $0x01, Z3, Z10
+	VPSLLVD      Z7, Z2, Z2
+	VPSRLD       $0x01, Z4, Z7
+	VBROADCASTSS constants<>+704(SB), Z13
+	VPSRLD       $0x01, Z6, Z14
+	VMULPS       Z13, Z2, Z13
+	VPSRLD       $0x01, Z5, Z15
+	VBROADCASTSS constants<>+720(SB), Z16
+	VPSRLD       $0x01, Z8, Z17
+	VFMADD231PS  512(CX), Z16, Z13
+	VPSRLD       $0x01, Z9, Z16
+	VBROADCASTSS constants<>+656(SB), Z18
+	VBROADCASTSS constants<>+768(SB), Z19
+	VANDPS       Z13, Z18, Z18
+	VPSUBD       Z11, Z19, Z11
+	VPSUBD       Z12, Z19, Z12
+	VBROADCASTSS constants<>+672(SB), Z20
+	VPSUBD       Z10, Z19, Z10
+	VPSUBUSW     Z18, Z20, Z18
+	VPSUBD       Z7, Z19, Z7
+	VPSLLVD      Z18, Z13, Z13
+	VPSUBD       Z14, Z19, Z14
+	VMOVUPS      Z13, 512(CX)
+	VPSUBD       Z15, Z19, Z13
+	VBROADCASTSS constants<>+736(SB), Z15
+	VPSUBD       Z17, Z19, Z17
+	VMULPS       Z15, Z2, Z15
+	VPSUBD       Z16, Z19, Z16
+	VMULPS       Z2, Z15, Z2
+	VBROADCASTSS constants<>+544(SB), Z15
+	VBROADCASTSS constants<>+752(SB), Z18
+	VMULPS       Z0, Z15, Z0
+	VMULPS       Z1, Z15, Z1
+	VFMADD231PS  512(DX), Z18, Z2
+	VMULPS       Z3, Z15, Z3
+	VBROADCASTSS constants<>+672(SB), Z18
+	VMULPS       Z4, Z15, Z4
+	VPSUBUSW     Z2, Z18, Z18
+	VMULPS       Z6, Z15, Z6
+	VPSLLVD      Z18, Z2, Z2
+	VMULPS       Z5, Z15, Z5
+	VMOVUPS      Z2, 512(DX)
+	VMULPS       Z8, Z15, Z2
+	VBROADCASTSS (R8), Z8
+	VMULPS       Z9, Z15, Z9
+	VMULPS       64(SI), Z8, Z8
+	VBROADCASTSS constants<>+784(SB), Z15
+	VBROADCASTSS step_Decay+112(FP), Z18
+	VMULPS       Z11, Z0, Z19
+	VFNMADD213PS Z15, Z11, Z19
+	VFNMADD231PS 576(AX), Z18, Z8
+	VMULPS       Z19, Z11, Z11
+	VBROADCASTSS constants<>+656(SB), Z18
+	VMULPS       Z12, Z1, Z19
+	VANDPS       Z8, Z18, Z18
+	VFNMADD213PS Z15, Z12, Z19
+	VBROADCASTSS constants<>+688(SB), Z20
+	VMULPS       Z19, Z12, Z12
+	VPSUBUSW     Z18, Z20, Z18
+	VMULPS       Z10, Z3, Z19
+	VPSLLVD      Z18, Z8, Z8
+	VFNMADD213PS Z15, Z10, Z19
+	VBROADCASTSS constants<>+704(SB), Z18
+	VMULPS       Z19, Z10, Z10
+	VMULPS       Z18, Z8, Z18
+	VMULPS       Z7, Z4, Z19
+	VFNMADD213PS Z15, Z7, Z19
+	VBROADCASTSS constants<>+720(SB), Z20
+	VMULPS       Z19, Z7, Z7
+	VFMADD231PS  576(CX), Z20, Z18
+	VMULPS       Z14, Z6, Z19
+	VBROADCASTSS constants<>+656(SB), Z20
+	VFNMADD213PS Z15, Z14, Z19
+	VANDPS       Z18, Z20, Z20
+	VMULPS       Z19, Z14, Z14
+	VBROADCASTSS constants<>+672(SB), Z19
+	VMULPS       Z13, Z5, Z21
+	VPSUBUSW     Z20, Z19, Z19
+	VFNMADD213PS Z15, Z13, Z21
+	VPSLLVD      Z19, Z18, Z18
+	VMULPS       Z21, Z13, Z13
+	VMOVUPS      Z18, 576(CX)
+	VMULPS       Z17, Z2, Z18
+	VFNMADD213PS Z15, Z17, Z18
+	VBROADCASTSS constants<>+736(SB), Z19
+	VMULPS       Z18, Z17, Z17
+	VMULPS       Z19, Z8, Z18
+	VMULPS       Z16, Z9, Z19
+	VMULPS       Z8, Z18, Z8
+	VFNMADD213PS Z15, Z16, Z19
+	VBROADCASTSS constants<>+752(SB), Z18
+	VMULPS       Z19, Z16, Z16
+	VFMADD231PS  576(DX), Z18, Z8
+	VMULPS       Z11, Z0, Z18
+	VBROADCASTSS constants<>+672(SB), Z19
+	VFNMADD213PS Z15, Z11, Z18
+	VPSUBUSW     Z8, Z19, Z19
+	VMULPS       Z18, Z11, Z11
+	VPSLLVD      Z19, Z8, Z8
+	VMULPS       Z12, Z1, Z18
+	VFNMADD213PS Z15, Z12, Z18
+	VMOVUPS      Z8, 576(DX)
+	VMULPS       Z18, Z12, Z8
+	VBROADCASTSS (R8), Z12
+	VMULPS       Z10, Z3, Z18
+	VMULPS       128(SI), Z12, Z12
+	VFNMADD213PS Z15, Z10, Z18
+	VBROADCASTSS step_Decay+112(FP), Z19
+	VMULPS       Z18, Z10, Z10
+	VFNMADD231PS 640(AX), Z19, Z12
+	VMULPS       Z7, Z4, Z18
+	VBROADCASTSS constants<>+656(SB), Z19
+	VFNMADD213PS Z15, Z7, Z18
+	VANDPS       Z12, Z19, Z19
+	VMULPS       Z18, Z7, Z7
+	VMULPS       Z14, Z6, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD213PS Z15, Z14, Z18
+	VPSUBUSW     Z19, Z20, Z19
+	VMULPS       Z18, Z14, Z14
+	VPSLLVD      Z19, Z12, Z12
+	VMULPS       Z13, Z5, Z18
+	VBROADCASTSS constants<>+704(SB), Z19
+	VFNMADD213PS Z15, Z13, Z18
+	VMULPS       Z19, Z12, Z19
+	VMULPS       Z18, Z13, Z13
+	VBROADCASTSS constants<>+720(SB), Z18
+	VMULPS       Z17, Z2, Z20
+	VFMADD231PS  640(CX), Z18, Z19
+	VFNMADD213PS Z15, Z17, Z20
+	VBROADCASTSS constants<>+656(SB), Z18
+	VMULPS       Z20, Z17, Z17
+	VMULPS       Z16, Z9, Z20
+	VANDPS       Z19, Z18, Z18
+	VFNMADD213PS Z15, Z16, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VMULPS       Z20, Z16, Z16
+	VPSUBUSW     Z18, Z21, Z18
+	VMULPS       Z11, Z0, Z0
+	VPSLLVD      Z18, Z19, Z18
+	VFNMADD213PS Z15, Z11, Z0
+	VMOVUPS      Z18, 640(CX)
+	VMULPS       Z0, Z11, Z0
+	VBROADCASTSS constants<>+736(SB), Z11
+	VMULPS       Z8, Z1, Z1
+	VMULPS       Z11, Z12, Z11
+	VFNMADD213PS Z15, Z8, Z1
+	VMULPS       Z12, Z11, Z11
+	VMULPS       Z1, Z8, Z1
+	VMULPS       Z10, Z3, Z3
+	VBROADCASTSS constants<>+752(SB), Z8
+	VFNMADD213PS Z15, Z10, Z3
+	VFMADD231PS  640(DX), Z8, Z11
+	VMULPS       Z3, Z10, Z3
+	VBROADCASTSS constants<>+672(SB), Z8
+	VMULPS       Z7, Z4, Z4
+	VPSUBUSW     Z11, Z8, Z8
+	VFNMADD213PS Z15, Z7, Z4
+	VPSLLVD      Z8, Z11, Z8
+	VMULPS       Z4, Z7, Z4
+	VMOVUPS      Z8, 640(DX)
+	VMULPS       Z14, Z6, Z6
+	VBROADCASTSS (R8), Z7
+	VFNMADD213PS Z15, Z14, Z6
+	VMULPS       192(SI), Z7, Z7
+	VMULPS       Z6, Z14, Z6
+	VMULPS       Z13, Z5, Z5
+	VBROADCASTSS step_Decay+112(FP), Z8
+	VFNMADD213PS Z15, Z13, Z5
+	VFNMADD231PS 704(AX), Z8, Z7
+	VMULPS       Z5, Z13, Z5
+	VBROADCASTSS constants<>+656(SB), Z8
+	VMULPS       Z17, Z2, Z2
+	VANDPS       Z7, Z8, Z8
+	VFNMADD213PS Z15, Z17, Z2
+	VBROADCASTSS constants<>+688(SB), Z10
+	VMULPS       Z2, Z17, Z2
+	VPSUBUSW     Z8, Z10, Z8
+	VMULPS       Z16, Z9, Z9
+	VPSLLVD      Z8, Z7, Z7
+	VFNMADD213PS Z15, Z16, Z9
+	VBROADCASTSS constants<>+704(SB), Z8
+	VMULPS       Z9, Z16, Z9
+	VMULPS       (DX), Z0, Z0
+	VMULPS       Z8, Z7, Z8
+	VMULPS       64(DX), Z1, Z1
+	VBROADCASTSS constants<>+720(SB), Z10
+	VMULPS       128(DX), Z3, Z3
+	VFMADD231PS  704(CX), Z10, Z8
+	VMULPS       192(DX), Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z10
+	VMULPS       256(DX), Z6, Z6
+	VANDPS       Z8, Z10, Z10
+	VMULPS       320(DX), Z5, Z5
+	VBROADCASTSS constants<>+672(SB), Z11
+	VMULPS       384(DX), Z2, Z2
+	VPSUBUSW     Z10, Z11, Z10
+	VMULPS       448(DX), Z9, Z9
+	VPSLLVD      Z10, Z8, Z8
+	VBROADCASTSS constants<>+800(SB), Z10
+	VADDPS       Z10, Z0, Z0
+	VMOVUPS      Z8, 704(CX)
+	VADDPS       Z10, Z1, Z1
+	VBROADCASTSS constants<>+736(SB), Z8
+	VADDPS       Z10, Z3, Z3
+	VMULPS       Z8, Z7, Z8
+	VADDPS       Z10, Z4, Z4
+	VMULPS       Z7, Z8, Z7
+	VADDPS       Z10, Z6, Z6
+	VBROADCASTSS constants<>+752(SB), Z8
+	VADDPS       Z10, Z5, Z5
+	VFMADD231PS  704(DX), Z8, Z7
+	VADDPS       Z10, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z8
+	VADDPS       Z10, Z9, Z9
+	VPSUBUSW     Z7, Z8, Z8
+	VBROADCASTSS constants<>+464(SB), Z10
+	VPSUBD       Z0, Z10, Z11
+	VPSLLVD      Z8, Z7, Z7
+	VPSUBD       Z1, Z10, Z8
+	VMOVUPS      Z7, 704(DX)
+	VPSUBD       Z3, Z10, Z7
+	LEAQ         (SI)(DI*4), SI
+	VPSUBD       Z4, Z10, Z12
+	LEAQ         (R8)(R9*4), R8
+	VPSUBD       Z6, Z10, Z13
+	VBROADCASTSS (R8), Z14
+	VPSUBD       Z5, Z10, Z15
+	VMULPS       (SI), Z14, Z14
+	VPSUBD       Z2, Z10, Z16
+	VBROADCASTSS step_Decay+112(FP), Z17
+	VPSUBD       Z9, Z10, Z10
+	VBROADCASTSS constants<>+448(SB), Z18
+	VFNMADD231PS 768(AX), Z17, Z14
+	VMOVUPS      Z18, Z17
+	VBROADCASTSS constants<>+656(SB), Z19
+	VFNMADD231PS Z11, Z0, Z17
+	VANDPS       Z14, Z19, Z19
+	VFMADD231PS  Z11, Z17, Z11
+	VBROADCASTSS constants<>+688(SB), Z17
+	VMOVUPS      Z18, Z20
+	VPSUBUSW     Z19, Z17, Z17
+	VFNMADD231PS Z8, Z1, Z20
+	VPSLLVD      Z17, Z14, Z14
+	VFMADD231PS  Z8, Z20, Z8
+	VBROADCASTSS constants<>+704(SB), Z17
+	VMOVUPS      Z18, Z19
+	VMULPS       Z17, Z14, Z17
+	VFNMADD231PS Z7, Z3, Z19
+	VFMADD231PS  Z7, Z19, Z7
+	VBROADCASTSS constants<>+720(SB), Z19
+	VMOVUPS      Z18, Z20
+	VFMADD231PS  768(CX), Z19, Z17
+	VFNMADD231PS Z12, Z4, Z20
+	VBROADCASTSS constants<>+656(SB), Z19
+	VFMADD231PS  Z12, Z20, Z12
+	VANDPS       Z17, Z19, Z19
+	VMOVUPS      Z18, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFNMADD231PS Z13, Z6, Z20
+	VPSUBUSW     Z19, Z21, Z19
+	VFMADD231PS  Z13, Z20, Z13
+	VPSLLVD      Z19, Z17, Z17
+	VMOVUPS      Z18, Z19
+	VMOVUPS      Z17, 768(CX)
+	VFNMADD231PS Z15, Z5, Z19
+	VFMADD231PS  Z15, Z19, Z15
+	VBROADCASTSS constants<>+736(SB), Z17
+	VMOVUPS      Z18, Z19
+	VMULPS       Z17, Z14, Z17
+	VFNMADD231PS Z16, Z2, Z19
+	VMULPS       Z14, Z17, Z14
+	VFMADD231PS  Z16, Z19, Z16
+	VBROADCASTSS constants<>+752(SB), Z17
+	VMOVUPS      Z18, Z19
+	VFMADD231PS  768(DX), Z17, Z14
+	VFNMADD231PS Z10, Z9, Z19
+	VBROADCASTSS constants<>+672(SB), Z17
+	VFMADD231PS  Z10, Z19, Z10
+	VPSUBUSW     Z14, Z17, Z17
+	VMOVUPS      Z18, Z19
+	VPSLLVD      Z17, Z14, Z14
+	VFNMADD231PS Z11, Z0, Z19
+	VFMADD231PS  Z11, Z19, Z11
+	VMOVUPS      Z14, 768(DX)
+	VMOVUPS      Z18, Z14
+	VBROADCASTSS (R8), Z17
+	VFNMADD231PS Z8, Z1, Z14
+	VMULPS       64(SI), Z17, Z17
+	VFMADD231PS  Z8, Z14, Z8
+	VBROADCASTSS step_Decay+112(FP), Z14
+	VMOVUPS      Z18, Z19
+	VFNMADD231PS 832(AX), Z14, Z17
+	VFNMADD231PS Z7, Z3, Z19
+	VBROADCASTSS constants<>+656(SB), Z14
+	VFMADD231PS  Z7, Z19, Z7
+	VANDPS       Z17, Z14, Z14
+	VMOVUPS      Z18, Z19
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD231PS Z12, Z4, Z19
+	VFMADD231PS  Z12, Z19, Z12
+	VPSUBUSW     Z14, Z20, Z14
+	VMOVUPS      Z18, Z19
+	VPSLLVD      Z14, Z17, Z14
+	VFNMADD231PS Z13, Z6, Z19
+	VBROADCASTSS constants<>+704(SB), Z17
+	VFMADD231PS  Z13, Z19, Z13
+	VMULPS       Z17, Z14, Z17
+	VMOVUPS      Z18, Z19
+	VBROADCASTSS constants<>+720(SB), Z20
+	VFNMADD231PS Z15, Z5, Z19
+	VFMADD231PS  832(CX), Z20, Z17
+	VFMADD231PS  Z15, Z19, Z15
+	VBROADCASTSS constants<>+656(SB), Z19
+	VMOVUPS      Z18, Z20
+	VANDPS       Z17, Z19, Z19
+	VFNMADD231PS Z16, Z2, Z20
+	VFMADD231PS  Z16, Z20, Z16
+	VBROADCASTSS constants<>+672(SB), Z20
+	VMOVUPS      Z18, Z21
+	VPSUBUSW     Z19, Z20, Z19
+	VFNMADD231PS Z10, Z9, Z21
+	VPSLLVD      Z19, Z17, Z17
+	VFMADD231PS  Z10, Z21, Z10
+	VMOVUPS      Z17, 832(CX)
+	VMOVUPS      Z18, Z17
+	VBROADCASTSS constants<>+736(SB), Z19
+	VFNMADD231PS Z11, Z0, Z17
+	VMULPS       Z19, Z14, Z0
+	VFMADD231PS  Z11, Z17, Z11
+	VMULPS       Z14, Z0, Z0
+	VMOVUPS      Z18, Z14
+	VBROADCASTSS constants<>+752(SB), Z17
+	VFNMADD231PS Z8, Z1, Z14
+	VFMADD231PS  Z8, Z14, Z8
+	VFMADD231PS  832(DX), Z17, Z0
+	VMOVUPS      Z18, Z1
+	VBROADCASTSS constants<>+672(SB), Z14
+	VFNMADD231PS Z7, Z3, Z1
+	VPSUBUSW     Z0, Z14, Z3
+	VFMADD231PS  Z7, Z1, Z7
+	VPSLLVD      Z3, Z0, Z0
+	VMOVUPS      Z18, Z1
+	VMOVUPS      Z0, 832(DX)
+	VFNMADD231PS Z12, Z4, Z1
+	VBROADCASTSS (R8), Z0
+	VFMADD231PS  Z12, Z1, Z12
+	VMULPS       128(SI), Z0, Z0
+	VMOVUPS      Z18, Z1
+	VFNMADD231PS Z13, Z6, Z1
+	VBROADCASTSS step_Decay+112(FP), Z3
+	VFMADD231PS  Z13, Z1, Z13
+	VFNMADD231PS 896(AX), Z3, Z0
+	VMOVUPS      Z18, Z1
+	VBROADCASTSS constants<>+656(SB), Z3
+	VFNMADD231PS Z15, Z5, Z1
+	VANDPS       Z0, Z3, Z3
+	VFMADD231PS  Z15, Z1, Z15
+	VBROADCASTSS constants<>+688(SB), Z1
+	VMOVUPS      Z18, Z4
+	VPSUBUSW     Z3, Z1, Z1
+	VFNMADD231PS Z16, Z2, Z4
+	VPSLLVD      Z1, Z0, Z0
+	VFMADD231PS  Z16, Z4, Z16
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMOVUPS      Z18, Z2
+	VFNMADD231PS Z10, Z9, Z2
+	VMULPS       Z1, Z0, Z1
+	VFMADD231PS  Z10, Z2, Z10
+	VBROADCASTSS constants<>+720(SB), Z2
+	VBROADCASTSS step_Rate+104(FP), Z3
+	VFMADD231PS  896(CX), Z2, Z1
+	VMULPS       (CX), Z3, Z2
+	VBROADCASTSS constants<>+656(SB), Z4
+	VMULPS       64(CX), Z3, Z5
+	VANDPS       Z1, Z4, Z4
+	VMULPS       128(CX), Z3, Z6
+	VBROADCASTSS constants<>+672(SB), Z9
+	VMULPS       192(CX), Z3, Z14
+	VPSUBUSW     Z4, Z9, Z4
+	VMULPS       256(CX), Z3, Z9
+	VPSLLVD      Z4, Z1, Z1
+	VMULPS       320(CX), Z3, Z4
+	VMULPS       384(CX), Z3, Z17
+	VMOVUPS      Z1, 896(CX)
+	VMULPS       448(CX), Z3, Z1
+	VBROADCASTSS constants<>+736(SB), Z3
+	VFMADD213PS  (AX), Z2, Z11
+	VMULPS       Z3, Z0, Z2
+	VFMADD213PS  64(AX), Z5, Z8
+	VMULPS       Z0, Z2, Z0
+	VFMADD213PS  128(AX), Z6, Z7
+	VBROADCASTSS constants<>+752(SB), Z2
+	VFMADD213PS  192(AX), Z14, Z12
+	VFMADD231PS  896(DX), Z2, Z0
+	VFMADD213PS  256(AX), Z9, Z13
+	VBROADCASTSS constants<>+672(SB), Z2
+	VFMADD213PS  320(AX), Z4, Z15
+	VPSUBUSW     Z0, Z2, Z2
+	VFMADD213PS  384(AX), Z17, Z16
+	VFMADD213PS  448(AX), Z1, Z10
+	VPSLLVD      Z2, Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VMOVUPS      Z0, 896(DX)
+	VANDPS       Z11, Z1, Z0
+	VBROADCASTSS (R8), Z2
+	VANDPS       Z8, Z1, Z3
+	VMULPS       192(SI), Z2, Z2
+	VANDPS       Z7, Z1, Z4
+	VBROADCASTSS step_Decay+112(FP), Z5
+	VANDPS       Z12, Z1, Z6
+	VFNMADD231PS 960(AX), Z5, Z2
+	VANDPS       Z13, Z1, Z5
+	VBROADCASTSS constants<>+656(SB), Z9
+	VANDPS       Z15, Z1, Z14
+	VANDPS       Z2, Z9, Z9
+	VANDPS       Z16, Z1, Z17
+	VANDPS       Z10, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z18
+	VBROADCASTSS constants<>+672(SB), Z19
+	VPSUBUSW     Z9, Z18, Z9
+	VPSUBUSW     Z0, Z19, Z0
+	VPSLLVD      Z9, Z2, Z2
+	VPSLLVD      Z0, Z11, Z0
+	VBROADCASTSS constants<>+704(SB), Z9
+	VPSUBUSW     Z3, Z19, Z3
+	VMULPS       Z9, Z2, Z9
+	VPSLLVD      Z3, Z8, Z3
+	VBROADCASTSS constants<>+720(SB), Z8
+	VPSUBUSW     Z4, Z19, Z4
+	VFMADD231PS  960(CX), Z8, Z9
+	VPSLLVD      Z4, Z7, Z4
+	VBROADCASTSS constants<>+656(SB), Z7
+	VPSUBUSW     Z6, Z19, Z6
+	VPSLLVD      Z6, Z12, Z6
+	VANDPS       Z9, Z7, Z7
+	VPSUBUSW     Z5, Z19, Z5
+	VBROADCASTSS constants<>+672(SB), Z8
+	VPSLLVD      Z5, Z13, Z5
+	VPSUBUSW     Z7, Z8, Z7
+	VPSUBUSW     Z14, Z19, Z8
+	VPSLLVD      Z7, Z9, Z7
+	VPSLLVD      Z8, Z15, Z8
+	VMOVUPS      Z7, 960(CX)
+	VPSUBUSW     Z17, Z19, Z7
+	VBROADCASTSS constants<>+736(SB), Z9
+	VPSLLVD      Z7, Z16, Z7
+	VMULPS       Z9, Z2, Z9
+	VPSUBUSW     Z1, Z19, Z1
+	VMULPS       Z2, Z9, Z2
+	VPSLLVD      Z1, Z10, Z1
+	VMOVUPS      Z0, (AX)
+	VBROADCASTSS constants<>+752(SB), Z0
+	VMOVUPS      Z3, 64(AX)
+	VFMADD231PS  960(DX), Z0, Z2
+	VMOVUPS      Z4, 128(AX)
+	VBROADCASTSS constants<>+672(SB), Z0
+	VMOVUPS      Z6, 192(AX)
+	VPSUBUSW     Z2, Z0, Z0
+	VMOVUPS      Z5, 256(AX)
+	VPSLLVD      Z0, Z2, Z0
+	VMOVUPS      Z8, 320(AX)
+	VMOVUPS      Z0, 960(DX)
+	VMOVUPS      Z7, 384(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z1, 448(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JGE          loop13
+
+skip12:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VMOVUPS      256(DX), Z4
+	VMOVUPS      320(DX), Z5
+	VMOVUPS      384(DX), Z6
+	VMOVUPS      448(DX), Z7
+	VPSRLD       $0x01, Z0, Z8
+	VPSRLD       $0x01, Z1, Z9
+	VPSRLD       $0x01, Z2, Z10
+	VPSRLD       $0x01, Z3, Z11
+	VPSRLD       $0x01, Z4, Z12
+	VPSRLD       $0x01, Z5, Z13
+	VPSRLD       $0x01, Z6, Z14
+	VPSRLD       $0x01, Z7, Z15
+	VBROADCASTSS constants<>+768(SB), Z16
+	VPSUBD       Z8, Z16, Z8
+	VPSUBD       Z9, Z16, Z9
+	VPSUBD       Z10, Z16, Z10
+	VPSUBD       Z11, Z16, Z11
+	VPSUBD       Z12, Z16, Z12
+	VPSUBD       Z13, Z16, Z13
+	VPSUBD       Z14, Z16, Z14
+	VPSUBD       Z15, Z16, Z15
+	VBROADCASTSS constants<>+544(SB), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VMULPS       Z2, Z16, Z2
+	VMULPS       Z3, Z16, Z3
+	VMULPS       Z4, Z16, Z4
+	VMULPS       Z5, Z16, Z5
+	VMULPS       Z6, Z16, Z6
+	VMULPS       Z7, Z16, Z7
+	VBROADCASTSS constants<>+784(SB), Z16
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z0
+	VFNMADD213PS Z16, Z8, Z0
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z9, Z1, Z1
+	VFNMADD213PS Z16, Z9, Z1
+	VMULPS       Z1, Z9, Z1
+	VMULPS       Z10, Z2, Z2
+	VFNMADD213PS Z16, Z10, Z2
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z11, Z3, Z3
+	VFNMADD213PS Z16, Z11, Z3
+	VMULPS       Z3, Z11, Z3
+	VMULPS       Z12, Z4, Z4
+	VFNMADD213PS Z16, Z12, Z4
+	VMULPS       Z4, Z12, Z4
+	VMULPS       Z13, Z5, Z5
+	VFNMADD213PS Z16, Z13, Z5
+	VMULPS       Z5, Z13, Z5
+	VMULPS       Z14, Z6, Z6
+	VFNMADD213PS Z16, Z14, Z6
+	VMULPS       Z6, Z14, Z6
+	VMULPS       Z15, Z7, Z7
+	VFNMADD213PS Z16, Z15, Z7
+	VMULPS       Z7, Z15, Z7
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VMULPS       256(DX), Z4, Z4
+	VMULPS       320(DX), Z5, Z5
+	VMULPS       384(DX), Z6, Z6
+	VMULPS       448(DX), Z7, Z7
+	VBROADCASTSS constants<>+800(SB), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VADDPS       Z8, Z2, Z2
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z8, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+464(SB), Z8
+	VPSUBD       Z0, Z8, Z9
+	VPSUBD       Z1, Z8, Z10
+	VPSUBD       Z2, Z8, Z11
+	VPSUBD       Z3, Z8, Z12
+	VPSUBD       Z4, Z8, Z13
+	VPSUBD       Z5, Z8, Z14
+	VPSUBD       Z6, Z8, Z15
+	VPSUBD       Z7, Z8, Z8
+	VBROADCASTSS constants<>+448(SB), Z16
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z10, Z1, Z0
+	VFMADD231PS  Z10, Z0, Z10
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z11, Z2, Z0
+	VFMADD231PS  Z11, Z0, Z11
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z12, Z3, Z0
+	VFMADD231PS  Z12, Z0, Z12
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z13, Z4, Z0
+	VFMADD231PS  Z13, Z0, Z13
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z14, Z5, Z0
+	VFMADD231PS  Z14, Z0, Z14
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z15, Z6, Z0
+	VFMADD231PS  Z15, Z0, Z15
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z8, Z7, Z0
+	VFMADD231PS  Z8, Z0, Z8
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z4
+	VMULPS       256(CX), Z0, Z5
+	VMULPS       320(CX), Z0, Z6
+	VMULPS       384(CX), Z0, Z7
+	VMULPS       448(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z9
+	VFMADD213PS  64(AX), Z2, Z10
+	VFMADD213PS  128(AX), Z3, Z11
+	VFMADD213PS  192(AX), Z4, Z12
+	VFMADD213PS  256(AX), Z5, Z13
+	VFMADD213PS  320(AX), Z6, Z14
+	VFMADD213PS  384(AX), Z7, Z15
+	VFMADD213PS  448(AX), Z0, Z8
+	VBROADCASTSS constants<>+656(SB), Z0
+	VANDPS       Z9, Z0, Z1
+	VANDPS       Z10, Z0, Z2
+	VANDPS       Z11, Z0, Z3
+	VANDPS       Z12, Z0, Z4
+	VANDPS       Z13, Z0, Z5
+	VANDPS       Z14, Z0, Z6
+	VANDPS       Z15, Z0, Z7
+	VANDPS       Z8, Z0, Z0
+	VBROADCASTSS constants<>+672(SB), Z16
+	VPSUBUSW     Z1, Z16, Z1
+	VPSLLVD      Z1, Z9, Z1
+	VPSUBUSW     Z2, Z16, Z2
+	VPSLLVD      Z2, Z10, Z2
+	VPSUBUSW     Z3, Z16, Z3
+	VPSLLVD      Z3, Z11, Z3
+	VPSUBUSW     Z4, Z16, Z4
+	VPSLLVD      Z4, Z12, Z4
+	VPSUBUSW     Z5, Z16, Z5
+	VPSLLVD      Z5, Z13, Z5
+	VPSUBUSW     Z6, Z16, Z6
+	VPSLLVD      Z6, Z14, Z6
+	VPSUBUSW     Z7, Z16, Z7
+	VPSLLVD      Z7, Z15, Z7
+	VPSUBUSW     Z0, Z16, Z0
+	VPSLLVD      Z0, Z8, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z4, 192(AX)
+	VMOVUPS      Z5, 256(AX)
+	VMOVUPS      Z6, 320(AX)
+	VMOVUPS      Z7, 384(AX)
+	VMOVUPS      Z0, 448(AX)
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+
+skip11:
+	CMPQ BX, $+64
+	JLT  skip14
+
+loop15:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 64(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 128(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 192(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VPSRLD       $0x01, Z0, Z4
+	VPSRLD       $0x01, Z1, Z5
+	VPSRLD       $0x01, Z2, Z6
+	VPSRLD       $0x01, Z3, Z7
+	VBROADCASTSS constants<>+768(SB), Z8
+	VPSUBD       Z4, Z8, Z4
+	VPSUBD       Z5, Z8, Z5
+	VPSUBD       Z6, Z8, Z6
+	VPSUBD       Z7, Z8, Z7
+	VBROADCASTSS constants<>+544(SB), Z8
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z1, Z8, Z1
+	VMULPS       Z2, Z8, Z2
+	VMULPS       Z3, Z8, Z3
+	VBROADCASTSS constants<>+784(SB), Z8
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z0
+	VFNMADD213PS Z8, Z4, Z0
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z5, Z1, Z1
+	VFNMADD213PS Z8, Z5, Z1
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z6, Z2, Z2
+	VFNMADD213PS Z8, Z6, Z2
+	VMULPS       Z2, Z6, Z2
+	VMULPS       Z7, Z3, Z3
+	VFNMADD213PS Z8, Z7, Z3
+	VMULPS       Z3, Z7, Z3
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VBROADCASTSS constants<>+800(SB), Z4
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+464(SB), Z4
+	VPSUBD       Z0, Z4, Z5
+	VPSUBD       Z1, Z4, Z6
+	VPSUBD       Z2, Z4, Z7
+	VPSUBD       Z3, Z4, Z4
+	VBROADCASTSS constants<>+448(SB), Z8
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z6, Z1, Z0
+	VFMADD231PS  Z6, Z0, Z6
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z7, Z2, Z0
+	VFMADD231PS  Z7, Z0, Z7
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z4, Z3, Z0
+	VFMADD231PS  Z4, Z0, Z4
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z5
+	VFMADD213PS  64(AX), Z2, Z6
+	VFMADD213PS  128(AX), Z3, Z7
+	VFMADD213PS  192(AX), Z0, Z4
+	VBROADCASTSS constants<>+656(SB), Z0
+	VANDPS       Z5, Z0, Z1
+	VANDPS       Z6, Z0, Z2
+	VANDPS       Z7, Z0, Z3
+	VANDPS       Z4, Z0, Z0
+	VBROADCASTSS constants<>+672(SB), Z8
+	VPSUBUSW     Z1, Z8, Z1
+	VPSLLVD      Z1, Z5, Z1
+	VPSUBUSW     Z2, Z8, Z2
+	VPSLLVD      Z2, Z6, Z2
+	VPSUBUSW     Z3, Z8, Z3
+	VPSLLVD      Z3, Z7, Z3
+	VPSUBUSW     Z0, Z8, Z0
+	VPSLLVD      Z0, Z4, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z0, 192(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop15
+
+skip14:
+	CMPQ BX, $+16
+	JLT  skip16
+
+loop17:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $+64, SI
+	VMOVUPS      (DX), Z0
+	VPSRLD       $0x01, Z0, Z1
+	VBROADCASTSS constants<>+768(SB), Z2
+	VPSUBD       Z1, Z2, Z1
+	VBROADCASTSS constants<>+544(SB), Z2
+	VMULPS       Z0, Z2, Z0
+	VBROADCASTSS constants<>+784(SB), Z2
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VFNMADD213PS Z2, Z1, Z0
+	VMULPS       Z0, Z1, Z0
+	VMULPS       (DX), Z0, Z0
+	VBROADCASTSS constants<>+800(SB), Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS constants<>+464(SB), Z1
+	VPSUBD       Z0, Z1, Z1
+	VBROADCASTSS constants<>+448(SB), Z2
+	VMOVUPS      Z2, Z3
+	VFNMADD231PS Z1, Z0, Z3
+	VFMADD231PS  Z1, Z3, Z1
+	VMOVUPS      Z2, Z3
+	VFNMADD231PS Z1, Z0, Z3
+	VFMADD231PS  Z1, Z3, Z1
+	VMOVUPS      Z2, Z2
+	VFNMADD231PS Z1, Z0, Z2
+	VFMADD231PS  Z1, Z2, Z1
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z0
+	VFMADD213PS  (AX), Z0, Z1
 	VBROADCASTSS constants<>+656(SB), Z0
 	VANDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+672(SB), Z2
 	VPSUBUSW     Z0, Z2, Z0
 	VPSLLVD      Z0, Z1, Z0
-	VMOVUPS      Z0, Z1
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop17
 
-skip13:
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	ADDQ    $+64, SI
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop11
-
-skip10:
+skip16:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx512QuickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx512QuickpropSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx512QuickpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx512QuickpropSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+16
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Z1
-	VFNMADD231PS (CX), Z1, Z0
-
-skip4:
+loop5:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
 	VBROADCASTSS constants<>+816(SB), Z1
-	VFNMADD231PS (CX), Z1, Z0
-	VMOVUPS      (SI), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VMOVUPS      (DX), Z1
 	VBROADCASTSS constants<>+272(SB), Z2
 	VBROADCASTSS constants<>+832(SB), Z3
-	VMOVUPS      (BX), Z4
+	VMOVUPS      (CX), Z4
 	VSUBPS       Z0, Z4, Z4
 	VBROADCASTSS constants<>+656(SB), Z5
 	VANDPS       Z4, Z5, Z5
@@ -14402,7 +16416,7 @@ skip4:
 	VCMPPS       $0x15, Z6, Z4, K1
 	VMOVUPS.Z    Z5, K1, Z4
 	VBROADCASTSS constants<>+880(SB), Z5
-	VMULPS       (BX), Z5, Z5
+	VMULPS       (CX), Z5, Z5
 	VBROADCASTSS constants<>+272(SB), Z6
 	VCMPPS       $0x1e, Z5, Z0, K1
 	VBLENDMPS    Z3, Z4, K1, Z7
@@ -14414,7 +16428,7 @@ skip4:
 	VCMPPS       $0x04, Z2, Z1, K1
 	VMOVUPS.Z    Z3, K1, Z2
 	VMOVUPS      Z2, Z3
-	VBROADCASTSS step_Rate+96(FP), Z4
+	VBROADCASTSS step_Rate+104(FP), Z4
 	VFMADD231PS  Z0, Z4, Z3
 	VBROADCASTSS constants<>+272(SB), Z4
 	VBROADCASTSS constants<>+272(SB), Z5
@@ -14432,60 +16446,767 @@ skip4:
 	VBROADCASTSS constants<>+672(SB), Z3
 	VPSUBUSW     Z2, Z3, Z2
 	VPSLLVD      Z2, Z1, Z1
-	VMOVUPS      Z0, (BX)
-	VMOVUPS      Z1, (SI)
-	VADDPS       (CX), Z1, Z0
-	CMPQ         AX, $+0
-	JEQ          skip5
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
+	VADDPS       (AX), Z1, Z0
+	VMOVUPS      Z0, (AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS 64(AX), Z1, Z0
+	VMOVUPS      64(DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      64(CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      Z1, 64(DX)
+	VADDPS       64(AX), Z1, Z0
+	VMOVUPS      Z0, 64(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS 128(AX), Z1, Z0
+	VMOVUPS      128(DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      128(CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       128(CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      Z1, 128(DX)
+	VADDPS       128(AX), Z1, Z0
+	VMOVUPS      Z0, 128(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS 192(AX), Z1, Z0
+	VMOVUPS      192(DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      192(CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       192(CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      Z1, 192(DX)
+	VADDPS       192(AX), Z1, Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop5
+
+skip4:
+	CMPQ BX, $+16
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VMOVUPS      (DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      (CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       (CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
+	VADDPS       (AX), Z1, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VMOVUPS      (DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      (CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       (CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
+	VADDPS       (AX), Z1, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+672(SB), Z2
 	VPSUBUSW     Z1, Z2, Z1
 	VPSLLVD      Z1, Z0, Z0
-	VMOVUPS      Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 64(AX), Z1, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS 64(AX), Z1, Z0
+	VMOVUPS      64(DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      64(CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      Z1, 64(DX)
+	VADDPS       64(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 128(AX), Z1, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS 128(AX), Z1, Z0
+	VMOVUPS      128(DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      128(CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       128(CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      Z1, 128(DX)
+	VADDPS       128(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 192(AX), Z1, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS 192(AX), Z1, Z0
+	VMOVUPS      192(DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      192(CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       192(CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      Z1, 192(DX)
+	VADDPS       192(AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop9
 
-skip5:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	ADDQ    $+64, SI
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop3
+skip8:
+	CMPQ BX, $+16
+	JLT  skip10
 
-skip2:
+loop11:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS constants<>+816(SB), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VMOVUPS      (DX), Z1
+	VBROADCASTSS constants<>+272(SB), Z2
+	VBROADCASTSS constants<>+832(SB), Z3
+	VMOVUPS      (CX), Z4
+	VSUBPS       Z0, Z4, Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VANDPS       Z4, Z5, Z5
+	VBROADCASTSS constants<>+464(SB), Z6
+	VPSUBD       Z5, Z6, Z6
+	VBROADCASTSS constants<>+448(SB), Z7
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z8
+	VFNMADD231PS Z6, Z5, Z8
+	VFMADD231PS  Z6, Z8, Z6
+	VMOVUPS      Z7, Z7
+	VFNMADD231PS Z6, Z5, Z7
+	VFMADD231PS  Z6, Z7, Z6
+	VMULPS       Z6, Z0, Z5
+	VBROADCASTSS constants<>+848(SB), Z6
+	VANDPS       Z4, Z6, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+864(SB), Z6
+	VMINPS       Z5, Z3, Z5
+	VMAXPS       Z5, Z6, Z5
+	VBROADCASTSS constants<>+656(SB), Z6
+	VANDPS       Z4, Z6, Z4
+	VBROADCASTSS constants<>+672(SB), Z6
+	VCMPPS       $0x15, Z6, Z4, K1
+	VMOVUPS.Z    Z5, K1, Z4
+	VBROADCASTSS constants<>+880(SB), Z5
+	VMULPS       (CX), Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z3, K1, Z3
+	VMULPS       Z3, Z1, Z3
+	VCMPPS       $0x04, Z2, Z1, K1
+	VMOVUPS.Z    Z3, K1, Z2
+	VMOVUPS      Z2, Z3
+	VBROADCASTSS step_Rate+104(FP), Z4
+	VFMADD231PS  Z0, Z4, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VCMPPS       $0x1e, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z7
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VCMPPS       $0x1e, Z6, Z1, K1
+	VBLENDMPS    Z7, Z2, K1, Z2
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z3, Z2, K1, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
+	VADDPS       (AX), Z1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop11
+
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx512RpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx512RpropSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx512RpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx512RpropSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+16
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Z1
-	VFNMADD231PS (CX), Z1, Z0
-
-skip4:
-	VMOVUPS      (SI), Z1
-	VMOVUPS      (CX), Z2
-	VMOVUPS      (BX), Z3
+loop5:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VMOVUPS      (DX), Z1
+	VMOVUPS      (AX), Z2
+	VMOVUPS      (CX), Z3
 	VBROADCASTSS constants<>+272(SB), Z4
 	VBROADCASTSS constants<>+448(SB), Z5
 	VBROADCASTSS constants<>+272(SB), Z6
@@ -14504,7 +17225,7 @@ skip4:
 	VBLENDMPS    Z5, Z6, K1, Z4
 	VMULPS       Z4, Z3, Z3
 	VBROADCASTSS constants<>+272(SB), Z4
-	VBROADCASTSS step_Rate+96(FP), Z5
+	VBROADCASTSS step_Rate+104(FP), Z5
 	VCMPPS       $0x00, Z4, Z1, K1
 	VBLENDMPS    Z5, Z1, K1, Z1
 	VBROADCASTSS constants<>+896(SB), Z4
@@ -14524,8 +17245,8 @@ skip4:
 	VBROADCASTSS constants<>+272(SB), Z4
 	VCMPPS       $0x15, Z4, Z3, K1
 	VMOVUPS.Z    Z0, K1, Z0
-	VMOVUPS      Z0, (BX)
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
 	VBROADCASTSS constants<>+272(SB), Z3
 	VADDPS       Z1, Z2, Z4
 	VBROADCASTSS constants<>+272(SB), Z5
@@ -14534,66 +17255,626 @@ skip4:
 	VBLENDMPS    Z1, Z2, K1, Z1
 	VCMPPS       $0x1e, Z3, Z0, K1
 	VBLENDMPS    Z4, Z1, K1, Z0
-	CMPQ         AX, $+0
-	JEQ          skip5
+	VMOVUPS      Z0, (AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      64(CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      Z1, 64(DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VMOVUPS      Z0, 64(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VMOVUPS      128(DX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      128(CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      Z1, 128(DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VMOVUPS      Z0, 128(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VMOVUPS      192(DX), Z1
+	VMOVUPS      192(AX), Z2
+	VMOVUPS      192(CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      Z1, 192(DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop5
+
+skip4:
+	CMPQ BX, $+16
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VMOVUPS      (DX), Z1
+	VMOVUPS      (AX), Z2
+	VMOVUPS      (CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VMOVUPS      (DX), Z1
+	VMOVUPS      (AX), Z2
+	VMOVUPS      (CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+672(SB), Z2
 	VPSUBUSW     Z1, Z2, Z1
 	VPSLLVD      Z1, Z0, Z0
-	VMOVUPS      Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 64(AX), Z1, Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      64(CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMOVUPS      Z1, 64(DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 128(AX), Z1, Z0
+	VMOVUPS      128(DX), Z1
+	VMOVUPS      128(AX), Z2
+	VMOVUPS      128(CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMOVUPS      Z1, 128(DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(AX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS 192(AX), Z1, Z0
+	VMOVUPS      192(DX), Z1
+	VMOVUPS      192(AX), Z2
+	VMOVUPS      192(CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, 192(CX)
+	VMOVUPS      Z1, 192(DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop9
 
-skip5:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	ADDQ    $+64, SI
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop3
+skip8:
+	CMPQ BX, $+16
+	JLT  skip10
 
-skip2:
+loop11:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VMOVUPS      (DX), Z1
+	VMOVUPS      (AX), Z2
+	VMOVUPS      (CX), Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z3, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z3, K1
+	VBLENDMPS    Z5, Z6, K1, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS constants<>+448(SB), Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+496(SB), Z7
+	VCMPPS       $0x11, Z6, Z0, K1
+	VMOVUPS.Z    Z7, K1, Z6
+	VCMPPS       $0x1e, Z4, Z0, K1
+	VBLENDMPS    Z5, Z6, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+272(SB), Z4
+	VBROADCASTSS step_Rate+104(FP), Z5
+	VCMPPS       $0x00, Z4, Z1, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VBROADCASTSS constants<>+896(SB), Z4
+	VMULPS       Z4, Z1, Z4
+	VBROADCASTSS constants<>+912(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constants<>+544(SB), Z5
+	VMULPS       Z5, Z1, Z5
+	VBROADCASTSS constants<>+928(SB), Z6
+	VMAXPS       Z6, Z5, Z5
+	VBROADCASTSS constants<>+272(SB), Z6
+	VBROADCASTSS constants<>+272(SB), Z7
+	VCMPPS       $0x11, Z7, Z3, K1
+	VBLENDMPS    Z5, Z1, K1, Z1
+	VCMPPS       $0x1e, Z6, Z3, K1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS constants<>+272(SB), Z4
+	VCMPPS       $0x15, Z4, Z3, K1
+	VMOVUPS.Z    Z0, K1, Z0
+	VMOVUPS      Z0, (CX)
+	VMOVUPS      Z1, (DX)
+	VBROADCASTSS constants<>+272(SB), Z3
+	VADDPS       Z1, Z2, Z4
+	VBROADCASTSS constants<>+272(SB), Z5
+	VSUBPS       Z1, Z2, Z1
+	VCMPPS       $0x11, Z5, Z0, K1
+	VBLENDMPS    Z1, Z2, K1, Z1
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VBLENDMPS    Z4, Z1, K1, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop11
+
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx512NesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx512NesterovSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx512NesterovSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx512NesterovSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+64
-	JLT  skip2
+	CMPQ AX, $+0
+	JNE  skip3
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip4
 
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z1
-	VMULPS       64(DX), Z0, Z2
-	VMULPS       128(DX), Z0, Z3
-	VMULPS       192(DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip4
-	VBROADCASTSS step_Decay+104(FP), Z4
-	VFNMADD231PS (CX), Z4, Z1
-	VFNMADD231PS 64(CX), Z4, Z2
-	VFNMADD231PS 128(CX), Z4, Z3
-	VFNMADD231PS 192(CX), Z4, Z0
-
-skip4:
-	VBROADCASTSS step_Momentum+100(FP), Z4
-	VMULPS       (BX), Z4, Z5
-	VMULPS       64(BX), Z4, Z6
-	VMULPS       128(BX), Z4, Z7
-	VMULPS       192(BX), Z4, Z4
-	VBROADCASTSS step_Rate+96(FP), Z8
+loop5:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z1
+	VMULPS       64(SI), Z0, Z2
+	VMULPS       128(SI), Z0, Z3
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z4
+	VMULPS       (CX), Z4, Z5
+	VMULPS       64(CX), Z4, Z6
+	VMULPS       128(CX), Z4, Z7
+	VMULPS       192(CX), Z4, Z4
+	VBROADCASTSS step_Rate+104(FP), Z8
 	VFMADD231PS  Z1, Z8, Z5
 	VFMADD231PS  Z2, Z8, Z6
 	VFMADD231PS  Z3, Z8, Z7
@@ -14612,26 +17893,136 @@ skip4:
 	VPSLLVD      Z9, Z7, Z7
 	VPSUBUSW     Z8, Z12, Z8
 	VPSLLVD      Z8, Z4, Z4
-	VMOVUPS      Z5, (BX)
-	VMOVUPS      Z6, 64(BX)
-	VMOVUPS      Z7, 128(BX)
-	VMOVUPS      Z4, 192(BX)
-	VBROADCASTSS step_Momentum+100(FP), Z8
+	VMOVUPS      Z5, (CX)
+	VMOVUPS      Z6, 64(CX)
+	VMOVUPS      Z7, 128(CX)
+	VMOVUPS      Z4, 192(CX)
+	VBROADCASTSS step_Momentum+108(FP), Z8
 	VMULPS       Z5, Z8, Z5
 	VMULPS       Z6, Z8, Z6
 	VMULPS       Z7, Z8, Z7
 	VMULPS       Z4, Z8, Z4
-	VBROADCASTSS step_Rate+96(FP), Z8
+	VBROADCASTSS step_Rate+104(FP), Z8
 	VFMADD231PS  Z1, Z8, Z5
 	VFMADD231PS  Z2, Z8, Z6
 	VFMADD231PS  Z3, Z8, Z7
 	VFMADD231PS  Z0, Z8, Z4
-	VADDPS       (CX), Z5, Z0
-	VADDPS       64(CX), Z6, Z1
-	VADDPS       128(CX), Z7, Z2
-	VADDPS       192(CX), Z4, Z3
-	CMPQ         AX, $+0
-	JEQ          skip5
+	VADDPS       (AX), Z5, Z0
+	VADDPS       64(AX), Z6, Z1
+	VADDPS       128(AX), Z7, Z2
+	VADDPS       192(AX), Z4, Z3
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop5
+
+skip4:
+	CMPQ BX, $+16
+	JLT  skip6
+
+loop7:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z1
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS step_Rate+104(FP), Z2
+	VFMADD231PS  Z0, Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS step_Momentum+108(FP), Z2
+	VMULPS       Z1, Z2, Z1
+	VBROADCASTSS step_Rate+104(FP), Z2
+	VFMADD231PS  Z0, Z2, Z1
+	VADDPS       (AX), Z1, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop7
+
+skip6:
+	JMP done2
+
+skip3:
+	MOVQ weights_base+0(FP), AX
+	MOVQ first_base+24(FP), CX
+	MOVQ second_base+48(FP), DX
+	MOVQ weights_len+8(FP), BX
+	MOVQ gradients_Cells+72(FP), SI
+	MOVQ gradients_CellStride+88(FP), DI
+	MOVQ gradients_Scales+80(FP), R8
+	MOVQ gradients_ScaleStride+96(FP), R9
+	CMPQ BX, $+64
+	JLT  skip8
+
+loop9:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z1
+	VMULPS       64(SI), Z0, Z2
+	VMULPS       128(SI), Z0, Z3
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z4
+	VFNMADD231PS (AX), Z4, Z1
+	VFNMADD231PS 64(AX), Z4, Z2
+	VFNMADD231PS 128(AX), Z4, Z3
+	VFNMADD231PS 192(AX), Z4, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z4
+	VMULPS       (CX), Z4, Z5
+	VMULPS       64(CX), Z4, Z6
+	VMULPS       128(CX), Z4, Z7
+	VMULPS       192(CX), Z4, Z4
+	VBROADCASTSS step_Rate+104(FP), Z8
+	VFMADD231PS  Z1, Z8, Z5
+	VFMADD231PS  Z2, Z8, Z6
+	VFMADD231PS  Z3, Z8, Z7
+	VFMADD231PS  Z0, Z8, Z4
+	VBROADCASTSS constants<>+656(SB), Z8
+	VANDPS       Z5, Z8, Z9
+	VANDPS       Z6, Z8, Z10
+	VANDPS       Z7, Z8, Z11
+	VANDPS       Z4, Z8, Z8
+	VBROADCASTSS constants<>+672(SB), Z12
+	VPSUBUSW     Z9, Z12, Z9
+	VPSLLVD      Z9, Z5, Z5
+	VPSUBUSW     Z10, Z12, Z9
+	VPSLLVD      Z9, Z6, Z6
+	VPSUBUSW     Z11, Z12, Z9
+	VPSLLVD      Z9, Z7, Z7
+	VPSUBUSW     Z8, Z12, Z8
+	VPSLLVD      Z8, Z4, Z4
+	VMOVUPS      Z5, (CX)
+	VMOVUPS      Z6, 64(CX)
+	VMOVUPS      Z7, 128(CX)
+	VMOVUPS      Z4, 192(CX)
+	VBROADCASTSS step_Momentum+108(FP), Z8
+	VMULPS       Z5, Z8, Z5
+	VMULPS       Z6, Z8, Z6
+	VMULPS       Z7, Z8, Z7
+	VMULPS       Z4, Z8, Z4
+	VBROADCASTSS step_Rate+104(FP), Z8
+	VFMADD231PS  Z1, Z8, Z5
+	VFMADD231PS  Z2, Z8, Z6
+	VFMADD231PS  Z3, Z8, Z7
+	VFMADD231PS  Z0, Z8, Z4
+	VADDPS       (AX), Z5, Z0
+	VADDPS       64(AX), Z6, Z1
+	VADDPS       128(AX), Z7, Z2
+	VADDPS       192(AX), Z4, Z3
 	VBROADCASTSS constants<>+656(SB), Z4
 	VANDPS       Z0, Z4, Z5
 	VANDPS       Z1, Z4, Z6
@@ -14646,700 +18037,84 @@ skip4:
 	VPSLLVD      Z5, Z2, Z2
 	VPSUBUSW     Z4, Z8, Z4
 	VPSLLVD      Z4, Z3, Z3
-	VMOVUPS      Z0, Z0
-	VMOVUPS      Z1, Z1
-	VMOVUPS      Z2, Z2
-	VMOVUPS      Z3, Z3
-
-skip5:
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	ADDQ    $+256, SI
-	ADDQ    $-64, DI
-	CMPQ    DI, $+64
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+16
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VBROADCASTSS step_Decay+104(FP), Z1
-	VFNMADD231PS (CX), Z1, Z0
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop9
 
 skip8:
-	VBROADCASTSS step_Momentum+100(FP), Z1
-	VMULPS       (BX), Z1, Z1
-	VBROADCASTSS step_Rate+96(FP), Z2
+	CMPQ BX, $+16
+	JLT  skip10
+
+loop11:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS step_Decay+112(FP), Z1
+	VFNMADD231PS (AX), Z1, Z0
+	VBROADCASTSS step_Momentum+108(FP), Z1
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS step_Rate+104(FP), Z2
 	VFMADD231PS  Z0, Z2, Z1
 	VBROADCASTSS constants<>+656(SB), Z2
 	VANDPS       Z1, Z2, Z2
 	VBROADCASTSS constants<>+672(SB), Z3
 	VPSUBUSW     Z2, Z3, Z2
 	VPSLLVD      Z2, Z1, Z1
-	VMOVUPS      Z1, (BX)
-	VBROADCASTSS step_Momentum+100(FP), Z2
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS step_Momentum+108(FP), Z2
 	VMULPS       Z1, Z2, Z1
-	VBROADCASTSS step_Rate+96(FP), Z2
+	VBROADCASTSS step_Rate+104(FP), Z2
 	VFMADD231PS  Z0, Z2, Z1
-	VADDPS       (CX), Z1, Z0
-	CMPQ         AX, $+0
-	JEQ          skip9
+	VADDPS       (AX), Z1, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+672(SB), Z2
 	VPSUBUSW     Z1, Z2, Z1
 	VPSLLVD      Z1, Z0, Z0
-	VMOVUPS      Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, SI
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop11
 
-skip9:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	ADDQ    $+64, SI
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop7
-
-skip6:
+skip10:
+done2:
 	VZEROUPPER
 	RET
 
-// func avx512AdamWSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-TEXT ·avx512AdamWSteps(SB), NOSPLIT, $0-116
-	MOVLQSX step_Decay+104(FP), AX
+// func avx512AdamWSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+TEXT ·avx512AdamWSteps(SB), NOSPLIT, $0-120
+	MOVLQSX step_Decay+112(FP), AX
 	CMPQ    AX, $-2147483648
 	JNE     skip1
 	XORQ    AX, AX
 
 skip1:
-	MOVQ weights_base+0(FP), CX
-	MOVQ gradients_base+24(FP), DX
-	MOVQ first_base+48(FP), BX
-	MOVQ second_base+72(FP), SI
-	MOVQ weights_len+8(FP), DI
-	CMPQ DI, $+96
-	JLT  skip2
-
-loop3:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z1
-	VMULPS       64(DX), Z0, Z2
-	VMULPS       128(DX), Z0, Z3
-	VMULPS       192(DX), Z0, Z4
-	VMULPS       256(DX), Z0, Z5
-	VMULPS       320(DX), Z0, Z0
 	CMPQ         AX, $+0
-	JEQ          skip4
-	VMOVUPS      (CX), Z6
-	VMOVUPS      64(CX), Z7
-	VMOVUPS      128(CX), Z8
-	VMOVUPS      192(CX), Z9
-	VMOVUPS      256(CX), Z10
-	VMOVUPS      320(CX), Z11
-	VBROADCASTSS step_Shrink+112(FP), Z12
-	VFNMADD231PS Z6, Z12, Z6
-	VFNMADD231PS Z7, Z12, Z7
-	VFNMADD231PS Z8, Z12, Z8
-	VFNMADD231PS Z9, Z12, Z9
-	VFNMADD231PS Z10, Z12, Z10
-	VFNMADD231PS Z11, Z12, Z11
-	VMOVUPS      Z6, (CX)
-	VMOVUPS      Z7, 64(CX)
-	VMOVUPS      Z8, 128(CX)
-	VMOVUPS      Z9, 192(CX)
-	VMOVUPS      Z10, 256(CX)
-	VMOVUPS      Z11, 320(CX)
-
-skip4:
-	VBROADCASTSS constants<>+656(SB), Z6
-	VANDPS       Z1, Z6, Z7
-	VANDPS       Z2, Z6, Z8
-	VANDPS       Z3, Z6, Z9
-	VANDPS       Z4, Z6, Z10
-	VANDPS       Z5, Z6, Z11
-	VANDPS       Z0, Z6, Z6
-	VBROADCASTSS constants<>+688(SB), Z12
-	VPSUBUSW     Z7, Z12, Z7
-	VPSLLVD      Z7, Z1, Z1
-	VPSUBUSW     Z8, Z12, Z7
-	VPSLLVD      Z7, Z2, Z2
-	VPSUBUSW     Z9, Z12, Z7
-	VPSLLVD      Z7, Z3, Z3
-	VPSUBUSW     Z10, Z12, Z7
-	VPSLLVD      Z7, Z4, Z4
-	VPSUBUSW     Z11, Z12, Z7
-	VPSLLVD      Z7, Z5, Z5
-	VPSUBUSW     Z6, Z12, Z6
-	VPSLLVD      Z6, Z0, Z0
-	VBROADCASTSS constants<>+704(SB), Z6
-	VMULPS       Z6, Z1, Z7
-	VMULPS       Z6, Z2, Z8
-	VMULPS       Z6, Z3, Z9
-	VMULPS       Z6, Z4, Z10
-	VMULPS       Z6, Z5, Z11
-	VMULPS       Z6, Z0, Z6
-	VBROADCASTSS constants<>+720(SB), Z12
-	VFMADD231PS  (BX), Z12, Z7
-	VFMADD231PS  64(BX), Z12, Z8
-	VFMADD231PS  128(BX), Z12, Z9
-	VFMADD231PS  192(BX), Z12, Z10
-	VFMADD231PS  256(BX), Z12, Z11
-	VFMADD231PS  320(BX), Z12, Z6
-	VBROADCASTSS constants<>+656(SB), Z12
-	VANDPS       Z7, Z12, Z13
-	VANDPS       Z8, Z12, Z14
-	VANDPS       Z9, Z12, Z15
-	VANDPS       Z10, Z12, Z16
-	VANDPS       Z11, Z12, Z17
-	VANDPS       Z6, Z12, Z12
-	VBROADCASTSS constants<>+672(SB), Z18
-	VPSUBUSW     Z13, Z18, Z13
-	VPSLLVD      Z13, Z7, Z7
-	VPSUBUSW     Z14, Z18, Z13
-	VPSLLVD      Z13, Z8, Z8
-	VPSUBUSW     Z15, Z18, Z13
-	VPSLLVD      Z13, Z9, Z9
-	VPSUBUSW     Z16, Z18, Z13
-	VPSLLVD      Z13, Z10, Z10
-	VPSUBUSW     Z17, Z18, Z13
-	VPSLLVD      Z13, Z11, Z11
-	VPSUBUSW     Z12, Z18, Z12
-	VPSLLVD      Z12, Z6, Z6
-	VMOVUPS      Z7, (BX)
-	VMOVUPS      Z8, 64(BX)
-	VMOVUPS      Z9, 128(BX)
-	VMOVUPS      Z10, 192(BX)
-	VMOVUPS      Z11, 256(BX)
-	VMOVUPS      Z6, 320(BX)
-	VBROADCASTSS constants<>+736(SB), Z6
-	VMULPS       Z6, Z1, Z7
-	VMULPS       Z6, Z2, Z8
-	VMULPS       Z6, Z3, Z9
-	VMULPS       Z6, Z4, Z10
-	VMULPS       Z6, Z5, Z11
-	VMULPS       Z6, Z0, Z6
-	VMULPS       Z1, Z7, Z1
-	VMULPS       Z2, Z8, Z2
-	VMULPS       Z3, Z9, Z3
-	VMULPS       Z4, Z10, Z4
-	VMULPS       Z5, Z11, Z5
-	VMULPS       Z0, Z6, Z0
-	VBROADCASTSS constants<>+752(SB), Z6
-	VFMADD231PS  (SI), Z6, Z1
-	VFMADD231PS  64(SI), Z6, Z2
-	VFMADD231PS  128(SI), Z6, Z3
-	VFMADD231PS  192(SI), Z6, Z4
-	VFMADD231PS  256(SI), Z6, Z5
-	VFMADD231PS  320(SI), Z6, Z0
-	VBROADCASTSS constants<>+656(SB), Z6
-	VANDPS       Z1, Z6, Z7
-	VANDPS       Z2, Z6, Z8
-	VANDPS       Z3, Z6, Z9
-	VANDPS       Z4, Z6, Z10
-	VANDPS       Z5, Z6, Z11
-	VANDPS       Z0, Z6, Z6
-	VBROADCASTSS constants<>+672(SB), Z12
-	VPSUBUSW     Z7, Z12, Z7
-	VPSLLVD      Z7, Z1, Z1
-	VPSUBUSW     Z8, Z12, Z7
-	VPSLLVD      Z7, Z2, Z2
-	VPSUBUSW     Z9, Z12, Z7
-	VPSLLVD      Z7, Z3, Z3
-	VPSUBUSW     Z10, Z12, Z7
-	VPSLLVD      Z7, Z4, Z4
-	VPSUBUSW     Z11, Z12, Z7
-	VPSLLVD      Z7, Z5, Z5
-	VPSUBUSW     Z6, Z12, Z6
-	VPSLLVD      Z6, Z0, Z0
-	VMOVUPS      Z1, (SI)
-	VMOVUPS      Z2, 64(SI)
-	VMOVUPS      Z3, 128(SI)
-	VMOVUPS      Z4, 192(SI)
-	VMOVUPS      Z5, 256(SI)
-	VMOVUPS      Z0, 320(SI)
-	VPSRLD       $0x01, Z1, Z6
-	VPSRLD       $0x01, Z2, Z7
-	VPSRLD       $0x01, Z3, Z8
-	VPSRLD       $0x01, Z4, Z9
-	VPSRLD       $0x01, Z5, Z10
-	VPSRLD       $0x01, Z0, Z11
-	VBROADCASTSS constants<>+768(SB), Z12
-	VPSUBD       Z6, Z12, Z6
-	VPSUBD       Z7, Z12, Z7
-	VPSUBD       Z8, Z12, Z8
-	VPSUBD       Z9, Z12, Z9
-	VPSUBD       Z10, Z12, Z10
-	VPSUBD       Z11, Z12, Z11
-	VBROADCASTSS constants<>+544(SB), Z12
-	VMULPS       Z1, Z12, Z1
-	VMULPS       Z2, Z12, Z2
-	VMULPS       Z3, Z12, Z3
-	VMULPS       Z4, Z12, Z4
-	VMULPS       Z5, Z12, Z5
-	VMULPS       Z0, Z12, Z0
-	VMULPS       Z6, Z1, Z12
-	VMULPS       Z7, Z2, Z13
-	VMULPS       Z8, Z3, Z14
-	VMULPS       Z9, Z4, Z15
-	VMULPS       Z10, Z5, Z16
-	VMULPS       Z11, Z0, Z17
-	VBROADCASTSS constants<>+784(SB), Z18
-	VFNMADD213PS Z18, Z6, Z12
-	VFNMADD213PS Z18, Z7, Z13
-	VFNMADD213PS Z18, Z8, Z14
-	VFNMADD213PS Z18, Z9, Z15
-	VFNMADD213PS Z18, Z10, Z16
-	VFNMADD213PS Z18, Z11, Z17
-	VMULPS       Z12, Z6, Z6
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z14, Z8, Z8
-	VMULPS       Z15, Z9, Z9
-	VMULPS       Z16, Z10, Z10
-	VMULPS       Z17, Z11, Z11
-	VMULPS       Z6, Z1, Z12
-	VMULPS       Z7, Z2, Z13
-	VMULPS       Z8, Z3, Z14
-	VMULPS       Z9, Z4, Z15
-	VMULPS       Z10, Z5, Z16
-	VMULPS       Z11, Z0, Z17
-	VBROADCASTSS constants<>+784(SB), Z18
-	VFNMADD213PS Z18, Z6, Z12
-	VFNMADD213PS Z18, Z7, Z13
-	VFNMADD213PS Z18, Z8, Z14
-	VFNMADD213PS Z18, Z9, Z15
-	VFNMADD213PS Z18, Z10, Z16
-	VFNMADD213PS Z18, Z11, Z17
-	VMULPS       Z12, Z6, Z6
-	VMULPS       Z13, Z7, Z7
-	VMULPS       Z14, Z8, Z8
-	VMULPS       Z15, Z9, Z9
-	VMULPS       Z16, Z10, Z10
-	VMULPS       Z17, Z11, Z11
-	VMULPS       Z6, Z1, Z1
-	VMULPS       Z7, Z2, Z2
-	VMULPS       Z8, Z3, Z3
-	VMULPS       Z9, Z4, Z4
-	VMULPS       Z10, Z5, Z5
-	VMULPS       Z11, Z0, Z0
-	VBROADCASTSS constants<>+784(SB), Z12
-	VFNMADD213PS Z12, Z6, Z1
-	VFNMADD213PS Z12, Z7, Z2
-	VFNMADD213PS Z12, Z8, Z3
-	VFNMADD213PS Z12, Z9, Z4
-	VFNMADD213PS Z12, Z10, Z5
-	VFNMADD213PS Z12, Z11, Z0
-	VMULPS       Z1, Z6, Z1
-	VMULPS       Z2, Z7, Z2
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z4, Z9, Z4
-	VMULPS       Z5, Z10, Z5
-	VMULPS       Z0, Z11, Z0
-	VMULPS       (SI), Z1, Z1
-	VMULPS       64(SI), Z2, Z2
-	VMULPS       128(SI), Z3, Z3
-	VMULPS       192(SI), Z4, Z4
-	VMULPS       256(SI), Z5, Z5
-	VMULPS       320(SI), Z0, Z0
-	VBROADCASTSS constants<>+800(SB), Z6
-	VADDPS       Z6, Z1, Z1
-	VADDPS       Z6, Z2, Z2
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z6, Z4, Z4
-	VADDPS       Z6, Z5, Z5
-	VADDPS       Z6, Z0, Z0
-	VBROADCASTSS constants<>+464(SB), Z6
-	VPSUBD       Z1, Z6, Z7
-	VPSUBD       Z2, Z6, Z8
-	VPSUBD       Z3, Z6, Z9
-	VPSUBD       Z4, Z6, Z10
-	VPSUBD       Z5, Z6, Z11
-	VPSUBD       Z0, Z6, Z6
-	VBROADCASTSS constants<>+448(SB), Z12
-	VMOVUPS      Z12, Z13
-	VMOVUPS      Z12, Z14
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z12, Z16
-	VMOVUPS      Z12, Z17
-	VMOVUPS      Z12, Z18
-	VFNMADD231PS Z7, Z1, Z13
-	VFNMADD231PS Z8, Z2, Z14
-	VFNMADD231PS Z9, Z3, Z15
-	VFNMADD231PS Z10, Z4, Z16
-	VFNMADD231PS Z11, Z5, Z17
-	VFNMADD231PS Z6, Z0, Z18
-	VFMADD231PS  Z7, Z13, Z7
-	VFMADD231PS  Z8, Z14, Z8
-	VFMADD231PS  Z9, Z15, Z9
-	VFMADD231PS  Z10, Z16, Z10
-	VFMADD231PS  Z11, Z17, Z11
-	VFMADD231PS  Z6, Z18, Z6
-	VMOVUPS      Z12, Z13
-	VMOVUPS      Z12, Z14
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z12, Z16
-	VMOVUPS      Z12, Z17
-	VMOVUPS      Z12, Z18
-	VFNMADD231PS Z7, Z1, Z13
-	VFNMADD231PS Z8, Z2, Z14
-	VFNMADD231PS Z9, Z3, Z15
-	VFNMADD231PS Z10, Z4, Z16
-	VFNMADD231PS Z11, Z5, Z17
-	VFNMADD231PS Z6, Z0, Z18
-	VFMADD231PS  Z7, Z13, Z7
-	VFMADD231PS  Z8, Z14, Z8
-	VFMADD231PS  Z9, Z15, Z9
-	VFMADD231PS  Z10, Z16, Z10
-	VFMADD231PS  Z11, Z17, Z11
-	VFMADD231PS  Z6, Z18, Z6
-	VMOVUPS      Z12, Z13
-	VMOVUPS      Z12, Z14
-	VMOVUPS      Z12, Z15
-	VMOVUPS      Z12, Z16
-	VMOVUPS      Z12, Z17
-	VMOVUPS      Z12, Z12
-	VFNMADD231PS Z7, Z1, Z13
-	VFNMADD231PS Z8, Z2, Z14
-	VFNMADD231PS Z9, Z3, Z15
-	VFNMADD231PS Z10, Z4, Z16
-	VFNMADD231PS Z11, Z5, Z17
-	VFNMADD231PS Z6, Z0, Z12
-	VFMADD231PS  Z7, Z13, Z7
-	VFMADD231PS  Z8, Z14, Z8
-	VFMADD231PS  Z9, Z15, Z9
-	VFMADD231PS  Z10, Z16, Z10
-	VFMADD231PS  Z11, Z17, Z11
-	VFMADD231PS  Z6, Z12, Z6
-	VBROADCASTSS step_Rate+96(FP), Z0
-	VMULPS       (BX), Z0, Z1
-	VMULPS       64(BX), Z0, Z2
-	VMULPS       128(BX), Z0, Z3
-	VMULPS       192(BX), Z0, Z4
-	VMULPS       256(BX), Z0, Z5
-	VMULPS       320(BX), Z0, Z0
-	VFMADD213PS  (CX), Z1, Z7
-	VFMADD213PS  64(CX), Z2, Z8
-	VFMADD213PS  128(CX), Z3, Z9
-	VFMADD213PS  192(CX), Z4, Z10
-	VFMADD213PS  256(CX), Z5, Z11
-	VFMADD213PS  320(CX), Z0, Z6
-	CMPQ         AX, $+0
-	JEQ          skip5
-	VBROADCASTSS constants<>+656(SB), Z0
-	VANDPS       Z7, Z0, Z1
-	VANDPS       Z8, Z0, Z2
-	VANDPS       Z9, Z0, Z3
-	VANDPS       Z10, Z0, Z4
-	VANDPS       Z11, Z0, Z5
-	VANDPS       Z6, Z0, Z0
-	VBROADCASTSS constants<>+672(SB), Z12
-	VPSUBUSW     Z1, Z12, Z1
-	VPSLLVD      Z1, Z7, Z1
-	VPSUBUSW     Z2, Z12, Z2
-	VPSLLVD      Z2, Z8, Z2
-	VPSUBUSW     Z3, Z12, Z3
-	VPSLLVD      Z3, Z9, Z3
-	VPSUBUSW     Z4, Z12, Z4
-	VPSLLVD      Z4, Z10, Z4
-	VPSUBUSW     Z5, Z12, Z5
-	VPSLLVD      Z5, Z11, Z5
-	VPSUBUSW     Z0, Z12, Z0
-	VPSLLVD      Z0, Z6, Z0
-	VMOVUPS      Z1, Z7
-	VMOVUPS      Z2, Z8
-	VMOVUPS      Z3, Z9
-	VMOVUPS      Z4, Z10
-	VMOVUPS      Z5, Z11
-	VMOVUPS      Z0, Z6
-
-skip5:
-	VMOVUPS Z7, (CX)
-	VMOVUPS Z8, 64(CX)
-	VMOVUPS Z9, 128(CX)
-	VMOVUPS Z10, 192(CX)
-	VMOVUPS Z11, 256(CX)
-	VMOVUPS Z6, 320(CX)
-	ADDQ    $+384, CX
-	ADDQ    $+384, DX
-	ADDQ    $+384, BX
-	ADDQ    $+384, SI
-	ADDQ    $-96, DI
-	CMPQ    DI, $+96
-	JGE     loop3
-
-skip2:
-	CMPQ DI, $+64
-	JLT  skip6
-
-loop7:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z1
-	VMULPS       64(DX), Z0, Z2
-	VMULPS       128(DX), Z0, Z3
-	VMULPS       192(DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip8
-	VMOVUPS      (CX), Z4
-	VMOVUPS      64(CX), Z5
-	VMOVUPS      128(CX), Z6
-	VMOVUPS      192(CX), Z7
-	VBROADCASTSS step_Shrink+112(FP), Z8
-	VFNMADD231PS Z4, Z8, Z4
-	VFNMADD231PS Z5, Z8, Z5
-	VFNMADD231PS Z6, Z8, Z6
-	VFNMADD231PS Z7, Z8, Z7
-	VMOVUPS      Z4, (CX)
-	VMOVUPS      Z5, 64(CX)
-	VMOVUPS      Z6, 128(CX)
-	VMOVUPS      Z7, 192(CX)
-
-skip8:
-	VBROADCASTSS constants<>+656(SB), Z4
-	VANDPS       Z1, Z4, Z5
-	VANDPS       Z2, Z4, Z6
-	VANDPS       Z3, Z4, Z7
-	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+688(SB), Z8
-	VPSUBUSW     Z5, Z8, Z5
-	VPSLLVD      Z5, Z1, Z1
-	VPSUBUSW     Z6, Z8, Z5
-	VPSLLVD      Z5, Z2, Z2
-	VPSUBUSW     Z7, Z8, Z5
-	VPSLLVD      Z5, Z3, Z3
-	VPSUBUSW     Z4, Z8, Z4
-	VPSLLVD      Z4, Z0, Z0
-	VBROADCASTSS constants<>+704(SB), Z4
-	VMULPS       Z4, Z1, Z5
-	VMULPS       Z4, Z2, Z6
-	VMULPS       Z4, Z3, Z7
-	VMULPS       Z4, Z0, Z4
-	VBROADCASTSS constants<>+720(SB), Z8
-	VFMADD231PS  (BX), Z8, Z5
-	VFMADD231PS  64(BX), Z8, Z6
-	VFMADD231PS  128(BX), Z8, Z7
-	VFMADD231PS  192(BX), Z8, Z4
-	VBROADCASTSS constants<>+656(SB), Z8
-	VANDPS       Z5, Z8, Z9
-	VANDPS       Z6, Z8, Z10
-	VANDPS       Z7, Z8, Z11
-	VANDPS       Z4, Z8, Z8
-	VBROADCASTSS constants<>+672(SB), Z12
-	VPSUBUSW     Z9, Z12, Z9
-	VPSLLVD      Z9, Z5, Z5
-	VPSUBUSW     Z10, Z12, Z9
-	VPSLLVD      Z9, Z6, Z6
-	VPSUBUSW     Z11, Z12, Z9
-	VPSLLVD      Z9, Z7, Z7
-	VPSUBUSW     Z8, Z12, Z8
-	VPSLLVD      Z8, Z4, Z4
-	VMOVUPS      Z5, (BX)
-	VMOVUPS      Z6, 64(BX)
-	VMOVUPS      Z7, 128(BX)
-	VMOVUPS      Z4, 192(BX)
-	VBROADCASTSS constants<>+736(SB), Z4
-	VMULPS       Z4, Z1, Z5
-	VMULPS       Z4, Z2, Z6
-	VMULPS       Z4, Z3, Z7
-	VMULPS       Z4, Z0, Z4
-	VMULPS       Z1, Z5, Z1
-	VMULPS       Z2, Z6, Z2
-	VMULPS       Z3, Z7, Z3
-	VMULPS       Z0, Z4, Z0
-	VBROADCASTSS constants<>+752(SB), Z4
-	VFMADD231PS  (SI), Z4, Z1
-	VFMADD231PS  64(SI), Z4, Z2
-	VFMADD231PS  128(SI), Z4, Z3
-	VFMADD231PS  192(SI), Z4, Z0
-	VBROADCASTSS constants<>+656(SB), Z4
-	VANDPS       Z1, Z4, Z5
-	VANDPS       Z2, Z4, Z6
-	VANDPS       Z3, Z4, Z7
-	VANDPS       Z0, Z4, Z4
-	VBROADCASTSS constants<>+672(SB), Z8
-	VPSUBUSW     Z5, Z8, Z5
-	VPSLLVD      Z5, Z1, Z1
-	VPSUBUSW     Z6, Z8, Z5
-	VPSLLVD      Z5, Z2, Z2
-	VPSUBUSW     Z7, Z8, Z5
-	VPSLLVD      Z5, Z3, Z3
-	VPSUBUSW     Z4, Z8, Z4
-	VPSLLVD      Z4, Z0, Z0
-	VMOVUPS      Z1, (SI)
-	VMOVUPS      Z2, 64(SI)
-	VMOVUPS      Z3, 128(SI)
-	VMOVUPS      Z0, 192(SI)
-	VPSRLD       $0x01, Z1, Z4
-	VPSRLD       $0x01, Z2, Z5
-	VPSRLD       $0x01, Z3, Z6
-	VPSRLD       $0x01, Z0, Z7
-	VBROADCASTSS constants<>+768(SB), Z8
-	VPSUBD       Z4, Z8, Z4
-	VPSUBD       Z5, Z8, Z5
-	VPSUBD       Z6, Z8, Z6
-	VPSUBD       Z7, Z8, Z7
-	VBROADCASTSS constants<>+544(SB), Z8
-	VMULPS       Z1, Z8, Z1
-	VMULPS       Z2, Z8, Z2
-	VMULPS       Z3, Z8, Z3
-	VMULPS       Z0, Z8, Z0
-	VMULPS       Z4, Z1, Z8
-	VMULPS       Z5, Z2, Z9
-	VMULPS       Z6, Z3, Z10
-	VMULPS       Z7, Z0, Z11
-	VBROADCASTSS constants<>+784(SB), Z12
-	VFNMADD213PS Z12, Z4, Z8
-	VFNMADD213PS Z12, Z5, Z9
-	VFNMADD213PS Z12, Z6, Z10
-	VFNMADD213PS Z12, Z7, Z11
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z10, Z6, Z6
-	VMULPS       Z11, Z7, Z7
-	VMULPS       Z4, Z1, Z8
-	VMULPS       Z5, Z2, Z9
-	VMULPS       Z6, Z3, Z10
-	VMULPS       Z7, Z0, Z11
-	VBROADCASTSS constants<>+784(SB), Z12
-	VFNMADD213PS Z12, Z4, Z8
-	VFNMADD213PS Z12, Z5, Z9
-	VFNMADD213PS Z12, Z6, Z10
-	VFNMADD213PS Z12, Z7, Z11
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z9, Z5, Z5
-	VMULPS       Z10, Z6, Z6
-	VMULPS       Z11, Z7, Z7
-	VMULPS       Z4, Z1, Z1
-	VMULPS       Z5, Z2, Z2
-	VMULPS       Z6, Z3, Z3
-	VMULPS       Z7, Z0, Z0
-	VBROADCASTSS constants<>+784(SB), Z8
-	VFNMADD213PS Z8, Z4, Z1
-	VFNMADD213PS Z8, Z5, Z2
-	VFNMADD213PS Z8, Z6, Z3
-	VFNMADD213PS Z8, Z7, Z0
-	VMULPS       Z1, Z4, Z1
-	VMULPS       Z2, Z5, Z2
-	VMULPS       Z3, Z6, Z3
-	VMULPS       Z0, Z7, Z0
-	VMULPS       (SI), Z1, Z1
-	VMULPS       64(SI), Z2, Z2
-	VMULPS       128(SI), Z3, Z3
-	VMULPS       192(SI), Z0, Z0
-	VBROADCASTSS constants<>+800(SB), Z4
-	VADDPS       Z4, Z1, Z1
-	VADDPS       Z4, Z2, Z2
-	VADDPS       Z4, Z3, Z3
-	VADDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+464(SB), Z4
-	VPSUBD       Z1, Z4, Z5
-	VPSUBD       Z2, Z4, Z6
-	VPSUBD       Z3, Z4, Z7
-	VPSUBD       Z0, Z4, Z4
-	VBROADCASTSS constants<>+448(SB), Z8
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z8, Z10
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z8, Z12
-	VFNMADD231PS Z5, Z1, Z9
-	VFNMADD231PS Z6, Z2, Z10
-	VFNMADD231PS Z7, Z3, Z11
-	VFNMADD231PS Z4, Z0, Z12
-	VFMADD231PS  Z5, Z9, Z5
-	VFMADD231PS  Z6, Z10, Z6
-	VFMADD231PS  Z7, Z11, Z7
-	VFMADD231PS  Z4, Z12, Z4
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z8, Z10
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z8, Z12
-	VFNMADD231PS Z5, Z1, Z9
-	VFNMADD231PS Z6, Z2, Z10
-	VFNMADD231PS Z7, Z3, Z11
-	VFNMADD231PS Z4, Z0, Z12
-	VFMADD231PS  Z5, Z9, Z5
-	VFMADD231PS  Z6, Z10, Z6
-	VFMADD231PS  Z7, Z11, Z7
-	VFMADD231PS  Z4, Z12, Z4
-	VMOVUPS      Z8, Z9
-	VMOVUPS      Z8, Z10
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z8, Z8
-	VFNMADD231PS Z5, Z1, Z9
-	VFNMADD231PS Z6, Z2, Z10
-	VFNMADD231PS Z7, Z3, Z11
-	VFNMADD231PS Z4, Z0, Z8
-	VFMADD231PS  Z5, Z9, Z5
-	VFMADD231PS  Z6, Z10, Z6
-	VFMADD231PS  Z7, Z11, Z7
-	VFMADD231PS  Z4, Z8, Z4
-	VBROADCASTSS step_Rate+96(FP), Z0
-	VMULPS       (BX), Z0, Z1
-	VMULPS       64(BX), Z0, Z2
-	VMULPS       128(BX), Z0, Z3
-	VMULPS       192(BX), Z0, Z0
-	VFMADD213PS  (CX), Z1, Z5
-	VFMADD213PS  64(CX), Z2, Z6
-	VFMADD213PS  128(CX), Z3, Z7
-	VFMADD213PS  192(CX), Z0, Z4
-	CMPQ         AX, $+0
-	JEQ          skip9
-	VBROADCASTSS constants<>+656(SB), Z0
-	VANDPS       Z5, Z0, Z1
-	VANDPS       Z6, Z0, Z2
-	VANDPS       Z7, Z0, Z3
-	VANDPS       Z4, Z0, Z0
-	VBROADCASTSS constants<>+672(SB), Z8
-	VPSUBUSW     Z1, Z8, Z1
-	VPSLLVD      Z1, Z5, Z1
-	VPSUBUSW     Z2, Z8, Z2
-	VPSLLVD      Z2, Z6, Z2
-	VPSUBUSW     Z3, Z8, Z3
-	VPSLLVD      Z3, Z7, Z3
-	VPSUBUSW     Z0, Z8, Z0
-	VPSLLVD      Z0, Z4, Z0
-	VMOVUPS      Z1, Z5
-	VMOVUPS      Z2, Z6
-	VMOVUPS      Z3, Z7
-	VMOVUPS      Z0, Z4
-
-skip9:
-	VMOVUPS Z5, (CX)
-	VMOVUPS Z6, 64(CX)
-	VMOVUPS Z7, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	ADDQ    $+256, SI
-	ADDQ    $-64, DI
-	CMPQ    DI, $+64
-	JGE     loop7
-
-skip6:
-	CMPQ DI, $+16
-	JLT  skip10
-
-loop11:
-	VBROADCASTSS step_GradientScale+108(FP), Z0
-	VMULPS       (DX), Z0, Z0
-	CMPQ         AX, $+0
-	JEQ          skip12
-	VMOVUPS      (CX), Z1
-	VBROADCASTSS step_Shrink+112(FP), Z2
-	VFNMADD231PS Z1, Z2, Z1
-	VMOVUPS      Z1, (CX)
-
-skip12:
+	JNE          skip3
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+128
+	JLT          skip4
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
 	VBROADCASTSS constants<>+688(SB), Z2
@@ -15348,42 +18123,1185 @@ skip12:
 	VBROADCASTSS constants<>+704(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VBROADCASTSS constants<>+720(SB), Z2
-	VFMADD231PS  (BX), Z2, Z1
+	VFMADD231PS  (CX), Z2, Z1
 	VBROADCASTSS constants<>+656(SB), Z2
 	VANDPS       Z1, Z2, Z2
 	VBROADCASTSS constants<>+672(SB), Z3
 	VPSUBUSW     Z2, Z3, Z2
 	VPSLLVD      Z2, Z1, Z1
-	VMOVUPS      Z1, (BX)
+	VMOVUPS      Z1, (CX)
 	VBROADCASTSS constants<>+736(SB), Z1
 	VMULPS       Z1, Z0, Z1
 	VMULPS       Z0, Z1, Z0
 	VBROADCASTSS constants<>+752(SB), Z1
-	VFMADD231PS  (SI), Z1, Z0
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
 	VBROADCASTSS constants<>+656(SB), Z1
 	VANDPS       Z0, Z1, Z1
-	VBROADCASTSS constants<>+672(SB), Z2
+	VBROADCASTSS constants<>+688(SB), Z2
 	VPSUBUSW     Z1, Z2, Z1
 	VPSLLVD      Z1, Z0, Z0
-	VMOVUPS      Z0, (SI)
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  256(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 256(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  256(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 256(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  320(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 320(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  320(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 320(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  384(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 384(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  384(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  448(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 448(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  448(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 448(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JLT          skip5
+
+loop6:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      128(DX), Z3
+	VMULPS       (SI), Z2, Z2
+	VMOVUPS      192(DX), Z4
+	VBROADCASTSS constants<>+656(SB), Z5
+	VMOVUPS      256(DX), Z6
+	VANDPS       Z2, Z5, Z5
+	VMOVUPS      320(DX), Z7
+	VBROADCASTSS constants<>+688(SB), Z8
+	VMOVUPS      384(DX), Z9
+	VPSUBUSW     Z5, Z8, Z5
+	VMOVUPS      448(DX), Z8
+	VPSLLVD      Z5, Z2, Z2
+	VPSRLD       $0x01, Z0, Z5
+	VBROADCASTSS constants<>+704(SB), Z10
+	VPSRLD       $0x01, Z1, Z11
+	VMULPS       Z10, Z2, Z10
+	VPSRLD       $0x01, Z3, Z12
+	VBROADCASTSS constants<>+720(SB), Z13
+	VPSRLD       $0x01, Z4, Z14
+	VFMADD231PS  512(CX), Z13, Z10
+	VPSRLD       $0x01, Z6, Z13
+	VPSRLD       $0x01, Z7, Z15
+	VBROADCASTSS constants<>+656(SB), Z16
+	VPSRLD       $0x01, Z9, Z17
+	VANDPS       Z10, Z16, Z16
+	VPSRLD       $0x01, Z8, Z18
+	VBROADCASTSS constants<>+672(SB), Z19
+	VBROADCASTSS constants<>+768(SB), Z20
+	VPSUBUSW     Z16, Z19, Z16
+	VPSUBD       Z5, Z20, Z5
+	VPSLLVD      Z16, Z10, Z10
+	VPSUBD       Z11, Z20, Z11
+	VMOVUPS      Z10, 512(CX)
+	VPSUBD       Z12, Z20, Z10
+	VBROADCASTSS constants<>+736(SB), Z12
+	VPSUBD       Z14, Z20, Z14
+	VMULPS       Z12, Z2, Z12
+	VPSUBD       Z13, Z20, Z13
+	VMULPS       Z2, Z12, Z2
+	VPSUBD       Z15, Z20, Z12
+	VBROADCASTSS constants<>+752(SB), Z15
+	VPSUBD       Z17, Z20, Z16
+	VFMADD231PS  512(DX), Z15, Z2
+	VPSUBD       Z18, Z20, Z15
+	VBROADCASTSS constants<>+544(SB), Z17
+	VBROADCASTSS constants<>+672(SB), Z18
+	VMULPS       Z0, Z17, Z0
+	VPSUBUSW     Z2, Z18, Z18
+	VMULPS       Z1, Z17, Z1
+	VPSLLVD      Z18, Z2, Z2
+	VMULPS       Z3, Z17, Z3
+	VMOVUPS      Z2, 512(DX)
+	VMULPS       Z4, Z17, Z2
+	VBROADCASTSS (R8), Z4
+	VMULPS       Z6, Z17, Z6
+	VMULPS       64(SI), Z4, Z4
+	VMULPS       Z7, Z17, Z7
+	VBROADCASTSS constants<>+656(SB), Z18
+	VMULPS       Z9, Z17, Z9
+	VANDPS       Z4, Z18, Z18
+	VMULPS       Z8, Z17, Z8
+	VBROADCASTSS constants<>+688(SB), Z17
+	VBROADCASTSS constants<>+784(SB), Z19
+	VPSUBUSW     Z18, Z17, Z17
+	VMULPS       Z5, Z0, Z18
+	VPSLLVD      Z17, Z4, Z4
+	VFNMADD213PS Z19, Z5, Z18
+	VMULPS       Z18, Z5, Z5
+	VBROADCASTSS constants<>+704(SB), Z17
+	VMULPS       Z11, Z1, Z18
+	VMULPS       Z17, Z4, Z17
+	VFNMADD213PS Z19, Z11, Z18
+	VBROADCASTSS constants<>+720(SB), Z20
+	VMULPS       Z18, Z11, Z11
+	VFMADD231PS  576(CX), Z20, Z17
+	VMULPS       Z10, Z3, Z18
+	VBROADCASTSS constants<>+656(SB), Z20
+	VFNMADD213PS Z19, Z10, Z18
+	VANDPS       Z17, Z20, Z20
+	VMULPS       Z18, Z10, Z10
+	VBROADCASTSS constants<>+672(SB), Z18
+	VMULPS       Z14, Z2, Z21
+	VPSUBUSW     Z20, Z18, Z18
+	VFNMADD213PS Z19, Z14, Z21
+	VPSLLVD      Z18, Z17, Z17
+	VMULPS       Z21, Z14, Z14
+	VMOVUPS      Z17, 576(CX)
+	VMULPS       Z13, Z6, Z17
+	VBROADCASTSS constants<>+736(SB), Z18
+	VFNMADD213PS Z19, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z18, Z4, Z17
+	VMULPS       Z12, Z7, Z18
+	VMULPS       Z4, Z17, Z4
+	VFNMADD213PS Z19, Z12, Z18
+	VBROADCASTSS constants<>+752(SB), Z17
+	VMULPS       Z18, Z12, Z12
+	VFMADD231PS  576(DX), Z17, Z4
+	VMULPS       Z16, Z9, Z17
+	VBROADCASTSS constants<>+672(SB), Z18
+	VFNMADD213PS Z19, Z16, Z17
+	VPSUBUSW     Z4, Z18, Z18
+	VMULPS       Z17, Z16, Z16
+	VPSLLVD      Z18, Z4, Z4
+	VMULPS       Z15, Z8, Z17
+	VMOVUPS      Z4, 576(DX)
+	VFNMADD213PS Z19, Z15, Z17
+	VBROADCASTSS (R8), Z4
+	VMULPS       Z17, Z15, Z15
+	VMULPS       128(SI), Z4, Z4
+	VMULPS       Z5, Z0, Z17
+	VBROADCASTSS constants<>+656(SB), Z18
+	VFNMADD213PS Z19, Z5, Z17
+	VMULPS       Z17, Z5, Z5
+	VANDPS       Z4, Z18, Z17
+	VMULPS       Z11, Z1, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD213PS Z19, Z11, Z18
+	VPSUBUSW     Z17, Z20, Z17
+	VMULPS       Z18, Z11, Z11
+	VPSLLVD      Z17, Z4, Z4
+	VMULPS       Z10, Z3, Z17
+	VBROADCASTSS constants<>+704(SB), Z18
+	VFNMADD213PS Z19, Z10, Z17
+	VMULPS       Z18, Z4, Z18
+	VMULPS       Z17, Z10, Z10
+	VBROADCASTSS constants<>+720(SB), Z17
+	VMULPS       Z14, Z2, Z20
+	VFMADD231PS  640(CX), Z17, Z18
+	VFNMADD213PS Z19, Z14, Z20
+	VBROADCASTSS constants<>+656(SB), Z17
+	VMULPS       Z20, Z14, Z14
+	VANDPS       Z18, Z17, Z17
+	VMULPS       Z13, Z6, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFNMADD213PS Z19, Z13, Z20
+	VMULPS       Z20, Z13, Z13
+	VPSUBUSW     Z17, Z21, Z17
+	VMULPS       Z12, Z7, Z20
+	VPSLLVD      Z17, Z18, Z17
+	VFNMADD213PS Z19, Z12, Z20
+	VMOVUPS      Z17, 640(CX)
+	VMULPS       Z20, Z12, Z12
+	VBROADCASTSS constants<>+736(SB), Z17
+	VMULPS       Z16, Z9, Z18
+	VMULPS       Z17, Z4, Z17
+	VFNMADD213PS Z19, Z16, Z18
+	VMULPS       Z4, Z17, Z4
+	VMULPS       Z18, Z16, Z16
+	VBROADCASTSS constants<>+752(SB), Z17
+	VMULPS       Z15, Z8, Z18
+	VFMADD231PS  640(DX), Z17, Z4
+	VFNMADD213PS Z19, Z15, Z18
+	VBROADCASTSS constants<>+672(SB), Z17
+	VMULPS       Z18, Z15, Z15
+	VPSUBUSW     Z4, Z17, Z17
+	VMULPS       Z5, Z0, Z0
+	VPSLLVD      Z17, Z4, Z4
+	VFNMADD213PS Z19, Z5, Z0
+	VMOVUPS      Z4, 640(DX)
+	VMULPS       Z0, Z5, Z0
+	VMULPS       Z11, Z1, Z1
+	VBROADCASTSS (R8), Z4
+	VFNMADD213PS Z19, Z11, Z1
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       Z1, Z11, Z1
+	VBROADCASTSS constants<>+656(SB), Z5
+	VMULPS       Z10, Z3, Z3
+	VANDPS       Z4, Z5, Z5
+	VFNMADD213PS Z19, Z10, Z3
+	VBROADCASTSS constants<>+688(SB), Z11
+	VMULPS       Z3, Z10, Z3
+	VPSUBUSW     Z5, Z11, Z5
+	VMULPS       Z14, Z2, Z2
+	VPSLLVD      Z5, Z4, Z4
+	VFNMADD213PS Z19, Z14, Z2
+	VBROADCASTSS constants<>+704(SB), Z5
+	VMULPS       Z2, Z14, Z2
+	VMULPS       Z5, Z4, Z5
+	VMULPS       Z13, Z6, Z6
+	VBROADCASTSS constants<>+720(SB), Z10
+	VFNMADD213PS Z19, Z13, Z6
+	VFMADD231PS  704(CX), Z10, Z5
+	VMULPS       Z6, Z13, Z6
+	VMULPS       Z12, Z7, Z7
+	VBROADCASTSS constants<>+656(SB), Z10
+	VFNMADD213PS Z19, Z12, Z7
+	VANDPS       Z5, Z10, Z10
+	VMULPS       Z7, Z12, Z7
+	VBROADCASTSS constants<>+672(SB), Z11
+	VMULPS       Z16, Z9, Z9
+	VPSUBUSW     Z10, Z11, Z10
+	VFNMADD213PS Z19, Z16, Z9
+	VPSLLVD      Z10, Z5, Z5
+	VMULPS       Z9, Z16, Z9
+	VMOVUPS      Z5, 704(CX)
+	VMULPS       Z15, Z8, Z5
+	VBROADCASTSS constants<>+736(SB), Z8
+	VFNMADD213PS Z19, Z15, Z5
+	VMULPS       Z8, Z4, Z8
+	VMULPS       Z5, Z15, Z5
+	VMULPS       Z4, Z8, Z4
+	VMULPS       (DX), Z0, Z0
+	VBROADCASTSS constants<>+752(SB), Z8
+	VMULPS       64(DX), Z1, Z1
+	VFMADD231PS  704(DX), Z8, Z4
+	VMULPS       128(DX), Z3, Z3
+	VMULPS       192(DX), Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z8
+	VMULPS       256(DX), Z6, Z6
+	VPSUBUSW     Z4, Z8, Z8
+	VMULPS       320(DX), Z7, Z7
+	VPSLLVD      Z8, Z4, Z4
+	VMULPS       384(DX), Z9, Z8
+	VMOVUPS      Z4, 704(DX)
+	VMULPS       448(DX), Z5, Z4
+	LEAQ         (SI)(DI*4), SI
+	VBROADCASTSS constants<>+800(SB), Z5
+	LEAQ         (R8)(R9*4), R8
+	VADDPS       Z5, Z0, Z0
+	VBROADCASTSS (R8), Z9
+	VADDPS       Z5, Z1, Z1
+	VMULPS       (SI), Z9, Z9
+	VADDPS       Z5, Z3, Z3
+	VBROADCASTSS constants<>+656(SB), Z10
+	VADDPS       Z5, Z2, Z2
+	VANDPS       Z9, Z10, Z10
+	VADDPS       Z5, Z6, Z6
+	VBROADCASTSS constants<>+688(SB), Z11
+	VADDPS       Z5, Z7, Z7
+	VADDPS       Z5, Z8, Z8
+	VPSUBUSW     Z10, Z11, Z10
+	VADDPS       Z5, Z4, Z4
+	VPSLLVD      Z10, Z9, Z5
+	VBROADCASTSS constants<>+464(SB), Z9
+	VBROADCASTSS constants<>+704(SB), Z10
+	VPSUBD       Z0, Z9, Z11
+	VMULPS       Z10, Z5, Z10
+	VPSUBD       Z1, Z9, Z12
+	VBROADCASTSS constants<>+720(SB), Z13
+	VPSUBD       Z3, Z9, Z14
+	VFMADD231PS  768(CX), Z13, Z10
+	VPSUBD       Z2, Z9, Z13
+	VBROADCASTSS constants<>+656(SB), Z15
+	VPSUBD       Z6, Z9, Z16
+	VANDPS       Z10, Z15, Z15
+	VPSUBD       Z7, Z9, Z17
+	VBROADCASTSS constants<>+672(SB), Z18
+	VPSUBD       Z8, Z9, Z19
+	VPSUBUSW     Z15, Z18, Z15
+	VPSUBD       Z4, Z9, Z9
+	VPSLLVD      Z15, Z10, Z10
+	VBROADCASTSS constants<>+448(SB), Z15
+	VMOVUPS      Z15, Z18
+	VMOVUPS      Z10, 768(CX)
+	VFNMADD231PS Z11, Z0, Z18
+	VBROADCASTSS constants<>+736(SB), Z10
+	VFMADD231PS  Z11, Z18, Z11
+	VMULPS       Z10, Z5, Z10
+	VMOVUPS      Z15, Z18
+	VMULPS       Z5, Z10, Z5
+	VFNMADD231PS Z12, Z1, Z18
+	VBROADCASTSS constants<>+752(SB), Z10
+	VFMADD231PS  Z12, Z18, Z12
+	VFMADD231PS  768(DX), Z10, Z5
+	VMOVUPS      Z15, Z10
+	VBROADCASTSS constants<>+672(SB), Z18
+	VFNMADD231PS Z14, Z3, Z10
+	VPSUBUSW     Z5, Z18, Z18
+	VFMADD231PS  Z14, Z10, Z14
+	VPSLLVD      Z18, Z5, Z5
+	VMOVUPS      Z15, Z10
+	VMOVUPS      Z5, 768(DX)
+	VFNMADD231PS Z13, Z2, Z10
+	VBROADCASTSS (R8), Z5
+	VFMADD231PS  Z13, Z10, Z13
+	VMOVUPS      Z15, Z10
+	VMULPS       64(SI), Z5, Z5
+	VFNMADD231PS Z16, Z6, Z10
+	VBROADCASTSS constants<>+656(SB), Z18
+	VFMADD231PS  Z16, Z10, Z16
+	VANDPS       Z5, Z18, Z10
+	VMOVUPS      Z15, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD231PS Z17, Z7, Z18
+	VPSUBUSW     Z10, Z20, Z10
+	VFMADD231PS  Z17, Z18, Z17
+	VPSLLVD      Z10, Z5, Z5
+	VMOVUPS      Z15, Z10
+	VBROADCASTSS constants<>+704(SB), Z18
+	VFNMADD231PS Z19, Z8, Z10
+	VMULPS       Z18, Z5, Z18
+	VFMADD231PS  Z19, Z10, Z19
+	VBROADCASTSS constants<>+720(SB), Z10
+	VMOVUPS      Z15, Z20
+	VFMADD231PS  832(CX), Z10, Z18
+	VFNMADD231PS Z9, Z4, Z20
+	VBROADCASTSS constants<>+656(SB), Z10
+	VFMADD231PS  Z9, Z20, Z9
+	VANDPS       Z18, Z10, Z10
+	VMOVUPS      Z15, Z20
+	VFNMADD231PS Z11, Z0, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFMADD231PS  Z11, Z20, Z11
+	VPSUBUSW     Z10, Z21, Z10
+	VMOVUPS      Z15, Z20
+	VPSLLVD      Z10, Z18, Z10
+	VFNMADD231PS Z12, Z1, Z20
+	VMOVUPS      Z10, 832(CX)
+	VFMADD231PS  Z12, Z20, Z12
+	VBROADCASTSS constants<>+736(SB), Z10
+	VMOVUPS      Z15, Z18
+	VMULPS       Z10, Z5, Z10
+	VFNMADD231PS Z14, Z3, Z18
+	VMULPS       Z5, Z10, Z5
+	VFMADD231PS  Z14, Z18, Z14
+	VBROADCASTSS constants<>+752(SB), Z10
+	VMOVUPS      Z15, Z18
+	VFMADD231PS  832(DX), Z10, Z5
+	VFNMADD231PS Z13, Z2, Z18
+	VBROADCASTSS constants<>+672(SB), Z10
+	VFMADD231PS  Z13, Z18, Z13
+	VPSUBUSW     Z5, Z10, Z10
+	VMOVUPS      Z15, Z18
+	VFNMADD231PS Z16, Z6, Z18
+	VPSLLVD      Z10, Z5, Z5
+	VFMADD231PS  Z16, Z18, Z16
+	VMOVUPS      Z5, 832(DX)
+	VMOVUPS      Z15, Z5
+	VBROADCASTSS (R8), Z10
+	VFNMADD231PS Z17, Z7, Z5
+	VMULPS       128(SI), Z10, Z10
+	VFMADD231PS  Z17, Z5, Z17
+	VBROADCASTSS constants<>+656(SB), Z5
+	VMOVUPS      Z15, Z18
+	VANDPS       Z10, Z5, Z5
+	VFNMADD231PS Z19, Z8, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFMADD231PS  Z19, Z18, Z19
+	VPSUBUSW     Z5, Z20, Z5
+	VMOVUPS      Z15, Z18
+	VPSLLVD      Z5, Z10, Z5
+	VFNMADD231PS Z9, Z4, Z18
+	VBROADCASTSS constants<>+704(SB), Z10
+	VFMADD231PS  Z9, Z18, Z9
+	VMULPS       Z10, Z5, Z10
+	VMOVUPS      Z15, Z18
+	VFNMADD231PS Z11, Z0, Z18
+	VBROADCASTSS constants<>+720(SB), Z0
+	VFMADD231PS  Z11, Z18, Z11
+	VFMADD231PS  896(CX), Z0, Z10
+	VMOVUPS      Z15, Z0
+	VBROADCASTSS constants<>+656(SB), Z18
+	VFNMADD231PS Z12, Z1, Z0
+	VANDPS       Z10, Z18, Z1
+	VFMADD231PS  Z12, Z0, Z12
+	VBROADCASTSS constants<>+672(SB), Z0
+	VMOVUPS      Z15, Z18
+	VPSUBUSW     Z1, Z0, Z0
+	VFNMADD231PS Z14, Z3, Z18
+	VPSLLVD      Z0, Z10, Z0
+	VFMADD231PS  Z14, Z18, Z14
+	VMOVUPS      Z0, 896(CX)
+	VMOVUPS      Z15, Z0
+	VBROADCASTSS constants<>+736(SB), Z1
+	VFNMADD231PS Z13, Z2, Z0
+	VMULPS       Z1, Z5, Z1
+	VFMADD231PS  Z13, Z0, Z13
+	VMULPS       Z5, Z1, Z0
+	VMOVUPS      Z15, Z1
+	VFNMADD231PS Z16, Z6, Z1
+	VBROADCASTSS constants<>+752(SB), Z2
+	VFMADD231PS  Z16, Z1, Z16
+	VFMADD231PS  896(DX), Z2, Z0
+	VMOVUPS      Z15, Z1
+	VBROADCASTSS constants<>+672(SB), Z2
+	VFNMADD231PS Z17, Z7, Z1
+	VPSUBUSW     Z0, Z2, Z2
+	VFMADD231PS  Z17, Z1, Z17
+	VPSLLVD      Z2, Z0, Z0
+	VMOVUPS      Z15, Z1
+	VMOVUPS      Z0, 896(DX)
+	VFNMADD231PS Z19, Z8, Z1
+	VBROADCASTSS (R8), Z0
+	VFMADD231PS  Z19, Z1, Z19
+	VMULPS       192(SI), Z0, Z0
+	VMOVUPS      Z15, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VFNMADD231PS Z9, Z4, Z1
+	VANDPS       Z0, Z2, Z2
+	VFMADD231PS  Z9, Z1, Z9
+	VBROADCASTSS constants<>+688(SB), Z1
+	VBROADCASTSS step_Rate+104(FP), Z3
+	VMULPS       (CX), Z3, Z4
+	VPSUBUSW     Z2, Z1, Z1
+	VMULPS       64(CX), Z3, Z2
+	VPSLLVD      Z1, Z0, Z0
+	VMULPS       128(CX), Z3, Z1
+	VBROADCASTSS constants<>+704(SB), Z5
+	VMULPS       192(CX), Z3, Z6
+	VMULPS       Z5, Z0, Z5
+	VMULPS       256(CX), Z3, Z7
+	VBROADCASTSS constants<>+720(SB), Z8
+	VMULPS       320(CX), Z3, Z10
+	VFMADD231PS  960(CX), Z8, Z5
+	VMULPS       384(CX), Z3, Z8
+	VBROADCASTSS constants<>+656(SB), Z15
+	VMULPS       448(CX), Z3, Z3
+	VANDPS       Z5, Z15, Z15
+	VFMADD213PS  (AX), Z4, Z11
+	VBROADCASTSS constants<>+672(SB), Z4
+	VFMADD213PS  64(AX), Z2, Z12
+	VPSUBUSW     Z15, Z4, Z2
+	VFMADD213PS  128(AX), Z1, Z14
+	VPSLLVD      Z2, Z5, Z1
+	VFMADD213PS  192(AX), Z6, Z13
+	VFMADD213PS  256(AX), Z7, Z16
+	VMOVUPS      Z1, 960(CX)
+	VFMADD213PS  320(AX), Z10, Z17
+	VBROADCASTSS constants<>+736(SB), Z1
+	VFMADD213PS  384(AX), Z8, Z19
+	VMULPS       Z1, Z0, Z1
+	VFMADD213PS  448(AX), Z3, Z9
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z11, (AX)
+	VBROADCASTSS constants<>+752(SB), Z1
+	VMOVUPS      Z12, 64(AX)
+	VFMADD231PS  960(DX), Z1, Z0
+	VMOVUPS      Z14, 128(AX)
+	VBROADCASTSS constants<>+672(SB), Z1
+	VMOVUPS      Z13, 192(AX)
+	VPSUBUSW     Z0, Z1, Z1
+	VMOVUPS      Z16, 256(AX)
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z17, 320(AX)
+	VMOVUPS      Z0, 960(DX)
+	VMOVUPS      Z19, 384(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z9, 448(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JGE          loop6
+
+skip5:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VMOVUPS      256(DX), Z4
+	VMOVUPS      320(DX), Z5
+	VMOVUPS      384(DX), Z6
+	VMOVUPS      448(DX), Z7
+	VPSRLD       $0x01, Z0, Z8
+	VPSRLD       $0x01, Z1, Z9
+	VPSRLD       $0x01, Z2, Z10
+	VPSRLD       $0x01, Z3, Z11
+	VPSRLD       $0x01, Z4, Z12
+	VPSRLD       $0x01, Z5, Z13
+	VPSRLD       $0x01, Z6, Z14
+	VPSRLD       $0x01, Z7, Z15
+	VBROADCASTSS constants<>+768(SB), Z16
+	VPSUBD       Z8, Z16, Z8
+	VPSUBD       Z9, Z16, Z9
+	VPSUBD       Z10, Z16, Z10
+	VPSUBD       Z11, Z16, Z11
+	VPSUBD       Z12, Z16, Z12
+	VPSUBD       Z13, Z16, Z13
+	VPSUBD       Z14, Z16, Z14
+	VPSUBD       Z15, Z16, Z15
+	VBROADCASTSS constants<>+544(SB), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VMULPS       Z2, Z16, Z2
+	VMULPS       Z3, Z16, Z3
+	VMULPS       Z4, Z16, Z4
+	VMULPS       Z5, Z16, Z5
+	VMULPS       Z6, Z16, Z6
+	VMULPS       Z7, Z16, Z7
+	VBROADCASTSS constants<>+784(SB), Z16
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z0
+	VFNMADD213PS Z16, Z8, Z0
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z9, Z1, Z1
+	VFNMADD213PS Z16, Z9, Z1
+	VMULPS       Z1, Z9, Z1
+	VMULPS       Z10, Z2, Z2
+	VFNMADD213PS Z16, Z10, Z2
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z11, Z3, Z3
+	VFNMADD213PS Z16, Z11, Z3
+	VMULPS       Z3, Z11, Z3
+	VMULPS       Z12, Z4, Z4
+	VFNMADD213PS Z16, Z12, Z4
+	VMULPS       Z4, Z12, Z4
+	VMULPS       Z13, Z5, Z5
+	VFNMADD213PS Z16, Z13, Z5
+	VMULPS       Z5, Z13, Z5
+	VMULPS       Z14, Z6, Z6
+	VFNMADD213PS Z16, Z14, Z6
+	VMULPS       Z6, Z14, Z6
+	VMULPS       Z15, Z7, Z7
+	VFNMADD213PS Z16, Z15, Z7
+	VMULPS       Z7, Z15, Z7
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VMULPS       256(DX), Z4, Z4
+	VMULPS       320(DX), Z5, Z5
+	VMULPS       384(DX), Z6, Z6
+	VMULPS       448(DX), Z7, Z7
+	VBROADCASTSS constants<>+800(SB), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VADDPS       Z8, Z2, Z2
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z8, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+464(SB), Z8
+	VPSUBD       Z0, Z8, Z9
+	VPSUBD       Z1, Z8, Z10
+	VPSUBD       Z2, Z8, Z11
+	VPSUBD       Z3, Z8, Z12
+	VPSUBD       Z4, Z8, Z13
+	VPSUBD       Z5, Z8, Z14
+	VPSUBD       Z6, Z8, Z15
+	VPSUBD       Z7, Z8, Z8
+	VBROADCASTSS constants<>+448(SB), Z16
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z10, Z1, Z0
+	VFMADD231PS  Z10, Z0, Z10
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z11, Z2, Z0
+	VFMADD231PS  Z11, Z0, Z11
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z12, Z3, Z0
+	VFMADD231PS  Z12, Z0, Z12
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z13, Z4, Z0
+	VFMADD231PS  Z13, Z0, Z13
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z14, Z5, Z0
+	VFMADD231PS  Z14, Z0, Z14
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z15, Z6, Z0
+	VFMADD231PS  Z15, Z0, Z15
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z8, Z7, Z0
+	VFMADD231PS  Z8, Z0, Z8
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z4
+	VMULPS       256(CX), Z0, Z5
+	VMULPS       320(CX), Z0, Z6
+	VMULPS       384(CX), Z0, Z7
+	VMULPS       448(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z9
+	VFMADD213PS  64(AX), Z2, Z10
+	VFMADD213PS  128(AX), Z3, Z11
+	VFMADD213PS  192(AX), Z4, Z12
+	VFMADD213PS  256(AX), Z5, Z13
+	VFMADD213PS  320(AX), Z6, Z14
+	VFMADD213PS  384(AX), Z7, Z15
+	VFMADD213PS  448(AX), Z0, Z8
+	VMOVUPS      Z9, (AX)
+	VMOVUPS      Z10, 64(AX)
+	VMOVUPS      Z11, 128(AX)
+	VMOVUPS      Z12, 192(AX)
+	VMOVUPS      Z13, 256(AX)
+	VMOVUPS      Z14, 320(AX)
+	VMOVUPS      Z15, 384(AX)
+	VMOVUPS      Z8, 448(AX)
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+
+skip4:
+	CMPQ BX, $+64
+	JLT  skip7
+
+loop8:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VPSRLD       $0x01, Z0, Z4
+	VPSRLD       $0x01, Z1, Z5
+	VPSRLD       $0x01, Z2, Z6
+	VPSRLD       $0x01, Z3, Z7
+	VBROADCASTSS constants<>+768(SB), Z8
+	VPSUBD       Z4, Z8, Z4
+	VPSUBD       Z5, Z8, Z5
+	VPSUBD       Z6, Z8, Z6
+	VPSUBD       Z7, Z8, Z7
+	VBROADCASTSS constants<>+544(SB), Z8
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z1, Z8, Z1
+	VMULPS       Z2, Z8, Z2
+	VMULPS       Z3, Z8, Z3
+	VBROADCASTSS constants<>+784(SB), Z8
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z0
+	VFNMADD213PS Z8, Z4, Z0
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z5, Z1, Z1
+	VFNMADD213PS Z8, Z5, Z1
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z6, Z2, Z2
+	VFNMADD213PS Z8, Z6, Z2
+	VMULPS       Z2, Z6, Z2
+	VMULPS       Z7, Z3, Z3
+	VFNMADD213PS Z8, Z7, Z3
+	VMULPS       Z3, Z7, Z3
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VBROADCASTSS constants<>+800(SB), Z4
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+464(SB), Z4
+	VPSUBD       Z0, Z4, Z5
+	VPSUBD       Z1, Z4, Z6
+	VPSUBD       Z2, Z4, Z7
+	VPSUBD       Z3, Z4, Z4
+	VBROADCASTSS constants<>+448(SB), Z8
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z6, Z1, Z0
+	VFMADD231PS  Z6, Z0, Z6
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z7, Z2, Z0
+	VFMADD231PS  Z7, Z0, Z7
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z4, Z3, Z0
+	VFMADD231PS  Z4, Z0, Z4
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z5
+	VFMADD213PS  64(AX), Z2, Z6
+	VFMADD213PS  128(AX), Z3, Z7
+	VFMADD213PS  192(AX), Z0, Z4
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z6, 64(AX)
+	VMOVUPS      Z7, 128(AX)
+	VMOVUPS      Z4, 192(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop8
+
+skip7:
+	CMPQ BX, $+16
+	JLT  skip9
+
+loop10:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $+64, SI
+	VMOVUPS      (DX), Z0
 	VPSRLD       $0x01, Z0, Z1
 	VBROADCASTSS constants<>+768(SB), Z2
 	VPSUBD       Z1, Z2, Z1
 	VBROADCASTSS constants<>+544(SB), Z2
 	VMULPS       Z0, Z2, Z0
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS constants<>+784(SB), Z3
-	VFNMADD213PS Z3, Z1, Z2
-	VMULPS       Z2, Z1, Z1
-	VMULPS       Z1, Z0, Z2
-	VBROADCASTSS constants<>+784(SB), Z3
-	VFNMADD213PS Z3, Z1, Z2
-	VMULPS       Z2, Z1, Z1
-	VMULPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+784(SB), Z2
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z0
 	VFNMADD213PS Z2, Z1, Z0
 	VMULPS       Z0, Z1, Z0
-	VMULPS       (SI), Z0, Z0
+	VMULPS       (DX), Z0, Z0
 	VBROADCASTSS constants<>+800(SB), Z1
 	VADDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+464(SB), Z1
@@ -15398,29 +19316,1402 @@ skip12:
 	VMOVUPS      Z2, Z2
 	VFNMADD231PS Z1, Z0, Z2
 	VFMADD231PS  Z1, Z2, Z1
-	VBROADCASTSS step_Rate+96(FP), Z0
-	VMULPS       (BX), Z0, Z0
-	VFMADD213PS  (CX), Z0, Z1
-	CMPQ         AX, $+0
-	JEQ          skip13
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z0
+	VFMADD213PS  (AX), Z0, Z1
+	VMOVUPS      Z1, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop10
+
+skip9:
+	JMP done2
+
+skip3:
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         first_base+24(FP), CX
+	MOVQ         second_base+48(FP), DX
+	MOVQ         weights_len+8(FP), BX
+	MOVQ         gradients_Cells+72(FP), SI
+	MOVQ         gradients_CellStride+88(FP), DI
+	MOVQ         gradients_Scales+80(FP), R8
+	MOVQ         gradients_ScaleStride+96(FP), R9
+	CMPQ         BX, $+128
+	JLT          skip11
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VMOVUPS      (AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, (AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VMOVUPS      64(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 64(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VMOVUPS      128(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 128(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VMOVUPS      192(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 192(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VMOVUPS      256(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 256(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  256(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 256(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  256(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 256(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VMOVUPS      320(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 320(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  320(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 320(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  320(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 320(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VMOVUPS      384(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 384(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  384(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 384(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  384(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VMOVUPS      448(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 448(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  448(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 448(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  448(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 448(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JLT          skip12
+
+loop13:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VBROADCASTSS (R8), Z2
+	VMOVUPS      128(DX), Z3
+	VMULPS       (SI), Z2, Z2
+	VMOVUPS      192(DX), Z4
+	VMOVUPS      512(AX), Z5
+	VMOVUPS      256(DX), Z6
+	VBROADCASTSS step_Shrink+116(FP), Z7
+	VMOVUPS      320(DX), Z8
+	VFNMADD231PS Z5, Z7, Z5
+	VMOVUPS      384(DX), Z7
+	VMOVUPS      Z5, 512(AX)
+	VMOVUPS      448(DX), Z5
+	VBROADCASTSS constants<>+656(SB), Z9
+	VPSRLD       $0x01, Z0, Z10
+	VANDPS       Z2, Z9, Z9
+	VPSRLD       $0x01, Z1, Z11
+	VBROADCASTSS constants<>+688(SB), Z12
+	VPSRLD       $0x01, Z3, Z13
+	VPSUBUSW     Z9, Z12, Z9
+	VPSRLD       $0x01, Z4, Z12
+	VPSLLVD      Z9, Z2, Z2
+	VPSRLD       $0x01, Z6, Z9
+	VBROADCASTSS constants<>+704(SB), Z14
+	VPSRLD       $0x01, Z8, Z15
+	VMULPS       Z14, Z2, Z14
+	VPSRLD       $0x01, Z7, Z16
+	VBROADCASTSS constants<>+720(SB), Z17
+	VPSRLD       $0x01, Z5, Z18
+	VFMADD231PS  512(CX), Z17, Z14
+	VBROADCASTSS constants<>+768(SB), Z17
+	VBROADCASTSS constants<>+656(SB), Z19
+	VPSUBD       Z10, Z17, Z10
+	VANDPS       Z14, Z19, Z19
+	VPSUBD       Z11, Z17, Z11
+	VBROADCASTSS constants<>+672(SB), Z20
+	VPSUBD       Z13, Z17, Z13
+	VPSUBD       Z12, Z17, Z12
+	VPSUBUSW     Z19, Z20, Z19
+	VPSUBD       Z9, Z17, Z9
+	VPSLLVD      Z19, Z14, Z14
+	VPSUBD       Z15, Z17, Z15
+	VMOVUPS      Z14, 512(CX)
+	VPSUBD       Z16, Z17, Z14
+	VBROADCASTSS constants<>+736(SB), Z16
+	VPSUBD       Z18, Z17, Z17
+	VMULPS       Z16, Z2, Z16
+	VBROADCASTSS constants<>+544(SB), Z18
+	VMULPS       Z2, Z16, Z2
+	VMULPS       Z0, Z18, Z0
+	VBROADCASTSS constants<>+752(SB), Z16
+	VMULPS       Z1, Z18, Z1
+	VFMADD231PS  512(DX), Z16, Z2
+	VMULPS       Z3, Z18, Z3
+	VBROADCASTSS constants<>+672(SB), Z16
+	VMULPS       Z4, Z18, Z4
+	VPSUBUSW     Z2, Z16, Z16
+	VMULPS       Z6, Z18, Z6
+	VPSLLVD      Z16, Z2, Z2
+	VMULPS       Z8, Z18, Z8
+	VMOVUPS      Z2, 512(DX)
+	VMULPS       Z7, Z18, Z2
+	VBROADCASTSS (R8), Z7
+	VMULPS       Z5, Z18, Z5
+	VMULPS       64(SI), Z7, Z7
+	VBROADCASTSS constants<>+784(SB), Z16
+	VMOVUPS      576(AX), Z18
+	VMULPS       Z10, Z0, Z19
+	VBROADCASTSS step_Shrink+116(FP), Z20
+	VFNMADD213PS Z16, Z10, Z19
+	VFNMADD231PS Z18, Z20, Z18
+	VMULPS       Z19, Z10, Z10
+	VMOVUPS      Z18, 576(AX)
+	VMULPS       Z11, Z1, Z18
+	VBROADCASTSS constants<>+656(SB), Z19
+	VFNMADD213PS Z16, Z11, Z18
+	VMULPS       Z18, Z11, Z11
+	VANDPS       Z7, Z19, Z18
+	VMULPS       Z13, Z3, Z19
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD213PS Z16, Z13, Z19
+	VPSUBUSW     Z18, Z20, Z18
+	VMULPS       Z19, Z13, Z13
+	VPSLLVD      Z18, Z7, Z7
+	VMULPS       Z12, Z4, Z18
+	VBROADCASTSS constants<>+704(SB), Z19
+	VFNMADD213PS Z16, Z12, Z18
+	VMULPS       Z19, Z7, Z19
+	VMULPS       Z18, Z12, Z12
+	VBROADCASTSS constants<>+720(SB), Z18
+	VMULPS       Z9, Z6, Z20
+	VFMADD231PS  576(CX), Z18, Z19
+	VFNMADD213PS Z16, Z9, Z20
+	VBROADCASTSS constants<>+656(SB), Z18
+	VMULPS       Z20, Z9, Z9
+	VANDPS       Z19, Z18, Z18
+	VMULPS       Z15, Z8, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFNMADD213PS Z16, Z15, Z20
+	VPSUBUSW     Z18, Z21, Z18
+	VMULPS       Z20, Z15, Z15
+	VPSLLVD      Z18, Z19, Z18
+	VMULPS       Z14, Z2, Z19
+	VMOVUPS      Z18, 576(CX)
+	VFNMADD213PS Z16, Z14, Z19
+	VBROADCASTSS constants<>+736(SB), Z18
+	VMULPS       Z19, Z14, Z14
+	VMULPS       Z18, Z7, Z18
+	VMULPS       Z17, Z5, Z19
+	VMULPS       Z7, Z18, Z7
+	VFNMADD213PS Z16, Z17, Z19
+	VBROADCASTSS constants<>+752(SB), Z18
+	VMULPS       Z19, Z17, Z17
+	VFMADD231PS  576(DX), Z18, Z7
+	VMULPS       Z10, Z0, Z18
+	VFNMADD213PS Z16, Z10, Z18
+	VBROADCASTSS constants<>+672(SB), Z19
+	VMULPS       Z18, Z10, Z10
+	VPSUBUSW     Z7, Z19, Z18
+	VMULPS       Z11, Z1, Z19
+	VPSLLVD      Z18, Z7, Z7
+	VFNMADD213PS Z16, Z11, Z19
+	VMOVUPS      Z7, 576(DX)
+	VMULPS       Z19, Z11, Z7
+	VBROADCASTSS (R8), Z11
+	VMULPS       Z13, Z3, Z18
+	VMULPS       128(SI), Z11, Z11
+	VFNMADD213PS Z16, Z13, Z18
+	VMOVUPS      640(AX), Z19
+	VMULPS       Z18, Z13, Z13
+	VBROADCASTSS step_Shrink+116(FP), Z18
+	VMULPS       Z12, Z4, Z20
+	VFNMADD231PS Z19, Z18, Z19
+	VFNMADD213PS Z16, Z12, Z20
+	VMOVUPS      Z19, 640(AX)
+	VMULPS       Z20, Z12, Z12
+	VBROADCASTSS constants<>+656(SB), Z18
+	VMULPS       Z9, Z6, Z19
+	VANDPS       Z11, Z18, Z18
+	VFNMADD213PS Z16, Z9, Z19
+	VBROADCASTSS constants<>+688(SB), Z20
+	VMULPS       Z19, Z9, Z9
+	VPSUBUSW     Z18, Z20, Z18
+	VMULPS       Z15, Z8, Z19
+	VPSLLVD      Z18, Z11, Z11
+	VFNMADD213PS Z16, Z15, Z19
+	VBROADCASTSS constants<>+704(SB), Z18
+	VMULPS       Z19, Z15, Z15
+	VMULPS       Z18, Z11, Z18
+	VMULPS       Z14, Z2, Z19
+	VBROADCASTSS constants<>+720(SB), Z20
+	VFNMADD213PS Z16, Z14, Z19
+	VFMADD231PS  640(CX), Z20, Z18
+	VMULPS       Z19, Z14, Z14
+	VMULPS       Z17, Z5, Z19
+	VBROADCASTSS constants<>+656(SB), Z20
+	VFNMADD213PS Z16, Z17, Z19
+	VANDPS       Z18, Z20, Z20
+	VMULPS       Z19, Z17, Z17
+	VBROADCASTSS constants<>+672(SB), Z19
+	VMULPS       Z10, Z0, Z0
+	VPSUBUSW     Z20, Z19, Z19
+	VFNMADD213PS Z16, Z10, Z0
+	VPSLLVD      Z19, Z18, Z18
+	VMULPS       Z0, Z10, Z0
+	VMOVUPS      Z18, 640(CX)
+	VMULPS       Z7, Z1, Z1
+	VBROADCASTSS constants<>+736(SB), Z10
+	VFNMADD213PS Z16, Z7, Z1
+	VMULPS       Z10, Z11, Z10
+	VMULPS       Z1, Z7, Z1
+	VMULPS       Z11, Z10, Z7
+	VMULPS       Z13, Z3, Z3
+	VBROADCASTSS constants<>+752(SB), Z10
+	VFNMADD213PS Z16, Z13, Z3
+	VFMADD231PS  640(DX), Z10, Z7
+	VMULPS       Z3, Z13, Z3
+	VBROADCASTSS constants<>+672(SB), Z10
+	VMULPS       Z12, Z4, Z4
+	VPSUBUSW     Z7, Z10, Z10
+	VFNMADD213PS Z16, Z12, Z4
+	VPSLLVD      Z10, Z7, Z7
+	VMULPS       Z4, Z12, Z4
+	VMOVUPS      Z7, 640(DX)
+	VMULPS       Z9, Z6, Z6
+	VBROADCASTSS (R8), Z7
+	VFNMADD213PS Z16, Z9, Z6
+	VMULPS       192(SI), Z7, Z7
+	VMULPS       Z6, Z9, Z6
+	VMOVUPS      704(AX), Z9
+	VMULPS       Z15, Z8, Z8
+	VFNMADD213PS Z16, Z15, Z8
+	VBROADCASTSS step_Shrink+116(FP), Z10
+	VMULPS       Z8, Z15, Z8
+	VFNMADD231PS Z9, Z10, Z9
+	VMULPS       Z14, Z2, Z2
+	VMOVUPS      Z9, 704(AX)
+	VFNMADD213PS Z16, Z14, Z2
+	VBROADCASTSS constants<>+656(SB), Z9
+	VMULPS       Z2, Z14, Z2
+	VANDPS       Z7, Z9, Z9
+	VMULPS       Z17, Z5, Z5
+	VBROADCASTSS constants<>+688(SB), Z10
+	VFNMADD213PS Z16, Z17, Z5
+	VPSUBUSW     Z9, Z10, Z9
+	VMULPS       Z5, Z17, Z5
+	VPSLLVD      Z9, Z7, Z7
+	VMULPS       (DX), Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z9
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       Z9, Z7, Z9
+	VMULPS       128(DX), Z3, Z3
+	VBROADCASTSS constants<>+720(SB), Z10
+	VMULPS       192(DX), Z4, Z4
+	VFMADD231PS  704(CX), Z10, Z9
+	VMULPS       256(DX), Z6, Z6
+	VBROADCASTSS constants<>+656(SB), Z10
+	VMULPS       320(DX), Z8, Z8
+	VANDPS       Z9, Z10, Z10
+	VMULPS       384(DX), Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z11
+	VMULPS       448(DX), Z5, Z5
+	VPSUBUSW     Z10, Z11, Z10
+	VBROADCASTSS constants<>+800(SB), Z11
+	VPSLLVD      Z10, Z9, Z9
+	VADDPS       Z11, Z0, Z0
+	VMOVUPS      Z9, 704(CX)
+	VADDPS       Z11, Z1, Z1
+	VBROADCASTSS constants<>+736(SB), Z9
+	VADDPS       Z11, Z3, Z3
+	VADDPS       Z11, Z4, Z4
+	VMULPS       Z9, Z7, Z9
+	VADDPS       Z11, Z6, Z6
+	VMULPS       Z7, Z9, Z7
+	VADDPS       Z11, Z8, Z8
+	VBROADCASTSS constants<>+752(SB), Z9
+	VADDPS       Z11, Z2, Z2
+	VFMADD231PS  704(DX), Z9, Z7
+	VADDPS       Z11, Z5, Z5
+	VBROADCASTSS constants<>+672(SB), Z9
+	VBROADCASTSS constants<>+464(SB), Z10
+	VPSUBUSW     Z7, Z9, Z9
+	VPSUBD       Z0, Z10, Z11
+	VPSLLVD      Z9, Z7, Z7
+	VPSUBD       Z1, Z10, Z9
+	VMOVUPS      Z7, 704(DX)
+	VPSUBD       Z3, Z10, Z7
+	LEAQ         (SI)(DI*4), SI
+	VPSUBD       Z4, Z10, Z12
+	LEAQ         (R8)(R9*4), R8
+	VPSUBD       Z6, Z10, Z13
+	VBROADCASTSS (R8), Z14
+	VPSUBD       Z8, Z10, Z15
+	VMULPS       (SI), Z14, Z14
+	VPSUBD       Z2, Z10, Z16
+	VMOVUPS      768(AX), Z17
+	VPSUBD       Z5, Z10, Z10
+	VBROADCASTSS step_Shrink+116(FP), Z18
+	VBROADCASTSS constants<>+448(SB), Z19
+	VFNMADD231PS Z17, Z18, Z17
+	VMOVUPS      Z19, Z18
+	VMOVUPS      Z17, 768(AX)
+	VFNMADD231PS Z11, Z0, Z18
+	VBROADCASTSS constants<>+656(SB), Z17
+	VFMADD231PS  Z11, Z18, Z11
+	VANDPS       Z14, Z17, Z17
+	VMOVUPS      Z19, Z18
+	VBROADCASTSS constants<>+688(SB), Z20
+	VFNMADD231PS Z9, Z1, Z18
+	VFMADD231PS  Z9, Z18, Z9
+	VPSUBUSW     Z17, Z20, Z17
+	VMOVUPS      Z19, Z18
+	VPSLLVD      Z17, Z14, Z14
+	VFNMADD231PS Z7, Z3, Z18
+	VBROADCASTSS constants<>+704(SB), Z17
+	VFMADD231PS  Z7, Z18, Z7
+	VMULPS       Z17, Z14, Z17
+	VMOVUPS      Z19, Z18
+	VBROADCASTSS constants<>+720(SB), Z20
+	VFNMADD231PS Z12, Z4, Z18
+	VFMADD231PS  768(CX), Z20, Z17
+	VFMADD231PS  Z12, Z18, Z12
+	VBROADCASTSS constants<>+656(SB), Z18
+	VMOVUPS      Z19, Z20
+	VANDPS       Z17, Z18, Z18
+	VFNMADD231PS Z13, Z6, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFMADD231PS  Z13, Z20, Z13
+	VPSUBUSW     Z18, Z21, Z18
+	VMOVUPS      Z19, Z20
+	VPSLLVD      Z18, Z17, Z17
+	VFNMADD231PS Z15, Z8, Z20
+	VMOVUPS      Z17, 768(CX)
+	VFMADD231PS  Z15, Z20, Z15
+	VBROADCASTSS constants<>+736(SB), Z17
+	VMOVUPS      Z19, Z18
+	VMULPS       Z17, Z14, Z17
+	VFNMADD231PS Z16, Z2, Z18
+	VMULPS       Z14, Z17, Z14
+	VFMADD231PS  Z16, Z18, Z16
+	VBROADCASTSS constants<>+752(SB), Z17
+	VMOVUPS      Z19, Z18
+	VFMADD231PS  768(DX), Z17, Z14
+	VFNMADD231PS Z10, Z5, Z18
+	VBROADCASTSS constants<>+672(SB), Z17
+	VFMADD231PS  Z10, Z18, Z10
+	VPSUBUSW     Z14, Z17, Z17
+	VMOVUPS      Z19, Z18
+	VFNMADD231PS Z11, Z0, Z18
+	VPSLLVD      Z17, Z14, Z14
+	VFMADD231PS  Z11, Z18, Z11
+	VMOVUPS      Z14, 768(DX)
+	VMOVUPS      Z19, Z14
+	VBROADCASTSS (R8), Z17
+	VFNMADD231PS Z9, Z1, Z14
+	VMULPS       64(SI), Z17, Z17
+	VFMADD231PS  Z9, Z14, Z9
+	VMOVUPS      832(AX), Z14
+	VMOVUPS      Z19, Z18
+	VBROADCASTSS step_Shrink+116(FP), Z20
+	VFNMADD231PS Z7, Z3, Z18
+	VFNMADD231PS Z14, Z20, Z14
+	VFMADD231PS  Z7, Z18, Z7
+	VMOVUPS      Z14, 832(AX)
+	VMOVUPS      Z19, Z14
+	VBROADCASTSS constants<>+656(SB), Z18
+	VFNMADD231PS Z12, Z4, Z14
+	VANDPS       Z17, Z18, Z18
+	VFMADD231PS  Z12, Z14, Z12
+	VBROADCASTSS constants<>+688(SB), Z14
+	VMOVUPS      Z19, Z20
+	VPSUBUSW     Z18, Z14, Z14
+	VFNMADD231PS Z13, Z6, Z20
+	VPSLLVD      Z14, Z17, Z14
+	VFMADD231PS  Z13, Z20, Z13
+	VBROADCASTSS constants<>+704(SB), Z17
+	VMOVUPS      Z19, Z18
+	VMULPS       Z17, Z14, Z17
+	VFNMADD231PS Z15, Z8, Z18
+	VBROADCASTSS constants<>+720(SB), Z20
+	VFMADD231PS  Z15, Z18, Z15
+	VFMADD231PS  832(CX), Z20, Z17
+	VMOVUPS      Z19, Z18
+	VBROADCASTSS constants<>+656(SB), Z20
+	VFNMADD231PS Z16, Z2, Z18
+	VFMADD231PS  Z16, Z18, Z16
+	VANDPS       Z17, Z20, Z18
+	VMOVUPS      Z19, Z20
+	VBROADCASTSS constants<>+672(SB), Z21
+	VFNMADD231PS Z10, Z5, Z20
+	VPSUBUSW     Z18, Z21, Z18
+	VFMADD231PS  Z10, Z20, Z10
+	VPSLLVD      Z18, Z17, Z17
+	VMOVUPS      Z19, Z18
+	VMOVUPS      Z17, 832(CX)
+	VFNMADD231PS Z11, Z0, Z18
+	VBROADCASTSS constants<>+736(SB), Z0
+	VFMADD231PS  Z11, Z18, Z11
+	VMULPS       Z0, Z14, Z0
+	VMOVUPS      Z19, Z17
+	VMULPS       Z14, Z0, Z0
+	VFNMADD231PS Z9, Z1, Z17
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  Z9, Z17, Z9
+	VFMADD231PS  832(DX), Z1, Z0
+	VMOVUPS      Z19, Z1
+	VBROADCASTSS constants<>+672(SB), Z14
+	VFNMADD231PS Z7, Z3, Z1
+	VPSUBUSW     Z0, Z14, Z3
+	VFMADD231PS  Z7, Z1, Z7
+	VPSLLVD      Z3, Z0, Z0
+	VMOVUPS      Z19, Z1
+	VMOVUPS      Z0, 832(DX)
+	VFNMADD231PS Z12, Z4, Z1
+	VBROADCASTSS (R8), Z0
+	VFMADD231PS  Z12, Z1, Z12
+	VMULPS       128(SI), Z0, Z0
+	VMOVUPS      Z19, Z1
+	VMOVUPS      896(AX), Z3
+	VFNMADD231PS Z13, Z6, Z1
+	VBROADCASTSS step_Shrink+116(FP), Z4
+	VFMADD231PS  Z13, Z1, Z13
+	VFNMADD231PS Z3, Z4, Z3
+	VMOVUPS      Z19, Z1
+	VFNMADD231PS Z15, Z8, Z1
+	VMOVUPS      Z3, 896(AX)
+	VFMADD231PS  Z15, Z1, Z15
+	VBROADCASTSS constants<>+656(SB), Z1
+	VMOVUPS      Z19, Z3
+	VANDPS       Z0, Z1, Z1
+	VFNMADD231PS Z16, Z2, Z3
+	VBROADCASTSS constants<>+688(SB), Z2
+	VFMADD231PS  Z16, Z3, Z16
+	VPSUBUSW     Z1, Z2, Z1
+	VMOVUPS      Z19, Z2
+	VPSLLVD      Z1, Z0, Z0
+	VFNMADD231PS Z10, Z5, Z2
+	VBROADCASTSS constants<>+704(SB), Z1
+	VFMADD231PS  Z10, Z2, Z10
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS step_Rate+104(FP), Z2
+	VBROADCASTSS constants<>+720(SB), Z3
+	VMULPS       (CX), Z2, Z4
+	VFMADD231PS  896(CX), Z3, Z1
+	VMULPS       64(CX), Z2, Z3
+	VBROADCASTSS constants<>+656(SB), Z5
+	VMULPS       128(CX), Z2, Z6
+	VANDPS       Z1, Z5, Z5
+	VMULPS       192(CX), Z2, Z8
+	VBROADCASTSS constants<>+672(SB), Z14
+	VMULPS       256(CX), Z2, Z17
+	VPSUBUSW     Z5, Z14, Z5
+	VMULPS       320(CX), Z2, Z14
+	VPSLLVD      Z5, Z1, Z1
+	VMULPS       384(CX), Z2, Z5
+	VMOVUPS      Z1, 896(CX)
+	VMULPS       448(CX), Z2, Z1
+	VBROADCASTSS constants<>+736(SB), Z2
+	VFMADD213PS  (AX), Z4, Z11
+	VMULPS       Z2, Z0, Z2
+	VFMADD213PS  64(AX), Z3, Z9
+	VMULPS       Z0, Z2, Z0
+	VFMADD213PS  128(AX), Z6, Z7
+	VFMADD213PS  192(AX), Z8, Z12
+	VBROADCASTSS constants<>+752(SB), Z2
+	VFMADD213PS  256(AX), Z17, Z13
+	VFMADD231PS  896(DX), Z2, Z0
+	VFMADD213PS  320(AX), Z14, Z15
+	VBROADCASTSS constants<>+672(SB), Z2
+	VFMADD213PS  384(AX), Z5, Z16
+	VPSUBUSW     Z0, Z2, Z2
+	VFMADD213PS  448(AX), Z1, Z10
+	VPSLLVD      Z2, Z0, Z0
+	VBROADCASTSS constants<>+656(SB), Z1
+	VMOVUPS      Z0, 896(DX)
+	VANDPS       Z11, Z1, Z0
+	VBROADCASTSS (R8), Z2
+	VANDPS       Z9, Z1, Z3
+	VMULPS       192(SI), Z2, Z2
+	VANDPS       Z7, Z1, Z4
+	VMOVUPS      960(AX), Z5
+	VANDPS       Z12, Z1, Z6
+	VBROADCASTSS step_Shrink+116(FP), Z8
+	VANDPS       Z13, Z1, Z14
+	VFNMADD231PS Z5, Z8, Z5
+	VANDPS       Z15, Z1, Z8
+	VMOVUPS      Z5, 960(AX)
+	VANDPS       Z16, Z1, Z5
+	VBROADCASTSS constants<>+656(SB), Z17
+	VANDPS       Z10, Z1, Z1
+	VANDPS       Z2, Z17, Z17
+	VBROADCASTSS constants<>+672(SB), Z18
+	VBROADCASTSS constants<>+688(SB), Z19
+	VPSUBUSW     Z0, Z18, Z0
+	VPSUBUSW     Z17, Z19, Z17
+	VPSLLVD      Z0, Z11, Z0
+	VPSLLVD      Z17, Z2, Z2
+	VPSUBUSW     Z3, Z18, Z3
+	VBROADCASTSS constants<>+704(SB), Z11
+	VPSLLVD      Z3, Z9, Z3
+	VMULPS       Z11, Z2, Z9
+	VPSUBUSW     Z4, Z18, Z4
+	VPSLLVD      Z4, Z7, Z4
+	VBROADCASTSS constants<>+720(SB), Z7
+	VPSUBUSW     Z6, Z18, Z6
+	VFMADD231PS  960(CX), Z7, Z9
+	VPSLLVD      Z6, Z12, Z6
+	VBROADCASTSS constants<>+656(SB), Z7
+	VPSUBUSW     Z14, Z18, Z11
+	VANDPS       Z9, Z7, Z7
+	VPSLLVD      Z11, Z13, Z11
+	VBROADCASTSS constants<>+672(SB), Z12
+	VPSUBUSW     Z8, Z18, Z8
+	VPSUBUSW     Z7, Z12, Z7
+	VPSLLVD      Z8, Z15, Z8
+	VPSLLVD      Z7, Z9, Z7
+	VPSUBUSW     Z5, Z18, Z5
+	VMOVUPS      Z7, 960(CX)
+	VPSLLVD      Z5, Z16, Z5
+	VBROADCASTSS constants<>+736(SB), Z7
+	VPSUBUSW     Z1, Z18, Z1
+	VMULPS       Z7, Z2, Z7
+	VPSLLVD      Z1, Z10, Z1
+	VMULPS       Z2, Z7, Z2
+	VMOVUPS      Z0, (AX)
+	VBROADCASTSS constants<>+752(SB), Z0
+	VMOVUPS      Z3, 64(AX)
+	VFMADD231PS  960(DX), Z0, Z2
+	VMOVUPS      Z4, 128(AX)
+	VBROADCASTSS constants<>+672(SB), Z0
+	VMOVUPS      Z6, 192(AX)
+	VPSUBUSW     Z2, Z0, Z0
+	VMOVUPS      Z11, 256(AX)
+	VPSLLVD      Z0, Z2, Z0
+	VMOVUPS      Z8, 320(AX)
+	VMOVUPS      Z0, 960(DX)
+	VMOVUPS      Z5, 384(AX)
+	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z1, 448(AX)
+	LEAQ         (R8)(R9*4), R8
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+	ADDQ         $-128, BX
+	CMPQ         BX, $+128
+	JGE          loop13
+
+skip12:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VMOVUPS      256(DX), Z4
+	VMOVUPS      320(DX), Z5
+	VMOVUPS      384(DX), Z6
+	VMOVUPS      448(DX), Z7
+	VPSRLD       $0x01, Z0, Z8
+	VPSRLD       $0x01, Z1, Z9
+	VPSRLD       $0x01, Z2, Z10
+	VPSRLD       $0x01, Z3, Z11
+	VPSRLD       $0x01, Z4, Z12
+	VPSRLD       $0x01, Z5, Z13
+	VPSRLD       $0x01, Z6, Z14
+	VPSRLD       $0x01, Z7, Z15
+	VBROADCASTSS constants<>+768(SB), Z16
+	VPSUBD       Z8, Z16, Z8
+	VPSUBD       Z9, Z16, Z9
+	VPSUBD       Z10, Z16, Z10
+	VPSUBD       Z11, Z16, Z11
+	VPSUBD       Z12, Z16, Z12
+	VPSUBD       Z13, Z16, Z13
+	VPSUBD       Z14, Z16, Z14
+	VPSUBD       Z15, Z16, Z15
+	VBROADCASTSS constants<>+544(SB), Z16
+	VMULPS       Z0, Z16, Z0
+	VMULPS       Z1, Z16, Z1
+	VMULPS       Z2, Z16, Z2
+	VMULPS       Z3, Z16, Z3
+	VMULPS       Z4, Z16, Z4
+	VMULPS       Z5, Z16, Z5
+	VMULPS       Z6, Z16, Z6
+	VMULPS       Z7, Z16, Z7
+	VBROADCASTSS constants<>+784(SB), Z16
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z17
+	VFNMADD213PS Z16, Z8, Z17
+	VMULPS       Z17, Z8, Z8
+	VMULPS       Z9, Z1, Z17
+	VFNMADD213PS Z16, Z9, Z17
+	VMULPS       Z17, Z9, Z9
+	VMULPS       Z10, Z2, Z17
+	VFNMADD213PS Z16, Z10, Z17
+	VMULPS       Z17, Z10, Z10
+	VMULPS       Z11, Z3, Z17
+	VFNMADD213PS Z16, Z11, Z17
+	VMULPS       Z17, Z11, Z11
+	VMULPS       Z12, Z4, Z17
+	VFNMADD213PS Z16, Z12, Z17
+	VMULPS       Z17, Z12, Z12
+	VMULPS       Z13, Z5, Z17
+	VFNMADD213PS Z16, Z13, Z17
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z14, Z6, Z17
+	VFNMADD213PS Z16, Z14, Z17
+	VMULPS       Z17, Z14, Z14
+	VMULPS       Z15, Z7, Z17
+	VFNMADD213PS Z16, Z15, Z17
+	VMULPS       Z17, Z15, Z15
+	VMULPS       Z8, Z0, Z0
+	VFNMADD213PS Z16, Z8, Z0
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z9, Z1, Z1
+	VFNMADD213PS Z16, Z9, Z1
+	VMULPS       Z1, Z9, Z1
+	VMULPS       Z10, Z2, Z2
+	VFNMADD213PS Z16, Z10, Z2
+	VMULPS       Z2, Z10, Z2
+	VMULPS       Z11, Z3, Z3
+	VFNMADD213PS Z16, Z11, Z3
+	VMULPS       Z3, Z11, Z3
+	VMULPS       Z12, Z4, Z4
+	VFNMADD213PS Z16, Z12, Z4
+	VMULPS       Z4, Z12, Z4
+	VMULPS       Z13, Z5, Z5
+	VFNMADD213PS Z16, Z13, Z5
+	VMULPS       Z5, Z13, Z5
+	VMULPS       Z14, Z6, Z6
+	VFNMADD213PS Z16, Z14, Z6
+	VMULPS       Z6, Z14, Z6
+	VMULPS       Z15, Z7, Z7
+	VFNMADD213PS Z16, Z15, Z7
+	VMULPS       Z7, Z15, Z7
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VMULPS       256(DX), Z4, Z4
+	VMULPS       320(DX), Z5, Z5
+	VMULPS       384(DX), Z6, Z6
+	VMULPS       448(DX), Z7, Z7
+	VBROADCASTSS constants<>+800(SB), Z8
+	VADDPS       Z8, Z0, Z0
+	VADDPS       Z8, Z1, Z1
+	VADDPS       Z8, Z2, Z2
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z8, Z5, Z5
+	VADDPS       Z8, Z6, Z6
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS constants<>+464(SB), Z8
+	VPSUBD       Z0, Z8, Z9
+	VPSUBD       Z1, Z8, Z10
+	VPSUBD       Z2, Z8, Z11
+	VPSUBD       Z3, Z8, Z12
+	VPSUBD       Z4, Z8, Z13
+	VPSUBD       Z5, Z8, Z14
+	VPSUBD       Z6, Z8, Z15
+	VPSUBD       Z7, Z8, Z8
+	VBROADCASTSS constants<>+448(SB), Z16
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z10, Z1, Z17
+	VFMADD231PS  Z10, Z17, Z10
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z11, Z2, Z17
+	VFMADD231PS  Z11, Z17, Z11
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z12, Z3, Z17
+	VFMADD231PS  Z12, Z17, Z12
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z13, Z4, Z17
+	VFMADD231PS  Z13, Z17, Z13
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z14, Z5, Z17
+	VFMADD231PS  Z14, Z17, Z14
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z15, Z6, Z17
+	VFMADD231PS  Z15, Z17, Z15
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z8, Z7, Z17
+	VFMADD231PS  Z8, Z17, Z8
+	VMOVUPS      Z16, Z17
+	VFNMADD231PS Z9, Z0, Z17
+	VFMADD231PS  Z9, Z17, Z9
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z10, Z1, Z0
+	VFMADD231PS  Z10, Z0, Z10
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z11, Z2, Z0
+	VFMADD231PS  Z11, Z0, Z11
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z12, Z3, Z0
+	VFMADD231PS  Z12, Z0, Z12
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z13, Z4, Z0
+	VFMADD231PS  Z13, Z0, Z13
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z14, Z5, Z0
+	VFMADD231PS  Z14, Z0, Z14
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z15, Z6, Z0
+	VFMADD231PS  Z15, Z0, Z15
+	VMOVUPS      Z16, Z0
+	VFNMADD231PS Z8, Z7, Z0
+	VFMADD231PS  Z8, Z0, Z8
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z4
+	VMULPS       256(CX), Z0, Z5
+	VMULPS       320(CX), Z0, Z6
+	VMULPS       384(CX), Z0, Z7
+	VMULPS       448(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z9
+	VFMADD213PS  64(AX), Z2, Z10
+	VFMADD213PS  128(AX), Z3, Z11
+	VFMADD213PS  192(AX), Z4, Z12
+	VFMADD213PS  256(AX), Z5, Z13
+	VFMADD213PS  320(AX), Z6, Z14
+	VFMADD213PS  384(AX), Z7, Z15
+	VFMADD213PS  448(AX), Z0, Z8
+	VBROADCASTSS constants<>+656(SB), Z0
+	VANDPS       Z9, Z0, Z1
+	VANDPS       Z10, Z0, Z2
+	VANDPS       Z11, Z0, Z3
+	VANDPS       Z12, Z0, Z4
+	VANDPS       Z13, Z0, Z5
+	VANDPS       Z14, Z0, Z6
+	VANDPS       Z15, Z0, Z7
+	VANDPS       Z8, Z0, Z0
+	VBROADCASTSS constants<>+672(SB), Z16
+	VPSUBUSW     Z1, Z16, Z1
+	VPSLLVD      Z1, Z9, Z1
+	VPSUBUSW     Z2, Z16, Z2
+	VPSLLVD      Z2, Z10, Z2
+	VPSUBUSW     Z3, Z16, Z3
+	VPSLLVD      Z3, Z11, Z3
+	VPSUBUSW     Z4, Z16, Z4
+	VPSLLVD      Z4, Z12, Z4
+	VPSUBUSW     Z5, Z16, Z5
+	VPSLLVD      Z5, Z13, Z5
+	VPSUBUSW     Z6, Z16, Z6
+	VPSLLVD      Z6, Z14, Z6
+	VPSUBUSW     Z7, Z16, Z7
+	VPSLLVD      Z7, Z15, Z7
+	VPSUBUSW     Z0, Z16, Z0
+	VPSLLVD      Z0, Z8, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z4, 192(AX)
+	VMOVUPS      Z5, 256(AX)
+	VMOVUPS      Z6, 320(AX)
+	VMOVUPS      Z7, 384(AX)
+	VMOVUPS      Z0, 448(AX)
+	ADDQ         $+512, AX
+	ADDQ         $+512, CX
+	ADDQ         $+512, DX
+
+skip11:
+	CMPQ BX, $+64
+	JLT  skip14
+
+loop15:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VMOVUPS      (AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, (AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       64(SI), Z0, Z0
+	VMOVUPS      64(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 64(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  64(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 64(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  64(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 64(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       128(SI), Z0, Z0
+	VMOVUPS      128(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 128(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  128(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 128(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  128(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 128(DX)
+	VBROADCASTSS (R8), Z0
+	VMULPS       192(SI), Z0, Z0
+	VMOVUPS      192(AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, 192(AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  192(CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, 192(CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  192(DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, 192(DX)
+	LEAQ         (SI)(DI*4), SI
+	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VPSRLD       $0x01, Z0, Z4
+	VPSRLD       $0x01, Z1, Z5
+	VPSRLD       $0x01, Z2, Z6
+	VPSRLD       $0x01, Z3, Z7
+	VBROADCASTSS constants<>+768(SB), Z8
+	VPSUBD       Z4, Z8, Z4
+	VPSUBD       Z5, Z8, Z5
+	VPSUBD       Z6, Z8, Z6
+	VPSUBD       Z7, Z8, Z7
+	VBROADCASTSS constants<>+544(SB), Z8
+	VMULPS       Z0, Z8, Z0
+	VMULPS       Z1, Z8, Z1
+	VMULPS       Z2, Z8, Z2
+	VMULPS       Z3, Z8, Z3
+	VBROADCASTSS constants<>+784(SB), Z8
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z9
+	VFNMADD213PS Z8, Z4, Z9
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z5, Z1, Z9
+	VFNMADD213PS Z8, Z5, Z9
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z6, Z2, Z9
+	VFNMADD213PS Z8, Z6, Z9
+	VMULPS       Z9, Z6, Z6
+	VMULPS       Z7, Z3, Z9
+	VFNMADD213PS Z8, Z7, Z9
+	VMULPS       Z9, Z7, Z7
+	VMULPS       Z4, Z0, Z0
+	VFNMADD213PS Z8, Z4, Z0
+	VMULPS       Z0, Z4, Z0
+	VMULPS       Z5, Z1, Z1
+	VFNMADD213PS Z8, Z5, Z1
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z6, Z2, Z2
+	VFNMADD213PS Z8, Z6, Z2
+	VMULPS       Z2, Z6, Z2
+	VMULPS       Z7, Z3, Z3
+	VFNMADD213PS Z8, Z7, Z3
+	VMULPS       Z3, Z7, Z3
+	VMULPS       (DX), Z0, Z0
+	VMULPS       64(DX), Z1, Z1
+	VMULPS       128(DX), Z2, Z2
+	VMULPS       192(DX), Z3, Z3
+	VBROADCASTSS constants<>+800(SB), Z4
+	VADDPS       Z4, Z0, Z0
+	VADDPS       Z4, Z1, Z1
+	VADDPS       Z4, Z2, Z2
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constants<>+464(SB), Z4
+	VPSUBD       Z0, Z4, Z5
+	VPSUBD       Z1, Z4, Z6
+	VPSUBD       Z2, Z4, Z7
+	VPSUBD       Z3, Z4, Z4
+	VBROADCASTSS constants<>+448(SB), Z8
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z6, Z1, Z9
+	VFMADD231PS  Z6, Z9, Z6
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z7, Z2, Z9
+	VFMADD231PS  Z7, Z9, Z7
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z4, Z3, Z9
+	VFMADD231PS  Z4, Z9, Z4
+	VMOVUPS      Z8, Z9
+	VFNMADD231PS Z5, Z0, Z9
+	VFMADD231PS  Z5, Z9, Z5
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z6, Z1, Z0
+	VFMADD231PS  Z6, Z0, Z6
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z7, Z2, Z0
+	VFMADD231PS  Z7, Z0, Z7
+	VMOVUPS      Z8, Z0
+	VFNMADD231PS Z4, Z3, Z0
+	VFMADD231PS  Z4, Z0, Z4
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z1
+	VMULPS       64(CX), Z0, Z2
+	VMULPS       128(CX), Z0, Z3
+	VMULPS       192(CX), Z0, Z0
+	VFMADD213PS  (AX), Z1, Z5
+	VFMADD213PS  64(AX), Z2, Z6
+	VFMADD213PS  128(AX), Z3, Z7
+	VFMADD213PS  192(AX), Z0, Z4
+	VBROADCASTSS constants<>+656(SB), Z0
+	VANDPS       Z5, Z0, Z1
+	VANDPS       Z6, Z0, Z2
+	VANDPS       Z7, Z0, Z3
+	VANDPS       Z4, Z0, Z0
+	VBROADCASTSS constants<>+672(SB), Z8
+	VPSUBUSW     Z1, Z8, Z1
+	VPSLLVD      Z1, Z5, Z1
+	VPSUBUSW     Z2, Z8, Z2
+	VPSLLVD      Z2, Z6, Z2
+	VPSUBUSW     Z3, Z8, Z3
+	VPSLLVD      Z3, Z7, Z3
+	VPSUBUSW     Z0, Z8, Z0
+	VPSLLVD      Z0, Z4, Z0
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z0, 192(AX)
+	ADDQ         $+256, AX
+	ADDQ         $+256, CX
+	ADDQ         $+256, DX
+	ADDQ         $-64, BX
+	CMPQ         BX, $+64
+	JGE          loop15
+
+skip14:
+	CMPQ BX, $+16
+	JLT  skip16
+
+loop17:
+	VBROADCASTSS (R8), Z0
+	VMULPS       (SI), Z0, Z0
+	VMOVUPS      (AX), Z1
+	VBROADCASTSS step_Shrink+116(FP), Z2
+	VFNMADD231PS Z1, Z2, Z1
+	VMOVUPS      Z1, (AX)
+	VBROADCASTSS constants<>+656(SB), Z1
+	VANDPS       Z0, Z1, Z1
+	VBROADCASTSS constants<>+688(SB), Z2
+	VPSUBUSW     Z1, Z2, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VBROADCASTSS constants<>+704(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VBROADCASTSS constants<>+720(SB), Z2
+	VFMADD231PS  (CX), Z2, Z1
+	VBROADCASTSS constants<>+656(SB), Z2
+	VANDPS       Z1, Z2, Z2
+	VBROADCASTSS constants<>+672(SB), Z3
+	VPSUBUSW     Z2, Z3, Z2
+	VPSLLVD      Z2, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	VBROADCASTSS constants<>+736(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS constants<>+752(SB), Z1
+	VFMADD231PS  (DX), Z1, Z0
+	VBROADCASTSS constants<>+672(SB), Z1
+	VPSUBUSW     Z0, Z1, Z1
+	VPSLLVD      Z1, Z0, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $+64, SI
+	VMOVUPS      (DX), Z0
+	VPSRLD       $0x01, Z0, Z1
+	VBROADCASTSS constants<>+768(SB), Z2
+	VPSUBD       Z1, Z2, Z1
+	VBROADCASTSS constants<>+544(SB), Z2
+	VMULPS       Z0, Z2, Z0
+	VBROADCASTSS constants<>+784(SB), Z2
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z3
+	VFNMADD213PS Z2, Z1, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VFNMADD213PS Z2, Z1, Z0
+	VMULPS       Z0, Z1, Z0
+	VMULPS       (DX), Z0, Z0
+	VBROADCASTSS constants<>+800(SB), Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS constants<>+464(SB), Z1
+	VPSUBD       Z0, Z1, Z1
+	VBROADCASTSS constants<>+448(SB), Z2
+	VMOVUPS      Z2, Z3
+	VFNMADD231PS Z1, Z0, Z3
+	VFMADD231PS  Z1, Z3, Z1
+	VMOVUPS      Z2, Z3
+	VFNMADD231PS Z1, Z0, Z3
+	VFMADD231PS  Z1, Z3, Z1
+	VMOVUPS      Z2, Z2
+	VFNMADD231PS Z1, Z0, Z2
+	VFMADD231PS  Z1, Z2, Z1
+	VBROADCASTSS step_Rate+104(FP), Z0
+	VMULPS       (CX), Z0, Z0
+	VFMADD213PS  (AX), Z0, Z1
 	VBROADCASTSS constants<>+656(SB), Z0
 	VANDPS       Z1, Z0, Z0
 	VBROADCASTSS constants<>+672(SB), Z2
 	VPSUBUSW     Z0, Z2, Z0
 	VPSLLVD      Z0, Z1, Z0
-	VMOVUPS      Z0, Z1
+	VMOVUPS      Z0, (AX)
+	ADDQ         $+64, AX
+	ADDQ         $+64, CX
+	ADDQ         $+64, DX
+	ADDQ         $-16, BX
+	CMPQ         BX, $+16
+	JGE          loop17
 
-skip13:
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	ADDQ    $+64, SI
-	ADDQ    $-16, DI
-	CMPQ    DI, $+16
-	JGE     loop11
-
-skip10:
+skip16:
+done2:
 	VZEROUPPER
 	RET
 

@@ -32,7 +32,7 @@ var Sets = []*Set{
 		Add:              avx512Add,
 		Scale:            avx512Scale,
 		Clamp:            avx512Clamp,
-		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
+		Steps: [...]func(weights []float32, first []float32, second []float32, gradients Gradients, step Step){
 			avx512DescentSteps, avx512MomentumSteps, avx512AdamSteps, avx512QuickpropSteps, avx512RpropSteps, avx512NesterovSteps, avx512AdamWSteps,
 		},
 		StepBiases: avx512StepBiases,
@@ -63,7 +63,7 @@ var Sets = []*Set{
 		Add:              avx2Add,
 		Scale:            avx2Scale,
 		Clamp:            avx2Clamp,
-		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
+		Steps: [...]func(weights []float32, first []float32, second []float32, gradients Gradients, step Step){
 			avx2DescentSteps, avx2MomentumSteps, avx2AdamSteps, avx2QuickpropSteps, avx2RpropSteps, avx2NesterovSteps, avx2AdamWSteps,
 		},
 		StepBiases: avx2StepBiases,
@@ -91,13 +91,13 @@ func avx512CrossEntropies(losses []float32, values []float32, stride int, rows i
 func avx512Add(to []float32, from []float32)
 func avx512Scale(values []float32, factor float32)
 func avx512Clamp(values []float32, low []float32, high []float32)
-func avx512DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx512MomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx512AdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx512QuickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx512RpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx512NesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx512AdamWSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
+func avx512DescentSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx512MomentumSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx512AdamSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx512QuickpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx512RpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx512NesterovSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx512AdamWSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
 func avx512StepBiases(biases []float32, steps []float32, deltas []float32, rate float32)
 
 func avx2Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
@@ -121,11 +121,11 @@ func avx2CrossEntropies(losses []float32, values []float32, stride int, rows int
 func avx2Add(to []float32, from []float32)
 func avx2Scale(values []float32, factor float32)
 func avx2Clamp(values []float32, low []float32, high []float32)
-func avx2DescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx2MomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx2AdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx2QuickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx2RpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx2NesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func avx2AdamWSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
+func avx2DescentSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx2MomentumSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx2AdamSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx2QuickpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx2RpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx2NesterovSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func avx2AdamWSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
 func avx2StepBiases(biases []float32, steps []float32, deltas []float32, rate float32)

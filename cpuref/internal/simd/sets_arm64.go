@@ -30,7 +30,7 @@ var Sets = []*Set{
 		Add:              neonAdd,
 		Scale:            neonScale,
 		Clamp:            neonClamp,
-		Steps: [...]func(weights []float32, gradients []float32, first []float32, second []float32, step Step){
+		Steps: [...]func(weights []float32, first []float32, second []float32, gradients Gradients, step Step){
 			neonDescentSteps, neonMomentumSteps, neonAdamSteps, neonQuickpropSteps, neonRpropSteps, neonNesterovSteps, neonAdamWSteps,
 		},
 		StepBiases: neonStepBiases,
@@ -58,11 +58,11 @@ func neonCrossEntropies(losses []float32, values []float32, stride int, rows int
 func neonAdd(to []float32, from []float32)
 func neonScale(values []float32, factor float32)
 func neonClamp(values []float32, low []float32, high []float32)
-func neonDescentSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func neonMomentumSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func neonAdamSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func neonQuickpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func neonRpropSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func neonNesterovSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
-func neonAdamWSteps(weights []float32, gradients []float32, first []float32, second []float32, step Step)
+func neonDescentSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func neonMomentumSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func neonAdamSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func neonQuickpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func neonRpropSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func neonNesterovSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
+func neonAdamWSteps(weights []float32, first []float32, second []float32, gradients Gradients, step Step)
 func neonStepBiases(biases []float32, steps []float32, deltas []float32, rate float32)

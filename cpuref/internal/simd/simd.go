@@ -191,12 +191,14 @@ type Set struct {
 	//	mlp.Clamp(values, low, high)
 	Clamp func(values, low, high []float32)
 
-	// Steps updates a whole number of weights by a rule, whose memory is first and second.
+	// Steps updates a whole number of weights by a rule, whose memory is first and second. Adam's second is not negative.
 	//
 	//	for i := range weights {
-	//		weights[i] = step.stepped(i, false, weights[i], gradients[i], memory)
+	//		row, j := i/(PanelVectors*Lanes), i%(PanelVectors*Lanes)
+	//		step.gradientScale = gradients.Scales[row*gradients.ScaleStride]
+	//		weights[i] = step.stepped(i, false, weights[i], gradients.Cells[row*gradients.CellStride+j], memory)
 	//	}
-	Steps [rules]func(weights, gradients, first, second []float32, step Step)
+	Steps [rules]func(weights, first, second []float32, gradients Gradients, step Step)
 
 	// StepBiases moves a whole number of biases on-line, and gives the steps for their units' other weights.
 	//
@@ -208,9 +210,16 @@ type Set struct {
 
 // Step is the numbers that all the weights of one update share.
 type Step struct {
-	Rate, Momentum, Decay, GradientScale float32
+	Rate, Momentum, Decay float32
 	// Shrink is the share of a weight that AdamW's decay takes away.
 	Shrink float32
+}
+
+// Gradients is rows as wide as the widest panel, each with a scale. So it can be
+// a batch's sums, all with one scale, or one pattern's deltas, scaled by each of its inputs.
+type Gradients struct {
+	Cells, Scales           *float32
+	CellStride, ScaleStride int
 }
 
 // Pass is one panel's part in on-line training. It adds the last pattern's step,

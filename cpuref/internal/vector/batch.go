@@ -18,11 +18,13 @@ type Rule struct {
 type Batch struct {
 	*Network
 	rule  Rule
-	steps func(weights, gradients, first, second []float32, step simd.Step)
+	steps func(weights, first, second []float32, gradients simd.Gradients, step simd.Step)
 	// gradients has the batch's total, and then room for the blocks that are summed side by side.
 	gradients []perWeight
 	memory    [2]perWeight // those that the rule has no use for are empty
 	updates   int64
+	// gradientScale is that of the batch that is being stepped.
+	gradientScale float32
 	// sparse says that training leaves out zeros, as scoring does.
 	sparse bool
 	forms  []gradientForm

@@ -144,6 +144,22 @@ func TestProduct(t *testing.T) {
 	})
 }
 
+func TestRowProducts(t *testing.T) {
+	forManyOperands(t, func(o *operands) {
+		const furthest = 99
+		got, want := o.results(o.vectors(0, 3))
+		offsets, depth := o.indices(len(got), furthest), o.between(1, 13)
+		matrix, factors := o.floats(furthest+mlp.RoundUp(depth, 4)), o.floats(depth)
+		o.RowProducts(got, offsets, &matrix[0], &factors[0], depth)
+		for i, offset := range offsets {
+			for k, factor := range factors {
+				want[i] = fma(factor, matrix[int(offset)+k], want[i])
+			}
+		}
+		o.same(got, want)
+	})
+}
+
 func TestSparseProduct(t *testing.T) {
 	forManyOperands(t, func(o *operands) {
 		rows, width := o.between(0, 5), simd.PanelVectors*o.Lanes

@@ -49,6 +49,7 @@ var (
 func routines() {
 	routine("Gather", gather)
 	routine("Product", product)
+	routine("RowProducts", rowProducts)
 	routine("SparseProduct", sparseProduct)
 	routine("NonzerosInRows", nonzerosInRows)
 	routine("NonzerosInColumns", nonzerosInColumns)

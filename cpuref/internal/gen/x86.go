@@ -182,7 +182,7 @@ func (t avx2) firstLanes(count Register) func(Mem) Register {
 
 func (avx2) loadQuads(from []Mem) Register {
 	v := code.YMM()
-	code.VMOVUPS(from[0], v.AsX())
+	code.VBROADCASTF128(from[0], v)
 	code.VINSERTF128(U8(1), from[1], v, v)
 	return v
 }

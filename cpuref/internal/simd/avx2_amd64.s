@@ -1772,6 +1772,219 @@ done1:
 	VZEROUPPER
 	RET
 
+// func avx2RowProducts(sums []float32, offsets []int32, matrix *float32, factors *float32, depth int)
+TEXT ·avx2RowProducts(SB), NOSPLIT, $0-72
+	MOVQ matrix+48(FP), AX
+	MOVQ factors+56(FP), CX
+	MOVQ depth+64(FP), DX
+	CMPQ DX, $+4
+	JLT  skip1
+
+loop2:
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS 4(CX), Y1
+	VBROADCASTSS 8(CX), Y2
+	VBROADCASTSS 12(CX), Y3
+	MOVQ         sums_base+0(FP), BX
+	MOVQ         offsets_base+24(FP), SI
+	MOVQ         sums_len+8(FP), DI
+	CMPQ         DI, $+8
+	JLT          skip3
+
+loop4:
+	MOVLQSX        (SI), R8
+	MOVLQSX        16(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y4
+	VINSERTF128    $0x01, (AX)(R9*4), Y4, Y4
+	MOVLQSX        4(SI), R8
+	MOVLQSX        20(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y5
+	VINSERTF128    $0x01, (AX)(R9*4), Y5, Y5
+	MOVLQSX        8(SI), R8
+	MOVLQSX        24(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y6
+	VINSERTF128    $0x01, (AX)(R9*4), Y6, Y6
+	MOVLQSX        12(SI), R8
+	MOVLQSX        28(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y7
+	VINSERTF128    $0x01, (AX)(R9*4), Y7, Y7
+	VUNPCKLPS      Y6, Y4, Y8
+	VUNPCKLPS      Y7, Y5, Y9
+	VUNPCKHPS      Y6, Y4, Y4
+	VUNPCKHPS      Y7, Y5, Y5
+	VUNPCKLPS      Y9, Y8, Y6
+	VUNPCKLPS      Y5, Y4, Y7
+	VUNPCKHPS      Y9, Y8, Y8
+	VUNPCKHPS      Y5, Y4, Y4
+	VMOVUPS        (BX), Y5
+	VFMADD231PS    Y6, Y0, Y5
+	VFMADD231PS    Y8, Y1, Y5
+	VFMADD231PS    Y7, Y2, Y5
+	VFMADD231PS    Y4, Y3, Y5
+	VMOVUPS        Y5, (BX)
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $-8, DI
+	CMPQ           DI, $+8
+	JGE            loop4
+
+skip3:
+	ADDQ $+16, AX
+	ADDQ $+16, CX
+	ADDQ $-4, DX
+	CMPQ DX, $+4
+	JGE  loop2
+
+skip1:
+	CMPQ         DX, $+0
+	JEQ          skip5
+	CMPQ         DX, $+1
+	JNE          skip7
+	VBROADCASTSS (CX), Y0
+	MOVQ         sums_base+0(FP), CX
+	MOVQ         offsets_base+24(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	CMPQ         BX, $+8
+	JLT          skip8
+
+loop9:
+	MOVLQSX        (DX), SI
+	MOVLQSX        16(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y1
+	VINSERTF128    $0x01, (AX)(DI*4), Y1, Y1
+	MOVLQSX        4(DX), SI
+	MOVLQSX        20(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y2
+	VINSERTF128    $0x01, (AX)(DI*4), Y2, Y2
+	MOVLQSX        8(DX), SI
+	MOVLQSX        24(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y3
+	VINSERTF128    $0x01, (AX)(DI*4), Y3, Y3
+	MOVLQSX        12(DX), SI
+	MOVLQSX        28(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y4
+	VINSERTF128    $0x01, (AX)(DI*4), Y4, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y6, Y5, Y3
+	VUNPCKLPS      Y2, Y1, Y4
+	VUNPCKHPS      Y6, Y5, Y4
+	VUNPCKHPS      Y2, Y1, Y1
+	VMOVUPS        (CX), Y1
+	VFMADD231PS    Y3, Y0, Y1
+	VMOVUPS        Y1, (CX)
+	ADDQ           $+32, CX
+	ADDQ           $+32, DX
+	ADDQ           $-8, BX
+	CMPQ           BX, $+8
+	JGE            loop9
+
+skip8:
+	JMP done6
+
+skip7:
+	CMPQ         DX, $+2
+	JNE          skip10
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS 4(CX), Y1
+	MOVQ         sums_base+0(FP), CX
+	MOVQ         offsets_base+24(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	CMPQ         BX, $+8
+	JLT          skip11
+
+loop12:
+	MOVLQSX        (DX), SI
+	MOVLQSX        16(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y2
+	VINSERTF128    $0x01, (AX)(DI*4), Y2, Y2
+	MOVLQSX        4(DX), SI
+	MOVLQSX        20(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y3
+	VINSERTF128    $0x01, (AX)(DI*4), Y3, Y3
+	MOVLQSX        8(DX), SI
+	MOVLQSX        24(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y4
+	VINSERTF128    $0x01, (AX)(DI*4), Y4, Y4
+	MOVLQSX        12(DX), SI
+	MOVLQSX        28(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y5
+	VINSERTF128    $0x01, (AX)(DI*4), Y5, Y5
+	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKLPS      Y5, Y3, Y7
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKHPS      Y5, Y3, Y3
+	VUNPCKLPS      Y7, Y6, Y4
+	VUNPCKLPS      Y3, Y2, Y5
+	VUNPCKHPS      Y7, Y6, Y5
+	VUNPCKHPS      Y3, Y2, Y2
+	VMOVUPS        (CX), Y2
+	VFMADD231PS    Y4, Y0, Y2
+	VFMADD231PS    Y5, Y1, Y2
+	VMOVUPS        Y2, (CX)
+	ADDQ           $+32, CX
+	ADDQ           $+32, DX
+	ADDQ           $-8, BX
+	CMPQ           BX, $+8
+	JGE            loop12
+
+skip11:
+	JMP done6
+
+skip10:
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS 4(CX), Y1
+	VBROADCASTSS 8(CX), Y2
+	MOVQ         sums_base+0(FP), CX
+	MOVQ         offsets_base+24(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	CMPQ         BX, $+8
+	JLT          skip13
+
+loop14:
+	MOVLQSX        (DX), SI
+	MOVLQSX        16(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y3
+	VINSERTF128    $0x01, (AX)(DI*4), Y3, Y3
+	MOVLQSX        4(DX), SI
+	MOVLQSX        20(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y4
+	VINSERTF128    $0x01, (AX)(DI*4), Y4, Y4
+	MOVLQSX        8(DX), SI
+	MOVLQSX        24(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y5
+	VINSERTF128    $0x01, (AX)(DI*4), Y5, Y5
+	MOVLQSX        12(DX), SI
+	MOVLQSX        28(DX), DI
+	VBROADCASTF128 (AX)(SI*4), Y6
+	VINSERTF128    $0x01, (AX)(DI*4), Y6, Y6
+	VUNPCKLPS      Y5, Y3, Y7
+	VUNPCKLPS      Y6, Y4, Y8
+	VUNPCKHPS      Y5, Y3, Y3
+	VUNPCKHPS      Y6, Y4, Y4
+	VUNPCKLPS      Y8, Y7, Y5
+	VUNPCKLPS      Y4, Y3, Y6
+	VUNPCKHPS      Y8, Y7, Y7
+	VUNPCKHPS      Y4, Y3, Y3
+	VMOVUPS        (CX), Y3
+	VFMADD231PS    Y5, Y0, Y3
+	VFMADD231PS    Y7, Y1, Y3
+	VFMADD231PS    Y6, Y2, Y3
+	VMOVUPS        Y3, (CX)
+	ADDQ           $+32, CX
+	ADDQ           $+32, DX
+	ADDQ           $-8, BX
+	CMPQ           BX, $+8
+	JGE            loop14
+
+skip13:
+done6:
+skip5:
+	VZEROUPPER
+	RET
+
 // func avx2SparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
 TEXT ·avx2SparseProduct(SB), NOSPLIT, $0-120
 	MOVQ c+0(FP), AX
@@ -6440,35 +6653,35 @@ loop2:
 	XORQ R11, R11
 
 loop4:
-	LEAQ        (DX)(R11*4), R12
-	LEAQ        (R12)(R8*4), R13
-	VMOVUPS     (R12), X0
-	VINSERTF128 $0x01, (R13), Y0, Y0
-	VMOVUPS     (R12)(BX*4), X1
-	VINSERTF128 $0x01, (R13)(BX*4), Y1, Y1
-	VMOVUPS     (R12)(BX*8), X2
-	VINSERTF128 $0x01, (R13)(BX*8), Y2, Y2
-	VMOVUPS     (R12)(DI*4), X3
-	VINSERTF128 $0x01, (R13)(DI*4), Y3, Y3
-	VUNPCKLPS   Y2, Y0, Y4
-	VUNPCKLPS   Y3, Y1, Y5
-	VUNPCKHPS   Y2, Y0, Y6
-	VUNPCKHPS   Y3, Y1, Y7
-	VUNPCKLPS   Y5, Y4, Y8
-	VUNPCKLPS   Y7, Y6, Y9
-	VUNPCKHPS   Y5, Y4, Y4
-	VUNPCKHPS   Y7, Y6, Y5
-	VMOVUPS     Y8, (R10)
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y4, (R10)
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y9, (R10)
-	LEAQ        (R10)(CX*4), R10
-	VMOVUPS     Y5, (R10)
-	LEAQ        (R10)(CX*4), R10
-	ADDQ        $+4, R11
-	CMPQ        R11, SI
-	JLT         loop4
+	LEAQ           (DX)(R11*4), R12
+	LEAQ           (R12)(R8*4), R13
+	VBROADCASTF128 (R12), Y0
+	VINSERTF128    $0x01, (R13), Y0, Y0
+	VBROADCASTF128 (R12)(BX*4), Y1
+	VINSERTF128    $0x01, (R13)(BX*4), Y1, Y1
+	VBROADCASTF128 (R12)(BX*8), Y2
+	VINSERTF128    $0x01, (R13)(BX*8), Y2, Y2
+	VBROADCASTF128 (R12)(DI*4), Y3
+	VINSERTF128    $0x01, (R13)(DI*4), Y3, Y3
+	VUNPCKLPS      Y2, Y0, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKLPS      Y5, Y4, Y2
+	VUNPCKLPS      Y1, Y0, Y3
+	VUNPCKHPS      Y5, Y4, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VMOVUPS        Y2, (R10)
+	LEAQ           (R10)(CX*4), R10
+	VMOVUPS        Y4, (R10)
+	LEAQ           (R10)(CX*4), R10
+	VMOVUPS        Y3, (R10)
+	LEAQ           (R10)(CX*4), R10
+	VMOVUPS        Y0, (R10)
+	LEAQ           (R10)(CX*4), R10
+	ADDQ           $+4, R11
+	CMPQ           R11, SI
+	JLT            loop4
 
 skip3:
 	ADDQ $+32, AX

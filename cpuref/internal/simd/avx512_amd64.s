@@ -3176,6 +3176,283 @@ done1:
 	VZEROUPPER
 	RET
 
+// func avx512RowProducts(sums []float32, offsets []int32, matrix *float32, factors *float32, depth int)
+TEXT ·avx512RowProducts(SB), NOSPLIT, $0-72
+	MOVQ matrix+48(FP), AX
+	MOVQ factors+56(FP), CX
+	MOVQ depth+64(FP), DX
+	CMPQ DX, $+4
+	JLT  skip1
+
+loop2:
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS 4(CX), Z1
+	VBROADCASTSS 8(CX), Z2
+	VBROADCASTSS 12(CX), Z3
+	MOVQ         sums_base+0(FP), BX
+	MOVQ         offsets_base+24(FP), SI
+	MOVQ         sums_len+8(FP), DI
+	CMPQ         DI, $+16
+	JLT          skip3
+
+loop4:
+	MOVLQSX         (SI), R8
+	MOVLQSX         16(SI), R9
+	MOVLQSX         32(SI), R10
+	MOVLQSX         48(SI), R11
+	VBROADCASTF32X4 (AX)(R8*4), Z4
+	VINSERTF32X4    $0x01, (AX)(R9*4), Z4, Z4
+	VINSERTF32X4    $0x02, (AX)(R10*4), Z4, Z4
+	VINSERTF32X4    $0x03, (AX)(R11*4), Z4, Z4
+	MOVLQSX         4(SI), R8
+	MOVLQSX         20(SI), R9
+	MOVLQSX         36(SI), R10
+	MOVLQSX         52(SI), R11
+	VBROADCASTF32X4 (AX)(R8*4), Z5
+	VINSERTF32X4    $0x01, (AX)(R9*4), Z5, Z5
+	VINSERTF32X4    $0x02, (AX)(R10*4), Z5, Z5
+	VINSERTF32X4    $0x03, (AX)(R11*4), Z5, Z5
+	MOVLQSX         8(SI), R8
+	MOVLQSX         24(SI), R9
+	MOVLQSX         40(SI), R10
+	MOVLQSX         56(SI), R11
+	VBROADCASTF32X4 (AX)(R8*4), Z6
+	VINSERTF32X4    $0x01, (AX)(R9*4), Z6, Z6
+	VINSERTF32X4    $0x02, (AX)(R10*4), Z6, Z6
+	VINSERTF32X4    $0x03, (AX)(R11*4), Z6, Z6
+	MOVLQSX         12(SI), R8
+	MOVLQSX         28(SI), R9
+	MOVLQSX         44(SI), R10
+	MOVLQSX         60(SI), R11
+	VBROADCASTF32X4 (AX)(R8*4), Z7
+	VINSERTF32X4    $0x01, (AX)(R9*4), Z7, Z7
+	VINSERTF32X4    $0x02, (AX)(R10*4), Z7, Z7
+	VINSERTF32X4    $0x03, (AX)(R11*4), Z7, Z7
+	VUNPCKLPS       Z6, Z4, Z8
+	VUNPCKLPS       Z7, Z5, Z9
+	VUNPCKHPS       Z6, Z4, Z4
+	VUNPCKHPS       Z7, Z5, Z5
+	VUNPCKLPS       Z9, Z8, Z6
+	VUNPCKLPS       Z5, Z4, Z7
+	VUNPCKHPS       Z9, Z8, Z8
+	VUNPCKHPS       Z5, Z4, Z4
+	VMOVUPS         (BX), Z5
+	VFMADD231PS     Z6, Z0, Z5
+	VFMADD231PS     Z8, Z1, Z5
+	VFMADD231PS     Z7, Z2, Z5
+	VFMADD231PS     Z4, Z3, Z5
+	VMOVUPS         Z5, (BX)
+	ADDQ            $+64, BX
+	ADDQ            $+64, SI
+	ADDQ            $-16, DI
+	CMPQ            DI, $+16
+	JGE             loop4
+
+skip3:
+	ADDQ $+16, AX
+	ADDQ $+16, CX
+	ADDQ $-4, DX
+	CMPQ DX, $+4
+	JGE  loop2
+
+skip1:
+	CMPQ         DX, $+0
+	JEQ          skip5
+	CMPQ         DX, $+1
+	JNE          skip7
+	VBROADCASTSS (CX), Z0
+	MOVQ         sums_base+0(FP), CX
+	MOVQ         offsets_base+24(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	CMPQ         BX, $+16
+	JLT          skip8
+
+loop9:
+	MOVLQSX         (DX), SI
+	MOVLQSX         16(DX), DI
+	MOVLQSX         32(DX), R8
+	MOVLQSX         48(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z1
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z1, Z1
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z1, Z1
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z1, Z1
+	MOVLQSX         4(DX), SI
+	MOVLQSX         20(DX), DI
+	MOVLQSX         36(DX), R8
+	MOVLQSX         52(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z2
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z2, Z2
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z2, Z2
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z2, Z2
+	MOVLQSX         8(DX), SI
+	MOVLQSX         24(DX), DI
+	MOVLQSX         40(DX), R8
+	MOVLQSX         56(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z3
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z3, Z3
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z3, Z3
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z3, Z3
+	MOVLQSX         12(DX), SI
+	MOVLQSX         28(DX), DI
+	MOVLQSX         44(DX), R8
+	MOVLQSX         60(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z4
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z4, Z4
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z4, Z4
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z4, Z4
+	VUNPCKLPS       Z3, Z1, Z5
+	VUNPCKLPS       Z4, Z2, Z6
+	VUNPCKHPS       Z3, Z1, Z1
+	VUNPCKHPS       Z4, Z2, Z2
+	VUNPCKLPS       Z6, Z5, Z3
+	VUNPCKLPS       Z2, Z1, Z4
+	VUNPCKHPS       Z6, Z5, Z4
+	VUNPCKHPS       Z2, Z1, Z1
+	VMOVUPS         (CX), Z1
+	VFMADD231PS     Z3, Z0, Z1
+	VMOVUPS         Z1, (CX)
+	ADDQ            $+64, CX
+	ADDQ            $+64, DX
+	ADDQ            $-16, BX
+	CMPQ            BX, $+16
+	JGE             loop9
+
+skip8:
+	JMP done6
+
+skip7:
+	CMPQ         DX, $+2
+	JNE          skip10
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS 4(CX), Z1
+	MOVQ         sums_base+0(FP), CX
+	MOVQ         offsets_base+24(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	CMPQ         BX, $+16
+	JLT          skip11
+
+loop12:
+	MOVLQSX         (DX), SI
+	MOVLQSX         16(DX), DI
+	MOVLQSX         32(DX), R8
+	MOVLQSX         48(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z2
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z2, Z2
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z2, Z2
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z2, Z2
+	MOVLQSX         4(DX), SI
+	MOVLQSX         20(DX), DI
+	MOVLQSX         36(DX), R8
+	MOVLQSX         52(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z3
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z3, Z3
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z3, Z3
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z3, Z3
+	MOVLQSX         8(DX), SI
+	MOVLQSX         24(DX), DI
+	MOVLQSX         40(DX), R8
+	MOVLQSX         56(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z4
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z4, Z4
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z4, Z4
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z4, Z4
+	MOVLQSX         12(DX), SI
+	MOVLQSX         28(DX), DI
+	MOVLQSX         44(DX), R8
+	MOVLQSX         60(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z5
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z5, Z5
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z5, Z5
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z5, Z5
+	VUNPCKLPS       Z4, Z2, Z6
+	VUNPCKLPS       Z5, Z3, Z7
+	VUNPCKHPS       Z4, Z2, Z2
+	VUNPCKHPS       Z5, Z3, Z3
+	VUNPCKLPS       Z7, Z6, Z4
+	VUNPCKLPS       Z3, Z2, Z5
+	VUNPCKHPS       Z7, Z6, Z5
+	VUNPCKHPS       Z3, Z2, Z2
+	VMOVUPS         (CX), Z2
+	VFMADD231PS     Z4, Z0, Z2
+	VFMADD231PS     Z5, Z1, Z2
+	VMOVUPS         Z2, (CX)
+	ADDQ            $+64, CX
+	ADDQ            $+64, DX
+	ADDQ            $-16, BX
+	CMPQ            BX, $+16
+	JGE             loop12
+
+skip11:
+	JMP done6
+
+skip10:
+	VBROADCASTSS (CX), Z0
+	VBROADCASTSS 4(CX), Z1
+	VBROADCASTSS 8(CX), Z2
+	MOVQ         sums_base+0(FP), CX
+	MOVQ         offsets_base+24(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	CMPQ         BX, $+16
+	JLT          skip13
+
+loop14:
+	MOVLQSX         (DX), SI
+	MOVLQSX         16(DX), DI
+	MOVLQSX         32(DX), R8
+	MOVLQSX         48(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z3
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z3, Z3
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z3, Z3
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z3, Z3
+	MOVLQSX         4(DX), SI
+	MOVLQSX         20(DX), DI
+	MOVLQSX         36(DX), R8
+	MOVLQSX         52(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z4
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z4, Z4
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z4, Z4
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z4, Z4
+	MOVLQSX         8(DX), SI
+	MOVLQSX         24(DX), DI
+	MOVLQSX         40(DX), R8
+	MOVLQSX         56(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z5
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z5, Z5
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z5, Z5
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z5, Z5
+	MOVLQSX         12(DX), SI
+	MOVLQSX         28(DX), DI
+	MOVLQSX         44(DX), R8
+	MOVLQSX         60(DX), R9
+	VBROADCASTF32X4 (AX)(SI*4), Z6
+	VINSERTF32X4    $0x01, (AX)(DI*4), Z6, Z6
+	VINSERTF32X4    $0x02, (AX)(R8*4), Z6, Z6
+	VINSERTF32X4    $0x03, (AX)(R9*4), Z6, Z6
+	VUNPCKLPS       Z5, Z3, Z7
+	VUNPCKLPS       Z6, Z4, Z8
+	VUNPCKHPS       Z5, Z3, Z3
+	VUNPCKHPS       Z6, Z4, Z4
+	VUNPCKLPS       Z8, Z7, Z5
+	VUNPCKLPS       Z4, Z3, Z6
+	VUNPCKHPS       Z8, Z7, Z7
+	VUNPCKHPS       Z4, Z3, Z3
+	VMOVUPS         (CX), Z3
+	VFMADD231PS     Z5, Z0, Z3
+	VFMADD231PS     Z7, Z1, Z3
+	VFMADD231PS     Z6, Z2, Z3
+	VMOVUPS         Z3, (CX)
+	ADDQ            $+64, CX
+	ADDQ            $+64, DX
+	ADDQ            $-16, BX
+	CMPQ            BX, $+16
+	JGE             loop14
+
+skip13:
+done6:
+skip5:
+	VZEROUPPER
+	RET
+
 // func avx512SparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
 TEXT ·avx512SparseProduct(SB), NOSPLIT, $0-120
 	MOVQ c+0(FP), AX

@@ -3346,6 +3346,203 @@ done66:
 done1:
 	RET
 
+// func neonRowProducts(sums []float32, offsets []int32, matrix *float32, factors *float32, depth int)
+TEXT ·neonRowProducts(SB), NOSPLIT, $0-72
+	MOVD $constants<>+0(SB), R20
+	MOVD matrix+48(FP), R0
+	MOVD factors+56(FP), R1
+	MOVD depth+64(FP), R2
+	CMP  $+4, R2
+	BLT  skip1
+
+loop2:
+	FMOVS 0(R1), F0
+	FMOVS 4(R1), F1
+	FMOVS 8(R1), F2
+	FMOVS 12(R1), F3
+	MOVD  sums_base+0(FP), R3
+	MOVD  offsets_base+24(FP), R6
+	MOVD  sums_len+8(FP), R7
+	CMP   $+4, R7
+	BLT   skip3
+
+loop4:
+	MOVW  0(R6), R8
+	ADD   R8<<2, R0, R19
+	FMOVQ 0(R19), F4
+	MOVW  4(R6), R8
+	ADD   R8<<2, R0, R19
+	FMOVQ 0(R19), F5
+	MOVW  8(R6), R8
+	ADD   R8<<2, R0, R19
+	FMOVQ 0(R19), F6
+	MOVW  12(R6), R8
+	ADD   R8<<2, R0, R19
+	FMOVQ 0(R19), F7
+	VZIP1 V6.S4, V4.S4, V8.S4
+	VZIP1 V7.S4, V5.S4, V9.S4
+	VZIP2 V6.S4, V4.S4, V4.S4
+	VZIP2 V7.S4, V5.S4, V5.S4
+	VZIP1 V9.S4, V8.S4, V6.S4
+	VZIP1 V5.S4, V4.S4, V7.S4
+	VZIP2 V9.S4, V8.S4, V8.S4
+	VZIP2 V5.S4, V4.S4, V4.S4
+	FMOVQ 0(R3), F5
+	WORD  $0x4f8010c5 // VFMLA V0.S[0], V6.S4, V5.S4
+	WORD  $0x4f811105 // VFMLA V1.S[0], V8.S4, V5.S4
+	WORD  $0x4f8210e5 // VFMLA V2.S[0], V7.S4, V5.S4
+	WORD  $0x4f831085 // VFMLA V3.S[0], V4.S4, V5.S4
+	FMOVQ F5, 0(R3)
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	ADD   $-4, R7, R7
+	CMP   $+4, R7
+	BGE   loop4
+
+skip3:
+	ADD $16, R0, R0
+	ADD $16, R1, R1
+	ADD $-4, R2, R2
+	CMP $+4, R2
+	BGE loop2
+
+skip1:
+	CMP   $+0, R2
+	BEQ   skip5
+	CMP   $+1, R2
+	BNE   skip7
+	FMOVS 0(R1), F0
+	MOVD  sums_base+0(FP), R1
+	MOVD  offsets_base+24(FP), R2
+	MOVD  sums_len+8(FP), R3
+	CMP   $+4, R3
+	BLT   skip8
+
+loop9:
+	MOVW  0(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F1
+	MOVW  4(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F2
+	MOVW  8(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F3
+	MOVW  12(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F4
+	VZIP1 V3.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V2.S4, V6.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP1 V6.S4, V5.S4, V3.S4
+	VZIP1 V2.S4, V1.S4, V4.S4
+	VZIP2 V6.S4, V5.S4, V4.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	FMOVQ 0(R1), F1
+	WORD  $0x4f801061 // VFMLA V0.S[0], V3.S4, V1.S4
+	FMOVQ F1, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $16, R2, R2
+	ADD   $-4, R3, R3
+	CMP   $+4, R3
+	BGE   loop9
+
+skip8:
+	B done6
+
+skip7:
+	CMP   $+2, R2
+	BNE   skip10
+	FMOVS 0(R1), F0
+	FMOVS 4(R1), F1
+	MOVD  sums_base+0(FP), R1
+	MOVD  offsets_base+24(FP), R2
+	MOVD  sums_len+8(FP), R3
+	CMP   $+4, R3
+	BLT   skip11
+
+loop12:
+	MOVW  0(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F2
+	MOVW  4(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F3
+	MOVW  8(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F4
+	MOVW  12(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F5
+	VZIP1 V4.S4, V2.S4, V6.S4
+	VZIP1 V5.S4, V3.S4, V7.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP2 V5.S4, V3.S4, V3.S4
+	VZIP1 V7.S4, V6.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	FMOVQ 0(R1), F2
+	WORD  $0x4f801082 // VFMLA V0.S[0], V4.S4, V2.S4
+	WORD  $0x4f8110a2 // VFMLA V1.S[0], V5.S4, V2.S4
+	FMOVQ F2, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $16, R2, R2
+	ADD   $-4, R3, R3
+	CMP   $+4, R3
+	BGE   loop12
+
+skip11:
+	B done6
+
+skip10:
+	FMOVS 0(R1), F0
+	FMOVS 4(R1), F1
+	FMOVS 8(R1), F2
+	MOVD  sums_base+0(FP), R1
+	MOVD  offsets_base+24(FP), R2
+	MOVD  sums_len+8(FP), R3
+	CMP   $+4, R3
+	BLT   skip13
+
+loop14:
+	MOVW  0(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F3
+	MOVW  4(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F4
+	MOVW  8(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F5
+	MOVW  12(R2), R6
+	ADD   R6<<2, R0, R19
+	FMOVQ 0(R19), F6
+	VZIP1 V5.S4, V3.S4, V7.S4
+	VZIP1 V6.S4, V4.S4, V8.S4
+	VZIP2 V5.S4, V3.S4, V3.S4
+	VZIP2 V6.S4, V4.S4, V4.S4
+	VZIP1 V8.S4, V7.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V8.S4, V7.S4, V7.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	FMOVQ 0(R1), F3
+	WORD  $0x4f8010a3 // VFMLA V0.S[0], V5.S4, V3.S4
+	WORD  $0x4f8110e3 // VFMLA V1.S[0], V7.S4, V3.S4
+	WORD  $0x4f8210c3 // VFMLA V2.S[0], V6.S4, V3.S4
+	FMOVQ F3, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $16, R2, R2
+	ADD   $-4, R3, R3
+	CMP   $+4, R3
+	BGE   loop14
+
+skip13:
+done6:
+skip5:
+	RET
+
 // func neonSparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
 TEXT ·neonSparseProduct(SB), NOSPLIT, $0-120
 	MOVD $constants<>+0(SB), R20

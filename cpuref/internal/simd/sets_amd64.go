@@ -13,6 +13,7 @@ var Sets = []*Set{
 		PassVectors:       8,
 		Gather:            avx512Gather,
 		Product:           avx512Product,
+		RowProducts:       avx512RowProducts,
 		SparseProduct:     avx512SparseProduct,
 		NonzerosInRows:    avx512NonzerosInRows,
 		NonzerosInColumns: avx512NonzerosInColumns,
@@ -44,6 +45,7 @@ var Sets = []*Set{
 		PassVectors:       4,
 		Gather:            avx2Gather,
 		Product:           avx2Product,
+		RowProducts:       avx2RowProducts,
 		SparseProduct:     avx2SparseProduct,
 		NonzerosInRows:    avx2NonzerosInRows,
 		NonzerosInColumns: avx2NonzerosInColumns,
@@ -72,6 +74,7 @@ var Sets = []*Set{
 
 func avx512Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 func avx512Product(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)
+func avx512RowProducts(sums []float32, offsets []int32, matrix *float32, factors *float32, depth int)
 func avx512SparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
 func avx512NonzerosInRows(masks []uint32, values []float32, stride int)
 func avx512NonzerosInColumns(masks []uint32, values []float32, stride int, rows int)
@@ -102,6 +105,7 @@ func avx512StepBiases(biases []float32, steps []float32, deltas []float32, rate 
 
 func avx2Gather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 func avx2Product(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)
+func avx2RowProducts(sums []float32, offsets []int32, matrix *float32, factors *float32, depth int)
 func avx2SparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
 func avx2NonzerosInRows(masks []uint32, values []float32, stride int)
 func avx2NonzerosInColumns(masks []uint32, values []float32, stride int, rows int)

@@ -11,6 +11,7 @@ var Sets = []*Set{
 		PassVectors:       8,
 		Gather:            neonGather,
 		Product:           neonProduct,
+		RowProducts:       neonRowProducts,
 		SparseProduct:     neonSparseProduct,
 		NonzerosInRows:    neonNonzerosInRows,
 		NonzerosInColumns: neonNonzerosInColumns,
@@ -39,6 +40,7 @@ var Sets = []*Set{
 
 func neonGather(to []float32, stride int, raw []float32, rows []int32, upcoming *int32, offset []float32, factor *float32, fill *float32)
 func neonProduct(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)
+func neonRowProducts(sums []float32, offsets []int32, matrix *float32, factors *float32, depth int)
 func neonSparseProduct(c *float32, cStride int, cHalf int, start *float32, startStride int, startHalf int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, bHalf int, masks []uint32)
 func neonNonzerosInRows(masks []uint32, values []float32, stride int)
 func neonNonzerosInColumns(masks []uint32, values []float32, stride int, rows int)

@@ -64,6 +64,15 @@ type Set struct {
 	//	}
 	Product func(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride, aDepthStride int, b *float32, bStride, rows, depth, width int)
 
+	// RowProducts carries on the sums along a whole number of a matrix's rows, which it reads four values at a time.
+	//
+	//	for i, offset := range offsets {
+	//		for k := range depth {
+	//			sums[i] = fma(factors[k], matrix[offset+k], sums[i])
+	//		}
+	//	}
+	RowProducts func(sums []float32, offsets []int32, matrix, factors *float32, depth int)
+
 	// SparseProduct is Product for two of the widest panels side by side, which leaves out the terms that
 	// a row's mask does not have. One row's sums take eight vectors, enough to hide a multiply-add's latency.
 	//

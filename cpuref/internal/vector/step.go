@@ -62,8 +62,12 @@ func (b *Batch) stepMatrix(k, rows int, s simd.Step) {
 	weights := &b.weights.layers[k].matrix
 	for i := range weights.panels {
 		p := &weights.panels[i]
-		for row, square := 0, 0; row < weights.rows; row, square = row+b.widest(), square+1 {
-			height := min(b.widest(), weights.rows-row)
+		tallest := b.widest()
+		if b.forms[k] == factored && p.width == b.widest() {
+			tallest = weights.rows
+		}
+		for row, square := 0, 0; row < weights.rows; row, square = row+tallest, square+1 {
+			height := min(tallest, weights.rows-row)
 			var memory [2][]float32
 			for m := range b.memory {
 				if layers := b.memory[m].layers; layers != nil {
@@ -71,7 +75,7 @@ func (b *Batch) stepMatrix(k, rows int, s simd.Step) {
 				}
 			}
 			b.steps(p.cells[row*p.width:][:height*p.width], memory[0], memory[1], b.gradientOf(k, i, row, height, rows), s)
-			if k > 0 {
+			if k > 0 && b.Batch > 1 {
 				b.transposeSquare(&b.transposed[k], square, p)
 			}
 		}

@@ -31,8 +31,9 @@ type workspace struct {
 	// rowLosses is room for each pattern's loss.
 	rowLosses [mostStripRows]float32
 	// masks and probe are room for the sparse products.
-	masks []uint32
-	probe []float32
+	masks  []uint32
+	probe  []float32
+	listed listedUnits
 	// next is the latest work that share has handed to its goroutine, or nil if it has none running.
 	next atomic.Pointer[func(*workspace)]
 }
@@ -43,6 +44,9 @@ func (n *Network) newWorkspace() *workspace {
 		w.values, w.deltas = append(w.values, n.newStrip(mostStripRows, l.Out)), append(w.deltas, n.newStrip(mostStripRows, l.Out))
 	}
 	w.masks, w.probe = make([]uint32, mostStripRows*mlp.CeilDiv(slices.Max(n.Run.Network()), simd.MaskBits)), Aligned(n.widest())
+	if n.Batch == 1 {
+		w.listed = newListedUnits(n.padded(slices.Max(n.Run.Network()[1:])))
+	}
 	return w
 }
 
@@ -99,7 +103,11 @@ func (w *workspace) present(classes []int32, slopeOffset float32) {
 	w.outputs.deltas(w.deltas[top], w.values[top+1], classes, slopeOffset)
 	w.weighClasses(w.deltas[top], classes)
 	for k := top; k > 0; k-- {
-		w.multiply(w.deltas[k-1], w.deltas[k], &w.transposed[k], nil, patterns, w.skipsZerosInto(k))
+		if w.Batch == 1 {
+			w.blameSingle(k)
+		} else {
+			w.multiply(w.deltas[k-1], w.deltas[k], &w.transposed[k], nil, patterns, w.skipsZerosInto(k))
+		}
 		w.counts.MultiplyAdds += int64(patterns * w.layers[k].In * w.layers[k].Out)
 		w.HiddenDeltas[w.activation](w.deltas[k-1].first(patterns), w.values[k].cells)
 	}

@@ -82,7 +82,7 @@ var checkedSettings = []mlp.Setting{
 	{Algorithm: api.Backprop, Batch: 4, Momentum: 0.9, Nesterov: true},
 	{Algorithm: api.Adam, Batch: 4, Activation: api.ReLU, Loss: api.CrossEntropy, Metric: api.ByLoss},
 	{Algorithm: api.Adam, Batch: 8, Activation: api.ReLU, Hidden: []int{7, 128}}, // it leaves out zeros
-	{Algorithm: api.AdamW, Batch: 4, WeightDecay: 0.1},
+	{Algorithm: api.AdamW, Batch: 1, WeightDecay: 0.1},
 	{Algorithm: api.Quickprop, Batch: 4},
 	{Algorithm: api.Rprop, Batch: 4},
 	{Algorithm: api.Backprop, Batch: mlp.Block + 1},

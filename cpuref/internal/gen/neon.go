@@ -208,7 +208,7 @@ func (t neon) firstLanes(count Register) func(Mem) Register {
 	}
 }
 
-func (neon) loadQuads(from []Mem) Register { return copyOf(from[0]) }
+func (neon) loadQuads(from []Mem, _ int) group { return group{copyOf(from[0])} }
 
 // neonInstruction has three vector registers. Its encoding is 0 if Go's assembler knows it.
 type neonInstruction struct {

@@ -42,8 +42,8 @@ type target interface {
 	broadcast(from Mem) Register
 	// firstLanes returns a function that loads fewer values than a vector holds, and zeros after them.
 	firstLanes(count Register) func(from Mem) Register
-	// loadQuads fills a vector with four values from each place.
-	loadQuads(from []Mem) Register
+	// loadQuads reads four values, or a vector, from each of lanes/4 places. Vector n of the result has the n-th four of each.
+	loadQuads(from []Mem, values int) group
 
 	operate(o operation, a Register, b Op) Register
 	// shift moves each lane's bits to the left, or to the right if the distance is negative.

@@ -1,35 +1,40 @@
 package main
 
 import (
+	"slices"
+
 	. "github.com/mmcloughlin/avo/operand"
-	. "github.com/mmcloughlin/avo/reg"
 )
 
-// transpose takes four columns of a vector's worth of rows at a time. It loads
-// every fourth row into one register, so no value has to leave its four lanes.
+// columnCounts are how many columns are taken at a time, from a vector's worth of rows.
+func columnCounts() []int { return slices.Compact([]int{set.lanes, 4}) }
+
 func transpose() {
 	to, toStride, from, fromStride := word("to"), word("toStride"), word("from"), word("fromStride")
-	columns, threeRows := word("columns"), addressOf(Mem{Base: fromStride, Index: fromStride, Scale: 2})
+	threeRows := addressOf(Mem{Base: fromStride, Index: fromStride, Scale: 2})
 	fourRows := addressOf(Mem{Base: threeRows, Index: fromStride, Scale: 1})
 	countDown(word("rows"), set.lanes, func() {
-		toRow := copyOfWord(to)
-		countUp(columns, 4, func(j Register) {
-			var places [4][]Mem
-			next := element(from, j)
-			for range set.lanes / 4 {
-				first := addressOf(next)
-				for n, row := range []Mem{
-					{Base: first}, element(first, fromStride), {Base: first, Index: fromStride, Scale: 2 * floatBytes}, element(first, threeRows),
-				} {
-					places[n] = append(places[n], row)
+		toRow, corner, left := copyOfWord(to), copyOfWord(from), word("columns")
+		for _, count := range columnCounts() {
+			countDown(left, count, func() {
+				var places [4][]Mem
+				next := Mem{Base: corner}
+				for range set.lanes / 4 {
+					first := addressOf(next)
+					for n, row := range []Mem{
+						{Base: first}, element(first, fromStride), {Base: first, Index: fromStride, Scale: 2 * floatBytes}, element(first, threeRows),
+					} {
+						places[n] = append(places[n], row)
+					}
+					next = element(first, fourRows)
 				}
-				next = element(first, fourRows)
-			}
-			for _, column := range fourColumns(func(n int) []Mem { return places[n] }) {
-				set.move(vector(toRow, 0), column)
-				advance(toRow, toStride)
-			}
-		})
+				eachColumn(count, func(n int) []Mem { return places[n] }, func(_ int, column Op) {
+					set.move(vector(toRow, 0), column)
+					advance(toRow, toStride)
+				})
+				increase(corner, count*floatBytes)
+			})
+		}
 		advanceVectors(1, to)
 		for range set.lanes / 4 {
 			advance(from, fourRows)
@@ -42,36 +47,45 @@ func transpose() {
 func rowProducts() {
 	matrix, factors, left := word("matrix"), word("factors"), word("depth")
 	addColumns := func(count int) {
-		var factor []Register
-		for j := range count {
-			factor = append(factor, set.loadFactor(Mem{Base: factors, Disp: j * floatBytes}))
-		}
 		alongSlices([]int{1}, []string{"sums", "offsets"}, func(s []group) {
-			columns := fourColumns(func(n int) (rows []Mem) {
+			sums, offsets := s[0].copied(), s[1][0].(Mem)
+			eachColumn(max(4, count), func(n int) (rows []Mem) {
 				for ; n < set.lanes; n += 4 {
-					rows = append(rows, element(matrix, int32At(s[1][0].(Mem).Offset(n*floatBytes))))
+					rows = append(rows, element(matrix, int32At(offsets.Offset(n*floatBytes))))
 				}
 				return rows
+			}, func(j int, column Op) {
+				if j < count {
+					set.addMultiple(sums.register(0), factorFor(true, Mem{Base: factors, Disp: j * floatBytes}), column)
+				}
 			})
-			sums := s[0].copied()
-			for j := range count {
-				set.addMultiple(sums.register(0), factor[j], columns[j])
-			}
 			s[0].assign(sums)
 		})
 	}
-	countDown(left, 4, func() {
-		addColumns(4)
-		increase(matrix, 4*floatBytes)
-		increase(factors, 4*floatBytes)
-	})
+	for _, count := range columnCounts() {
+		countDown(left, count, func() {
+			addColumns(count)
+			increase(matrix, count*floatBytes)
+			increase(factors, count*floatBytes)
+		})
+	}
 	unless(left, "EQ", 0, func() { oneOf(left, []int{1, 2, 3}, addColumns) })
 }
 
-// fourColumns loads four values from each of a vector's worth of rows, and returns the columns.
-// everyFourth addresses rows n, n+4 and so on.
-func fourColumns(everyFourth func(n int) []Mem) group {
-	return interleave(interleave(generate(func(n int) Op { return set.loadQuads(everyFourth(n)) }, make(group, 4))))
+// eachColumn visits so many columns of a vector's worth of rows. everyFourth addresses rows n, n+4 and so on.
+// Those share a register, so that after loading no value has to leave its four lanes.
+func eachColumn(count int, everyFourth func(n int) []Mem, visit func(j int, column Op)) {
+	quads := make([]group, count/4)
+	for n := range 4 {
+		for i, v := range set.loadQuads(everyFourth(n), count) {
+			quads[i] = append(quads[i], v)
+		}
+	}
+	for i, rows := range quads {
+		for j, column := range interleave(interleave(rows)) {
+			visit(4*i+j, column)
+		}
+	}
 }
 
 // interleave is a perfect shuffle of four vectors, within each four lanes. Two of them transpose 4 x 4.

@@ -180,11 +180,13 @@ func (t avx2) firstLanes(count Register) func(Mem) Register {
 	}
 }
 
-func (avx2) loadQuads(from []Mem) Register {
-	v := code.YMM()
-	code.VBROADCASTF128(from[0], v)
-	code.VINSERTF128(U8(1), from[1], v, v)
-	return v
+func (avx2) loadQuads(from []Mem, values int) group {
+	return generate(func(n int) Op {
+		v := code.YMM()
+		code.VBROADCASTF128(from[0].Offset(4*n*floatBytes), v)
+		code.VINSERTF128(U8(1), from[1].Offset(4*n*floatBytes), v, v)
+		return v
+	}, make(group, values/4))
 }
 
 // avx512 has registers of their own for masks.
@@ -230,11 +232,23 @@ func (t avx512) firstLanes(count Register) func(Mem) Register {
 	}
 }
 
-func (avx512) loadQuads(from []Mem) Register {
-	v := code.ZMM()
-	code.VBROADCASTF32X4(from[0], v)
-	for quad := 1; quad < len(from); quad++ {
-		code.VINSERTF32X4(U8(quad), from[quad], v, v)
+func (avx512) loadQuads(from []Mem, values int) (g group) {
+	if values == 4 {
+		v := code.ZMM()
+		code.VBROADCASTF32X4(from[0], v)
+		for quad := 1; quad < len(from); quad++ {
+			code.VINSERTF32X4(U8(quad), from[quad], v, v)
+		}
+		return group{v}
 	}
-	return v
+	// Loading eight values at a time halves the loads, and leaves one round of shuffles.
+	const evenQuads, oddQuads = 0b10_00_10_00, 0b11_01_11_01
+	for offset := 0; offset < values*floatBytes; offset += 8 * floatBytes {
+		halves := func(rows []Mem) Register {
+			return result(code.VINSERTF32X8, U8(1), rows[1].Offset(offset), result(code.VBROADCASTF32X8, rows[0].Offset(offset)))
+		}
+		low, high := halves(from[:2]), halves(from[2:])
+		g = append(g, result(code.VSHUFF32X4, U8(evenQuads), high, low), result(code.VSHUFF32X4, U8(oddQuads), high, low))
+	}
+	return g
 }

@@ -1777,51 +1777,75 @@ TEXT ·avx2RowProducts(SB), NOSPLIT, $0-72
 	MOVQ matrix+48(FP), AX
 	MOVQ factors+56(FP), CX
 	MOVQ depth+64(FP), DX
-	CMPQ DX, $+4
+	CMPQ DX, $+8
 	JLT  skip1
 
 loop2:
-	VBROADCASTSS (CX), Y0
-	VBROADCASTSS 4(CX), Y1
-	VBROADCASTSS 8(CX), Y2
-	VBROADCASTSS 12(CX), Y3
-	MOVQ         sums_base+0(FP), BX
-	MOVQ         offsets_base+24(FP), SI
-	MOVQ         sums_len+8(FP), DI
-	CMPQ         DI, $+8
-	JLT          skip3
+	MOVQ sums_base+0(FP), BX
+	MOVQ offsets_base+24(FP), SI
+	MOVQ sums_len+8(FP), DI
+	CMPQ DI, $+8
+	JLT  skip3
 
 loop4:
+	VMOVUPS        (BX), Y0
 	MOVLQSX        (SI), R8
 	MOVLQSX        16(SI), R9
-	VBROADCASTF128 (AX)(R8*4), Y4
-	VINSERTF128    $0x01, (AX)(R9*4), Y4, Y4
+	VBROADCASTF128 (AX)(R8*4), Y1
+	VINSERTF128    $0x01, (AX)(R9*4), Y1, Y1
+	VBROADCASTF128 16(AX)(R8*4), Y2
+	VINSERTF128    $0x01, 16(AX)(R9*4), Y2, Y2
 	MOVLQSX        4(SI), R8
 	MOVLQSX        20(SI), R9
-	VBROADCASTF128 (AX)(R8*4), Y5
-	VINSERTF128    $0x01, (AX)(R9*4), Y5, Y5
+	VBROADCASTF128 (AX)(R8*4), Y3
+	VINSERTF128    $0x01, (AX)(R9*4), Y3, Y3
+	VBROADCASTF128 16(AX)(R8*4), Y4
+	VINSERTF128    $0x01, 16(AX)(R9*4), Y4, Y4
 	MOVLQSX        8(SI), R8
 	MOVLQSX        24(SI), R9
-	VBROADCASTF128 (AX)(R8*4), Y6
-	VINSERTF128    $0x01, (AX)(R9*4), Y6, Y6
+	VBROADCASTF128 (AX)(R8*4), Y5
+	VINSERTF128    $0x01, (AX)(R9*4), Y5, Y5
+	VBROADCASTF128 16(AX)(R8*4), Y6
+	VINSERTF128    $0x01, 16(AX)(R9*4), Y6, Y6
 	MOVLQSX        12(SI), R8
 	MOVLQSX        28(SI), R9
 	VBROADCASTF128 (AX)(R8*4), Y7
 	VINSERTF128    $0x01, (AX)(R9*4), Y7, Y7
-	VUNPCKLPS      Y6, Y4, Y8
-	VUNPCKLPS      Y7, Y5, Y9
-	VUNPCKHPS      Y6, Y4, Y4
-	VUNPCKHPS      Y7, Y5, Y5
-	VUNPCKLPS      Y9, Y8, Y6
-	VUNPCKLPS      Y5, Y4, Y7
-	VUNPCKHPS      Y9, Y8, Y8
-	VUNPCKHPS      Y5, Y4, Y4
-	VMOVUPS        (BX), Y5
-	VFMADD231PS    Y6, Y0, Y5
-	VFMADD231PS    Y8, Y1, Y5
-	VFMADD231PS    Y7, Y2, Y5
-	VFMADD231PS    Y4, Y3, Y5
-	VMOVUPS        Y5, (BX)
+	VBROADCASTF128 16(AX)(R8*4), Y8
+	VINSERTF128    $0x01, 16(AX)(R9*4), Y8, Y8
+	VUNPCKLPS      Y5, Y1, Y9
+	VUNPCKLPS      Y7, Y3, Y10
+	VUNPCKHPS      Y5, Y1, Y1
+	VUNPCKHPS      Y7, Y3, Y3
+	VUNPCKLPS      Y10, Y9, Y5
+	VUNPCKLPS      Y3, Y1, Y7
+	VUNPCKHPS      Y10, Y9, Y9
+	VUNPCKHPS      Y3, Y1, Y1
+	VBROADCASTSS   (CX), Y3
+	VFMADD231PS    Y5, Y3, Y0
+	VBROADCASTSS   4(CX), Y3
+	VFMADD231PS    Y9, Y3, Y0
+	VBROADCASTSS   8(CX), Y3
+	VFMADD231PS    Y7, Y3, Y0
+	VBROADCASTSS   12(CX), Y3
+	VFMADD231PS    Y1, Y3, Y0
+	VUNPCKLPS      Y6, Y2, Y1
+	VUNPCKLPS      Y8, Y4, Y3
+	VUNPCKHPS      Y6, Y2, Y2
+	VUNPCKHPS      Y8, Y4, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y4, Y2, Y2
+	VBROADCASTSS   16(CX), Y3
+	VFMADD231PS    Y5, Y3, Y0
+	VBROADCASTSS   20(CX), Y3
+	VFMADD231PS    Y1, Y3, Y0
+	VBROADCASTSS   24(CX), Y1
+	VFMADD231PS    Y6, Y1, Y0
+	VBROADCASTSS   28(CX), Y1
+	VFMADD231PS    Y2, Y1, Y0
+	VMOVUPS        Y0, (BX)
 	ADDQ           $+32, BX
 	ADDQ           $+32, SI
 	ADDQ           $-8, DI
@@ -1829,41 +1853,100 @@ loop4:
 	JGE            loop4
 
 skip3:
+	ADDQ $+32, AX
+	ADDQ $+32, CX
+	ADDQ $-8, DX
+	CMPQ DX, $+8
+	JGE  loop2
+
+skip1:
+	CMPQ DX, $+4
+	JLT  skip5
+
+loop6:
+	MOVQ sums_base+0(FP), BX
+	MOVQ offsets_base+24(FP), SI
+	MOVQ sums_len+8(FP), DI
+	CMPQ DI, $+8
+	JLT  skip7
+
+loop8:
+	VMOVUPS        (BX), Y0
+	MOVLQSX        (SI), R8
+	MOVLQSX        16(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y1
+	VINSERTF128    $0x01, (AX)(R9*4), Y1, Y1
+	MOVLQSX        4(SI), R8
+	MOVLQSX        20(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y2
+	VINSERTF128    $0x01, (AX)(R9*4), Y2, Y2
+	MOVLQSX        8(SI), R8
+	MOVLQSX        24(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y3
+	VINSERTF128    $0x01, (AX)(R9*4), Y3, Y3
+	MOVLQSX        12(SI), R8
+	MOVLQSX        28(SI), R9
+	VBROADCASTF128 (AX)(R8*4), Y4
+	VINSERTF128    $0x01, (AX)(R9*4), Y4, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y6, Y5, Y3
+	VUNPCKLPS      Y2, Y1, Y4
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKHPS      Y2, Y1, Y1
+	VBROADCASTSS   (CX), Y2
+	VFMADD231PS    Y3, Y2, Y0
+	VBROADCASTSS   4(CX), Y2
+	VFMADD231PS    Y5, Y2, Y0
+	VBROADCASTSS   8(CX), Y2
+	VFMADD231PS    Y4, Y2, Y0
+	VBROADCASTSS   12(CX), Y2
+	VFMADD231PS    Y1, Y2, Y0
+	VMOVUPS        Y0, (BX)
+	ADDQ           $+32, BX
+	ADDQ           $+32, SI
+	ADDQ           $-8, DI
+	CMPQ           DI, $+8
+	JGE            loop8
+
+skip7:
 	ADDQ $+16, AX
 	ADDQ $+16, CX
 	ADDQ $-4, DX
 	CMPQ DX, $+4
-	JGE  loop2
+	JGE  loop6
 
-skip1:
-	CMPQ         DX, $+0
-	JEQ          skip5
-	CMPQ         DX, $+1
-	JNE          skip7
-	VBROADCASTSS (CX), Y0
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         offsets_base+24(FP), DX
-	MOVQ         sums_len+8(FP), BX
-	CMPQ         BX, $+8
-	JLT          skip8
+skip5:
+	CMPQ DX, $+0
+	JEQ  skip9
+	CMPQ DX, $+1
+	JNE  skip11
+	MOVQ sums_base+0(FP), DX
+	MOVQ offsets_base+24(FP), BX
+	MOVQ sums_len+8(FP), SI
+	CMPQ SI, $+8
+	JLT  skip12
 
-loop9:
-	MOVLQSX        (DX), SI
-	MOVLQSX        16(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y1
-	VINSERTF128    $0x01, (AX)(DI*4), Y1, Y1
-	MOVLQSX        4(DX), SI
-	MOVLQSX        20(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y2
-	VINSERTF128    $0x01, (AX)(DI*4), Y2, Y2
-	MOVLQSX        8(DX), SI
-	MOVLQSX        24(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y3
-	VINSERTF128    $0x01, (AX)(DI*4), Y3, Y3
-	MOVLQSX        12(DX), SI
-	MOVLQSX        28(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y4
-	VINSERTF128    $0x01, (AX)(DI*4), Y4, Y4
+loop13:
+	VMOVUPS        (DX), Y0
+	MOVLQSX        (BX), DI
+	MOVLQSX        16(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y1
+	VINSERTF128    $0x01, (AX)(R8*4), Y1, Y1
+	MOVLQSX        4(BX), DI
+	MOVLQSX        20(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y2
+	VINSERTF128    $0x01, (AX)(R8*4), Y2, Y2
+	MOVLQSX        8(BX), DI
+	MOVLQSX        24(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y3
+	VINSERTF128    $0x01, (AX)(R8*4), Y3, Y3
+	MOVLQSX        12(BX), DI
+	MOVLQSX        28(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y4
+	VINSERTF128    $0x01, (AX)(R8*4), Y4, Y4
 	VUNPCKLPS      Y3, Y1, Y5
 	VUNPCKLPS      Y4, Y2, Y6
 	VUNPCKHPS      Y3, Y1, Y1
@@ -1872,116 +1955,116 @@ loop9:
 	VUNPCKLPS      Y2, Y1, Y4
 	VUNPCKHPS      Y6, Y5, Y4
 	VUNPCKHPS      Y2, Y1, Y1
-	VMOVUPS        (CX), Y1
-	VFMADD231PS    Y3, Y0, Y1
-	VMOVUPS        Y1, (CX)
-	ADDQ           $+32, CX
+	VBROADCASTSS   (CX), Y1
+	VFMADD231PS    Y3, Y1, Y0
+	VMOVUPS        Y0, (DX)
 	ADDQ           $+32, DX
-	ADDQ           $-8, BX
-	CMPQ           BX, $+8
-	JGE            loop9
+	ADDQ           $+32, BX
+	ADDQ           $-8, SI
+	CMPQ           SI, $+8
+	JGE            loop13
 
-skip8:
-	JMP done6
-
-skip7:
-	CMPQ         DX, $+2
-	JNE          skip10
-	VBROADCASTSS (CX), Y0
-	VBROADCASTSS 4(CX), Y1
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         offsets_base+24(FP), DX
-	MOVQ         sums_len+8(FP), BX
-	CMPQ         BX, $+8
-	JLT          skip11
-
-loop12:
-	MOVLQSX        (DX), SI
-	MOVLQSX        16(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y2
-	VINSERTF128    $0x01, (AX)(DI*4), Y2, Y2
-	MOVLQSX        4(DX), SI
-	MOVLQSX        20(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y3
-	VINSERTF128    $0x01, (AX)(DI*4), Y3, Y3
-	MOVLQSX        8(DX), SI
-	MOVLQSX        24(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y4
-	VINSERTF128    $0x01, (AX)(DI*4), Y4, Y4
-	MOVLQSX        12(DX), SI
-	MOVLQSX        28(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y5
-	VINSERTF128    $0x01, (AX)(DI*4), Y5, Y5
-	VUNPCKLPS      Y4, Y2, Y6
-	VUNPCKLPS      Y5, Y3, Y7
-	VUNPCKHPS      Y4, Y2, Y2
-	VUNPCKHPS      Y5, Y3, Y3
-	VUNPCKLPS      Y7, Y6, Y4
-	VUNPCKLPS      Y3, Y2, Y5
-	VUNPCKHPS      Y7, Y6, Y5
-	VUNPCKHPS      Y3, Y2, Y2
-	VMOVUPS        (CX), Y2
-	VFMADD231PS    Y4, Y0, Y2
-	VFMADD231PS    Y5, Y1, Y2
-	VMOVUPS        Y2, (CX)
-	ADDQ           $+32, CX
-	ADDQ           $+32, DX
-	ADDQ           $-8, BX
-	CMPQ           BX, $+8
-	JGE            loop12
+skip12:
+	JMP done10
 
 skip11:
-	JMP done6
+	CMPQ DX, $+2
+	JNE  skip14
+	MOVQ sums_base+0(FP), DX
+	MOVQ offsets_base+24(FP), BX
+	MOVQ sums_len+8(FP), SI
+	CMPQ SI, $+8
+	JLT  skip15
 
-skip10:
-	VBROADCASTSS (CX), Y0
-	VBROADCASTSS 4(CX), Y1
-	VBROADCASTSS 8(CX), Y2
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         offsets_base+24(FP), DX
-	MOVQ         sums_len+8(FP), BX
-	CMPQ         BX, $+8
-	JLT          skip13
-
-loop14:
-	MOVLQSX        (DX), SI
-	MOVLQSX        16(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y3
-	VINSERTF128    $0x01, (AX)(DI*4), Y3, Y3
-	MOVLQSX        4(DX), SI
-	MOVLQSX        20(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y4
-	VINSERTF128    $0x01, (AX)(DI*4), Y4, Y4
-	MOVLQSX        8(DX), SI
-	MOVLQSX        24(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y5
-	VINSERTF128    $0x01, (AX)(DI*4), Y5, Y5
-	MOVLQSX        12(DX), SI
-	MOVLQSX        28(DX), DI
-	VBROADCASTF128 (AX)(SI*4), Y6
-	VINSERTF128    $0x01, (AX)(DI*4), Y6, Y6
-	VUNPCKLPS      Y5, Y3, Y7
-	VUNPCKLPS      Y6, Y4, Y8
-	VUNPCKHPS      Y5, Y3, Y3
-	VUNPCKHPS      Y6, Y4, Y4
-	VUNPCKLPS      Y8, Y7, Y5
-	VUNPCKLPS      Y4, Y3, Y6
-	VUNPCKHPS      Y8, Y7, Y7
-	VUNPCKHPS      Y4, Y3, Y3
-	VMOVUPS        (CX), Y3
-	VFMADD231PS    Y5, Y0, Y3
-	VFMADD231PS    Y7, Y1, Y3
-	VFMADD231PS    Y6, Y2, Y3
-	VMOVUPS        Y3, (CX)
-	ADDQ           $+32, CX
+loop16:
+	VMOVUPS        (DX), Y0
+	MOVLQSX        (BX), DI
+	MOVLQSX        16(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y1
+	VINSERTF128    $0x01, (AX)(R8*4), Y1, Y1
+	MOVLQSX        4(BX), DI
+	MOVLQSX        20(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y2
+	VINSERTF128    $0x01, (AX)(R8*4), Y2, Y2
+	MOVLQSX        8(BX), DI
+	MOVLQSX        24(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y3
+	VINSERTF128    $0x01, (AX)(R8*4), Y3, Y3
+	MOVLQSX        12(BX), DI
+	MOVLQSX        28(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y4
+	VINSERTF128    $0x01, (AX)(R8*4), Y4, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y6, Y5, Y3
+	VUNPCKLPS      Y2, Y1, Y4
+	VUNPCKHPS      Y6, Y5, Y4
+	VUNPCKHPS      Y2, Y1, Y1
+	VBROADCASTSS   (CX), Y1
+	VFMADD231PS    Y3, Y1, Y0
+	VBROADCASTSS   4(CX), Y1
+	VFMADD231PS    Y4, Y1, Y0
+	VMOVUPS        Y0, (DX)
 	ADDQ           $+32, DX
-	ADDQ           $-8, BX
-	CMPQ           BX, $+8
-	JGE            loop14
+	ADDQ           $+32, BX
+	ADDQ           $-8, SI
+	CMPQ           SI, $+8
+	JGE            loop16
 
-skip13:
-done6:
-skip5:
+skip15:
+	JMP done10
+
+skip14:
+	MOVQ sums_base+0(FP), DX
+	MOVQ offsets_base+24(FP), BX
+	MOVQ sums_len+8(FP), SI
+	CMPQ SI, $+8
+	JLT  skip17
+
+loop18:
+	VMOVUPS        (DX), Y0
+	MOVLQSX        (BX), DI
+	MOVLQSX        16(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y1
+	VINSERTF128    $0x01, (AX)(R8*4), Y1, Y1
+	MOVLQSX        4(BX), DI
+	MOVLQSX        20(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y2
+	VINSERTF128    $0x01, (AX)(R8*4), Y2, Y2
+	MOVLQSX        8(BX), DI
+	MOVLQSX        24(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y3
+	VINSERTF128    $0x01, (AX)(R8*4), Y3, Y3
+	MOVLQSX        12(BX), DI
+	MOVLQSX        28(BX), R8
+	VBROADCASTF128 (AX)(DI*4), Y4
+	VINSERTF128    $0x01, (AX)(R8*4), Y4, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y6, Y5, Y3
+	VUNPCKLPS      Y2, Y1, Y4
+	VUNPCKHPS      Y6, Y5, Y5
+	VUNPCKHPS      Y2, Y1, Y1
+	VBROADCASTSS   (CX), Y1
+	VFMADD231PS    Y3, Y1, Y0
+	VBROADCASTSS   4(CX), Y1
+	VFMADD231PS    Y5, Y1, Y0
+	VBROADCASTSS   8(CX), Y1
+	VFMADD231PS    Y4, Y1, Y0
+	VMOVUPS        Y0, (DX)
+	ADDQ           $+32, DX
+	ADDQ           $+32, BX
+	ADDQ           $-8, SI
+	CMPQ           SI, $+8
+	JGE            loop18
+
+skip17:
+done10:
+skip9:
 	VZEROUPPER
 	RET
 
@@ -6639,30 +6722,90 @@ TEXT ·avx2Transpose(SB), NOSPLIT, $0-48
 	MOVQ toStride+8(FP), CX
 	MOVQ from+16(FP), DX
 	MOVQ fromStride+24(FP), BX
-	MOVQ columns+40(FP), SI
-	LEAQ (BX)(BX*2), DI
-	LEAQ (DI)(BX*1), R8
-	MOVQ rows+32(FP), R9
-	CMPQ R9, $+8
+	LEAQ (BX)(BX*2), SI
+	LEAQ (SI)(BX*1), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $+8
 	JLT  skip1
 
 loop2:
-	MOVQ AX, R10
-	CMPQ SI, $+1
+	MOVQ AX, R9
+	MOVQ DX, R10
+	MOVQ columns+40(FP), R11
+	CMPQ R11, $+8
 	JLT  skip3
-	XORQ R11, R11
 
 loop4:
-	LEAQ           (DX)(R11*4), R12
-	LEAQ           (R12)(R8*4), R13
+	MOVQ           R10, R12
+	LEAQ           (R12)(DI*4), R13
+	VBROADCASTF128 (R12), Y0
+	VINSERTF128    $0x01, (R13), Y0, Y0
+	VBROADCASTF128 16(R12), Y1
+	VINSERTF128    $0x01, 16(R13), Y1, Y1
+	VBROADCASTF128 (R12)(BX*4), Y2
+	VINSERTF128    $0x01, (R13)(BX*4), Y2, Y2
+	VBROADCASTF128 16(R12)(BX*4), Y3
+	VINSERTF128    $0x01, 16(R13)(BX*4), Y3, Y3
+	VBROADCASTF128 (R12)(BX*8), Y4
+	VINSERTF128    $0x01, (R13)(BX*8), Y4, Y4
+	VBROADCASTF128 16(R12)(BX*8), Y5
+	VINSERTF128    $0x01, 16(R13)(BX*8), Y5, Y5
+	VBROADCASTF128 (R12)(SI*4), Y6
+	VINSERTF128    $0x01, (R13)(SI*4), Y6, Y6
+	VBROADCASTF128 16(R12)(SI*4), Y7
+	VINSERTF128    $0x01, 16(R13)(SI*4), Y7, Y7
+	VUNPCKLPS      Y4, Y0, Y8
+	VUNPCKLPS      Y6, Y2, Y9
+	VUNPCKHPS      Y4, Y0, Y0
+	VUNPCKHPS      Y6, Y2, Y2
+	VUNPCKLPS      Y9, Y8, Y4
+	VUNPCKLPS      Y2, Y0, Y6
+	VUNPCKHPS      Y9, Y8, Y8
+	VUNPCKHPS      Y2, Y0, Y0
+	VMOVUPS        Y4, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y8, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y6, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y0, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VUNPCKLPS      Y5, Y1, Y0
+	VUNPCKLPS      Y7, Y3, Y2
+	VUNPCKHPS      Y5, Y1, Y1
+	VUNPCKHPS      Y7, Y3, Y3
+	VUNPCKLPS      Y2, Y0, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKHPS      Y3, Y1, Y1
+	VMOVUPS        Y4, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y0, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y5, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y1, (R9)
+	LEAQ           (R9)(CX*4), R9
+	ADDQ           $+32, R10
+	ADDQ           $-8, R11
+	CMPQ           R11, $+8
+	JGE            loop4
+
+skip3:
+	CMPQ R11, $+4
+	JLT  skip5
+
+loop6:
+	MOVQ           R10, R12
+	LEAQ           (R12)(DI*4), R13
 	VBROADCASTF128 (R12), Y0
 	VINSERTF128    $0x01, (R13), Y0, Y0
 	VBROADCASTF128 (R12)(BX*4), Y1
 	VINSERTF128    $0x01, (R13)(BX*4), Y1, Y1
 	VBROADCASTF128 (R12)(BX*8), Y2
 	VINSERTF128    $0x01, (R13)(BX*8), Y2, Y2
-	VBROADCASTF128 (R12)(DI*4), Y3
-	VINSERTF128    $0x01, (R13)(DI*4), Y3, Y3
+	VBROADCASTF128 (R12)(SI*4), Y3
+	VINSERTF128    $0x01, (R13)(SI*4), Y3, Y3
 	VUNPCKLPS      Y2, Y0, Y4
 	VUNPCKLPS      Y3, Y1, Y5
 	VUNPCKHPS      Y2, Y0, Y0
@@ -6671,24 +6814,25 @@ loop4:
 	VUNPCKLPS      Y1, Y0, Y3
 	VUNPCKHPS      Y5, Y4, Y4
 	VUNPCKHPS      Y1, Y0, Y0
-	VMOVUPS        Y2, (R10)
-	LEAQ           (R10)(CX*4), R10
-	VMOVUPS        Y4, (R10)
-	LEAQ           (R10)(CX*4), R10
-	VMOVUPS        Y3, (R10)
-	LEAQ           (R10)(CX*4), R10
-	VMOVUPS        Y0, (R10)
-	LEAQ           (R10)(CX*4), R10
-	ADDQ           $+4, R11
-	CMPQ           R11, SI
-	JLT            loop4
+	VMOVUPS        Y2, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y4, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y3, (R9)
+	LEAQ           (R9)(CX*4), R9
+	VMOVUPS        Y0, (R9)
+	LEAQ           (R9)(CX*4), R9
+	ADDQ           $+16, R10
+	ADDQ           $-4, R11
+	CMPQ           R11, $+4
+	JGE            loop6
 
-skip3:
+skip5:
 	ADDQ $+32, AX
-	LEAQ (DX)(R8*4), DX
-	LEAQ (DX)(R8*4), DX
-	ADDQ $-8, R9
-	CMPQ R9, $+8
+	LEAQ (DX)(DI*4), DX
+	LEAQ (DX)(DI*4), DX
+	ADDQ $-8, R8
+	CMPQ R8, $+8
 	JGE  loop2
 
 skip1:

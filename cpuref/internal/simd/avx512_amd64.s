@@ -3181,275 +3181,404 @@ TEXT ·avx512RowProducts(SB), NOSPLIT, $0-72
 	MOVQ matrix+48(FP), AX
 	MOVQ factors+56(FP), CX
 	MOVQ depth+64(FP), DX
-	CMPQ DX, $+4
+	CMPQ DX, $+16
 	JLT  skip1
 
 loop2:
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 4(CX), Z1
-	VBROADCASTSS 8(CX), Z2
-	VBROADCASTSS 12(CX), Z3
-	MOVQ         sums_base+0(FP), BX
-	MOVQ         offsets_base+24(FP), SI
-	MOVQ         sums_len+8(FP), DI
-	CMPQ         DI, $+16
-	JLT          skip3
+	MOVQ sums_base+0(FP), BX
+	MOVQ offsets_base+24(FP), SI
+	MOVQ sums_len+8(FP), DI
+	CMPQ DI, $+16
+	JLT  skip3
 
 loop4:
-	MOVLQSX         (SI), R8
-	MOVLQSX         16(SI), R9
-	MOVLQSX         32(SI), R10
-	MOVLQSX         48(SI), R11
-	VBROADCASTF32X4 (AX)(R8*4), Z4
-	VINSERTF32X4    $0x01, (AX)(R9*4), Z4, Z4
-	VINSERTF32X4    $0x02, (AX)(R10*4), Z4, Z4
-	VINSERTF32X4    $0x03, (AX)(R11*4), Z4, Z4
-	MOVLQSX         4(SI), R8
-	MOVLQSX         20(SI), R9
-	MOVLQSX         36(SI), R10
-	MOVLQSX         52(SI), R11
-	VBROADCASTF32X4 (AX)(R8*4), Z5
-	VINSERTF32X4    $0x01, (AX)(R9*4), Z5, Z5
-	VINSERTF32X4    $0x02, (AX)(R10*4), Z5, Z5
-	VINSERTF32X4    $0x03, (AX)(R11*4), Z5, Z5
-	MOVLQSX         8(SI), R8
-	MOVLQSX         24(SI), R9
-	MOVLQSX         40(SI), R10
-	MOVLQSX         56(SI), R11
-	VBROADCASTF32X4 (AX)(R8*4), Z6
-	VINSERTF32X4    $0x01, (AX)(R9*4), Z6, Z6
-	VINSERTF32X4    $0x02, (AX)(R10*4), Z6, Z6
-	VINSERTF32X4    $0x03, (AX)(R11*4), Z6, Z6
-	MOVLQSX         12(SI), R8
-	MOVLQSX         28(SI), R9
-	MOVLQSX         44(SI), R10
-	MOVLQSX         60(SI), R11
-	VBROADCASTF32X4 (AX)(R8*4), Z7
-	VINSERTF32X4    $0x01, (AX)(R9*4), Z7, Z7
-	VINSERTF32X4    $0x02, (AX)(R10*4), Z7, Z7
-	VINSERTF32X4    $0x03, (AX)(R11*4), Z7, Z7
-	VUNPCKLPS       Z6, Z4, Z8
-	VUNPCKLPS       Z7, Z5, Z9
-	VUNPCKHPS       Z6, Z4, Z4
-	VUNPCKHPS       Z7, Z5, Z5
-	VUNPCKLPS       Z9, Z8, Z6
-	VUNPCKLPS       Z5, Z4, Z7
-	VUNPCKHPS       Z9, Z8, Z8
-	VUNPCKHPS       Z5, Z4, Z4
-	VMOVUPS         (BX), Z5
-	VFMADD231PS     Z6, Z0, Z5
-	VFMADD231PS     Z8, Z1, Z5
-	VFMADD231PS     Z7, Z2, Z5
-	VFMADD231PS     Z4, Z3, Z5
-	VMOVUPS         Z5, (BX)
-	ADDQ            $+64, BX
-	ADDQ            $+64, SI
-	ADDQ            $-16, DI
-	CMPQ            DI, $+16
-	JGE             loop4
+	VMOVUPS          (BX), Z0
+	MOVLQSX          (SI), R8
+	MOVLQSX          16(SI), R9
+	MOVLQSX          32(SI), R10
+	MOVLQSX          48(SI), R11
+	VBROADCASTF32X8  (AX)(R8*4), Z1
+	VINSERTF32X8     $0x01, (AX)(R9*4), Z1, Z1
+	VBROADCASTF32X8  (AX)(R10*4), Z2
+	VINSERTF32X8     $0x01, (AX)(R11*4), Z2, Z2
+	VSHUFF32X4       $0x88, Z2, Z1, Z3
+	VSHUFF32X4       $0xdd, Z2, Z1, Z1
+	VBROADCASTF32X8  32(AX)(R8*4), Z2
+	VINSERTF32X8     $0x01, 32(AX)(R9*4), Z2, Z2
+	VBROADCASTF32X8  32(AX)(R10*4), Z4
+	VINSERTF32X8     $0x01, 32(AX)(R11*4), Z4, Z4
+	VSHUFF32X4       $0x88, Z4, Z2, Z5
+	VSHUFF32X4       $0xdd, Z4, Z2, Z2
+	MOVLQSX          4(SI), R8
+	MOVLQSX          20(SI), R9
+	MOVLQSX          36(SI), R10
+	MOVLQSX          52(SI), R11
+	VBROADCASTF32X8  (AX)(R8*4), Z4
+	VINSERTF32X8     $0x01, (AX)(R9*4), Z4, Z4
+	VBROADCASTF32X8  (AX)(R10*4), Z6
+	VINSERTF32X8     $0x01, (AX)(R11*4), Z6, Z6
+	VSHUFF32X4       $0x88, Z6, Z4, Z7
+	VSHUFF32X4       $0xdd, Z6, Z4, Z4
+	VBROADCASTF32X8  32(AX)(R8*4), Z6
+	VINSERTF32X8     $0x01, 32(AX)(R9*4), Z6, Z6
+	VBROADCASTF32X8  32(AX)(R10*4), Z8
+	VINSERTF32X8     $0x01, 32(AX)(R11*4), Z8, Z8
+	VSHUFF32X4       $0x88, Z8, Z6, Z9
+	VSHUFF32X4       $0xdd, Z8, Z6, Z6
+	MOVLQSX          8(SI), R8
+	MOVLQSX          24(SI), R9
+	MOVLQSX          40(SI), R10
+	MOVLQSX          56(SI), R11
+	VBROADCASTF32X8  (AX)(R8*4), Z8
+	VINSERTF32X8     $0x01, (AX)(R9*4), Z8, Z8
+	VBROADCASTF32X8  (AX)(R10*4), Z10
+	VINSERTF32X8     $0x01, (AX)(R11*4), Z10, Z10
+	VSHUFF32X4       $0x88, Z10, Z8, Z11
+	VSHUFF32X4       $0xdd, Z10, Z8, Z8
+	VBROADCASTF32X8  32(AX)(R8*4), Z10
+	VINSERTF32X8     $0x01, 32(AX)(R9*4), Z10, Z10
+	VBROADCASTF32X8  32(AX)(R10*4), Z12
+	VINSERTF32X8     $0x01, 32(AX)(R11*4), Z12, Z12
+	VSHUFF32X4       $0x88, Z12, Z10, Z13
+	VSHUFF32X4       $0xdd, Z12, Z10, Z10
+	MOVLQSX          12(SI), R8
+	MOVLQSX          28(SI), R9
+	MOVLQSX          44(SI), R10
+	MOVLQSX          60(SI), R11
+	VBROADCASTF32X8  (AX)(R8*4), Z12
+	VINSERTF32X8     $0x01, (AX)(R9*4), Z12, Z12
+	VBROADCASTF32X8  (AX)(R10*4), Z14
+	VINSERTF32X8     $0x01, (AX)(R11*4), Z14, Z14
+	VSHUFF32X4       $0x88, Z14, Z12, Z15
+	VSHUFF32X4       $0xdd, Z14, Z12, Z12
+	VBROADCASTF32X8  32(AX)(R8*4), Z14
+	VINSERTF32X8     $0x01, 32(AX)(R9*4), Z14, Z14
+	VBROADCASTF32X8  32(AX)(R10*4), Z16
+	VINSERTF32X8     $0x01, 32(AX)(R11*4), Z16, Z16
+	VSHUFF32X4       $0x88, Z16, Z14, Z17
+	VSHUFF32X4       $0xdd, Z16, Z14, Z14
+	VUNPCKLPS        Z11, Z3, Z16
+	VUNPCKLPS        Z15, Z7, Z18
+	VUNPCKHPS        Z11, Z3, Z3
+	VUNPCKHPS        Z15, Z7, Z7
+	VUNPCKLPS        Z18, Z16, Z11
+	VUNPCKLPS        Z7, Z3, Z15
+	VUNPCKHPS        Z18, Z16, Z16
+	VUNPCKHPS        Z7, Z3, Z3
+	VFMADD231PS.BCST (CX), Z11, Z0
+	VFMADD231PS.BCST 4(CX), Z16, Z0
+	VFMADD231PS.BCST 8(CX), Z15, Z0
+	VFMADD231PS.BCST 12(CX), Z3, Z0
+	VUNPCKLPS        Z8, Z1, Z3
+	VUNPCKLPS        Z12, Z4, Z7
+	VUNPCKHPS        Z8, Z1, Z1
+	VUNPCKHPS        Z12, Z4, Z4
+	VUNPCKLPS        Z7, Z3, Z8
+	VUNPCKLPS        Z4, Z1, Z11
+	VUNPCKHPS        Z7, Z3, Z3
+	VUNPCKHPS        Z4, Z1, Z1
+	VFMADD231PS.BCST 16(CX), Z8, Z0
+	VFMADD231PS.BCST 20(CX), Z3, Z0
+	VFMADD231PS.BCST 24(CX), Z11, Z0
+	VFMADD231PS.BCST 28(CX), Z1, Z0
+	VUNPCKLPS        Z13, Z5, Z1
+	VUNPCKLPS        Z17, Z9, Z3
+	VUNPCKHPS        Z13, Z5, Z4
+	VUNPCKHPS        Z17, Z9, Z5
+	VUNPCKLPS        Z3, Z1, Z7
+	VUNPCKLPS        Z5, Z4, Z8
+	VUNPCKHPS        Z3, Z1, Z1
+	VUNPCKHPS        Z5, Z4, Z3
+	VFMADD231PS.BCST 32(CX), Z7, Z0
+	VFMADD231PS.BCST 36(CX), Z1, Z0
+	VFMADD231PS.BCST 40(CX), Z8, Z0
+	VFMADD231PS.BCST 44(CX), Z3, Z0
+	VUNPCKLPS        Z10, Z2, Z1
+	VUNPCKLPS        Z14, Z6, Z3
+	VUNPCKHPS        Z10, Z2, Z2
+	VUNPCKHPS        Z14, Z6, Z4
+	VUNPCKLPS        Z3, Z1, Z5
+	VUNPCKLPS        Z4, Z2, Z6
+	VUNPCKHPS        Z3, Z1, Z1
+	VUNPCKHPS        Z4, Z2, Z2
+	VFMADD231PS.BCST 48(CX), Z5, Z0
+	VFMADD231PS.BCST 52(CX), Z1, Z0
+	VFMADD231PS.BCST 56(CX), Z6, Z0
+	VFMADD231PS.BCST 60(CX), Z2, Z0
+	VMOVUPS          Z0, (BX)
+	ADDQ             $+64, BX
+	ADDQ             $+64, SI
+	ADDQ             $-16, DI
+	CMPQ             DI, $+16
+	JGE              loop4
 
 skip3:
+	ADDQ $+64, AX
+	ADDQ $+64, CX
+	ADDQ $-16, DX
+	CMPQ DX, $+16
+	JGE  loop2
+
+skip1:
+	CMPQ DX, $+4
+	JLT  skip5
+
+loop6:
+	MOVQ sums_base+0(FP), BX
+	MOVQ offsets_base+24(FP), SI
+	MOVQ sums_len+8(FP), DI
+	CMPQ DI, $+16
+	JLT  skip7
+
+loop8:
+	VMOVUPS          (BX), Z0
+	MOVLQSX          (SI), R8
+	MOVLQSX          16(SI), R9
+	MOVLQSX          32(SI), R10
+	MOVLQSX          48(SI), R11
+	VBROADCASTF32X4  (AX)(R8*4), Z1
+	VINSERTF32X4     $0x01, (AX)(R9*4), Z1, Z1
+	VINSERTF32X4     $0x02, (AX)(R10*4), Z1, Z1
+	VINSERTF32X4     $0x03, (AX)(R11*4), Z1, Z1
+	MOVLQSX          4(SI), R8
+	MOVLQSX          20(SI), R9
+	MOVLQSX          36(SI), R10
+	MOVLQSX          52(SI), R11
+	VBROADCASTF32X4  (AX)(R8*4), Z2
+	VINSERTF32X4     $0x01, (AX)(R9*4), Z2, Z2
+	VINSERTF32X4     $0x02, (AX)(R10*4), Z2, Z2
+	VINSERTF32X4     $0x03, (AX)(R11*4), Z2, Z2
+	MOVLQSX          8(SI), R8
+	MOVLQSX          24(SI), R9
+	MOVLQSX          40(SI), R10
+	MOVLQSX          56(SI), R11
+	VBROADCASTF32X4  (AX)(R8*4), Z3
+	VINSERTF32X4     $0x01, (AX)(R9*4), Z3, Z3
+	VINSERTF32X4     $0x02, (AX)(R10*4), Z3, Z3
+	VINSERTF32X4     $0x03, (AX)(R11*4), Z3, Z3
+	MOVLQSX          12(SI), R8
+	MOVLQSX          28(SI), R9
+	MOVLQSX          44(SI), R10
+	MOVLQSX          60(SI), R11
+	VBROADCASTF32X4  (AX)(R8*4), Z4
+	VINSERTF32X4     $0x01, (AX)(R9*4), Z4, Z4
+	VINSERTF32X4     $0x02, (AX)(R10*4), Z4, Z4
+	VINSERTF32X4     $0x03, (AX)(R11*4), Z4, Z4
+	VUNPCKLPS        Z3, Z1, Z5
+	VUNPCKLPS        Z4, Z2, Z6
+	VUNPCKHPS        Z3, Z1, Z1
+	VUNPCKHPS        Z4, Z2, Z2
+	VUNPCKLPS        Z6, Z5, Z3
+	VUNPCKLPS        Z2, Z1, Z4
+	VUNPCKHPS        Z6, Z5, Z5
+	VUNPCKHPS        Z2, Z1, Z1
+	VFMADD231PS.BCST (CX), Z3, Z0
+	VFMADD231PS.BCST 4(CX), Z5, Z0
+	VFMADD231PS.BCST 8(CX), Z4, Z0
+	VFMADD231PS.BCST 12(CX), Z1, Z0
+	VMOVUPS          Z0, (BX)
+	ADDQ             $+64, BX
+	ADDQ             $+64, SI
+	ADDQ             $-16, DI
+	CMPQ             DI, $+16
+	JGE              loop8
+
+skip7:
 	ADDQ $+16, AX
 	ADDQ $+16, CX
 	ADDQ $-4, DX
 	CMPQ DX, $+4
-	JGE  loop2
+	JGE  loop6
 
-skip1:
-	CMPQ         DX, $+0
-	JEQ          skip5
-	CMPQ         DX, $+1
-	JNE          skip7
-	VBROADCASTSS (CX), Z0
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         offsets_base+24(FP), DX
-	MOVQ         sums_len+8(FP), BX
-	CMPQ         BX, $+16
-	JLT          skip8
+skip5:
+	CMPQ DX, $+0
+	JEQ  skip9
+	CMPQ DX, $+1
+	JNE  skip11
+	MOVQ sums_base+0(FP), DX
+	MOVQ offsets_base+24(FP), BX
+	MOVQ sums_len+8(FP), SI
+	CMPQ SI, $+16
+	JLT  skip12
 
-loop9:
-	MOVLQSX         (DX), SI
-	MOVLQSX         16(DX), DI
-	MOVLQSX         32(DX), R8
-	MOVLQSX         48(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z1
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z1, Z1
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z1, Z1
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z1, Z1
-	MOVLQSX         4(DX), SI
-	MOVLQSX         20(DX), DI
-	MOVLQSX         36(DX), R8
-	MOVLQSX         52(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z2
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z2, Z2
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z2, Z2
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z2, Z2
-	MOVLQSX         8(DX), SI
-	MOVLQSX         24(DX), DI
-	MOVLQSX         40(DX), R8
-	MOVLQSX         56(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z3
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z3, Z3
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z3, Z3
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z3, Z3
-	MOVLQSX         12(DX), SI
-	MOVLQSX         28(DX), DI
-	MOVLQSX         44(DX), R8
-	MOVLQSX         60(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z4
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z4, Z4
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z4, Z4
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z4, Z4
-	VUNPCKLPS       Z3, Z1, Z5
-	VUNPCKLPS       Z4, Z2, Z6
-	VUNPCKHPS       Z3, Z1, Z1
-	VUNPCKHPS       Z4, Z2, Z2
-	VUNPCKLPS       Z6, Z5, Z3
-	VUNPCKLPS       Z2, Z1, Z4
-	VUNPCKHPS       Z6, Z5, Z4
-	VUNPCKHPS       Z2, Z1, Z1
-	VMOVUPS         (CX), Z1
-	VFMADD231PS     Z3, Z0, Z1
-	VMOVUPS         Z1, (CX)
-	ADDQ            $+64, CX
-	ADDQ            $+64, DX
-	ADDQ            $-16, BX
-	CMPQ            BX, $+16
-	JGE             loop9
+loop13:
+	VMOVUPS          (DX), Z0
+	MOVLQSX          (BX), DI
+	MOVLQSX          16(BX), R8
+	MOVLQSX          32(BX), R9
+	MOVLQSX          48(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z1
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z1, Z1
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z1, Z1
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z1, Z1
+	MOVLQSX          4(BX), DI
+	MOVLQSX          20(BX), R8
+	MOVLQSX          36(BX), R9
+	MOVLQSX          52(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z2
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z2, Z2
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z2, Z2
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z2, Z2
+	MOVLQSX          8(BX), DI
+	MOVLQSX          24(BX), R8
+	MOVLQSX          40(BX), R9
+	MOVLQSX          56(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z3
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z3, Z3
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z3, Z3
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z3, Z3
+	MOVLQSX          12(BX), DI
+	MOVLQSX          28(BX), R8
+	MOVLQSX          44(BX), R9
+	MOVLQSX          60(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z4
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z4, Z4
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z4, Z4
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z4, Z4
+	VUNPCKLPS        Z3, Z1, Z5
+	VUNPCKLPS        Z4, Z2, Z6
+	VUNPCKHPS        Z3, Z1, Z1
+	VUNPCKHPS        Z4, Z2, Z2
+	VUNPCKLPS        Z6, Z5, Z3
+	VUNPCKLPS        Z2, Z1, Z4
+	VUNPCKHPS        Z6, Z5, Z4
+	VUNPCKHPS        Z2, Z1, Z1
+	VFMADD231PS.BCST (CX), Z3, Z0
+	VMOVUPS          Z0, (DX)
+	ADDQ             $+64, DX
+	ADDQ             $+64, BX
+	ADDQ             $-16, SI
+	CMPQ             SI, $+16
+	JGE              loop13
 
-skip8:
-	JMP done6
-
-skip7:
-	CMPQ         DX, $+2
-	JNE          skip10
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 4(CX), Z1
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         offsets_base+24(FP), DX
-	MOVQ         sums_len+8(FP), BX
-	CMPQ         BX, $+16
-	JLT          skip11
-
-loop12:
-	MOVLQSX         (DX), SI
-	MOVLQSX         16(DX), DI
-	MOVLQSX         32(DX), R8
-	MOVLQSX         48(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z2
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z2, Z2
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z2, Z2
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z2, Z2
-	MOVLQSX         4(DX), SI
-	MOVLQSX         20(DX), DI
-	MOVLQSX         36(DX), R8
-	MOVLQSX         52(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z3
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z3, Z3
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z3, Z3
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z3, Z3
-	MOVLQSX         8(DX), SI
-	MOVLQSX         24(DX), DI
-	MOVLQSX         40(DX), R8
-	MOVLQSX         56(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z4
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z4, Z4
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z4, Z4
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z4, Z4
-	MOVLQSX         12(DX), SI
-	MOVLQSX         28(DX), DI
-	MOVLQSX         44(DX), R8
-	MOVLQSX         60(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z5
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z5, Z5
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z5, Z5
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z5, Z5
-	VUNPCKLPS       Z4, Z2, Z6
-	VUNPCKLPS       Z5, Z3, Z7
-	VUNPCKHPS       Z4, Z2, Z2
-	VUNPCKHPS       Z5, Z3, Z3
-	VUNPCKLPS       Z7, Z6, Z4
-	VUNPCKLPS       Z3, Z2, Z5
-	VUNPCKHPS       Z7, Z6, Z5
-	VUNPCKHPS       Z3, Z2, Z2
-	VMOVUPS         (CX), Z2
-	VFMADD231PS     Z4, Z0, Z2
-	VFMADD231PS     Z5, Z1, Z2
-	VMOVUPS         Z2, (CX)
-	ADDQ            $+64, CX
-	ADDQ            $+64, DX
-	ADDQ            $-16, BX
-	CMPQ            BX, $+16
-	JGE             loop12
+skip12:
+	JMP done10
 
 skip11:
-	JMP done6
+	CMPQ DX, $+2
+	JNE  skip14
+	MOVQ sums_base+0(FP), DX
+	MOVQ offsets_base+24(FP), BX
+	MOVQ sums_len+8(FP), SI
+	CMPQ SI, $+16
+	JLT  skip15
 
-skip10:
-	VBROADCASTSS (CX), Z0
-	VBROADCASTSS 4(CX), Z1
-	VBROADCASTSS 8(CX), Z2
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         offsets_base+24(FP), DX
-	MOVQ         sums_len+8(FP), BX
-	CMPQ         BX, $+16
-	JLT          skip13
+loop16:
+	VMOVUPS          (DX), Z0
+	MOVLQSX          (BX), DI
+	MOVLQSX          16(BX), R8
+	MOVLQSX          32(BX), R9
+	MOVLQSX          48(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z1
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z1, Z1
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z1, Z1
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z1, Z1
+	MOVLQSX          4(BX), DI
+	MOVLQSX          20(BX), R8
+	MOVLQSX          36(BX), R9
+	MOVLQSX          52(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z2
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z2, Z2
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z2, Z2
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z2, Z2
+	MOVLQSX          8(BX), DI
+	MOVLQSX          24(BX), R8
+	MOVLQSX          40(BX), R9
+	MOVLQSX          56(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z3
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z3, Z3
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z3, Z3
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z3, Z3
+	MOVLQSX          12(BX), DI
+	MOVLQSX          28(BX), R8
+	MOVLQSX          44(BX), R9
+	MOVLQSX          60(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z4
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z4, Z4
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z4, Z4
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z4, Z4
+	VUNPCKLPS        Z3, Z1, Z5
+	VUNPCKLPS        Z4, Z2, Z6
+	VUNPCKHPS        Z3, Z1, Z1
+	VUNPCKHPS        Z4, Z2, Z2
+	VUNPCKLPS        Z6, Z5, Z3
+	VUNPCKLPS        Z2, Z1, Z4
+	VUNPCKHPS        Z6, Z5, Z4
+	VUNPCKHPS        Z2, Z1, Z1
+	VFMADD231PS.BCST (CX), Z3, Z0
+	VFMADD231PS.BCST 4(CX), Z4, Z0
+	VMOVUPS          Z0, (DX)
+	ADDQ             $+64, DX
+	ADDQ             $+64, BX
+	ADDQ             $-16, SI
+	CMPQ             SI, $+16
+	JGE              loop16
 
-loop14:
-	MOVLQSX         (DX), SI
-	MOVLQSX         16(DX), DI
-	MOVLQSX         32(DX), R8
-	MOVLQSX         48(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z3
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z3, Z3
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z3, Z3
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z3, Z3
-	MOVLQSX         4(DX), SI
-	MOVLQSX         20(DX), DI
-	MOVLQSX         36(DX), R8
-	MOVLQSX         52(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z4
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z4, Z4
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z4, Z4
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z4, Z4
-	MOVLQSX         8(DX), SI
-	MOVLQSX         24(DX), DI
-	MOVLQSX         40(DX), R8
-	MOVLQSX         56(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z5
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z5, Z5
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z5, Z5
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z5, Z5
-	MOVLQSX         12(DX), SI
-	MOVLQSX         28(DX), DI
-	MOVLQSX         44(DX), R8
-	MOVLQSX         60(DX), R9
-	VBROADCASTF32X4 (AX)(SI*4), Z6
-	VINSERTF32X4    $0x01, (AX)(DI*4), Z6, Z6
-	VINSERTF32X4    $0x02, (AX)(R8*4), Z6, Z6
-	VINSERTF32X4    $0x03, (AX)(R9*4), Z6, Z6
-	VUNPCKLPS       Z5, Z3, Z7
-	VUNPCKLPS       Z6, Z4, Z8
-	VUNPCKHPS       Z5, Z3, Z3
-	VUNPCKHPS       Z6, Z4, Z4
-	VUNPCKLPS       Z8, Z7, Z5
-	VUNPCKLPS       Z4, Z3, Z6
-	VUNPCKHPS       Z8, Z7, Z7
-	VUNPCKHPS       Z4, Z3, Z3
-	VMOVUPS         (CX), Z3
-	VFMADD231PS     Z5, Z0, Z3
-	VFMADD231PS     Z7, Z1, Z3
-	VFMADD231PS     Z6, Z2, Z3
-	VMOVUPS         Z3, (CX)
-	ADDQ            $+64, CX
-	ADDQ            $+64, DX
-	ADDQ            $-16, BX
-	CMPQ            BX, $+16
-	JGE             loop14
+skip15:
+	JMP done10
 
-skip13:
-done6:
-skip5:
+skip14:
+	MOVQ sums_base+0(FP), DX
+	MOVQ offsets_base+24(FP), BX
+	MOVQ sums_len+8(FP), SI
+	CMPQ SI, $+16
+	JLT  skip17
+
+loop18:
+	VMOVUPS          (DX), Z0
+	MOVLQSX          (BX), DI
+	MOVLQSX          16(BX), R8
+	MOVLQSX          32(BX), R9
+	MOVLQSX          48(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z1
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z1, Z1
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z1, Z1
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z1, Z1
+	MOVLQSX          4(BX), DI
+	MOVLQSX          20(BX), R8
+	MOVLQSX          36(BX), R9
+	MOVLQSX          52(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z2
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z2, Z2
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z2, Z2
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z2, Z2
+	MOVLQSX          8(BX), DI
+	MOVLQSX          24(BX), R8
+	MOVLQSX          40(BX), R9
+	MOVLQSX          56(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z3
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z3, Z3
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z3, Z3
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z3, Z3
+	MOVLQSX          12(BX), DI
+	MOVLQSX          28(BX), R8
+	MOVLQSX          44(BX), R9
+	MOVLQSX          60(BX), R10
+	VBROADCASTF32X4  (AX)(DI*4), Z4
+	VINSERTF32X4     $0x01, (AX)(R8*4), Z4, Z4
+	VINSERTF32X4     $0x02, (AX)(R9*4), Z4, Z4
+	VINSERTF32X4     $0x03, (AX)(R10*4), Z4, Z4
+	VUNPCKLPS        Z3, Z1, Z5
+	VUNPCKLPS        Z4, Z2, Z6
+	VUNPCKHPS        Z3, Z1, Z1
+	VUNPCKHPS        Z4, Z2, Z2
+	VUNPCKLPS        Z6, Z5, Z3
+	VUNPCKLPS        Z2, Z1, Z4
+	VUNPCKHPS        Z6, Z5, Z5
+	VUNPCKHPS        Z2, Z1, Z1
+	VFMADD231PS.BCST (CX), Z3, Z0
+	VFMADD231PS.BCST 4(CX), Z5, Z0
+	VFMADD231PS.BCST 8(CX), Z4, Z0
+	VMOVUPS          Z0, (DX)
+	ADDQ             $+64, DX
+	ADDQ             $+64, BX
+	ADDQ             $-16, SI
+	CMPQ             SI, $+16
+	JGE              loop18
+
+skip17:
+done10:
+skip9:
 	VZEROUPPER
 	RET
 
@@ -12550,24 +12679,150 @@ TEXT ·avx512Transpose(SB), NOSPLIT, $0-48
 	MOVQ toStride+8(FP), CX
 	MOVQ from+16(FP), DX
 	MOVQ fromStride+24(FP), BX
-	MOVQ columns+40(FP), SI
-	LEAQ (BX)(BX*2), DI
-	LEAQ (DI)(BX*1), R8
-	MOVQ rows+32(FP), R9
-	CMPQ R9, $+16
+	LEAQ (BX)(BX*2), SI
+	LEAQ (SI)(BX*1), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $+16
 	JLT  skip1
 
 loop2:
-	MOVQ AX, R10
-	CMPQ SI, $+1
+	MOVQ AX, R9
+	MOVQ DX, R10
+	MOVQ columns+40(FP), R11
+	CMPQ R11, $+16
 	JLT  skip3
-	XORQ R11, R11
 
 loop4:
-	LEAQ            (DX)(R11*4), R12
-	LEAQ            (R12)(R8*4), R13
-	LEAQ            (R13)(R8*4), R14
-	LEAQ            (R14)(R8*4), R15
+	MOVQ            R10, R12
+	LEAQ            (R12)(DI*4), R13
+	LEAQ            (R13)(DI*4), R14
+	LEAQ            (R14)(DI*4), R15
+	VBROADCASTF32X8 (R12), Z0
+	VINSERTF32X8    $0x01, (R13), Z0, Z0
+	VBROADCASTF32X8 (R14), Z1
+	VINSERTF32X8    $0x01, (R15), Z1, Z1
+	VSHUFF32X4      $0x88, Z1, Z0, Z2
+	VSHUFF32X4      $0xdd, Z1, Z0, Z0
+	VBROADCASTF32X8 32(R12), Z1
+	VINSERTF32X8    $0x01, 32(R13), Z1, Z1
+	VBROADCASTF32X8 32(R14), Z3
+	VINSERTF32X8    $0x01, 32(R15), Z3, Z3
+	VSHUFF32X4      $0x88, Z3, Z1, Z4
+	VSHUFF32X4      $0xdd, Z3, Z1, Z1
+	VBROADCASTF32X8 (R12)(BX*4), Z3
+	VINSERTF32X8    $0x01, (R13)(BX*4), Z3, Z3
+	VBROADCASTF32X8 (R14)(BX*4), Z5
+	VINSERTF32X8    $0x01, (R15)(BX*4), Z5, Z5
+	VSHUFF32X4      $0x88, Z5, Z3, Z6
+	VSHUFF32X4      $0xdd, Z5, Z3, Z3
+	VBROADCASTF32X8 32(R12)(BX*4), Z5
+	VINSERTF32X8    $0x01, 32(R13)(BX*4), Z5, Z5
+	VBROADCASTF32X8 32(R14)(BX*4), Z7
+	VINSERTF32X8    $0x01, 32(R15)(BX*4), Z7, Z7
+	VSHUFF32X4      $0x88, Z7, Z5, Z8
+	VSHUFF32X4      $0xdd, Z7, Z5, Z5
+	VBROADCASTF32X8 (R12)(BX*8), Z7
+	VINSERTF32X8    $0x01, (R13)(BX*8), Z7, Z7
+	VBROADCASTF32X8 (R14)(BX*8), Z9
+	VINSERTF32X8    $0x01, (R15)(BX*8), Z9, Z9
+	VSHUFF32X4      $0x88, Z9, Z7, Z10
+	VSHUFF32X4      $0xdd, Z9, Z7, Z7
+	VBROADCASTF32X8 32(R12)(BX*8), Z9
+	VINSERTF32X8    $0x01, 32(R13)(BX*8), Z9, Z9
+	VBROADCASTF32X8 32(R14)(BX*8), Z11
+	VINSERTF32X8    $0x01, 32(R15)(BX*8), Z11, Z11
+	VSHUFF32X4      $0x88, Z11, Z9, Z12
+	VSHUFF32X4      $0xdd, Z11, Z9, Z9
+	VBROADCASTF32X8 (R12)(SI*4), Z11
+	VINSERTF32X8    $0x01, (R13)(SI*4), Z11, Z11
+	VBROADCASTF32X8 (R14)(SI*4), Z13
+	VINSERTF32X8    $0x01, (R15)(SI*4), Z13, Z13
+	VSHUFF32X4      $0x88, Z13, Z11, Z14
+	VSHUFF32X4      $0xdd, Z13, Z11, Z11
+	VBROADCASTF32X8 32(R12)(SI*4), Z13
+	VINSERTF32X8    $0x01, 32(R13)(SI*4), Z13, Z13
+	VBROADCASTF32X8 32(R14)(SI*4), Z15
+	VINSERTF32X8    $0x01, 32(R15)(SI*4), Z15, Z15
+	VSHUFF32X4      $0x88, Z15, Z13, Z16
+	VSHUFF32X4      $0xdd, Z15, Z13, Z13
+	VUNPCKLPS       Z10, Z2, Z15
+	VUNPCKLPS       Z14, Z6, Z17
+	VUNPCKHPS       Z10, Z2, Z2
+	VUNPCKHPS       Z14, Z6, Z6
+	VUNPCKLPS       Z17, Z15, Z10
+	VUNPCKLPS       Z6, Z2, Z14
+	VUNPCKHPS       Z17, Z15, Z15
+	VUNPCKHPS       Z6, Z2, Z2
+	VMOVUPS         Z10, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z15, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z14, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z2, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VUNPCKLPS       Z7, Z0, Z2
+	VUNPCKLPS       Z11, Z3, Z6
+	VUNPCKHPS       Z7, Z0, Z0
+	VUNPCKHPS       Z11, Z3, Z3
+	VUNPCKLPS       Z6, Z2, Z7
+	VUNPCKLPS       Z3, Z0, Z10
+	VUNPCKHPS       Z6, Z2, Z2
+	VUNPCKHPS       Z3, Z0, Z0
+	VMOVUPS         Z7, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z2, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z10, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z0, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VUNPCKLPS       Z12, Z4, Z0
+	VUNPCKLPS       Z16, Z8, Z2
+	VUNPCKHPS       Z12, Z4, Z3
+	VUNPCKHPS       Z16, Z8, Z4
+	VUNPCKLPS       Z2, Z0, Z6
+	VUNPCKLPS       Z4, Z3, Z7
+	VUNPCKHPS       Z2, Z0, Z0
+	VUNPCKHPS       Z4, Z3, Z2
+	VMOVUPS         Z6, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z0, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z7, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z2, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VUNPCKLPS       Z9, Z1, Z0
+	VUNPCKLPS       Z13, Z5, Z2
+	VUNPCKHPS       Z9, Z1, Z1
+	VUNPCKHPS       Z13, Z5, Z3
+	VUNPCKLPS       Z2, Z0, Z4
+	VUNPCKLPS       Z3, Z1, Z5
+	VUNPCKHPS       Z2, Z0, Z0
+	VUNPCKHPS       Z3, Z1, Z1
+	VMOVUPS         Z4, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z0, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z5, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z1, (R9)
+	LEAQ            (R9)(CX*4), R9
+	ADDQ            $+64, R10
+	ADDQ            $-16, R11
+	CMPQ            R11, $+16
+	JGE             loop4
+
+skip3:
+	CMPQ R11, $+4
+	JLT  skip5
+
+loop6:
+	MOVQ            R10, R12
+	LEAQ            (R12)(DI*4), R13
+	LEAQ            (R13)(DI*4), R14
+	LEAQ            (R14)(DI*4), R15
 	VBROADCASTF32X4 (R12), Z0
 	VINSERTF32X4    $0x01, (R13), Z0, Z0
 	VINSERTF32X4    $0x02, (R14), Z0, Z0
@@ -12580,10 +12835,10 @@ loop4:
 	VINSERTF32X4    $0x01, (R13)(BX*8), Z2, Z2
 	VINSERTF32X4    $0x02, (R14)(BX*8), Z2, Z2
 	VINSERTF32X4    $0x03, (R15)(BX*8), Z2, Z2
-	VBROADCASTF32X4 (R12)(DI*4), Z3
-	VINSERTF32X4    $0x01, (R13)(DI*4), Z3, Z3
-	VINSERTF32X4    $0x02, (R14)(DI*4), Z3, Z3
-	VINSERTF32X4    $0x03, (R15)(DI*4), Z3, Z3
+	VBROADCASTF32X4 (R12)(SI*4), Z3
+	VINSERTF32X4    $0x01, (R13)(SI*4), Z3, Z3
+	VINSERTF32X4    $0x02, (R14)(SI*4), Z3, Z3
+	VINSERTF32X4    $0x03, (R15)(SI*4), Z3, Z3
 	VUNPCKLPS       Z2, Z0, Z4
 	VUNPCKLPS       Z3, Z1, Z5
 	VUNPCKHPS       Z2, Z0, Z0
@@ -12592,26 +12847,27 @@ loop4:
 	VUNPCKLPS       Z1, Z0, Z3
 	VUNPCKHPS       Z5, Z4, Z4
 	VUNPCKHPS       Z1, Z0, Z0
-	VMOVUPS         Z2, (R10)
-	LEAQ            (R10)(CX*4), R10
-	VMOVUPS         Z4, (R10)
-	LEAQ            (R10)(CX*4), R10
-	VMOVUPS         Z3, (R10)
-	LEAQ            (R10)(CX*4), R10
-	VMOVUPS         Z0, (R10)
-	LEAQ            (R10)(CX*4), R10
-	ADDQ            $+4, R11
-	CMPQ            R11, SI
-	JLT             loop4
+	VMOVUPS         Z2, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z4, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z3, (R9)
+	LEAQ            (R9)(CX*4), R9
+	VMOVUPS         Z0, (R9)
+	LEAQ            (R9)(CX*4), R9
+	ADDQ            $+16, R10
+	ADDQ            $-4, R11
+	CMPQ            R11, $+4
+	JGE             loop6
 
-skip3:
+skip5:
 	ADDQ $+64, AX
-	LEAQ (DX)(R8*4), DX
-	LEAQ (DX)(R8*4), DX
-	LEAQ (DX)(R8*4), DX
-	LEAQ (DX)(R8*4), DX
-	ADDQ $-16, R9
-	CMPQ R9, $+16
+	LEAQ (DX)(DI*4), DX
+	LEAQ (DX)(DI*4), DX
+	LEAQ (DX)(DI*4), DX
+	LEAQ (DX)(DI*4), DX
+	ADDQ $-16, R8
+	CMPQ R8, $+16
 	JGE  loop2
 
 skip1:

@@ -3356,43 +3356,43 @@ TEXT ·neonRowProducts(SB), NOSPLIT, $0-72
 	BLT  skip1
 
 loop2:
-	FMOVS 0(R1), F0
-	FMOVS 4(R1), F1
-	FMOVS 8(R1), F2
-	FMOVS 12(R1), F3
-	MOVD  sums_base+0(FP), R3
-	MOVD  offsets_base+24(FP), R6
-	MOVD  sums_len+8(FP), R7
-	CMP   $+4, R7
-	BLT   skip3
+	MOVD sums_base+0(FP), R3
+	MOVD offsets_base+24(FP), R6
+	MOVD sums_len+8(FP), R7
+	CMP  $+4, R7
+	BLT  skip3
 
 loop4:
+	FMOVQ 0(R3), F0
 	MOVW  0(R6), R8
 	ADD   R8<<2, R0, R19
-	FMOVQ 0(R19), F4
+	FMOVQ 0(R19), F1
 	MOVW  4(R6), R8
 	ADD   R8<<2, R0, R19
-	FMOVQ 0(R19), F5
+	FMOVQ 0(R19), F2
 	MOVW  8(R6), R8
 	ADD   R8<<2, R0, R19
-	FMOVQ 0(R19), F6
+	FMOVQ 0(R19), F3
 	MOVW  12(R6), R8
 	ADD   R8<<2, R0, R19
-	FMOVQ 0(R19), F7
-	VZIP1 V6.S4, V4.S4, V8.S4
-	VZIP1 V7.S4, V5.S4, V9.S4
-	VZIP2 V6.S4, V4.S4, V4.S4
-	VZIP2 V7.S4, V5.S4, V5.S4
-	VZIP1 V9.S4, V8.S4, V6.S4
-	VZIP1 V5.S4, V4.S4, V7.S4
-	VZIP2 V9.S4, V8.S4, V8.S4
-	VZIP2 V5.S4, V4.S4, V4.S4
-	FMOVQ 0(R3), F5
-	WORD  $0x4f8010c5 // VFMLA V0.S[0], V6.S4, V5.S4
-	WORD  $0x4f811105 // VFMLA V1.S[0], V8.S4, V5.S4
-	WORD  $0x4f8210e5 // VFMLA V2.S[0], V7.S4, V5.S4
-	WORD  $0x4f831085 // VFMLA V3.S[0], V4.S4, V5.S4
-	FMOVQ F5, 0(R3)
+	FMOVQ 0(R19), F4
+	VZIP1 V3.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V2.S4, V6.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP1 V6.S4, V5.S4, V3.S4
+	VZIP1 V2.S4, V1.S4, V4.S4
+	VZIP2 V6.S4, V5.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	FMOVS 0(R1), F2
+	WORD  $0x4f821060 // VFMLA V2.S[0], V3.S4, V0.S4
+	FMOVS 4(R1), F2
+	WORD  $0x4f8210a0 // VFMLA V2.S[0], V5.S4, V0.S4
+	FMOVS 8(R1), F2
+	WORD  $0x4f821080 // VFMLA V2.S[0], V4.S4, V0.S4
+	FMOVS 12(R1), F2
+	WORD  $0x4f821020 // VFMLA V2.S[0], V1.S4, V0.S4
+	FMOVQ F0, 0(R3)
 	ADD   $16, R3, R3
 	ADD   $16, R6, R6
 	ADD   $-4, R7, R7
@@ -3407,29 +3407,29 @@ skip3:
 	BGE loop2
 
 skip1:
-	CMP   $+0, R2
-	BEQ   skip5
-	CMP   $+1, R2
-	BNE   skip7
-	FMOVS 0(R1), F0
-	MOVD  sums_base+0(FP), R1
-	MOVD  offsets_base+24(FP), R2
-	MOVD  sums_len+8(FP), R3
-	CMP   $+4, R3
-	BLT   skip8
+	CMP  $+0, R2
+	BEQ  skip5
+	CMP  $+1, R2
+	BNE  skip7
+	MOVD sums_base+0(FP), R2
+	MOVD offsets_base+24(FP), R3
+	MOVD sums_len+8(FP), R6
+	CMP  $+4, R6
+	BLT  skip8
 
 loop9:
-	MOVW  0(R2), R6
-	ADD   R6<<2, R0, R19
+	FMOVQ 0(R2), F0
+	MOVW  0(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F1
-	MOVW  4(R2), R6
-	ADD   R6<<2, R0, R19
+	MOVW  4(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F2
-	MOVW  8(R2), R6
-	ADD   R6<<2, R0, R19
+	MOVW  8(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F3
-	MOVW  12(R2), R6
-	ADD   R6<<2, R0, R19
+	MOVW  12(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F4
 	VZIP1 V3.S4, V1.S4, V5.S4
 	VZIP1 V4.S4, V2.S4, V6.S4
@@ -3439,103 +3439,103 @@ loop9:
 	VZIP1 V2.S4, V1.S4, V4.S4
 	VZIP2 V6.S4, V5.S4, V4.S4
 	VZIP2 V2.S4, V1.S4, V1.S4
-	FMOVQ 0(R1), F1
-	WORD  $0x4f801061 // VFMLA V0.S[0], V3.S4, V1.S4
-	FMOVQ F1, 0(R1)
-	ADD   $16, R1, R1
+	FMOVS 0(R1), F1
+	WORD  $0x4f811060 // VFMLA V1.S[0], V3.S4, V0.S4
+	FMOVQ F0, 0(R2)
 	ADD   $16, R2, R2
-	ADD   $-4, R3, R3
-	CMP   $+4, R3
+	ADD   $16, R3, R3
+	ADD   $-4, R6, R6
+	CMP   $+4, R6
 	BGE   loop9
 
 skip8:
 	B done6
 
 skip7:
-	CMP   $+2, R2
-	BNE   skip10
-	FMOVS 0(R1), F0
-	FMOVS 4(R1), F1
-	MOVD  sums_base+0(FP), R1
-	MOVD  offsets_base+24(FP), R2
-	MOVD  sums_len+8(FP), R3
-	CMP   $+4, R3
-	BLT   skip11
+	CMP  $+2, R2
+	BNE  skip10
+	MOVD sums_base+0(FP), R2
+	MOVD offsets_base+24(FP), R3
+	MOVD sums_len+8(FP), R6
+	CMP  $+4, R6
+	BLT  skip11
 
 loop12:
-	MOVW  0(R2), R6
-	ADD   R6<<2, R0, R19
+	FMOVQ 0(R2), F0
+	MOVW  0(R3), R7
+	ADD   R7<<2, R0, R19
+	FMOVQ 0(R19), F1
+	MOVW  4(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F2
-	MOVW  4(R2), R6
-	ADD   R6<<2, R0, R19
+	MOVW  8(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F3
-	MOVW  8(R2), R6
-	ADD   R6<<2, R0, R19
+	MOVW  12(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F4
-	MOVW  12(R2), R6
-	ADD   R6<<2, R0, R19
-	FMOVQ 0(R19), F5
+	VZIP1 V3.S4, V1.S4, V5.S4
 	VZIP1 V4.S4, V2.S4, V6.S4
-	VZIP1 V5.S4, V3.S4, V7.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
 	VZIP2 V4.S4, V2.S4, V2.S4
-	VZIP2 V5.S4, V3.S4, V3.S4
-	VZIP1 V7.S4, V6.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
-	VZIP2 V7.S4, V6.S4, V5.S4
-	VZIP2 V3.S4, V2.S4, V2.S4
-	FMOVQ 0(R1), F2
-	WORD  $0x4f801082 // VFMLA V0.S[0], V4.S4, V2.S4
-	WORD  $0x4f8110a2 // VFMLA V1.S[0], V5.S4, V2.S4
-	FMOVQ F2, 0(R1)
-	ADD   $16, R1, R1
+	VZIP1 V6.S4, V5.S4, V3.S4
+	VZIP1 V2.S4, V1.S4, V4.S4
+	VZIP2 V6.S4, V5.S4, V4.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	FMOVS 0(R1), F1
+	WORD  $0x4f811060 // VFMLA V1.S[0], V3.S4, V0.S4
+	FMOVS 4(R1), F1
+	WORD  $0x4f811080 // VFMLA V1.S[0], V4.S4, V0.S4
+	FMOVQ F0, 0(R2)
 	ADD   $16, R2, R2
-	ADD   $-4, R3, R3
-	CMP   $+4, R3
+	ADD   $16, R3, R3
+	ADD   $-4, R6, R6
+	CMP   $+4, R6
 	BGE   loop12
 
 skip11:
 	B done6
 
 skip10:
-	FMOVS 0(R1), F0
-	FMOVS 4(R1), F1
-	FMOVS 8(R1), F2
-	MOVD  sums_base+0(FP), R1
-	MOVD  offsets_base+24(FP), R2
-	MOVD  sums_len+8(FP), R3
-	CMP   $+4, R3
-	BLT   skip13
+	MOVD sums_base+0(FP), R2
+	MOVD offsets_base+24(FP), R3
+	MOVD sums_len+8(FP), R6
+	CMP  $+4, R6
+	BLT  skip13
 
 loop14:
-	MOVW  0(R2), R6
-	ADD   R6<<2, R0, R19
+	FMOVQ 0(R2), F0
+	MOVW  0(R3), R7
+	ADD   R7<<2, R0, R19
+	FMOVQ 0(R19), F1
+	MOVW  4(R3), R7
+	ADD   R7<<2, R0, R19
+	FMOVQ 0(R19), F2
+	MOVW  8(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F3
-	MOVW  4(R2), R6
-	ADD   R6<<2, R0, R19
+	MOVW  12(R3), R7
+	ADD   R7<<2, R0, R19
 	FMOVQ 0(R19), F4
-	MOVW  8(R2), R6
-	ADD   R6<<2, R0, R19
-	FMOVQ 0(R19), F5
-	MOVW  12(R2), R6
-	ADD   R6<<2, R0, R19
-	FMOVQ 0(R19), F6
-	VZIP1 V5.S4, V3.S4, V7.S4
-	VZIP1 V6.S4, V4.S4, V8.S4
-	VZIP2 V5.S4, V3.S4, V3.S4
-	VZIP2 V6.S4, V4.S4, V4.S4
-	VZIP1 V8.S4, V7.S4, V5.S4
-	VZIP1 V4.S4, V3.S4, V6.S4
-	VZIP2 V8.S4, V7.S4, V7.S4
-	VZIP2 V4.S4, V3.S4, V3.S4
-	FMOVQ 0(R1), F3
-	WORD  $0x4f8010a3 // VFMLA V0.S[0], V5.S4, V3.S4
-	WORD  $0x4f8110e3 // VFMLA V1.S[0], V7.S4, V3.S4
-	WORD  $0x4f8210c3 // VFMLA V2.S[0], V6.S4, V3.S4
-	FMOVQ F3, 0(R1)
-	ADD   $16, R1, R1
+	VZIP1 V3.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V2.S4, V6.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP1 V6.S4, V5.S4, V3.S4
+	VZIP1 V2.S4, V1.S4, V4.S4
+	VZIP2 V6.S4, V5.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	FMOVS 0(R1), F1
+	WORD  $0x4f811060 // VFMLA V1.S[0], V3.S4, V0.S4
+	FMOVS 4(R1), F1
+	WORD  $0x4f8110a0 // VFMLA V1.S[0], V5.S4, V0.S4
+	FMOVS 8(R1), F1
+	WORD  $0x4f811080 // VFMLA V1.S[0], V4.S4, V0.S4
+	FMOVQ F0, 0(R2)
 	ADD   $16, R2, R2
-	ADD   $-4, R3, R3
-	CMP   $+4, R3
+	ADD   $16, R3, R3
+	ADD   $-4, R6, R6
+	CMP   $+4, R6
 	BGE   loop14
 
 skip13:
@@ -14234,27 +14234,27 @@ TEXT ·neonTranspose(SB), NOSPLIT, $0-48
 	MOVD toStride+8(FP), R1
 	MOVD from+16(FP), R2
 	MOVD fromStride+24(FP), R3
-	MOVD columns+40(FP), R6
-	ADD  R3<<1, R3, R7
-	ADD  R3<<0, R7, R8
-	MOVD rows+32(FP), R9
-	CMP  $+4, R9
+	ADD  R3<<1, R3, R6
+	ADD  R3<<0, R6, R7
+	MOVD rows+32(FP), R8
+	CMP  $+4, R8
 	BLT  skip1
 
 loop2:
-	ADD  $0, R0, R10
-	CMP  $+1, R6
+	ADD  $0, R0, R9
+	ADD  $0, R2, R10
+	MOVD columns+40(FP), R11
+	CMP  $+4, R11
 	BLT  skip3
-	MOVD ZR, R11
 
 loop4:
-	ADD   R11<<2, R2, R12
+	ADD   $0, R10, R12
 	FMOVQ 0(R12), F0
 	ADD   R3<<2, R12, R19
 	FMOVQ 0(R19), F1
 	ADD   R3<<3, R12, R19
 	FMOVQ 0(R19), F2
-	ADD   R7<<2, R12, R19
+	ADD   R6<<2, R12, R19
 	FMOVQ 0(R19), F3
 	VZIP1 V2.S4, V0.S4, V4.S4
 	VZIP1 V3.S4, V1.S4, V5.S4
@@ -14264,23 +14264,24 @@ loop4:
 	VZIP1 V1.S4, V0.S4, V3.S4
 	VZIP2 V5.S4, V4.S4, V4.S4
 	VZIP2 V1.S4, V0.S4, V0.S4
-	FMOVQ F2, 0(R10)
-	ADD   R1<<2, R10, R10
-	FMOVQ F4, 0(R10)
-	ADD   R1<<2, R10, R10
-	FMOVQ F3, 0(R10)
-	ADD   R1<<2, R10, R10
-	FMOVQ F0, 0(R10)
-	ADD   R1<<2, R10, R10
-	ADD   $4, R11, R11
-	CMP   R6, R11
-	BLT   loop4
+	FMOVQ F2, 0(R9)
+	ADD   R1<<2, R9, R9
+	FMOVQ F4, 0(R9)
+	ADD   R1<<2, R9, R9
+	FMOVQ F3, 0(R9)
+	ADD   R1<<2, R9, R9
+	FMOVQ F0, 0(R9)
+	ADD   R1<<2, R9, R9
+	ADD   $16, R10, R10
+	ADD   $-4, R11, R11
+	CMP   $+4, R11
+	BGE   loop4
 
 skip3:
 	ADD $16, R0, R0
-	ADD R8<<2, R2, R2
-	ADD $-4, R9, R9
-	CMP $+4, R9
+	ADD R7<<2, R2, R2
+	ADD $-4, R8, R8
+	CMP $+4, R8
 	BGE loop2
 
 skip1:

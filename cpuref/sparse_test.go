@@ -10,7 +10,20 @@ import (
 	"github.com/gradsweep/gradsweep/internal/mlp/mlptest"
 )
 
-// These networks have layers of 128 and more, from which every instruction set leaves out ReLU's zeros.
+// These networks have layers of 128 and more, from which every instruction set can leave out ReLU's zeros.
+
+// checkSparseEqualsPlain trains a job with every set, both keeping and leaving out zeros, whichever this processor prefers.
+func checkSparseEqualsPlain(t mlptest.T, job *mlp.Job) *mlp.Job {
+	t.Helper()
+	want := mlptest.Trained(t, NewPlain(1), job)
+	for _, supported := range supportedSets() {
+		set := *supported
+		for _, set.SparsePercent = range []int{0, 70} {
+			mlptest.Same(t, want, mlptest.Trained(t, newTrainer(1, &set), job))
+		}
+	}
+	return want[0]
+}
 
 func reluJob(net mlp.Network, rows, batch int, seed uint64) *mlp.Job {
 	top := len(net) - 1
@@ -23,20 +36,20 @@ func TestLeavingOutZerosKeepsTheBits(t *testing.T) {
 	needVectorCode(t)
 	rapid.Check(t, func(t *rapid.T) {
 		net := oneOf(t, "network", mlp.Network{131, 5, 2}, mlp.Network{2, 35, 130, 2}, mlp.Network{2, 129, 7, 2}, mlp.Network{2, 6, 128})
-		job := reluJob(net, oneOf(t, "rows", 27, 70), oneOf(t, "batch", 8, 25, 40, 70), rapid.Uint64().Draw(t, "seed"))
+		job := reluJob(net, oneOf(t, "rows", 27, 70), oneOf(t, "batch", 1, 8, 25, 40, 70), rapid.Uint64().Draw(t, "seed"))
 		if rapid.Bool().Draw(t, "other options") {
 			drawOptions(t, job)
 			job.Activation = api.ReLU
 		}
 		job.Rate, job.InitRange = oneOf(t, "rate", 0.01, 1e-40, 1e20, 3e38), oneOf(t, "initial range", 0, 1e-23, 1e-44, 1e13, 3e38)
-		checkVectorEqualsPlain(t, job)
+		checkSparseEqualsPlain(t, job)
 	})
 }
 
 func TestLeavingOutZerosKeepsTheBitsOverSeveralBlocks(t *testing.T) {
 	needVectorCode(t)
-	checkVectorEqualsPlain(t, reluJob(mlp.Network{260, 70, 3}, mlp.Block+9, 0, 1))
-	checkVectorEqualsPlain(t, reluJob(mlp.Network{2, 20, 260, 3}, mlp.Block+9, 0, 1))
+	checkSparseEqualsPlain(t, reluJob(mlp.Network{260, 70, 3}, mlp.Block+9, 0, 1))
+	checkSparseEqualsPlain(t, reluJob(mlp.Network{2, 20, 260, 3}, mlp.Block+9, 0, 1))
 }
 
 // Zero times infinity is NaN, so such a term may not be left out.
@@ -63,7 +76,7 @@ func TestZerosAreKeptBesideInfinity(t *testing.T) {
 			job.State = mlp.State{Weights: job.Weights}
 			job.Weights[layers[0].Bias(0)] = -1e30 // unit 0 is always zero
 			spoil(job)
-			if !checkVectorEqualsPlain(t, job).Diverged {
+			if !checkSparseEqualsPlain(t, job).Diverged {
 				t.Error("the run did not diverge")
 			}
 		})

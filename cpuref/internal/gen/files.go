@@ -70,7 +70,7 @@ func writeTables(architecture string, tables []table) {
 	}
 	text.WriteString("// Sets lists this architecture's instruction sets, the widest first.\nvar Sets = []*Set{\n")
 	for _, t := range tables {
-		fmt.Fprintf(&text, "{\nName: %q,\nSupported: %s,\nLanes: %d,\nPassVectors: %d,\n", t.name, t.supported, t.lanes, t.passVectors)
+		fmt.Fprintf(&text, "{\nName: %q,\nSupported: %s,\nLanes: %d,\nPassVectors: %d,\nSparsePercent: %s,\n", t.name, t.supported, t.lanes, t.passVectors, t.sparsePercent)
 		for _, field := range t.fields {
 			value := strings.Join(t.functions[field], ", ")
 			if len(t.functions[field]) > 1 {

@@ -16,7 +16,9 @@ type instructionSet struct {
 	target
 	name, architecture string
 	// supported is a Go expression that is true on a processor that has the set.
-	supported        string
+	supported string
+	// sparsePercent is a Go expression for simd.Set's field.
+	sparsePercent    string
 	lanes, registers int
 	// tileVectors and passVectors are the most vectors of sums in a tile of a product, and in passes in lockstep.
 	tileVectors, passVectors int
@@ -28,15 +30,15 @@ type instructionSet struct {
 var instructionSets = []instructionSet{
 	{
 		target: avx512{}, name: "avx512", architecture: "amd64", supported: "cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1",
-		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8, factorsInMemory: true,
+		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8, factorsInMemory: true, sparsePercent: "onlyOnAMD(70)",
 	},
 	{
 		target: avx2{}, name: "avx2", architecture: "amd64", supported: "cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1",
-		lanes: 8, registers: 16, tileVectors: 12, passVectors: 4,
+		lanes: 8, registers: 16, tileVectors: 12, passVectors: 4, sparsePercent: "onlyOnAMD(60)",
 	},
 	{
 		target: neon{map[*ir.Instruction]uint32{}}, name: "neon", architecture: "arm64", supported: "true", // every arm64 processor has it
-		lanes: 4, registers: 32, tileVectors: 24, passVectors: 8,
+		lanes: 4, registers: 32, tileVectors: 24, passVectors: 8, sparsePercent: "0",
 	},
 }
 

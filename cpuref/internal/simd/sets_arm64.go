@@ -9,6 +9,7 @@ var Sets = []*Set{
 		Supported:         true,
 		Lanes:             4,
 		PassVectors:       8,
+		SparsePercent:     0,
 		Gather:            neonGather,
 		Product:           neonProduct,
 		RowProducts:       neonRowProducts,

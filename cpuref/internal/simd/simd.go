@@ -35,6 +35,9 @@ type Set struct {
 	Lanes int
 	// PassVectors is the most vectors of sums that passes in lockstep may have between them.
 	PassVectors int
+	// SparsePercent is the largest share of terms that SparseProduct can keep and still be quicker than Product, on this processor.
+	// It is 0 where no gain has been measured. A sparse product loads a vector for every multiply-add, and so takes longer over each.
+	SparsePercent int
 
 	// Gather scales some rows of the raw data, as mlp.Trial.Pattern does. It reads
 	// no cell beyond a row, and fills out the last vector that it writes with zeros.

@@ -36,7 +36,7 @@ type Batch struct {
 func NewBatch(n *Network, from *mlp.State, rule Rule) *Batch {
 	b := &Batch{
 		Network: n, rule: rule, steps: n.Steps[n.Rule()], updates: from.Counts().Updates,
-		sparse: trainsSparsely(&n.Run), square: Aligned(n.widest() * n.widest()),
+		sparse: n.trainsSparsely(), square: Aligned(n.widest() * n.widest()),
 	}
 	b.forms = n.gradientForms(b.sparse)
 	b.gradients = []perWeight{b.newGradient()}

@@ -22,22 +22,19 @@ func losesSignOfZero(rule mlp.Rule) bool {
 // fewestSparseRows is the least batch that repays checking the weights after each step.
 const fewestSparseRows = 8
 
-func trainsSparsely(run *mlp.Run) bool {
-	return run.Activation == api.ReLU && run.Batch >= fewestSparseRows && losesSignOfZero(run.Rule())
+func (n *Network) hasZerosToSkip() bool { return n.Activation == api.ReLU && n.SparsePercent > 0 }
+
+func (n *Network) trainsSparsely() bool {
+	return n.hasZerosToSkip() && n.Batch >= fewestSparseRows && losesSignOfZero(n.Rule())
 }
 
-// worthSkipping says whether a sparse product is the quicker. It loads a vector for every multiply-add, and so takes longer over each.
-// With short vectors its other instructions weigh more too.
 func (r routines) worthSkipping(nonzeros, cells int) bool {
-	if r.Lanes < lineFloats {
-		return 10*nonzeros <= 6*cells
-	}
-	return 10*nonzeros <= 7*cells
+	return 100*nonzeros <= r.SparsePercent*cells
 }
 
 // checkWeights decides whether the products with the weights, as they now are, leave out zeros.
 func (n *Network) checkWeights() {
-	n.skipZeros = n.Activation == api.ReLU
+	n.skipZeros = n.hasZerosToSkip()
 	for k := 1; k < len(n.layers)-1 && n.skipZeros; k++ {
 		m, back := &n.weights.layers[k].matrix, &n.transposed[k]
 		n.skipZeros = m.paired+back.paired == 0 || n.workspaces[0].finite(m.cells)

@@ -57,18 +57,20 @@ func reciprocalInPieces(d group, size int) group {
 	return r
 }
 
-// reciprocalRoot is squareRoot before its last product. It takes each of Newton's steps a vector at a time.
-func reciprocalRoot(x group) group {
-	r := x.shifted(-1)
-	r = integer(0x5F375A86).with(subtractIntegers, r)
-	halves, threeHalves := number(0.5).times(x), number(1.5)
+// scaledRoot is squareRoot times a power of two. It does not halve x, which saves an instruction
+// and scales each of Newton's steps exactly. It takes each step a vector at a time.
+func scaledRoot(x group) (root group, scale float32) {
+	x = x.inRegisters()
+	r, scale := integer(0x5F375A86).with(subtractIntegers, x.shifted(-1)), 1
 	for range 3 {
+		scaledThreeHalves := number(3 * scale * scale)
 		for i := range r {
-			r, half := r[i:i+1], halves[i:i+1]
-			copy(r, r.times(half.times(r).timesTakenFrom(r, threeHalves)))
+			r, x := r[i:i+1], x[i:i+1]
+			copy(r, r.times(x.times(r).timesTakenFrom(r, scaledThreeHalves)))
 		}
+		scale *= 2 * scale * scale
 	}
-	return r
+	return r.times(x), scale
 }
 
 func magnitude(x group) group { return integer(1<<31-1).with(andBits, x) }

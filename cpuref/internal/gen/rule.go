@@ -81,8 +81,9 @@ func adamMoments(s stepper, gradients group) group {
 }
 
 func adamStep(s stepper) group {
-	root := reciprocalRoot(s.second.copied()).times(s.second) // from memory, since there are too few registers to keep it
-	return reciprocalInPieces(root.plus(number(1e-8)), 1).timesPlus(step("Rate").times(s.first), s.weights)
+	root, scale := scaledRoot(s.second)
+	divisor := root.timesPlus(number(1/scale), number(1e-8))
+	return reciprocalInPieces(divisor, 1).timesPlus(step("Rate").times(s.first), s.weights)
 }
 
 // ifBeyond gives yes where x lies above the edge after a move up, or below it after any other.

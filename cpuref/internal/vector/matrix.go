@@ -9,14 +9,18 @@ import (
 
 const (
 	lineFloats = 16 // in a cache line
+	pageFloats = 1024
 	// panelFloats of a panel are multiplied at a time, which is half of a small first-level cache.
 	panelFloats = 4096
 )
 
 // Aligned returns n zeros that begin a cache line, so that no vector straddles two.
-func Aligned(n int) []float32 {
-	room := make([]float32, n+lineFloats)
-	skip := -uintptr(unsafe.Pointer(&room[0])) / 4 % lineFloats
+func Aligned(n int) []float32 { return alignedTo(n, lineFloats, 0) }
+
+// alignedTo returns n zeros that begin so many floats after a multiple of the period, which is a power of two.
+func alignedTo(n int, period, after uintptr) []float32 {
+	room := make([]float32, n+int(period))
+	skip := (after - uintptr(unsafe.Pointer(&room[0]))/4) % period
 	return room[skip:][:n:n]
 }
 
@@ -94,7 +98,15 @@ type perLayerWeight struct {
 	bias   []float32
 }
 
-func (r routines) newPerWeight(layers []mlp.Layer, firstByUnit bool) perWeight {
+// The arrays that a step reads and writes together. Each starts in its own quarter of a page, because
+// a load waits for an earlier store whose address ends in the same 12 bits.
+const (
+	weightsQuarter = iota
+	gradientQuarter
+	memoryQuarter // and the next
+)
+
+func (r routines) newPerWeight(layers []mlp.Layer, quarter int, firstByUnit bool) perWeight {
 	size := func(k int) int {
 		if k == 0 && !firstByUnit { // it is never transposed
 			return layers[k].In * r.padded(layers[k].Out)
@@ -105,7 +117,7 @@ func (r routines) newPerWeight(layers []mlp.Layer, firstByUnit bool) perWeight {
 	for k, l := range layers {
 		inMatrices, inBiases = inMatrices+size(k), inBiases+r.padded(l.Out)
 	}
-	all := Aligned(inMatrices + inBiases)
+	all := alignedTo(inMatrices+inBiases, pageFloats, uintptr(quarter)*pageFloats/4)
 	matrices, biases := all[:inMatrices], all[inMatrices:]
 	w := perWeight{all: all, biases: biases}
 	for k, l := range layers {

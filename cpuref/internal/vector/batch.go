@@ -41,14 +41,14 @@ func NewBatch(n *Network, from *mlp.State, rule Rule) *Batch {
 	b.forms = n.gradientForms(b.sparse)
 	b.gradients = []perWeight{b.newGradient()}
 	for i := range n.Rule().Memories() {
-		b.memory[i] = n.newPerWeight(n.layers, memoryQuarter+i, false)
+		b.memory[i] = n.newPerWeight(2+i, false)
 		b.memory[i].load(n.layers, from.Memory[i*len(from.Weights):])
 	}
 	return b
 }
 
 func (b *Batch) newGradient() perWeight {
-	return b.newPerWeight(b.layers, gradientQuarter, b.forms[0] == byUnit)
+	return b.newPerWeight(1, b.forms[0] == byUnit)
 }
 
 // Train presents the training rows at the given positions. After an error the weights are void.

@@ -20,9 +20,11 @@ func Aligned(n int) []float32 { return alignedTo(n, lineFloats, 0) }
 // alignedTo returns n zeros that begin so many floats after a multiple of the period, which is a power of two.
 func alignedTo(n int, period, after uintptr) []float32 {
 	room := make([]float32, n+int(period))
-	skip := (after - uintptr(unsafe.Pointer(&room[0]))/4) % period
-	return room[skip:][:n:n]
+	return room[(after-floatAddress(room))%period:][:n:n]
 }
+
+// floatAddress is where some values begin, counted in floats.
+func floatAddress(values []float32) uintptr { return uintptr(unsafe.Pointer(&values[0])) / 4 }
 
 // routines is an instruction set, with the layouts that follow from its lanes.
 type routines struct{ *simd.Set }
@@ -98,15 +100,15 @@ type perLayerWeight struct {
 	bias   []float32
 }
 
-// The arrays that a step reads and writes together. Each starts in its own quarter of a page, because
-// a load waits for an earlier store whose address ends in the same 12 bits.
-const (
-	weightsQuarter = iota
-	gradientQuarter
-	memoryQuarter // and the next
-)
+// newPerWeight returns zeros that begin where the weights do in a page, plus so many quarters of one. A step reads
+// and writes several such arrays together, and a load waits for an earlier store whose address ends in the same 12 bits.
+func (n *Network) newPerWeight(quarters int, firstByUnit bool) perWeight {
+	return n.layOut(n.layers, firstByUnit, func(size int) []float32 {
+		return alignedTo(size, pageFloats, floatAddress(n.weights.all)+uintptr(quarters)*pageFloats/4)
+	})
+}
 
-func (r routines) newPerWeight(layers []mlp.Layer, quarter int, firstByUnit bool) perWeight {
+func (r routines) layOut(layers []mlp.Layer, firstByUnit bool, allocate func(size int) []float32) perWeight {
 	size := func(k int) int {
 		if k == 0 && !firstByUnit { // it is never transposed
 			return layers[k].In * r.padded(layers[k].Out)
@@ -117,7 +119,7 @@ func (r routines) newPerWeight(layers []mlp.Layer, quarter int, firstByUnit bool
 	for k, l := range layers {
 		inMatrices, inBiases = inMatrices+size(k), inBiases+r.padded(l.Out)
 	}
-	all := alignedTo(inMatrices+inBiases, pageFloats, uintptr(quarter)*pageFloats/4)
+	all := allocate(inMatrices + inBiases)
 	matrices, biases := all[:inMatrices], all[inMatrices:]
 	w := perWeight{all: all, biases: biases}
 	for k, l := range layers {

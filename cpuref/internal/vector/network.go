@@ -49,7 +49,7 @@ func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 		copy(n.low, t.Low)
 		copy(n.high, t.High)
 	}
-	n.weights = n.newPerWeight(n.layers, weightsQuarter, false)
+	n.weights = n.layOut(n.layers, false, Aligned)
 	n.transposed = make([]matrix, len(n.layers))
 	for k, l := range n.layers[1:] {
 		n.transposed[k+1] = n.newMatrix(Aligned(n.padded(l.Out)*n.padded(l.In)), l.Out, l.In)

@@ -51,6 +51,7 @@ func TestEverySetPassesTheStartUpCheck(t *testing.T) {
 func TestTheStartUpCheckUsesEveryRoutine(t *testing.T) {
 	needVectorCode(t)
 	set := renamed(supportedSets()[0], "faulty")
+	set.SparsePercent = 70 // as on a processor that uses the sparse routines
 	var disable func(v reflect.Value, name string)
 	disable = func(v reflect.Value, name string) {
 		switch v.Kind() {

@@ -47,9 +47,7 @@ func NewBatch(n *Network, from *mlp.State, rule Rule) *Batch {
 	return b
 }
 
-func (b *Batch) newGradient() perWeight {
-	return b.newPerWeight(1, b.forms[0] == byUnit)
-}
+func (b *Batch) newGradient() perWeight { return b.newPerWeight(1, b.forms[0] == byUnit) }
 
 // Train presents the training rows at the given positions. After an error the weights are void.
 func (b *Batch) Train(ctx context.Context, order []int32, rate float32, counts *mlp.Counts) error {

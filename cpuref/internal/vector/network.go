@@ -17,6 +17,7 @@ type Network struct {
 	layers     []mlp.Layer
 	weights    perWeight
 	// transposed[k] is layer k's weights as units by inputs, to carry errors back. Layer 0 has none.
+	// A Batch of one pattern neither reads it nor keeps it up to date.
 	transposed []matrix
 	// skipZeros says that the products with the weights between hidden layers leave out zeros. Whatever changes the weights must see to it.
 	skipZeros bool

@@ -24,12 +24,16 @@ func newListedUnits(most int) listedUnits {
 func (w *workspace) unitsWithDeltas(k int) []int32 {
 	units, count, inputs := w.listed.units, 0, w.layers[k].In
 	masks := w.masks[:mlp.CeilDiv(inputs, simd.MaskBits)]
-	w.NonzerosInRows(masks, w.values[k].cells, simd.MaskBits)
-	for i, mask := range masks {
-		if w.activation != simd.ReLU {
-			mask = ^uint32(0)
+	relu := w.activation == simd.ReLU
+	if relu {
+		w.NonzerosInRows(masks, w.values[k].cells, simd.MaskBits)
+	}
+	for i, nonzeros := range masks {
+		mask := firstBits(inputs - i*simd.MaskBits)
+		if relu {
+			mask &= nonzeros
 		}
-		for mask &= ^uint32(0) >> max(0, (i+1)*simd.MaskBits-inputs); mask != 0; mask &= mask - 1 {
+		for ; mask != 0; mask &= mask - 1 {
 			units[count] = int32(i*simd.MaskBits + bits.TrailingZeros32(mask))
 			count++
 		}

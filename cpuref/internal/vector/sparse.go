@@ -51,12 +51,15 @@ func (w *workspace) finite(values []float32) bool {
 	return mlp.Finite(sums)
 }
 
+// firstBits is the mask of so many terms, or of all that a mask holds.
+func firstBits(count int) uint32 { return ^uint32(0) >> max(0, simd.MaskBits-count) }
+
 // multiplySparse is multiply for the paired panels. It returns how many panels it did, which is none if from has few zeros.
 func (w *workspace) multiplySparse(to, from strip, m *matrix, bias []float32, patterns int) (panels int) {
 	masksAt := func(k int) []uint32 { return w.masks[k/simd.MaskBits*patterns:][:patterns] }
 	nonzeros := 0
 	for k := 0; k < m.rows; k += simd.MaskBits {
-		masks, inMatrix := masksAt(k), ^uint32(0)>>max(0, k+simd.MaskBits-m.rows)
+		masks, inMatrix := masksAt(k), firstBits(m.rows-k)
 		w.NonzerosInRows(masks, from.cells[k:], from.stride)
 		for i := range masks {
 			masks[i] &= inMatrix

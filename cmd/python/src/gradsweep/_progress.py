@@ -24,6 +24,7 @@ class TerminalProgress(Progress):
 
     def show(self, percent: int, status: str) -> None:
         line = f"[{'=' * (percent // 5):<20}] {percent:3}%  {status}"[: shutil.get_terminal_size().columns - 1]
+        self._drawn = max(self._drawn, len(line))  # before the print, which an interrupt may cut short
         print("\r" + line.ljust(self._drawn), end="", file=sys.stderr, flush=True)
         self._drawn = len(line)
 
@@ -41,7 +42,8 @@ class NotebookProgress(Progress):
         bar = f'<progress max="100" value="{percent}"></progress> {percent}% {html.escape(status)}'
         forms = {"text/html": bar, "text/plain": f"{percent}%  {status}"}
         if self._output is None:
-            self._output = sys.modules["IPython.display"].display(forms, raw=True, display_id=True)
+            self._output = sys.modules["IPython.display"].DisplayHandle()
+            self._output.display(forms, raw=True)
         else:
             self._output.update(forms, raw=True)
 

@@ -13,6 +13,9 @@ var constants struct {
 	start   Mem
 	bytes   int
 	offsets map[uint32]int
+	// held are those that stay in registers, and room is how many more may.
+	held map[uint32]group
+	room int
 }
 
 func beginConstants() {
@@ -36,14 +39,31 @@ func laneNumbers(n int) Mem { return constants.start.Offset(n * set.lanes * floa
 // laneBits addresses 1, 2, 4 and 8.
 func laneBits() Mem { return laneNumbers(declaredConstant("PanelVectors")) }
 
-// integer loads a constant into every lane.
+// integer loads a constant into every lane, unless it is held.
 func integer(value uint32) group {
+	if held := constants.held[value]; held != nil {
+		return held
+	}
 	if _, known := constants.offsets[value]; !known {
 		constants.offsets[value] = constants.bytes
 		appendConstants(value, value)
 		appendConstants(value, value)
 	}
-	return broadcast(constants.start.Offset(constants.offsets[value]))
+	loaded := broadcast(constants.start.Offset(constants.offsets[value]))
+	if constants.room > 0 {
+		constants.held[value], constants.room = loaded, constants.room-1
+	}
+	return loaded
+}
+
+// holdingConstants keeps in registers the first constants that some code loads, for it and for the code that follows it.
+// The first code has no branches, and neither overwrites a constant.
+func holdingConstants(first, rest func()) {
+	constants.held, constants.room = map[uint32]group{}, set.heldConstants
+	first()
+	constants.room = 0
+	rest()
+	constants.held = nil
 }
 
 func number(value float32) group { return integer(math.Float32bits(value)) }

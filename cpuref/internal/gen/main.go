@@ -22,6 +22,8 @@ type instructionSet struct {
 	lanes, registers int
 	// tileVectors and passVectors are the most vectors of sums in a tile of a product, and in passes in lockstep.
 	tileVectors, passVectors int
+	// heldConstants is how many registers a loop in two stages can spare for constants, which it would otherwise load for every vector.
+	heldConstants int
 	// factorsInMemory says that a multiply-add can read one value from memory for all its lanes.
 	factorsInMemory bool
 }
@@ -30,7 +32,7 @@ type instructionSet struct {
 var instructionSets = []instructionSet{
 	{
 		target: avx512{}, name: "avx512", architecture: "amd64", supported: "cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1",
-		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8, factorsInMemory: true, sparsePercent: "onlyOnAMD(70)",
+		lanes: 16, registers: 32, tileVectors: 24, passVectors: 8, heldConstants: 7, factorsInMemory: true, sparsePercent: "onlyOnAMD(70)",
 	},
 	{
 		target: avx2{}, name: "avx2", architecture: "amd64", supported: "cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1",
@@ -38,7 +40,7 @@ var instructionSets = []instructionSet{
 	},
 	{
 		target: neon{map[*ir.Instruction]uint32{}}, name: "neon", architecture: "arm64", supported: "true", // every arm64 processor has it
-		lanes: 4, registers: 32, tileVectors: 24, passVectors: 8, sparsePercent: "0",
+		lanes: 4, registers: 32, tileVectors: 24, passVectors: 8, heldConstants: 7, sparsePercent: "0",
 	},
 }
 

@@ -41,10 +41,11 @@ func (c cursor) each(size int, body func(slices []group)) {
 // The first stage runs a group ahead, mixed in with the second, so that each uses the ports that the other leaves free.
 func (c cursor) eachInStages(size int, first, second func(slices []group)) {
 	unless(c.left, "LT", size*set.lanes, func() {
-		first(c.groups(0, size))
-		increase(c.left, -size*set.lanes)
-		c.each(size, func(in []group) {
-			interleaved(func() { second(in) }, func() { first(c.groups(size, size)) })
+		holdingConstants(func() { first(c.groups(0, size)) }, func() {
+			increase(c.left, -size*set.lanes)
+			c.each(size, func(in []group) {
+				interleaved(func() { second(in) }, func() { first(c.groups(size, size)) })
+			})
 		})
 		second(c.groups(0, size))
 		advanceVectors(size, c.pointers...)

@@ -14,7 +14,7 @@ import (
 func TestForwardHasThePlainBits(t *testing.T) {
 	forEachSet(t, func(t *testing.T, set *simd.Set) {
 		var room Room // all the networks share it
-		for _, net := range []mlp.Network{{1, 2}, {5, 9, 3}, {16, 40, 130, 26}, {3, 4, 1}} {
+		for _, net := range []mlp.Network{{1, 2}, {5, 9, 3}, {16, 40, 130, 26}, {300, 5, 2}, {3, 4, 1}} {
 			for i, activation := range []string{api.Sigmoid, api.Tanh, api.ReLU, api.ReLU} {
 				units, loss, rows := net[len(net)-1], losses[i%2], []int{1, 17, 64, 70}[i]
 				if units == 1 {

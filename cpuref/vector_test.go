@@ -156,7 +156,7 @@ func TestVectorEqualsPlainAtEveryEdgeOfABlock(t *testing.T) {
 
 func TestVectorEqualsPlainOnWideLayers(t *testing.T) {
 	needVectorCode(t)
-	for _, net := range []mlp.Network{{1, 200, 27}, {130, 200, 2}, {257, 3}, {128, 9, 128}, {2, 128, 130, 2}} {
+	for _, net := range []mlp.Network{{1, 200, 27}, {130, 200, 2}, {257, 3}, {900, 5, 2}, {128, 9, 128}, {2, 128, 130, 2}} {
 		trial := mlp.SyntheticTrial(net[0], net[len(net)-1], mlp.Parts{Train: 53, Holdout: 5, Test: 4}, 2)
 		for _, batch := range []int{1, 50} {
 			checkVectorEqualsPlain(t, mlptest.Job(trial, net[1:len(net)-1], batch, 0.05, 2))

@@ -35,7 +35,7 @@ func (n *Network) Apply(room *Room, raw, scores []float32, classes []int32) {
 	}
 	for classes := range slices.Chunk(classes, mostStripRows) {
 		patterns := len(classes)
-		w.scale(inputs, raw[:patterns*width], inOrder[:patterns], &inOrder[0])
+		w.scale(inputs, raw[:patterns*width], inOrder[:patterns], patterns)
 		w.forward(patterns)
 		copy(classes, w.outputs.predict(sums, patterns))
 		if !w.finite(inputs.first(patterns)) || !w.finite(sums.first(patterns)) {

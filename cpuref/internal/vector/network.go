@@ -2,7 +2,6 @@ package vector
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gradsweep/gradsweep/cpuref/internal/simd"
 	"github.com/gradsweep/gradsweep/host/api"
@@ -24,6 +23,7 @@ type Network struct {
 	// classWeights is nil if they are all 1.
 	classWeights []mlp.ClassWeight
 	listedRows   []int32 // room for rowsAt
+	rowsTogether int     // see rowsReadTogether
 	// low and high are the trial's, filled out to whole vectors with zeros.
 	low, high []float32
 	// cores is how many it may use. Each has a workspace, which is made when it is first needed.
@@ -34,7 +34,7 @@ type Network struct {
 // NewNetwork copies the weights, which are in mlp.Network's order.
 func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 	n := &Network{
-		Run: run, routines: routines{set}, layers: run.Network().Layers(), cores: 1,
+		Run: run, routines: routines{set}, layers: run.Network().Layers(), cores: 1, rowsTogether: rowsReadTogether(run.Trial.Data.Inputs),
 	}
 	switch run.Activation {
 	case api.Tanh:
@@ -77,41 +77,6 @@ func (n *Network) transposeWeights() {
 			for square := range to.panels {
 				n.transposeSquare(to, square, &from[i])
 			}
-		}
-	}
-}
-
-// rowsAt returns the rows of the data at some positions. They last until the next call.
-func (n *Network) rowsAt(order []int32) []int32 {
-	n.listedRows = slices.Grow(n.listedRows[:0], len(order))
-	rows, rowAt := n.listedRows[:len(order)], n.Trial.Rows
-	for i, position := range order {
-		rows[i] = rowAt[position]
-	}
-	return rows
-}
-
-// fetchAhead is how many rows before its turn a row is asked of the cache.
-const fetchAhead = mostStripRows
-
-// fetch takes as many of the data's rows as there are classes, from the head of a queue. In a regression, classes gets the targets' labels.
-func (n *Network) fetch(inputs strip, classes, queue []int32) {
-	t, rows, width := n.Trial, queue[:len(classes)], n.Trial.Data.Inputs
-	// These slicings and look-ups check the bounds, which Gather does not.
-	labels := t.Labels()
-	for i, row := range rows {
-		classes[i] = labels[row]
-	}
-	n.scale(inputs, t.Data.Raw[:len(labels)*width], rows, &queue[min(fetchAhead, len(queue)-len(rows))])
-}
-
-// scale makes inputs of some raw rows, which must exist, and asks the cache for as many upcoming ones.
-func (n *Network) scale(inputs strip, raw []float32, rows []int32, upcoming *int32) {
-	t, width := n.Trial, n.Trial.Data.Inputs
-	n.Gather(inputs.first(len(rows)), inputs.stride, raw, rows, upcoming, t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
-	if n.low != nil {
-		for i := range rows {
-			n.Clamp(inputs.row(i)[:len(n.low)], n.low, n.high)
 		}
 	}
 }

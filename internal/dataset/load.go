@@ -71,7 +71,7 @@ func (s *Set) encode(t *table.Table, inferred *infer.Result, o table.Options) er
 	}
 	s.Data = &mlp.Data{
 		Inputs: inputs, Classes: s.Schema.Outputs(),
-		Raw: make([]float32, 0, inferred.Rows*inputs), Labels: make([]int32, 0, inferred.Rows),
+		Raw: mlp.NewRaw(inferred.Rows, inputs)[:0], Labels: make([]int32, 0, inferred.Rows),
 	}
 	s.gaps = make([]int, len(t.Columns))
 	cells := make([]int, len(t.Columns))

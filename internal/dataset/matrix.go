@@ -77,7 +77,7 @@ func unlabelledRows(name string, x mat.Matrix, outputs int, kind string) (*Set, 
 	if err := schema.CheckSize(name, rows, columns); err != nil {
 		return nil, err
 	}
-	data := &mlp.Data{Inputs: columns, Raw: make([]float32, rows*columns), Labels: make([]int32, rows)}
+	data := &mlp.Data{Inputs: columns, Raw: mlp.NewRaw(rows, columns), Labels: make([]int32, rows)}
 	s := &Set{Name: name, Data: data, format: "memory", gaps: make([]int, columns+1)}
 	s.Schema.Seen = make([]schema.Seen, columns+1)
 	for j := range columns {

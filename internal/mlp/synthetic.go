@@ -10,7 +10,7 @@ import (
 // and tests. Its rows are out of order, need scaling, and have a few gaps.
 func SyntheticTrial(inputs, classes int, parts Parts, seed uint64) *Trial {
 	rows := parts.Rows()
-	data := &Data{Inputs: inputs, Classes: classes, Raw: make([]float32, rows*inputs), Labels: make([]int32, rows)}
+	data := &Data{Inputs: inputs, Classes: classes, Raw: NewRaw(rows, inputs), Labels: make([]int32, rows)}
 	t := &Trial{Data: data, Seed: seed, Parts: parts, Rows: make([]int32, rows)}
 	root := Stream(seed)
 	labels, centres, noise, gaps := Stream(root.At(0)), Stream(root.At(1)), Stream(root.At(2)), Stream(root.At(3))

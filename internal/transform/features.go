@@ -126,7 +126,7 @@ func sourcesOf(features []feature) (sources []mlp.Source) {
 // expanded returns a copy of the data with an input for each source. It is unfinished if the context ends.
 func expanded(ctx context.Context, raw *mlp.Data, sources []mlp.Source) *mlp.Data {
 	data := *raw
-	data.Inputs, data.Raw = len(sources), make([]float32, len(data.Labels)*len(sources))
+	data.Inputs, data.Raw = len(sources), mlp.NewRaw(len(data.Labels), len(sources))
 	for row := 0; row < len(data.Labels) && ctx.Err() == nil; row++ {
 		mlp.Expand(data.Row(row), raw.Row(row), sources)
 	}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package mlp
+
+func askForHugePages([]float32) {}

@@ -110,7 +110,8 @@ func TestGather(t *testing.T) {
 		}
 		trial.Offset, trial.Factor, trial.Fill = o.floats(inputs), o.floats(inputs), o.floats(inputs)
 		got, want := o.results(len(rows) * stride)
-		o.Gather(got, stride, trial.Data.Raw, rows, unsafe.SliceData(o.indices(len(rows), dataRows)), trial.Offset, &trial.Factor[0], &trial.Fill[0])
+		upcoming := []*int32{nil, unsafe.SliceData(o.indices(len(rows), dataRows))}[o.IntN(2)]
+		o.Gather(got, stride, trial.Data.Raw, rows, upcoming, trial.Offset, &trial.Factor[0], &trial.Fill[0])
 		for i := range rows {
 			clear(want[i*stride:][:mlp.RoundUp(inputs, o.Lanes)])
 			trial.Pattern(i, want[i*stride:])

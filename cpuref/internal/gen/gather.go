@@ -22,9 +22,11 @@ func gather() {
 				set.multiplyWord(row, inputs)
 				return element(raw, row)
 			}
-			ahead := rowIn(upcoming)
-			set.prefetch(ahead)
-			set.prefetch(ahead.Offset((set.lanes - 1) * floatBytes))
+			unless(upcoming, "EQ", 0, func() {
+				ahead := rowIn(upcoming)
+				set.prefetch(ahead)
+				set.prefetch(ahead.Offset((set.lanes - 1) * floatBytes))
+			})
 			values := group{load(rowIn(rows))}
 			vectors(cells, 1).assign(choose(values, equal, values, values, fill).minus(offset).times(factor))
 			advance(cells, stride)

@@ -142,22 +142,26 @@ loop2:
 	XORQ    R12, R12
 
 loop4:
+	CMPQ       DI, $+0
+	JEQ        skip5
 	MOVLQSX    (DI)(R12*4), R13
 	IMULQ      BX, R13
 	PREFETCHT1 (DX)(R13*4)
 	PREFETCHT1 28(DX)(R13*4)
-	MOVLQSX    (SI)(R12*4), R13
-	IMULQ      BX, R13
-	VMOVUPS    (DX)(R13*4), Y3
-	VCMPPS     $0x00, Y3, Y3, Y4
-	VBLENDVPS  Y4, Y3, Y2, Y4
-	VSUBPS     Y0, Y4, Y3
-	VMULPS     Y1, Y3, Y3
-	VMOVUPS    Y3, (R11)
-	LEAQ       (R11)(CX*4), R11
-	ADDQ       $+1, R12
-	CMPQ       R12, R8
-	JLT        loop4
+
+skip5:
+	MOVLQSX   (SI)(R12*4), R13
+	IMULQ     BX, R13
+	VMOVUPS   (DX)(R13*4), Y3
+	VCMPPS    $0x00, Y3, Y3, Y4
+	VBLENDVPS Y4, Y3, Y2, Y4
+	VSUBPS    Y0, Y4, Y3
+	VMULPS    Y1, Y3, Y3
+	VMOVUPS   Y3, (R11)
+	LEAQ      (R11)(CX*4), R11
+	ADDQ      $+1, R12
+	CMPQ      R12, R8
+	JLT       loop4
 
 skip3:
 	ADDQ $+8, R10
@@ -168,7 +172,7 @@ skip3:
 
 skip1:
 	CMPQ         R9, $+0
-	JEQ          skip5
+	JEQ          skip6
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+0(SB), Y0, Y0
@@ -183,14 +187,18 @@ skip1:
 	VMASKMOVPS   (R9), Y0, Y3
 	LEAQ         (AX)(R10*4), AX
 	CMPQ         R8, $+1
-	JLT          skip6
+	JLT          skip7
 	XORQ         R9, R9
 
-loop7:
+loop8:
+	CMPQ       DI, $+0
+	JEQ        skip9
 	MOVLQSX    (DI)(R9*4), R10
 	IMULQ      BX, R10
 	PREFETCHT1 (DX)(R10*4)
 	PREFETCHT1 28(DX)(R10*4)
+
+skip9:
 	MOVLQSX    (SI)(R9*4), R10
 	IMULQ      BX, R10
 	VMASKMOVPS (DX)(R10*4), Y0, Y4
@@ -202,10 +210,10 @@ loop7:
 	LEAQ       (AX)(CX*4), AX
 	ADDQ       $+1, R9
 	CMPQ       R9, R8
-	JLT        loop7
+	JLT        loop8
 
+skip7:
 skip6:
-skip5:
 	VZEROUPPER
 	RET
 

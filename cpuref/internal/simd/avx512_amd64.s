@@ -158,22 +158,26 @@ loop2:
 	XORQ    R12, R12
 
 loop4:
+	CMPQ       DI, $+0
+	JEQ        skip5
 	MOVLQSX    (DI)(R12*4), R13
 	IMULQ      BX, R13
 	PREFETCHT1 (DX)(R13*4)
 	PREFETCHT1 60(DX)(R13*4)
-	MOVLQSX    (SI)(R12*4), R13
-	IMULQ      BX, R13
-	VMOVUPS    (DX)(R13*4), Z3
-	VCMPPS     $0x00, Z3, Z3, K1
-	VBLENDMPS  Z3, Z2, K1, Z3
-	VSUBPS     Z0, Z3, Z3
-	VMULPS     Z1, Z3, Z3
-	VMOVUPS    Z3, (R11)
-	LEAQ       (R11)(CX*4), R11
-	ADDQ       $+1, R12
-	CMPQ       R12, R8
-	JLT        loop4
+
+skip5:
+	MOVLQSX   (SI)(R12*4), R13
+	IMULQ     BX, R13
+	VMOVUPS   (DX)(R13*4), Z3
+	VCMPPS    $0x00, Z3, Z3, K1
+	VBLENDMPS Z3, Z2, K1, Z3
+	VSUBPS    Z0, Z3, Z3
+	VMULPS    Z1, Z3, Z3
+	VMOVUPS   Z3, (R11)
+	LEAQ      (R11)(CX*4), R11
+	ADDQ      $+1, R12
+	CMPQ      R12, R8
+	JLT       loop4
 
 skip3:
 	ADDQ $+16, R10
@@ -184,7 +188,7 @@ skip3:
 
 skip1:
 	CMPQ         R9, $+0
-	JEQ          skip5
+	JEQ          skip6
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     constants<>+0(SB), Z0, K1
@@ -199,29 +203,33 @@ skip1:
 	VMOVUPS.Z    (R9), K1, Z2
 	LEAQ         (AX)(R10*4), AX
 	CMPQ         R8, $+1
-	JLT          skip6
+	JLT          skip7
 	XORQ         R9, R9
 
-loop7:
+loop8:
+	CMPQ       DI, $+0
+	JEQ        skip9
 	MOVLQSX    (DI)(R9*4), R10
 	IMULQ      BX, R10
 	PREFETCHT1 (DX)(R10*4)
 	PREFETCHT1 60(DX)(R10*4)
-	MOVLQSX    (SI)(R9*4), R10
-	IMULQ      BX, R10
-	VMOVUPS.Z  (DX)(R10*4), K1, Z3
-	VCMPPS     $0x00, Z3, Z3, K2
-	VBLENDMPS  Z3, Z2, K2, Z3
-	VSUBPS     Z0, Z3, Z3
-	VMULPS     Z1, Z3, Z3
-	VMOVUPS    Z3, (AX)
-	LEAQ       (AX)(CX*4), AX
-	ADDQ       $+1, R9
-	CMPQ       R9, R8
-	JLT        loop7
 
+skip9:
+	MOVLQSX   (SI)(R9*4), R10
+	IMULQ     BX, R10
+	VMOVUPS.Z (DX)(R10*4), K1, Z3
+	VCMPPS    $0x00, Z3, Z3, K2
+	VBLENDMPS Z3, Z2, K2, Z3
+	VSUBPS    Z0, Z3, Z3
+	VMULPS    Z1, Z3, Z3
+	VMOVUPS   Z3, (AX)
+	LEAQ      (AX)(CX*4), AX
+	ADDQ      $+1, R9
+	CMPQ      R9, R8
+	JLT       loop8
+
+skip7:
 skip6:
-skip5:
 	VZEROUPPER
 	RET
 

@@ -135,14 +135,18 @@ loop2:
 	MOVD  ZR, R12
 
 loop4:
-	ADD   R12<<2, R7, R19
-	MOVW  0(R19), R13
-	MUL   R3, R13
-	ADD   R13<<2, R2, R14
-	PRFM  (R14), PLDL2KEEP
-	ADD   R13<<2, R2, R13
-	ADD   $12, R13, R13
-	PRFM  (R13), PLDL2KEEP
+	CMP  $+0, R7
+	BEQ  skip5
+	ADD  R12<<2, R7, R19
+	MOVW 0(R19), R13
+	MUL  R3, R13
+	ADD  R13<<2, R2, R14
+	PRFM (R14), PLDL2KEEP
+	ADD  R13<<2, R2, R13
+	ADD  $12, R13, R13
+	PRFM (R13), PLDL2KEEP
+
+skip5:
 	ADD   R12<<2, R6, R19
 	MOVW  0(R19), R13
 	MUL   R3, R13
@@ -167,84 +171,88 @@ skip3:
 
 skip1:
 	CMP   $+0, R9
-	BEQ   skip5
+	BEQ   skip6
 	MOVD  offset_base+88(FP), R11
 	ADD   R10<<2, R11, R11
 	FMOVS 0(R11), F0
 	CMP   $+2, R9
-	BLT   skip6
+	BLT   skip7
 	ADD   $4, R11, R12
 	VLD1  (R12), V0.S[1]
 
-skip6:
+skip7:
 	CMP  $+3, R9
-	BLT  skip7
+	BLT  skip8
 	ADD  $8, R11, R11
 	VLD1 (R11), V0.S[2]
 
-skip7:
+skip8:
 	MOVD  factor+112(FP), R11
 	ADD   R10<<2, R11, R11
 	FMOVS 0(R11), F1
 	CMP   $+2, R9
-	BLT   skip8
+	BLT   skip9
 	ADD   $4, R11, R12
 	VLD1  (R12), V1.S[1]
 
-skip8:
+skip9:
 	CMP  $+3, R9
-	BLT  skip9
+	BLT  skip10
 	ADD  $8, R11, R11
 	VLD1 (R11), V1.S[2]
 
-skip9:
+skip10:
 	MOVD  fill+120(FP), R11
 	ADD   R10<<2, R11, R11
 	FMOVS 0(R11), F2
 	CMP   $+2, R9
-	BLT   skip10
+	BLT   skip11
 	ADD   $4, R11, R12
 	VLD1  (R12), V2.S[1]
 
-skip10:
+skip11:
 	CMP  $+3, R9
-	BLT  skip11
+	BLT  skip12
 	ADD  $8, R11, R11
 	VLD1 (R11), V2.S[2]
 
-skip11:
+skip12:
 	ADD  R10<<2, R0, R0
 	CMP  $+1, R8
-	BLT  skip12
+	BLT  skip13
 	MOVD ZR, R10
 
-loop13:
-	ADD   R10<<2, R7, R19
-	MOVW  0(R19), R11
-	MUL   R3, R11
-	ADD   R11<<2, R2, R12
-	PRFM  (R12), PLDL2KEEP
-	ADD   R11<<2, R2, R11
-	ADD   $12, R11, R11
-	PRFM  (R11), PLDL2KEEP
+loop14:
+	CMP  $+0, R7
+	BEQ  skip15
+	ADD  R10<<2, R7, R19
+	MOVW 0(R19), R11
+	MUL  R3, R11
+	ADD  R11<<2, R2, R12
+	PRFM (R12), PLDL2KEEP
+	ADD  R11<<2, R2, R11
+	ADD  $12, R11, R11
+	PRFM (R11), PLDL2KEEP
+
+skip15:
 	ADD   R10<<2, R6, R19
 	MOVW  0(R19), R11
 	MUL   R3, R11
 	FMOVS (R2)(R11<<2), F3
 	CMP   $+2, R9
-	BLT   skip14
+	BLT   skip16
 	ADD   R11<<2, R2, R12
 	ADD   $4, R12, R12
 	VLD1  (R12), V3.S[1]
 
-skip14:
+skip16:
 	CMP  $+3, R9
-	BLT  skip15
+	BLT  skip17
 	ADD  R11<<2, R2, R11
 	ADD  $8, R11, R11
 	VLD1 (R11), V3.S[2]
 
-skip15:
+skip17:
 	WORD  $0x4e23e464 // VFCMEQ V3.S4, V3.S4, V4.S4
 	VBSL  V2.B16, V3.B16, V4.B16
 	WORD  $0x4ea0d483 // VFSUB V0.S4, V4.S4, V3.S4
@@ -253,10 +261,10 @@ skip15:
 	ADD   R1<<2, R0, R0
 	ADD   $1, R10, R10
 	CMP   R8, R10
-	BLT   loop13
+	BLT   loop14
 
-skip12:
-skip5:
+skip13:
+skip6:
 	RET
 
 // func neonProduct(c *float32, cStride int, start *float32, startStride int, a *float32, aRowStride int, aDepthStride int, b *float32, bStride int, rows int, depth int, width int)

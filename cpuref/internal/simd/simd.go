@@ -41,7 +41,7 @@ type Set struct {
 
 	// Gather scales some rows of the raw data, as mlp.Trial.Pattern does. It reads
 	// no cell beyond a row, and fills out the last vector that it writes with zeros.
-	// It also asks the cache for as many upcoming rows.
+	// It also asks the cache for as many upcoming rows, unless that is nil.
 	//
 	//	for i, row := range rows {
 	//		for j := range offset {

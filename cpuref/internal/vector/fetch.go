@@ -12,6 +12,9 @@ func (n *Network) rowsAt(order []int32) []int32 {
 	return rows
 }
 
+// longRowFloats is the width from which the processor's own prefetcher does better without help.
+const longRowFloats = 512
+
 // rowsReadTogether is how many rows of a width are read side by side, and how far ahead the cache is asked for them.
 // Many wide rows would be more streams than the processor's prefetcher follows, and would push the weights out of the cache.
 func rowsReadTogether(width int) int {
@@ -34,7 +37,10 @@ func (n *Network) scale(inputs strip, raw []float32, queue []int32, patterns int
 	t, width := n.Trial, n.Trial.Data.Inputs
 	for from := 0; from < patterns; from += n.rowsTogether {
 		rows := queue[from:min(from+n.rowsTogether, patterns)]
-		upcoming := &queue[min(from+n.rowsTogether, len(queue)-len(rows))]
+		var upcoming *int32
+		if width < longRowFloats {
+			upcoming = &queue[min(from+n.rowsTogether, len(queue)-len(rows))]
+		}
 		n.Gather(inputs.from(from).first(len(rows)), inputs.stride, raw, rows, upcoming, t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
 	}
 	if n.low != nil {

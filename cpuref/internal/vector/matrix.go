@@ -12,6 +12,9 @@ const (
 	pageFloats = 1024
 	// panelFloats of a panel are multiplied at a time, which is half of a small first-level cache.
 	panelFloats = 4096
+	// streamedFloats is the largest matrix that stays in the second-level cache of a processor whose vectors fill a line.
+	// That cache keeps up with the products, so each sum stays in its register for the whole depth.
+	streamedFloats = 128 << 10
 )
 
 // Aligned returns n zeros that begin a cache line, so that no vector straddles two.
@@ -77,6 +80,9 @@ func (r routines) newMatrix(cells []float32, rows, columns int) matrix {
 	for column := 0; column < columns; column += widest {
 		width := min(widest, r.padded(columns)-column)
 		depth := mlp.CeilDiv(rows, mlp.CeilDiv(rows*width, panelFloats))
+		if r.Lanes == lineFloats && len(cells) <= streamedFloats {
+			depth = rows
+		}
 		m.panels = append(m.panels, panel{column, width, depth, cells[column*height:][:width*height]})
 	}
 	return m

@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from cpu_rows import LETTER, Build, cpu_seconds, described, least_of_rounds, output, pinned, verdict
+from cpu_rows import LETTER, Build, described, least_of_rounds, on_one_core, output, pinned, verdict
 
 # How many times JAX's speed we aim for, by batch.
 NARROW_TARGETS = {1: 1.8, 16: 2.0, 256: 1.8, 4096: 1.8}
@@ -17,16 +17,15 @@ SETTING = ("--hidden 128x128 --rate 0.001 --weight-decay 0 --patience 0 --schedu
 WORK = 3e10  # about half a second, in multiply-adds, with 30 for each weight's step
 
 
-def train_seconds(build: Build, data: Path, batch: int, epochs: int) -> float:
+def train(build: Build, data: Path, batch: int, epochs: int) -> Any:
     with tempfile.TemporaryDirectory() as folder:
-        return cpu_seconds(build, "train", data, *SETTING, "--batch", batch, "--epochs", epochs,
-                           "--model", f"{folder}/model")
+        return json.loads(on_one_core(build, "train", data, *SETTING, "--batch", batch, "--epochs", epochs,
+                                      "--model", f"{folder}/model", "--json"))
 
 
-def one_epoch(program: str, data: Path, batch: int) -> Any:
-    with tempfile.TemporaryDirectory() as folder:
-        return json.loads(output(program, "train", data, *SETTING, "--batch", batch, "--epochs", 1, "--device", "cpu",
-                                 "--model", f"{folder}/model", "--json"))["runs"][0]
+def seconds_for_a_row(build: Build, data: Path, batch: int, epochs: int) -> float:
+    result = train(build, data, batch, epochs)
+    return float(result["seconds"]["train"] / result["runs"][0]["counts"]["presentations"])
 
 
 @cache
@@ -39,14 +38,13 @@ def compare_batch(builds: list[Build], data: Path, batch: int, target: float, ro
     import adam_peer  # only now, since JAX counts the cores as it starts
 
     program = builds[0].program
-    table, run = json.loads(output(program, "data", data, "--json")), one_epoch(program, data, batch)
+    table, run = json.loads(output(program, "data", data, "--json")), train(builds[0], data, batch, 1)["runs"][0]
     counts, rows = run["counts"], run["train_rows"]
     epochs = max(1, round(WORK / (counts["multiply_adds"] + 30 * run["weights"] * counts["updates"])))
     peers = [adam_peer.timer(table["inputs"], table["classes"], runs, batch) for runs in (1, adam_peer.PACKED_RUNS)]
-    # A run of one epoch tells what loading and saving take.
-    trainings = [partial(train_seconds, build, data, batch, n) for build in builds for n in (1, 1 + epochs)]
-    alone, packed, *whole = least_of_rounds([*peers, *trainings], rounds)
-    jax, ours = min(alone, packed), [(long - short) / epochs / rows for short, long in zip(whole[::2], whole[1::2])]
+    trainings = [partial(seconds_for_a_row, build, data, batch, epochs) for build in builds]
+    alone, packed, *ours = least_of_rounds([*peers, *trainings], rounds)
+    jax = min(alone, packed)
     share = counts["multiply_adds"] / rows / ours[0] / peak_of(program)
     print(f"adam {table['name']} {batch}: {described(builds, [seconds * 1e6 for seconds in ours], 'us')} for a row, "
           f"{share:.0%} of the peak; JAX {jax * 1e6:.2f} us, {verdict(jax / ours[0], target)}", flush=True)

@@ -4,7 +4,8 @@
     python3 internal/peers/compare.py ./gradsweep [--wide FILE] [--speech FILE] [--baseline PROGRAM] [--only WORD]
 
 It needs JAX and pandas. The CPU rows also need Linux, a C compiler and FANN (Debian: libfann-dev).
-They are in CPU time on one pinned core, and each is the least of some rounds in which all take turns.
+Each is the least of some rounds on one pinned core, in which all take turns. They are in CPU time,
+but for gradsweep's on the default network, which is the `seconds.train` that it prints.
 The GPU rows appear if gradsweep finds a GPU, and need PyTorch too.
 """
 

@@ -61,10 +61,14 @@ def pinned(*command: object, stdin: bytes = b"") -> str:
     return output("taskset", "-c", min(os.sched_getaffinity(0)), *command, stdin=stdin)
 
 
+def on_one_core(build: Build, *words: object) -> str:
+    return pinned("env", f"GRADSWEEP_INSTRUCTION_SET={build.instruction_set}", build.program, *words,
+                  "--device", "cpu", "--threads", 1)
+
+
 def cpu_seconds(build: Build, *words: object) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    pinned("env", f"GRADSWEEP_INSTRUCTION_SET={build.instruction_set}", build.program, *words,
-           "--device", "cpu", "--threads", 1)
+    on_one_core(build, *words)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

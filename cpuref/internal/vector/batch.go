@@ -133,6 +133,6 @@ func (b *Batch) sumBlock(ctx context.Context, w *workspace, gradient *perWeight,
 func (b *Batch) Export(to *mlp.State) {
 	b.Network.Export(to)
 	for i := range b.Rule().Memories() {
-		b.memory[i].store(b.layers, to.Memory[i*len(to.Weights):])
+		b.memory[i].store(b.routines, b.layers, to.Memory[i*len(to.Weights):])
 	}
 }

@@ -68,7 +68,7 @@ func (n *Network) Load(weights []float32) {
 }
 
 // Export writes the weights.
-func (n *Network) Export(to *mlp.State) { n.weights.store(n.layers, to.Weights) }
+func (n *Network) Export(to *mlp.State) { n.weights.store(n.routines, n.layers, to.Weights) }
 
 func (n *Network) transposeWeights() {
 	for k := 1; k < len(n.layers); k++ {

@@ -57,7 +57,7 @@ func integer(value uint32) group {
 }
 
 // holdingConstants keeps in registers the first constants that some code loads, for it and for the code that follows it.
-// The first code has no branches, and neither overwrites a constant.
+// first must have no branches. Neither of the two may overwrite a constant.
 func holdingConstants(first, rest func()) {
 	constants.held, constants.room = map[uint32]group{}, set.heldConstants
 	first()

@@ -35,11 +35,12 @@ func (n *Network) fetch(inputs strip, classes, queue []int32) {
 // scale makes inputs of so many raw rows from the head of a queue. The rows must exist.
 func (n *Network) scale(inputs strip, raw []float32, queue []int32, patterns int) {
 	t, width := n.Trial, n.Trial.Data.Inputs
-	for from := 0; from < patterns; from += n.rowsTogether {
-		rows := queue[from:min(from+n.rowsTogether, patterns)]
+	together := rowsReadTogether(width)
+	for from := 0; from < patterns; from += together {
+		rows := queue[from:min(from+together, patterns)]
 		var upcoming *int32
 		if width < longRowFloats {
-			upcoming = &queue[min(from+n.rowsTogether, len(queue)-len(rows))]
+			upcoming = &queue[min(from+together, len(queue)-len(rows))]
 		}
 		n.Gather(inputs.from(from).first(len(rows)), inputs.stride, raw, rows, upcoming, t.Offset[:width], &t.Factor[:width][0], &t.Fill[:width][0])
 	}

@@ -23,7 +23,6 @@ type Network struct {
 	// classWeights is nil if they are all 1.
 	classWeights []mlp.ClassWeight
 	listedRows   []int32 // room for rowsAt
-	rowsTogether int     // see rowsReadTogether
 	// low and high are the trial's, filled out to whole vectors with zeros.
 	low, high []float32
 	// cores is how many it may use. Each has a workspace, which is made when it is first needed.
@@ -34,7 +33,7 @@ type Network struct {
 // NewNetwork copies the weights, which are in mlp.Network's order.
 func NewNetwork(set *simd.Set, run mlp.Run, weights []float32) *Network {
 	n := &Network{
-		Run: run, routines: routines{set}, layers: run.Network().Layers(), cores: 1, rowsTogether: rowsReadTogether(run.Trial.Data.Inputs),
+		Run: run, routines: routines{set}, layers: run.Network().Layers(), cores: 1,
 	}
 	switch run.Activation {
 	case api.Tanh:

@@ -61,21 +61,21 @@ func (w *perWeight) load(layers []mlp.Layer, from []float32) {
 	}
 }
 
-// store undoes load. It follows every epoch, which on small data takes little longer than this does.
+// store undoes load. It follows every epoch, however short, so it transposes whole vectors and copies only the edges one by one.
 func (w *perWeight) store(r routines, layers []mlp.Layer, to []float32) {
 	for k, l := range layers {
 		for _, p := range w.layers[k].panels {
 			units := min(p.width, l.Out-p.column)
-			byUnit := to[l.Weight(p.column, 0):][:units*l.In]
+			unitRows := to[l.Weight(p.column, 0):][:units*l.In]
 			wholeInputs, wholeUnits := l.In&-r.Lanes, units&-4
-			r.Transpose(&byUnit[0], l.In, &p.cells[0], p.width, wholeInputs, wholeUnits)
+			r.Transpose(&unitRows[0], l.In, &p.cells[0], p.width, wholeInputs, wholeUnits)
 			for j := range units {
 				done := 0
 				if j < wholeUnits {
 					done = wholeInputs
 				}
 				if done < l.In {
-					copyColumn(byUnit[j*l.In:][done:l.In], p.cells[done*p.width+j:], p.width)
+					copyColumn(unitRows[j*l.In:][done:l.In], p.cells[done*p.width+j:], p.width)
 				}
 			}
 		}
